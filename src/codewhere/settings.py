@@ -1,0 +1,109 @@
+"""Settings, from the environment and the user's `config.toml`; never from a repository."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from codewhere.errors import CodewhereError
+
+PREFIX = "CODEWHERE_"
+ENVIRONMENT_ONLY = frozenset({"openai_key"})
+SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+
+Count = Annotated[int, Meta(ge=1)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Each field is `CODEWHERE_<NAME>` in the environment, or `<name>` in `config.toml`."""
+
+    home: Annotated[str, Meta(description="The data folder. If set, it also holds `config.toml`.")]
+    root: Annotated[str, Meta(description="The folder to index when `--root` is not given.")] = ""
+    embeddings: Annotated[
+        str,
+        Meta(
+            description="`local`, `local:MODEL_OR_FOLDER`, `ollama:MODEL`, `openai:MODEL` or `off`.",
+            pattern=r"^(off|local|(local|ollama|openai):.+)$",
+        ),
+    ] = "local"
+    reranker: Annotated[str, Meta(description="A cross-encoder's name or folder.")] = ""
+    openai_url: Annotated[str, Meta(description="The base URL of an OpenAI-compatible service.")] = ""
+    openai_key: Annotated[str, Meta(description="That service's key. Environment only.")] = ""
+    allow_remote: Annotated[
+        bool, Meta(description="Must be `1` before code goes to an address that is not loopback.")
+    ] = False
+    max_files: Annotated[Count, Meta(description="A root with more files is refused.")] = 500_000
+    max_file_bytes: Annotated[Count, Meta(description="Larger files are skipped and counted.")] = 8 << 20
+    workers: Annotated[
+        int, Meta(ge=0, description="Parser processes; 0 goes by the CPUs and memory available.")
+    ] = 0
+    batch_size: Annotated[int, Meta(ge=0, description="Texts embedded at once; 0 goes by the model.")] = 0
+    budget: Annotated[Count, Meta(description="The default `max_tokens` of a search.")] = 2000
+    watch: Annotated[bool, Meta(description="Whether the server watches for changes: `on` or `off`.")] = True
+
+    def __repr__(self) -> str:
+        return f"Settings(home={self.home!r})"  # keys must not reach a log
+
+    @property
+    def data(self) -> Path:
+        return Path(self.home)
+
+
+def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    """Read and check the settings. The environment wins over the file."""
+    home = environment.get(PREFIX + "HOME")
+    if home:
+        config_folder = os.path.expanduser(home)
+    else:
+        import platformdirs
+
+        home = platformdirs.user_data_dir("codewhere", appauthor=False)
+        config_folder = platformdirs.user_config_dir("codewhere", appauthor=False)
+    config = Path(config_folder, "config.toml")
+    given = {name: (value, f"`{name}` in {config}") for name, value in _read_config(config).items()}
+    for name in Settings.__struct_fields__:
+        if value := environment.get(PREFIX + name.upper(), "").strip():
+            given[name] = (value, PREFIX + name.upper())
+    values = {name: _checked(name, value, source) for name, (value, source) in given.items()}
+    values["home"] = os.path.abspath(os.path.expanduser(values.get("home", home)))
+    return Settings(**values)
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    import tomllib
+
+    from codewhere.decoding import decode
+
+    try:
+        values = tomllib.loads(decode(path.read_bytes()))
+    except (OSError, ValueError) as error:
+        raise CodewhereError("bad_setting", f"Cannot read {path}: {error}.", "Fix or remove it.") from None
+    for name in values:
+        if name in ENVIRONMENT_ONLY:
+            raise CodewhereError(
+                "bad_setting",
+                f"{path} holds `{name}`, but keys come from the environment only.",
+                f"Remove it and set {PREFIX}{name.upper()}.",
+            )
+        if name not in Settings.__struct_fields__:
+            known = ", ".join(field for field in Settings.__struct_fields__ if field not in ENVIRONMENT_ONLY)
+            raise CodewhereError("bad_setting", f"{path} has no setting `{name}`.", f"Use one of: {known}.")
+    return values
+
+
+def _checked(name: str, value: object, source: str) -> Any:
+    annotation = Settings.__annotations__[name]
+    if annotation.__origin__ is bool and isinstance(value, str):
+        value = SWITCHES.get(value.lower(), value)
+    try:
+        return msgspec.convert(value, annotation, strict=False)
+    except msgspec.ValidationError as error:
+        meaning = annotation.__metadata__[-1].description
+        raise CodewhereError(
+            "bad_setting", f"{source} cannot be {value!r} ({error}).", f"Fix or unset it. {meaning}"
+        ) from None
