@@ -2,12 +2,20 @@
 
 import msgspec
 
+FUNCTION_KINDS = ("function", "method")
+# An "impl" or an "extension" adds members to a type that is declared elsewhere, and bears its name.
+TYPE_KINDS = ("class", "interface", "struct", "enum", "trait", "object", "type", "impl", "extension")
+MODULE_KINDS = ("module", "namespace")
+VALUE_KINDS = ("constant", "variable", "field", "property")
+# A "prototype" announces a function that is defined elsewhere. A "section" lies under a heading.
+KINDS = (*FUNCTION_KINDS, *TYPE_KINDS, *MODULE_KINDS, *VALUE_KINDS, "macro", "prototype", "section")
+
 
 class Symbol(msgspec.Struct, array_like=True, gc=False):
     """A named declaration. Symbols are listed in source order, a parent before its children."""
 
     name: str
-    kind: str  # a plain word: function, method, class, interface, constant, type, section, ...
+    kind: str  # one of KINDS
     line: int  # where the name stands
     first_line: int  # where its comment or decorators begin
     last_line: int
@@ -17,7 +25,10 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):
-    """The unit of search. Chunks are in order, never overlap, and cover every line that is not blank."""
+    """The unit of search. Chunks are in order, never overlap, and neither begin nor end on a blank line.
+
+    They cover every line but blank ones and those that only close a block, such as `};` or `end`.
+    """
 
     first_line: int
     last_line: int

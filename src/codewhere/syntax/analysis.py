@@ -1,0 +1,45 @@
+"""Text to facts, from one parse. Bad syntax gives partial facts, never an exception."""
+
+from tree_sitter import Parser
+
+from codewhere.syntax.chunking import chunk_code
+from codewhere.syntax.facts import Facts
+from codewhere.syntax.language import Language, load_language
+from codewhere.syntax.markdown import analyze_markdown
+from codewhere.syntax.outline import ParsedFile, read_outline
+from codewhere.syntax.splitting import BETWEEN, Splitter
+
+# Formats that have an outline but need no grammar.
+_READERS = {"markdown": analyze_markdown}
+
+
+def analyze(text: str, language: str) -> Facts:
+    """The symbols, chunks and comments of `text`, whose lines end in `\\n` alone."""
+    rules = load_language(language)
+    if rules is None:
+        return _READERS.get(language, analyze_plain)(text)
+    parsed = parse(text, rules)
+    if parsed is None:
+        return analyze_plain(text)
+    return Facts(parsed.symbols, chunk_code(parsed), parsed.comments)
+
+
+def analyze_plain(text: str) -> Facts:
+    """Chunks by lines, with no parser."""
+    lines = text.split("\n")
+    return Facts([], Splitter(lines).split(1, len(lines), -1, BETWEEN), [])
+
+
+def parse(text: str, language: Language) -> ParsedFile | None:
+    """The file's tree and outline, or None if no part of it is code."""
+    source = text.encode("utf-8", "replace")
+    parser = Parser(language.compiled_grammar)
+    if language.ranges:
+        ranges = language.ranges(source)
+        if not ranges:
+            return None
+        parser.included_ranges = ranges
+    tree = parser.parse(language.prepare(source) if language.prepare else source)
+    parsed = ParsedFile(language, tree, source, text.split("\n"))
+    read_outline(parsed)
+    return parsed

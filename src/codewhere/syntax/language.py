@@ -1,0 +1,62 @@
+"""What a language's folder provides, and how it is loaded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+
+import tree_sitter
+from tree_sitter import Node, Range
+
+_FOLDERS = Path(__file__).parent / "languages"
+
+
+@dataclass(slots=True)
+class Declaration:
+    """One match of an outline query, which may become a symbol."""
+
+    node: Node
+    kind: str
+    name: Node
+    owner: Node | None  # the type that it names as its own, as a Go receiver does
+    body: Node | None  # where the signature ends, if not at the node's `body` field
+    abstract: bool  # it is a signature with no code
+    clause: bool  # the next declaration continues it, if that has the same name
+
+
+@dataclass(frozen=True)
+class Language:
+    grammar: Callable[[], object]
+    queries: tuple[str, ...]  # paths under `languages/`; the first pattern to match a name wins
+    # The kind of an owner that the file does not declare.
+    owner_kind: str = "type"
+    # Corrects a declaration in ways that a query cannot express. Returns False to drop it.
+    refine: Callable[[Declaration], bool] | None = None
+    # Overwrites what the grammar cannot parse, keeping every offset and line end.
+    prepare: Callable[[bytes], bytes] | None = None
+    # The parts of the file that hold code, if not all of it does.
+    ranges: Callable[[bytes], list[Range]] | None = None
+
+    @cached_property
+    def compiled_grammar(self) -> tree_sitter.Language:
+        return tree_sitter.Language(self.grammar())
+
+    @cached_property
+    def outline_query(self) -> tree_sitter.Query:
+        source = "\n".join((_FOLDERS / path).read_text(encoding="utf-8") for path in self.queries)
+        return tree_sitter.Query(self.compiled_grammar, source)
+
+
+@cache
+def load_language(name: str) -> Language | None:
+    """The rules in the folder `languages/<name>`, or None if there is no such folder."""
+    if not name.isidentifier() or not (_FOLDERS / name / "__init__.py").is_file():
+        return None
+    language: Language = import_module(f"{__package__}.languages.{name}").LANGUAGE
+    return language
+
+
+def blank(text: bytes) -> bytes:
+    """Spaces in place of `text`, with its line ends kept."""
+    return b"\n".join(b" " * len(line) for line in text.split(b"\n"))

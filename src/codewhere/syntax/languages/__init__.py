@@ -1,0 +1,1 @@
+"""One folder per language, named as `detect` names it. Each exports `LANGUAGE`."""

@@ -1,0 +1,17 @@
+; What JavaScript and TypeScript share.
+(comment) @comment
+(decorator) @attribute
+[(arrow_function) (function_expression) (generator_function) (class_static_block) (for_statement)] @scope
+
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(class_declaration name: (_) @name) @class
+(method_definition name: (_) @name) @method
+
+; `refine` tells from the value which of these are functions and classes.
+(variable_declarator name: (identifier) @name) @variable
+(assignment_expression left: (member_expression property: (_) @name)) @variable
+(export_statement "default" @name value: (_)) @variable
+(pair key: (_) @name value: [(arrow_function) (function_expression)]) @method
+
+(function_expression name: (_) @name) @function

@@ -1,0 +1,5 @@
+import tree_sitter_python
+
+from codewhere.syntax.language import Language
+
+LANGUAGE = Language(tree_sitter_python.language, ("python/outline.scm",))

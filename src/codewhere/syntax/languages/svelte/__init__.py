@@ -1,0 +1,3 @@
+from codewhere.syntax.languages import vue
+
+LANGUAGE = vue.LANGUAGE

@@ -1,0 +1,11 @@
+from dataclasses import replace
+
+import tree_sitter_typescript
+
+from codewhere.syntax.languages import javascript
+
+LANGUAGE = replace(
+    javascript.LANGUAGE,
+    grammar=tree_sitter_typescript.language_typescript,
+    queries=("javascript/common.scm", "typescript/outline.scm"),
+)

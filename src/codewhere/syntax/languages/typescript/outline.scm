@@ -1,0 +1,16 @@
+(abstract_class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @interface
+(type_alias_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @enum
+(enum_body name: (_) @name @constant)
+(enum_assignment name: (_) @name) @constant
+(internal_module name: (_) @name) @namespace
+(module name: (_) @name) @namespace
+(public_field_definition name: (_) @name) @field
+(interface_body (property_signature name: (_) @name) @field)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @field))
+
+; Overloads and their implementation are one symbol.
+(function_signature name: (_) @name) @function @abstract @clause
+(method_signature name: (_) @name) @method @abstract @clause
+(abstract_method_signature name: (_) @name) @method @abstract @clause

@@ -1,0 +1,34 @@
+import re
+from dataclasses import replace
+
+from tree_sitter import Point, Range
+
+from codewhere.syntax.languages import typescript
+
+# A quoted attribute may hold ">", as in generic="T extends Array<string>".
+_SCRIPT = re.compile(rb"""<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"'])*+>""")
+
+
+def script_blocks(source: bytes) -> list[Range]:
+    ranges = []
+    position = row = counted = line_start = 0
+
+    def point(offset: int) -> Point:
+        nonlocal row, counted, line_start
+        row += source.count(b"\n", counted, offset)
+        line_start = source.rfind(b"\n", counted, offset) + 1 or line_start
+        counted = offset
+        return Point(row, offset - line_start)
+
+    while opening := _SCRIPT.search(source, position):
+        is_comment = opening[0] == b"<!--"
+        start = opening.end()
+        position = source.find(b"-->" if is_comment else b"</script", start)
+        if position < 0:
+            position = len(source)
+        if not is_comment and start < position:
+            ranges.append(Range(point(start), point(position), start, position))
+    return ranges
+
+
+LANGUAGE = replace(typescript.LANGUAGE, ranges=script_blocks)

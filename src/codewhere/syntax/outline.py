@@ -1,0 +1,237 @@
+"""Turns the matches of a language's outline query into nested symbols."""
+
+from dataclasses import dataclass, field
+
+from tree_sitter import Node, QueryCursor, Tree
+
+from codewhere.syntax.facts import FUNCTION_KINDS, KINDS, MODULE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol
+from codewhere.syntax.language import Declaration, Language
+
+MAX_DEPTH = 120  # of the tree: deeper nodes are not looked at
+MAX_SIGNATURE = 240
+_MAX_INDENT = 200
+_SHORT_SCOPE = 40  # lines
+_KINDS = frozenset(KINDS)
+_OWNER_KINDS = frozenset((*TYPE_KINDS, *MODULE_KINDS))
+_ADDITIONS = ("impl", "extension")
+
+
+@dataclass(slots=True)
+class ParsedFile:
+    """One parse and what was read from it. Every kind of fact is derived from this."""
+
+    language: Language
+    tree: Tree
+    source: bytes  # as written; the tree's own text is what `Language.prepare` made of it
+    lines: list[str]
+    symbols: list[Symbol] = field(default_factory=list)
+    symbol_of_node: dict[int, int] = field(default_factory=dict)  # a declaration's `Node.id` to its index
+    comments: list[tuple[int, int]] = field(default_factory=list)
+    # The last line of each attribute, and of each comment that starts a line, to its first line.
+    leads: dict[int, int] = field(default_factory=dict)
+    abstract: set[int] = field(default_factory=set)  # the symbols that are signatures with no code
+    inline: set[int] = field(default_factory=set)  # the symbols inside a short anonymous function
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def last_line(self, node: Node) -> int:
+        """The node's last line, without the line ends that some grammars count in."""
+        row, column = node.end_point
+        if column > _MAX_INDENT or self.source[node.end_byte - column : node.end_byte].strip():
+            return row + 1
+        first = node.start_point[0] + 1
+        while row > first and not self.lines[row - 1].strip():
+            row -= 1
+        return max(row, first)
+
+
+def read_outline(parsed: ParsedFile) -> None:
+    """Fills in everything that `parsed` knows besides its tree and text."""
+    declarations, scopes = _run_query(parsed)
+    # Outer before inner; a declaration before the anonymous function that is the same node.
+    events: list[tuple[int, int, int, Declaration | Node]] = [
+        (found.node.start_byte, -found.node.end_byte, found.name.start_byte, found) for found in declarations
+    ]
+    events += [(node.start_byte, -node.end_byte, len(parsed.source), node) for node in scopes]
+    events.sort(key=lambda event: event[:3])
+    nesting = _Nesting(parsed)
+    for start, negative_end, _, item in events:
+        if isinstance(item, Declaration):
+            nesting.declare(item, start, -negative_end)
+        else:
+            nesting.enter_scope(item, start, -negative_end)
+    nesting.name_owners()
+
+
+def _run_query(parsed: ParsedFile) -> tuple[list[Declaration], list[Node]]:
+    cursor = QueryCursor(parsed.language.outline_query)
+    cursor.set_max_start_depth(MAX_DEPTH)
+    refine = parsed.language.refine
+    by_name: dict[int, tuple[int, Declaration]] = {}
+    scopes: list[Node] = []
+    comments: set[tuple[int, int]] = set()
+    for pattern, captures in cursor.matches(parsed.tree.root_node):
+        if "name" in captures:
+            found = _declaration(captures)
+            if refine is None or refine(found):
+                start = found.name.start_byte
+                if start < found.name.end_byte and (start not in by_name or pattern < by_name[start][0]):
+                    by_name[start] = pattern, found
+        elif "comment" in captures:
+            node = captures["comment"][0]
+            start, (row, column) = node.start_byte, node.start_point
+            comments.add((start, node.end_byte))
+            if column < _MAX_INDENT and not parsed.source[start - column : start].strip():
+                parsed.leads[parsed.last_line(node)] = row + 1
+        elif "scope" in captures:
+            scopes += captures["scope"]
+        elif "attribute" in captures:
+            node = captures["attribute"][0]
+            parsed.leads[parsed.last_line(node)] = node.start_point[0] + 1
+        elif "docstring" in captures:
+            comments.add(captures["docstring"][0].byte_range)
+    for span in sorted(comments):
+        if not parsed.comments or span[0] >= parsed.comments[-1][1]:
+            parsed.comments.append(span)
+    return [found for _, found in by_name.values()], scopes
+
+
+def _declaration(captures: dict[str, list[Node]]) -> Declaration:
+    (kind,) = _KINDS.intersection(captures)
+    return Declaration(
+        captures[kind][0],
+        kind,
+        captures["name"][0],
+        captures["owner"][0] if "owner" in captures else None,
+        captures["body"][0] if "body" in captures else None,
+        "abstract" in captures,
+        "clause" in captures,
+    )
+
+
+@dataclass(slots=True)
+class _Frame:
+    """A declaration or an anonymous function that the sweep is inside of."""
+
+    start: int
+    end: int
+    symbol: int  # the nearest enclosing one, or -1
+    local: bool = False
+    inline: bool = False
+
+
+class _Nesting:
+    """Takes declarations in source order and appends their symbols."""
+
+    def __init__(self, parsed: ParsedFile) -> None:
+        self.parsed = parsed
+        self.stack = [_Frame(-1, len(parsed.source) + 1, -1)]
+        self.last_child: dict[int, int] = {}
+        self.unfinished = -1  # the symbol that a further clause may continue
+        self.owners: dict[int, str] = {}  # by name alone, until every type of the file is known
+
+    def enter_scope(self, node: Node, start: int, end: int) -> None:
+        while self.stack[-1].end < end:
+            self.stack.pop()
+        short = node.end_point[0] - node.start_point[0] < _SHORT_SCOPE
+        self.stack.append(_Frame(start, end, self.stack[-1].symbol, local=True, inline=short))
+
+    def declare(self, found: Declaration, start: int, end: int) -> None:
+        parsed, stack = self.parsed, self.stack
+        # `int a, b;` is one node, and its names are siblings.
+        while stack[-1].end < end or (stack[-1].start, stack[-1].end) == (start, end):
+            stack.pop()
+        frame = stack[-1]
+        if frame.local and found.kind in VALUE_KINDS:
+            return
+        name = " ".join(parsed.text(found.name)[:MAX_SIGNATURE].split())
+        if not name or name == "_":
+            return
+        index = self.last_child.get(frame.symbol, -1)
+        if index >= 0 and index == self.unfinished and parsed.symbols[index].name == name:
+            parsed.symbols[index].last_line = parsed.last_line(found.node)
+            parsed.abstract.discard(index)
+        else:
+            index = self._append(found, name, frame)
+        if found.abstract:
+            parsed.abstract.add(index)
+        if found.clause:
+            self.unfinished = index
+        elif index == self.unfinished:
+            self.unfinished = -1
+        parsed.symbol_of_node.setdefault(found.node.id, index)
+        stack.append(_Frame(start, end, index, found.kind not in _OWNER_KINDS, frame.inline))
+
+    def _append(self, found: Declaration, name: str, frame: _Frame) -> int:
+        parsed, symbols = self.parsed, self.parsed.symbols
+        index = len(symbols)
+        parent = symbols[frame.symbol] if frame.symbol >= 0 else None
+        holder = parent if parent and not (frame.local and parent.kind not in VALUE_KINDS) else None
+        owner = ""
+        if found.owner:
+            self.owners[index] = parsed.text(found.owner)[:MAX_SIGNATURE]
+        elif holder and holder.kind in _ADDITIONS:
+            self.owners[index] = holder.name
+        elif holder and holder.kind in _OWNER_KINDS:
+            owner = f"{holder.kind}:{holder.name}"
+        elif holder and found.kind == "method":
+            owner = f"object:{holder.name}"
+
+        sibling = self.last_child.get(frame.symbol)
+        floor = symbols[sibling].last_line if sibling is not None else parent.line if parent else 0
+        first = found.node.start_point[0] + 1
+        while parsed.leads.get(first - 1, 0) > floor:
+            first = parsed.leads[first - 1]
+        line = found.name.start_point[0] + 1
+        last = max(line, parsed.last_line(found.node))
+        kind = _kind_in_context(found, name, holder)
+        signature = _signature(parsed.source, found)
+        symbols.append(Symbol(name, kind, line, min(first, line), last, frame.symbol, owner, signature))
+        self.last_child[frame.symbol] = index
+        if frame.inline:
+            parsed.inline.add(index)
+        return index
+
+    def name_owners(self) -> None:
+        if not self.owners:
+            return
+        symbols = self.parsed.symbols
+        kinds = {s.name: s.kind for s in symbols if s.kind in _OWNER_KINDS and s.kind not in _ADDITIONS}
+        for index, name in self.owners.items():
+            symbol = symbols[index]
+            kind = kinds.get(name, self.parsed.language.owner_kind)
+            symbol.owner = f"{kind}:{name}"
+            if symbol.kind == "function" and kind in TYPE_KINDS:
+                symbol.kind = "method"
+
+
+def _kind_in_context(found: Declaration, name: str, holder: Symbol | None) -> str:
+    in_type = holder is not None and holder.kind in TYPE_KINDS
+    if found.kind == "variable":
+        return "constant" if name.isupper() else "field" if in_type else "variable"
+    if found.kind == "function" and in_type:
+        return "method"
+    return found.kind
+
+
+def _signature(source: bytes, found: Declaration) -> str:
+    """From the start of the name's line to the body, or to that line's end if there is no body."""
+    node, name = found.node, found.name
+    start = name.start_byte - name.start_point[1]
+    if node.start_byte - start > 60 or b"{" in source[start : min(node.start_byte, start + 60)]:
+        start = min(node.start_byte, name.start_byte)
+    start = max(start, name.start_byte - MAX_SIGNATURE // 2)
+    body = found.body or node.child_by_field_name("body")
+    end = max(name.end_byte, body.start_byte if body else node.end_byte)
+    lines = source[start : min(end, start + 4 * MAX_SIGNATURE)].decode("utf-8", "ignore").split("\n")
+    head = ""
+    wrapped = body is not None and found.kind in FUNCTION_KINDS
+    for line in lines:
+        if head and line.lstrip().startswith(("#", "//", "/*", "*", "--")):
+            continue
+        head += " " + line
+        if head.count("(") <= head.count(")") and not (wrapped and head.endswith((",", ":", ">"))):
+            break
+    head = " ".join(head.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    return head.rstrip(" {:;=")[:MAX_SIGNATURE]
