@@ -59,6 +59,9 @@ class _Chunker:
 
     def _stands_alone(self, index: int) -> bool:
         symbol = self.symbols[index]
+        is_short = symbol.last_line - symbol.first_line < _SMALL_NODE
+        if is_short and symbol.parent >= 0 and self.symbols[symbol.parent].kind in FUNCTION_KINDS:
+            return False  # it would leave scraps of the long function around it
         if index in self.has_code:
             return True
         if index in self.parsed.inline or symbol.first_line == symbol.last_line:
@@ -68,7 +71,7 @@ class _Chunker:
         if self.symbols[symbol.parent].kind in MODULE_KINDS:
             return True
         # A short nested type, such as a model's `Meta`, reads best with the fields around it.
-        return symbol.kind in TYPE_KINDS and symbol.last_line - symbol.first_line >= _SMALL_NODE
+        return symbol.kind in TYPE_KINDS and not is_short
 
     def _cover_rest(self, index: int, first: int, last: int, *, is_head: bool) -> None:
         """Chunks lines of a symbol that belong to none of its children."""

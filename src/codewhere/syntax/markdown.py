@@ -9,6 +9,7 @@ from codewhere.syntax.splitting import BETWEEN, REMAINDER, Splitter
 
 _FENCE = re.compile(r"\s*+(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_TAG = re.compile(r"</?(?:a|img|span|code|b|br|sup|small)\b[^<>]*+>")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|--+)\s*")
 
 
@@ -22,6 +23,7 @@ def analyze_markdown(text: str) -> Facts:
             symbols[open_sections.pop()[1]].last_line = line - 1
         parent = open_sections[-1][1] if open_sections else -1
         open_sections.append((level, len(symbols)))
+        title = _TAG.sub("", title).strip()[:MAX_SIGNATURE] or title[:MAX_SIGNATURE]
         signature = f"{'#' * level} {title}"
         symbols.append(Symbol(title, "section", line, line, len(lines), parent, "", signature))
 
@@ -54,9 +56,9 @@ def _headings(lines: list[str], fenced: set[int]) -> Iterator[tuple[int, int, st
             title = heading[2].rstrip()
             bare = title.rstrip("#")
             title = bare.rstrip() if bare.endswith(" ") else title
-            yield number, len(heading[1]), title[:MAX_SIGNATURE]
+            yield number, len(heading[1]), title
         elif before == 1 and _UNDERLINE.fullmatch(line):
-            yield number - 1, 1 if "=" in line else 2, lines[number - 2].strip()[:MAX_SIGNATURE]
+            yield number - 1, 1 if "=" in line else 2, lines[number - 2].strip()
         elif line.strip():
             paragraph = before + (2 if line.startswith(("- ", "* ", ">", "|", "<", "    ")) else 1)
 

@@ -13,6 +13,8 @@ _MAX_INDENT = 200
 _SHORT_SCOPE = 40  # lines
 _KINDS = frozenset(KINDS)
 _OWNER_KINDS = frozenset((*TYPE_KINDS, *MODULE_KINDS))
+# In a function these are its locals; C++'s `Lock guard(mutex);` reads as a prototype.
+_NEVER_LOCAL = frozenset((*VALUE_KINDS, "prototype"))
 _ADDITIONS = ("impl", "extension")
 
 
@@ -143,9 +145,9 @@ class _Nesting:
         while stack[-1].end < end or (stack[-1].start, stack[-1].end) == (start, end):
             stack.pop()
         frame = stack[-1]
-        if frame.local and found.kind in VALUE_KINDS:
+        if frame.local and found.kind in _NEVER_LOCAL:
             return
-        name = " ".join(parsed.text(found.name)[:MAX_SIGNATURE].split())
+        name = " ".join(parsed.text(found.name)[:MAX_SIGNATURE].split()).removeprefix(":")  # `:name`
         if not name or name == "_":
             return
         index = self.last_child.get(frame.symbol, -1)

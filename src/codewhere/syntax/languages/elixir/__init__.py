@@ -1,0 +1,25 @@
+import tree_sitter_elixir
+
+from codewhere.syntax.language import Declaration, Language
+
+_KINDS: dict[bytes | None, str] = {
+    b"defmacro": "macro",
+    b"defmacrop": "macro",
+    b"defprotocol": "interface",
+}
+
+
+def refine(found: Declaration) -> bool:
+    if keyword := found.node.child_by_field_name("target"):
+        found.kind = _KINDS.get(keyword.text, found.kind)
+    name = found.name  # a head, such as `heat(oven) when is_map(oven)` or `t :: map`
+    while name.type == "binary_operator":
+        operator, left = name.child_by_field_name("operator"), name.child_by_field_name("left")
+        if operator is None or left is None:
+            return False
+        name = left if operator.type in ("when", "::") else operator
+    found.name = name.child_by_field_name("target") or name
+    return found.name.named_child_count == 0 and found.name.text != b"unquote"
+
+
+LANGUAGE = Language(tree_sitter_elixir.language, ("elixir/outline.scm",), refine=refine)

@@ -1,0 +1,37 @@
+(comment) @comment
+(anonymous_function) @scope
+
+; Every declaration is a call, and `refine` finds the name in its head.
+(call
+  target: (identifier) @_keyword
+  (arguments . (_) @name)
+  (#any-of? @_keyword
+    "def" "defp" "defdelegate" "defguard" "defguardp" "defmacro" "defmacrop" "defn" "defnp")) @function @clause
+(call
+  target: (identifier) @_keyword
+  (arguments . (alias) @name)
+  (#any-of? @_keyword "defmodule" "defprotocol" "defimpl")) @module
+
+(unary_operator
+  operator: "@"
+  operand: (call target: (identifier) @_keyword (arguments [(string) (sigil)] @docstring))
+  (#any-of? @_keyword "doc" "moduledoc" "typedoc"))
+(unary_operator
+  operator: "@"
+  operand: (call target: (identifier) @_keyword)
+  (#any-of? @_keyword "doc" "typedoc" "spec" "impl" "deprecated")) @attribute
+(unary_operator
+  operator: "@"
+  operand: (call target: (identifier) @_keyword (arguments . (_) @name))
+  (#any-of? @_keyword "type" "typep" "opaque")) @type
+(unary_operator
+  operator: "@"
+  operand: (call target: (identifier) @_keyword (arguments . (_) @name))
+  (#any-of? @_keyword "callback" "macrocallback")) @prototype
+(unary_operator
+  operator: "@"
+  operand: (call target: (identifier) @name)
+  (#not-any-of? @name
+    "doc" "moduledoc" "typedoc" "spec" "impl" "deprecated" "type" "typep" "opaque" "callback" "macrocallback"
+    "optional_callbacks" "behaviour" "derive" "compile" "dialyzer" "enforce_keys" "before_compile"
+    "after_compile" "external_resource" "tag" "moduletag" "describetag")) @constant

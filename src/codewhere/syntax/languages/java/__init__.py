@@ -1,0 +1,5 @@
+import tree_sitter_java
+
+from codewhere.syntax.language import Language
+
+LANGUAGE = Language(tree_sitter_java.language, ("java/outline.scm",))

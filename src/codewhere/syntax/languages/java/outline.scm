@@ -1,0 +1,16 @@
+[(line_comment) (block_comment)] @comment
+[(lambda_expression) (static_initializer)] @scope
+
+(class_declaration name: (_) @name) @class
+(record_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @interface
+(annotation_type_declaration name: (_) @name) @interface
+(enum_declaration name: (_) @name) @enum
+(enum_constant name: (_) @name) @constant
+(method_declaration name: (_) @name !body) @method @abstract
+(method_declaration name: (_) @name) @method
+(annotation_type_element_declaration name: (_) @name) @method @abstract
+(constructor_declaration name: (_) @name) @method
+(compact_constructor_declaration name: (_) @name) @method
+(field_declaration declarator: (variable_declarator name: (_) @name)) @variable
+(constant_declaration declarator: (variable_declarator name: (_) @name)) @constant

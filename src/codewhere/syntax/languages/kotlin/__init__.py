@@ -1,0 +1,5 @@
+import tree_sitter_kotlin
+
+from codewhere.syntax.language import Language
+
+LANGUAGE = Language(tree_sitter_kotlin.language, ("kotlin/outline.scm",))

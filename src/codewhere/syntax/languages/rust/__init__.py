@@ -1,0 +1,27 @@
+import re
+
+import tree_sitter_rust
+
+from codewhere.syntax.language import Declaration, Language
+
+# The grammar leaves a macro's arguments unparsed, even if they are items, as in `cfg_net! { pub fn ... }`.
+_ITEM_MACRO = re.compile(
+    rb"^([ \t]*+)(?!quote)([\w:]{5,}+! ?)"
+    rb"(?=\{\s*+(?:///|#!?\[|(?:pub|fn|impl|struct|enum|trait|type|use|mod|const|async fn|unsafe|cfg_\w+)\b))",
+    re.MULTILINE,
+)
+
+
+def prepare(source: bytes) -> bytes:
+    """Makes such macros `extern` blocks, which hold items and add no scope."""
+    return _ITEM_MACRO.sub(lambda macro: macro[1] + b"extern".ljust(len(macro[2])), source)
+
+
+def refine(found: Declaration) -> bool:
+    if found.kind == "impl":  # `&'a io::Cursor<T>` is named Cursor
+        while inner := found.name.child_by_field_name("type") or found.name.child_by_field_name("name"):
+            found.name = inner
+    return True
+
+
+LANGUAGE = Language(tree_sitter_rust.language, ("rust/outline.scm",), refine=refine, prepare=prepare)

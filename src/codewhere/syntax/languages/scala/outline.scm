@@ -1,0 +1,18 @@
+[(comment) (block_comment)] @comment
+[(lambda_expression) (block)] @scope
+
+(class_definition name: (_) @name) @class
+(object_definition name: (_) @name) @object
+(package_object name: (_) @name) @object
+(trait_definition name: (_) @name) @trait
+(enum_definition name: (_) @name) @enum
+(simple_enum_case name: (_) @name) @constant
+(full_enum_case name: (_) @name) @class
+(type_definition name: (_) @name) @type
+(function_definition name: (_) @name) @function
+(function_declaration name: (_) @name) @function @abstract
+(given_definition name: (_) @name) @constant
+(val_definition pattern: (identifier) @name) @variable
+(var_definition pattern: (identifier) @name) @variable
+(val_declaration name: (_) @name) @variable
+(var_declaration name: (_) @name) @variable
