@@ -1,0 +1,45 @@
+"""What every embedding model offers."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+Report = Callable[[str], None]
+
+
+class Model(Protocol):
+    name: str
+    batch_size: int
+    is_local: bool
+
+    @property
+    def id(self) -> str:
+        """Changes whenever the vectors would. Final once the model is available."""
+
+    def available(self) -> bool:
+        """Whether the model can be used without `prepare`."""
+
+    def prepare(self, report: Report) -> None:
+        """Download and convert the model if it needs that, saying so first."""
+
+    def warm(self) -> None:
+        """Load what a query needs. Thread-safe."""
+
+    def embed_query(self, text: str) -> Vectors:
+        """One vector of unit length. Thread-safe."""
+
+    def embed_documents(self, texts: Sequence[str]) -> Vectors:
+        """A row of unit length for each text, which is first cut to what the model takes."""
+
+
+def unit(vectors: Vectors) -> Vectors:
+    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(lengths, np.float32(1e-12))
+
+
+def condensed(text: str, characters: int) -> str:
+    """The start of a text, without layout: white space costs a fifth of code's tokens."""
+    return " ".join(text.split())[:characters].encode(errors="replace").decode()

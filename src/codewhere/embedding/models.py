@@ -1,0 +1,16 @@
+"""Chooses the embedding model that the settings name."""
+
+from codewhere.embedding.base import Model
+from codewhere.embedding.local import LocalModel
+from codewhere.embedding.sources import DEFAULT_MODEL, open_source
+from codewhere.settings import Settings
+
+__all__ = ["Model", "open_model"]
+
+
+def open_model(settings: Settings) -> Model | None:
+    """Loads nothing and connects to nothing. None if embeddings are off."""
+    provider, _, name = settings.embeddings.partition(":")
+    if provider == "off":
+        return None
+    return LocalModel(open_source(name or DEFAULT_MODEL, settings.data, scoring=False))

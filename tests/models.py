@@ -1,0 +1,24 @@
+"""Prepared models that all tests share, built once and kept between runs."""
+
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from codewhere.embedding.models import open_model
+from codewhere.settings import Settings
+
+HOME = platformdirs.user_cache_path("codewhere-tests", appauthor=False)
+
+
+@cache
+def prepared_models(embeddings="local") -> Path:
+    """A `models` folder that holds this model. Preparing takes a lock, so parallel runs are safe."""
+    open_model(Settings(home=str(HOME), embeddings=embeddings)).prepare(print)
+    return HOME / "models"
+
+
+def link_models(home: Path) -> None:
+    """Give a scratch CODEWHERE_HOME the default model."""
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "models").symlink_to(prepared_models(), target_is_directory=True)
