@@ -84,7 +84,8 @@ def _run_query(parsed: ParsedFile) -> tuple[list[Declaration], list[Node]]:
             node = captures["comment"][0]
             start, (row, column) = node.start_byte, node.start_point
             comments.add((start, node.end_byte))
-            if column < _MAX_INDENT and not parsed.source[start - column : start].strip():
+            starts_line = column < _MAX_INDENT and not parsed.source[start - column : start].strip()
+            if starts_line and (row or not parsed.source.startswith(b"#!")):
                 parsed.leads[parsed.last_line(node)] = row + 1
         elif "scope" in captures:
             scopes += captures["scope"]
@@ -211,7 +212,7 @@ class _Nesting:
 def _kind_in_context(found: Declaration, name: str, holder: Symbol | None) -> str:
     in_type = holder is not None and holder.kind in TYPE_KINDS
     if found.kind == "variable":
-        return "constant" if name.isupper() else "field" if in_type else "variable"
+        return "constant" if name.isupper() and len(name) > 1 else "field" if in_type else "variable"
     if found.kind == "function" and in_type:
         return "method"
     return found.kind
@@ -236,4 +237,4 @@ def _signature(source: bytes, found: Declaration) -> str:
         if head.count("(") <= head.count(")") and not (wrapped and head.endswith((",", ":", ">"))):
             break
     head = " ".join(head.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-    return head.rstrip(" {:;=")[:MAX_SIGNATURE]
+    return head.rstrip(" {:;=\\")[:MAX_SIGNATURE]

@@ -7,9 +7,15 @@ _KINDS: dict[bytes | None, str] = {
     b"defmacrop": "macro",
     b"defprotocol": "interface",
 }
+# Module attributes that speak to the compiler or to ExUnit, and name no constant.
+_RESERVED = b"""doc moduledoc typedoc spec impl deprecated type typep opaque callback macrocallback
+    optional_callbacks behaviour derive compile dialyzer enforce_keys before_compile after_compile
+    external_resource tag moduletag describetag""".split()
 
 
 def refine(found: Declaration) -> bool:
+    if found.kind == "constant":
+        return found.name.text not in _RESERVED
     if keyword := found.node.child_by_field_name("target"):
         found.kind = _KINDS.get(keyword.text, found.kind)
     name = found.name  # a head, such as `heat(oven) when is_map(oven)` or `t :: map`

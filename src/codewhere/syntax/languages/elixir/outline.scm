@@ -28,10 +28,4 @@
   operator: "@"
   operand: (call target: (identifier) @_keyword (arguments . (_) @name))
   (#any-of? @_keyword "callback" "macrocallback")) @prototype
-(unary_operator
-  operator: "@"
-  operand: (call target: (identifier) @name)
-  (#not-any-of? @name
-    "doc" "moduledoc" "typedoc" "spec" "impl" "deprecated" "type" "typep" "opaque" "callback" "macrocallback"
-    "optional_callbacks" "behaviour" "derive" "compile" "dialyzer" "enforce_keys" "before_compile"
-    "after_compile" "external_resource" "tag" "moduletag" "describetag")) @constant
+(unary_operator operator: "@" operand: (call target: (identifier) @name)) @constant

@@ -27,8 +27,14 @@ def script_blocks(source: bytes) -> list[Range]:
         if position < 0:
             position = len(source)
         if not is_comment and start < position:
-            ranges.append(Range(point(start), point(position), start, position))
+            end = min(position + 1, len(source))  # with the semicolon that `end_blocks` puts there
+            ranges.append(Range(point(start), point(end), start, end))
     return ranges
 
 
-LANGUAGE = replace(typescript.LANGUAGE, ranges=script_blocks)
+def end_blocks(source: bytes) -> bytes:
+    """The parser joins the blocks, so one's last statement would run on into the next."""
+    return source.replace(b"</script", b";/script")
+
+
+LANGUAGE = replace(typescript.LANGUAGE, ranges=script_blocks, prepare=end_blocks)
