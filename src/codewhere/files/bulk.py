@@ -1,0 +1,42 @@
+"""Tell minified code and generated data from what people write."""
+
+_PROSE = frozenset((".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org", ".ipynb"))
+_ROWS = frozenset((".csv", ".tsv", ".jsonl", ".ndjson", ".geojson", ".log", ".dat", ".svg", ".har", ".snap"))
+_TREES = frozenset((".json", ".xml"))
+
+_MAX_ROWS_LENGTH = 32_000
+_MAX_TREE_LENGTH = 256_000
+_MAX_TABLE_LENGTH = 100_000
+_LONG_LINE = 2_000
+_MAX_LONG_LINES_LENGTH = 8_000
+_MAX_PARAGRAPH = 100_000
+_SAMPLE_LENGTH = 64_000
+_NUMBER_MARKS = b"0123456789abcdefABCDEFxXuUL"
+
+
+def bulk_reason(text: str, suffix: str) -> str | None:
+    """ "minified" or "generated" if the text is not worth indexing."""
+    if len(text) <= _MAX_LONG_LINES_LENGTH:
+        return None
+    if len(text) > (_MAX_ROWS_LENGTH if suffix in _ROWS else _MAX_TREE_LENGTH) and suffix in _ROWS | _TREES:
+        return "generated"
+    if _is_mostly_long_lines(text, _MAX_PARAGRAPH if suffix in _PROSE else _LONG_LINE):
+        return "generated" if suffix in _ROWS | _TREES else "minified"
+    return "generated" if len(text) > _MAX_TABLE_LENGTH and _is_mostly_numbers(text) else None
+
+
+def _is_mostly_long_lines(text: str, long_line: int) -> bool:
+    """One embedded image does not make a source file minified, so the other lines must be few."""
+    lines = text.count("\n") + 1
+    if len(text) < 200 * lines:
+        return False
+    lengths = [len(line) for line in text.split("\n")]
+    return sum(length for length in lengths if length > long_line) > 0.9 * len(text)
+
+
+def _is_mostly_numbers(text: str) -> bool:
+    # An odd step does not fall in line with columns of even width.
+    sample = text[:: len(text) // _SAMPLE_LENGTH | 1].encode()
+    digits = len(sample) - len(sample.translate(None, b"0123456789"))
+    others = sample.translate(None, _NUMBER_MARKS + bytes(range(48)) + b":;<=>[\\]{|}")
+    return digits > 5 * len(others)

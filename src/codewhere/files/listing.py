@@ -1,0 +1,152 @@
+"""Look at one folder, and decide about each of its entries."""
+
+import os
+import stat
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited, user_ignore_file
+from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
+from codewhere.files.roots import shared_git_dir
+from codewhere.files.skips import Skipped
+from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, prefix_of, trusted_stamp
+
+if TYPE_CHECKING:
+    from codewhere.files.patterns import Pattern, Patterns
+
+# Whether an entry holds installed packages shows only in these files.
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+VENDOR = "vendor"
+_VENDOR_MARKS = ("composer/installed.json", "modules.txt")
+_JUNCTION = 0xA0000003  # Windows' link to a folder, which lstat reports as a folder.
+_UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
+
+Entries = dict[str, os.DirEntry[str]]
+
+
+class Lister:
+    """Lists the folders of one root under one set of rules."""
+
+    def __init__(self, root: str, rules: Rules) -> None:
+        self.base = os.path.join(root, "")
+        self.rules = rules
+        self.started = time.time_ns()
+        self._never = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
+        self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
+        self._user_file, self.configs = ("", []) if rules.package else user_ignore_file()
+        self.inherited = Ignores() if rules.package else inherited(root, self._user_file)
+
+    def stamp(self, absolute: str) -> int:
+        try:
+            return trusted_stamp(os.lstat(absolute), self.started)
+        except OSError:
+            return ABSENT
+
+    def entries(self, path: str) -> tuple[int, Entries]:
+        """The folder's stamp and entries. Raises `Skipped` if they show that it is not to be indexed."""
+        absolute = self.base + path
+        try:
+            status = os.lstat(absolute)
+            if not stat.S_ISDIR(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
+                raise Skipped("link")
+            with os.scandir(absolute) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            raise Skipped("unreadable") from None
+        if path and (any(mark in entries for mark in _ENVIRONMENT_MARKS) or self.is_vendored(path)):
+            raise Skipped("installed_package")
+        return trusted_stamp(status, self.started), entries
+
+    def is_vendored(self, path: str) -> bool:
+        return path.rpartition("/")[2] == VENDOR and any(
+            os.path.lexists(f"{self.base}{path}/{mark}") for mark in _VENDOR_MARKS
+        )
+
+    def rule_stamps(self, entries: Entries) -> dict[str, int]:
+        """Stamps of the entries that change the rules for this folder and all below it."""
+        return {
+            # A `.git` folder changes with every git command, and only its presence matters.
+            name: ABSENT if entries[name].is_dir(follow_symlinks=False) else self.stamp(entries[name].path)
+            for name in self._rule_names
+            if name in entries
+        }
+
+    def rules_differ(self, old: Folder, stamps: dict[str, int]) -> bool:
+        return UNTRUSTED in stamps.values() or any(
+            old.guards.get(name) != stamps.get(name) for name in self._rule_names
+        )
+
+    def enter(self, path: str, guards: dict[str, int], outer: Ignores) -> Ignores:
+        """The rules in force inside `path`. Raises `Skipped` for another worktree of the repository."""
+        if not guards:
+            return outer
+        if path and ".git" in guards and (git_dir := shared_git_dir(self.base + path)):
+            if git_dir == outer.git_dir:
+                raise Skipped("worktree")
+            outer = outer.in_checkout(git_dir, self._user_file, prefix_of(path))
+        names = [name for name in self._rule_names if name in guards]
+        return outer.with_files(self.base + path, names, prefix_of(path))
+
+    def judge(
+        self, path: str, folder: Folder, entries: Entries, ignores: Ignores, old: Folder | None
+    ) -> None:
+        """Fill a new `folder` from its entries. What rules said of the names in `old` still holds."""
+        old = old or _UNSEEN
+        prefix = prefix_of(path)
+        known_folders = set(old.subfolders)
+        subfolders = []
+        for name in sorted(entries):
+            if name in VERSION_CONTROL:
+                continue
+            if not name.isascii() and (printable := name.encode(errors="backslashreplace").decode()) != name:
+                folder.skipped[printable] = "bad_name"
+                continue
+            is_folder = entries[name].is_dir(follow_symlinks=False)
+            key = name + "/" if is_folder else name
+            reason = old.skipped.get(key)
+            if name not in (known_folders if is_folder else old.files) and reason not in (
+                "ignored",
+                "excluded",
+            ):
+                reason = self.verdict(prefix + name, is_folder, ignores)[0]
+            if reason:
+                folder.skipped[key] = reason
+            elif is_folder:
+                subfolders.append(name)
+            else:
+                self._add_file(folder, name, entries[name].path)
+        folder.subfolders = tuple(subfolders)
+
+    def verdict(self, path: str, is_folder: bool, ignores: Ignores) -> "tuple[str | None, Pattern | None]":
+        """The reason to skip `path` by its name, if there is one, and the pattern behind it."""
+        if reason := folder_reason(path) if is_folder else file_reason(path):
+            return reason, None
+        if is_folder and self._never and os.path.normcase(self.base + path) in self._never:
+            return "data_folder", None
+        if self.rules.excludes and (line := self._excludes.last_match(path, is_folder)) and not line.negated:
+            return "excluded", line
+        line = ignores.ignoring(path, is_folder)
+        return "ignored" if line else None, line
+
+    @cached_property
+    def _excludes(self) -> "Patterns":
+        from codewhere.files.patterns import Patterns
+
+        return Patterns("excludes", (glob.removeprefix("./") for glob in self.rules.excludes))
+
+    def _add_file(self, folder: Folder, name: str, absolute: str) -> None:
+        try:
+            status = os.lstat(absolute)
+        except FileNotFoundError:
+            return
+        except OSError:
+            folder.skipped[name] = "unreadable"
+            return
+        if not stat.S_ISREG(status.st_mode):
+            folder.skipped[name] = "link" if stat.S_ISLNK(status.st_mode) else "special"
+        elif status.st_size > self.rules.max_file_bytes:
+            folder.skipped[name] = "too_large"
+            folder.guards[name] = trusted_stamp(status, self.started)
+        else:
+            folder.files[name] = trusted_stamp(status, self.started)

@@ -1,0 +1,148 @@
+"""Git's ignore patterns, as regular expressions that never backtrack into an earlier wildcard.
+
+Glob libraries turn `*a*a*a*a*a*a*b` into an expression that takes exponential time, and any
+repository can hold that line. Here every wildcard but the last commits to its first match.
+"""
+
+import re
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# Git sets core.ignoreCase on these systems' usual disks.
+_FLAGS = re.DOTALL | (re.IGNORECASE if sys.platform in ("darwin", "win32") else 0)
+_MAX_PATTERN_LENGTH = 4096
+_TOKEN = r"\\.|\*+|\[[!^]?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]\\])*+\]?|."
+_MEMBER = r"\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?"
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t\r\n",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
+
+
+class Pattern(NamedTuple):
+    source: str
+    line: int
+    text: str
+
+    @property
+    def negated(self) -> bool:
+        return self.text.startswith("!")
+
+
+class Patterns:
+    """The lines of one ignore file. Invalid ones match nothing, as in git."""
+
+    def __init__(self, source: str, lines: Iterable[str]) -> None:
+        # Keyed by (is for folders, is matched against the whole path); the last line comes first.
+        self._groups: dict[tuple[bool, bool], list[tuple[Pattern, str]]] = {}
+        for number, line in reversed(list(enumerate(lines, 1))):
+            self._add(Pattern(source, number, _trimmed(line)))
+        self._matchers = {
+            key: re.compile("|".join(rf"{regex}\Z()" for _, regex in group), _FLAGS).match
+            for key, group in self._groups.items()
+        }
+
+    def _add(self, pattern: Pattern) -> None:
+        glob = pattern.text.removeprefix("!")
+        body = glob.removesuffix("/")
+        if not body or pattern.text.startswith("#") or len(body) > _MAX_PATTERN_LENGTH:
+            return
+        anchored = "/" in body
+        try:
+            regex = _path_regex(body.removeprefix("/")) if anchored else _name_regex(_tokens(body))
+        except ValueError:
+            return
+        for is_folder in (True,) if glob.endswith("/") else (True, False):
+            self._groups.setdefault((is_folder, anchored), []).append((pattern, regex))
+
+    def last_match(self, path: str, is_folder: bool) -> Pattern | None:
+        """The last line that matches `path` itself, which is relative to the ignore file's folder."""
+        last = None
+        for anchored in (False, True):
+            matcher = self._matchers.get((is_folder, anchored))
+            if matcher and (match := matcher(path, 0 if anchored else path.rfind("/") + 1)):
+                pattern = self._groups[is_folder, anchored][(match.lastindex or 0) - 1][0]
+                last = max(last or pattern, pattern)
+        return last
+
+
+def _trimmed(line: str) -> str:
+    """Drop trailing spaces, but not one that a backslash quotes."""
+    text = line.rstrip(" ")
+    backslashes = len(text) - len(text.rstrip("\\"))
+    return line[: len(text) + backslashes % 2]
+
+
+def _tokens(glob: str) -> list[str]:
+    return re.findall(_TOKEN, glob, re.DOTALL)
+
+
+def _path_regex(glob: str) -> str:
+    names: list[list[str]] = [[]]
+    for token in _tokens(glob):
+        if token in ("/", "\\/"):
+            names.append([])
+        else:
+            names[-1].append(token)
+    if _is_globstar(names[-1]):
+        names.append(["*"])
+    runs = [""]
+    for position, name in enumerate(names, 1):
+        if _is_globstar(name):
+            runs.append("")
+        else:
+            runs[-1] += f"(?>{_name_regex(name)}/)" if position < len(names) else _name_regex(name)
+    return _joined(runs, "(?:[^/]++/)*")
+
+
+def _is_globstar(tokens: list[str]) -> bool:
+    return len(tokens) == 1 and tokens[0].startswith("**")
+
+
+def _name_regex(tokens: list[str]) -> str:
+    runs = [""]
+    for token in tokens:
+        if token.startswith("*"):
+            runs.append("")
+        else:
+            runs[-1] += _character_regex(token)
+    return _joined(runs, "[^/]*")
+
+
+def _joined(runs: list[str], wildcard: str) -> str:
+    """Put `wildcard` between runs of fixed length. The earliest place for a middle run is always the best."""
+    if len(runs) == 1:
+        return runs[0]
+    return runs[0] + "".join(f"(?>{wildcard}?{run})" for run in runs[1:-1]) + wildcard + runs[-1]
+
+
+def _character_regex(token: str) -> str:
+    if token == "?":
+        return "[^/]"
+    if token == "\\":
+        raise ValueError("a backslash quotes nothing")
+    return _set_regex(token) if token.startswith("[") else re.escape(token[-1])
+
+
+def _set_regex(token: str) -> str:
+    negated = token.startswith(("[!", "[^"))
+    members = token[1 + negated : -1]
+    if not members or not token.endswith("]"):
+        raise ValueError("a set is not closed")
+    regex = ""
+    for name, low, high in re.findall(_MEMBER, members, re.DOTALL):
+        if name and name not in _CLASSES:
+            raise ValueError("unknown character class")
+        regex += _CLASSES[name] if name else f"{re.escape(low)}-{re.escape(max(low, high))}"
+    return f"(?!/)[{'^' * negated}{regex}]"

@@ -1,0 +1,102 @@
+"""Random-looking values that are given to a secret-like name, in any syntax."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from codewhere.files.secrets.values import Span, is_placeholder, looks_like_password, looks_random, words
+
+_KEYWORDS = (b"pass", b"pwd", b"secret", b"token", b"key", b"auth", b"credential")
+
+_QUOTE = r"""(?:[a-z@]{1,2}\#?)?\\?["'`]{1,3}+"""
+_AFTER_KEYWORD = rf"""
+    (?P<rest>[\w-]{{0,40}}+)
+    (?:
+        (?: \\?["'`]\]? | \[\w{{0,9}}\] )?+ [ \t]{{0,40}}+
+        (?:
+            (?: :[ \t]?[\w&'<>\[\].|?\ ]{{1,40}}+ | \w{{1,20}}+[ ] | as[ ]string[ ] )? =   # with or without a type
+          | => | := | \?= | <- | \|\|=? | \?\?=?
+          | (?: ,?\s{{0,40}}+ ["']?value["']? )? [ ]?[:=] (?: [ ][|>]-? )?      # name: X, then value: Y
+          | > (?: <!\[cdata\[ )?                                              # XML
+          | (?<=[ \t]) (?=[\w+/=-]{{16}}|["'])                                # ENV X value, or a C macro
+          | [,(] (?=\s{{0,80}}+{_QUOTE})                                      # define('X', ...), setX(...)
+        )
+        \s{{0,80}}+ (?: \(\s{{0,80}}+ )?
+    )
+    (?: (?P<quote>{_QUOTE}) (?=[^\s"'`]{{8}}) | (?=[^\s"'`(),;<>\[\]{{}}]{{8}}) )
+"""
+_QUOTED = rb"""(?:[^\s"'`\\]++|\\[^\s"'`])*+"""
+_BARE = rb"""[^\s"'`\\(),;<>\[\]{}]*+"""
+_NAME_START = rb"[\w.-]*+"
+
+_PASSWORDS = frozenset((b"password", b"passwd", b"pass", b"pwd", b"passphrase", b"passcode"))
+_SECRET_WORD = (
+    rb"(?:password|passwd|passphrase|secret|token|credential)s?$|^(?:db)?(?:pass|pwd)$|^auth(?:orization)?$"
+    rb"|(?:api|secret|access|private|priv|auth|app|master|sign|signing|encryption|account|license|client"
+    rb"|subscription|hmac|aes|jwt|session|admin|service|shared)_?keys?$"
+)
+# A name that goes on with one of these is about a secret, and is not one.
+_ABOUT = frozenset(
+    b"id ids name names type kind url uri endpoint path file dir field header prefix suffix label hash hashed"
+    b" hasher digest sha checksum length size pattern regex format chars alphabet address class env".split()
+)
+_NOT_SECRET_KEYS = frozenset(b"public pub cache primary foreign sort idempotency row partition".split())
+
+
+@cache
+def _pattern(keyword: bytes) -> re.Pattern[bytes]:
+    # One pattern for each keyword, because a search for a literal start is many times faster.
+    return re.compile(keyword + _AFTER_KEYWORD.encode(), re.VERBOSE)
+
+
+def assigned_secrets(data: bytes, lower: bytes) -> Iterator[Span]:
+    for keyword in _KEYWORDS:
+        if (first := lower.find(keyword)) < 0:
+            continue
+        bare_end = 0
+        for match in _pattern(keyword).finditer(lower, first):
+            start, quoted = match.end(), bool(match["quote"])
+            if not quoted and start < bare_end:
+                continue
+            before = data[max(0, match.start() - 40) : match.start()]
+            name = _leading(_NAME_START, before[::-1], 0)[::-1] + data[match.start() : match.end("rest")]
+            kind = _kind(name)
+            if kind is None:
+                continue
+            value = _leading(_QUOTED if quoted else _BARE, data, start)
+            if not quoted:
+                bare_end = start + len(value)
+                if data[bare_end : bare_end + 1] in (b"(", b"[", b"{"):
+                    continue
+            if _is_secret(value, kind, quoted):
+                yield start, start + len(value), "assigned_secret"
+
+
+def _leading(pattern: bytes, data: bytes, start: int) -> bytes:
+    match = re.compile(pattern).match(data, start)
+    return match[0] if match else b""
+
+
+def _kind(name: bytes) -> str | None:
+    """Whether the name is of a "password", another "secret", or a "key" that may be neither."""
+    parts = [word.lower() for word in words(name)]
+    for position in range(len(parts), 0, -1):
+        word = parts[position - 1]
+        if word in _ABOUT:
+            return None
+        if word in _PASSWORDS or word.endswith(b"password"):
+            return "password"
+        if re.search(_SECRET_WORD, word) or re.search(_SECRET_WORD, b"_".join(parts[:position][-2:])):
+            return "secret"
+        if word == b"key":
+            return "key" if _NOT_SECRET_KEYS.isdisjoint(parts) else None
+    return None
+
+
+def _is_secret(value: bytes, kind: str, quoted: bool) -> bool:
+    if len(value) < (20 if kind == "key" else 8) or b"://" in value or is_placeholder(value):
+        return False
+    is_code = not quoted and re.fullmatch(rb"[$@&*!:]{0,2}[A-Za-z_][\w.:>?!-]*", value)
+    if kind == "password" and not is_code and looks_like_password(value):
+        return True
+    return looks_random(value)

@@ -1,0 +1,22 @@
+"""A file's bytes as the text that may be indexed and shown."""
+
+from codewhere.decoding import decode
+from codewhere.files.bulk import bulk_reason
+from codewhere.files.notebooks import notebook_view
+from codewhere.files.secrets import Text, mask
+from codewhere.files.skips import Skipped
+
+__all__ = ["Text", "to_text"]
+
+
+def to_text(data: bytes, suffix: str) -> Text:
+    """Decode and mask, keeping line numbers. Raises `Skipped`. Depends on nothing but its arguments."""
+    try:
+        text = decode(data)
+    except ValueError:
+        raise Skipped("binary") from None
+    if suffix == ".ipynb":
+        text = notebook_view(text)
+    if reason := bulk_reason(text, suffix):
+        raise Skipped(reason)
+    return mask(text)

@@ -1,0 +1,72 @@
+"""What a scan remembers of the disk."""
+
+import os
+import time
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+UNTRUSTED = 0
+ABSENT = 1
+
+_SECOND = 1_000_000_000
+_FINE_TICK = _SECOND // 20
+_COARSE_TICK = 2 * _SECOND + _FINE_TICK
+
+
+class Rules(Struct, frozen=True):
+    """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply."""
+
+    excludes: tuple[str, ...]
+    max_files: int
+    max_file_bytes: int
+    never: tuple[str, ...] = ()
+    package: bool = False
+
+
+class Folder(Struct, array_like=True, gc=False):
+    """One folder's entries, by name. A skipped folder's name ends in "/"."""
+
+    stamp: int
+    files: dict[str, int]
+    subfolders: tuple[str, ...]
+    skipped: dict[str, str]
+    # Stamps of files that decide a skip: ignore files, a `.git` pointer and files that are too large.
+    guards: dict[str, int]
+
+
+class Tree(Struct):
+    rules: Rules
+    folders: dict[str, Folder] = field(default_factory=dict)
+    # Folders skipped for what is in them, with the reason. Every scan looks at them again.
+    closed: dict[str, str] = field(default_factory=dict)
+    # Stamps of the rule files that are in none of `folders`, by absolute path.
+    outside: dict[str, int] = field(default_factory=dict)
+    # The ignore files that reach the root from outside, strongest first.
+    inherited: list[str] = field(default_factory=list)
+
+    def skipped(self) -> Iterator[tuple[str, str]]:
+        """Each skipped path with its reason. A folder ends in "/", and its content is not listed."""
+        for path, folder in self.folders.items():
+            for name, reason in folder.skipped.items():
+                yield prefix_of(path) + name, reason
+        for path, reason in self.closed.items():
+            yield path + "/", reason
+
+
+def prefix_of(folder: str) -> str:
+    """What goes before a name in `folder` to make its path."""
+    return folder + "/" if folder else ""
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def trusted_stamp(status: os.stat_result, started: int) -> int:
+    """The stamp, unless it is so recent that another change could leave it the same."""
+    for moment in (status.st_mtime_ns, status.st_ctime_ns):
+        tick = _FINE_TICK if moment % _SECOND else _COARSE_TICK
+        if started - tick <= moment <= time.time_ns() + tick:
+            return UNTRUSTED
+    return stamp_of(status)
