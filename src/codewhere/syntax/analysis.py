@@ -39,7 +39,7 @@ def parse(text: str, language: Language) -> ParsedFile | None:
         if not ranges:
             return None
         parser.included_ranges = ranges
-    tree = parser.parse(language.prepare(source) if language.prepare else source)
-    parsed = ParsedFile(language, tree, source, text.split("\n"))
+    prepared = language.prepare(source) if language.prepare else source
+    parsed = ParsedFile(language, parser.parse(prepared), source, prepared, text.split("\n"))
     read_outline(parsed)
     return parsed

@@ -1,6 +1,7 @@
 """Turns the matches of a language's outline query into nested symbols."""
 
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from tree_sitter import Node, QueryCursor, Tree
 
@@ -10,6 +11,7 @@ from codewhere.syntax.language import Declaration, Language
 MAX_DEPTH = 120  # of the tree: deeper nodes are not looked at
 MAX_SIGNATURE = 240
 _MAX_INDENT = 200
+_MAX_MODIFIERS = 60  # bytes before a declaration's node, such as `export default`
 _SHORT_SCOPE = 40  # lines
 _KINDS = frozenset(KINDS)
 _OWNER_KINDS = frozenset((*TYPE_KINDS, *MODULE_KINDS))
@@ -24,7 +26,8 @@ class ParsedFile:
 
     language: Language
     tree: Tree
-    source: bytes  # as written; the tree's own text is what `Language.prepare` made of it
+    source: bytes  # as written
+    prepared: bytes  # as parsed, after `Language.prepare`: this is what `Node.text` shows
     lines: list[str]
     symbols: list[Symbol] = field(default_factory=list)
     symbol_of_node: dict[int, int] = field(default_factory=dict)  # a declaration's `Node.id` to its index
@@ -51,12 +54,14 @@ class ParsedFile:
 def read_outline(parsed: ParsedFile) -> None:
     """Fills in everything that `parsed` knows besides its tree and text."""
     declarations, scopes = _run_query(parsed)
+    if parsed.prepared != parsed.source:
+        _extend_leads(parsed)
     # Outer before inner; a declaration before the anonymous function that is the same node.
     events: list[tuple[int, int, int, Declaration | Node]] = [
-        (found.node.start_byte, -found.node.end_byte, found.name.start_byte, found) for found in declarations
+        (found.node.start_byte, -found.node.end_byte, start, found) for start, found in declarations.items()
     ]
     events += [(node.start_byte, -node.end_byte, len(parsed.source), node) for node in scopes]
-    events.sort(key=lambda event: event[:3])
+    events.sort(key=itemgetter(0, 1, 2))
     nesting = _Nesting(parsed)
     for start, negative_end, _, item in events:
         if isinstance(item, Declaration):
@@ -66,11 +71,13 @@ def read_outline(parsed: ParsedFile) -> None:
     nesting.name_owners()
 
 
-def _run_query(parsed: ParsedFile) -> tuple[list[Declaration], list[Node]]:
+def _run_query(parsed: ParsedFile) -> tuple[dict[int, Declaration], list[Node]]:
+    """Declarations by the offset of their name, and anonymous functions. Also records the comments."""
     cursor = QueryCursor(parsed.language.outline_query)
     cursor.set_max_start_depth(MAX_DEPTH)
     refine = parsed.language.refine
-    by_name: dict[int, tuple[int, Declaration]] = {}
+    declarations: dict[int, Declaration] = {}
+    patterns: dict[int, int] = {}
     scopes: list[Node] = []
     comments: set[tuple[int, int]] = set()
     for pattern, captures in cursor.matches(parsed.tree.root_node):
@@ -78,8 +85,8 @@ def _run_query(parsed: ParsedFile) -> tuple[list[Declaration], list[Node]]:
             found = _declaration(captures)
             if refine is None or refine(found):
                 start = found.name.start_byte
-                if start < found.name.end_byte and (start not in by_name or pattern < by_name[start][0]):
-                    by_name[start] = pattern, found
+                if pattern <= patterns.get(start, pattern):
+                    declarations[start], patterns[start] = found, pattern
         elif "comment" in captures:
             node = captures["comment"][0]
             start, (row, column) = node.start_byte, node.start_point
@@ -97,7 +104,14 @@ def _run_query(parsed: ParsedFile) -> tuple[list[Declaration], list[Node]]:
     for span in sorted(comments):
         if not parsed.comments or span[0] >= parsed.comments[-1][1]:
             parsed.comments.append(span)
-    return [found for _, found in by_name.values()], scopes
+    return declarations, scopes
+
+
+def _extend_leads(parsed: ParsedFile) -> None:
+    """A line that was blanked for the parser does not part a comment from its declaration."""
+    for number, line in enumerate(parsed.prepared.split(b"\n"), 1):
+        if number - 1 in parsed.leads and line.isspace() and parsed.lines[number - 1].strip():
+            parsed.leads[number] = number
 
 
 def _declaration(captures: dict[str, list[Node]]) -> Declaration:
@@ -143,7 +157,7 @@ class _Nesting:
     def declare(self, found: Declaration, start: int, end: int) -> None:
         parsed, stack = self.parsed, self.stack
         # `int a, b;` is one node, and its names are siblings.
-        while stack[-1].end < end or (stack[-1].start, stack[-1].end) == (start, end):
+        while stack[-1].end < end or (stack[-1].start == start and stack[-1].end == end):
             stack.pop()
         frame = stack[-1]
         if frame.local and found.kind in _NEVER_LOCAL:
@@ -221,20 +235,27 @@ def _kind_in_context(found: Declaration, name: str, holder: Symbol | None) -> st
 def _signature(source: bytes, found: Declaration) -> str:
     """From the start of the name's line to the body, or to that line's end if there is no body."""
     node, name = found.node, found.name
-    start = name.start_byte - name.start_point[1]
-    if node.start_byte - start > 60 or b"{" in source[start : min(node.start_byte, start + 60)]:
-        start = min(node.start_byte, name.start_byte)
-    start = max(start, name.start_byte - MAX_SIGNATURE // 2)
+    node_start, name_start = node.start_byte, name.start_byte
+    start = name_start - name.start_point[1]
+    if start < node_start and (node_start - start > _MAX_MODIFIERS or b"{" in source[start:node_start]):
+        start = node_start  # the line begins with other code
+    if name_start - start > MAX_SIGNATURE // 2:
+        start = name_start
     body = found.body or node.child_by_field_name("body")
     end = max(name.end_byte, body.start_byte if body else node.end_byte)
-    lines = source[start : min(end, start + 4 * MAX_SIGNATURE)].decode("utf-8", "ignore").split("\n")
+    head = source[start : min(end, start + 4 * MAX_SIGNATURE)].decode("utf-8", "ignore").strip()
+    if "\n" in head:
+        head = _unwrap(head, has_body=body is not None and found.kind in FUNCTION_KINDS)
+    return head.rstrip(" {:;=\\")[:MAX_SIGNATURE]
+
+
+def _unwrap(text: str, *, has_body: bool) -> str:
+    """Joins the first line of `text` with those that continue it."""
     head = ""
-    wrapped = body is not None and found.kind in FUNCTION_KINDS
-    for line in lines:
+    for line in text.split("\n"):
         if head and line.lstrip().startswith(("#", "//", "/*", "*", "--")):
             continue
         head += " " + line
-        if head.count("(") <= head.count(")") and not (wrapped and head.endswith((",", ":", ">"))):
+        if head.count("(") <= head.count(")") and not (has_body and head.endswith((",", ":", ">"))):
             break
-    head = " ".join(head.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-    return head.rstrip(" {:;=\\")[:MAX_SIGNATURE]
+    return " ".join(head.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")

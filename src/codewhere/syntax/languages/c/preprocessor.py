@@ -9,13 +9,16 @@ _MACRO = rb"_{0,2}[A-Z][A-Z0-9]*+_[A-Z0-9_]++\b"
 _ARGUMENTS = rb"(?:\((?:[^()]{1,200}+|\([^()]{0,200}+\)){0,8}+\))?+"
 _STRAY_MACROS = re.compile(
     # class BAKE_PUBLIC Oven
-    rb"(\b(?:class|struct) )((?:[A-Z_][A-Z0-9_]++%(arguments)s\s++){1,4})(?=(?!final\b)\w++\s*+(?:[:{<]|final))"
+    rb"(\b(?:class|struct) )((?:[A-Z_][A-Z0-9_]++%(arguments)s\s++){1,4})"
+    rb"(?=(?!final\b)\w++\s*+(?:[:{<]|final))"
     # BAKE_NAMESPACE_BEGIN, alone on its line, and BAKE_INLINE int heat()
     rb"|^([ \t]*+(?:static |inline |extern )?)(%(macro)s%(arguments)s)"
     rb"(?=[ \t]*+\n(?!\s*+[{}),:.<|&?+=])| (?:[\w:<>]++[ *&]++){1,6}[\w:~]++\()"
     # void heat() BAKE_LOCKED(mutex);
-    rb"|(\)(?: const| noexcept| override){0,3}\s++)(%(macro)s%(arguments)s)(?=\s*+[{;]\s*?\n(?!\s*+else))"
-    % {b"macro": _MACRO, b"arguments": _ARGUMENTS},
+    rb"|(\)(?: const| noexcept| override){0,3}\s++)((?:%(macro)s%(arguments)s\s*+){1,4})"
+    rb"(?=\{|;(?!\s*+else))"
+    # BAKE_PRIVATE: as an access label
+    rb"|^([ \t]*+)(%(macro)s:)(?=\n)" % {b"macro": _MACRO, b"arguments": _ARGUMENTS},
     re.MULTILINE,
 )
 

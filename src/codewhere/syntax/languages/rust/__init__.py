@@ -7,7 +7,8 @@ from codewhere.syntax.language import Declaration, Language
 # The grammar leaves a macro's arguments unparsed, even if they are items, as in `cfg_net! { pub fn ... }`.
 _ITEM_MACRO = re.compile(
     rb"^([ \t]*+)(?!quote)([\w:]{5,}+! ?)"
-    rb"(?=\{\s*+(?:///|#!?\[|(?:pub|fn|impl|struct|enum|trait|type|use|mod|const|async fn|unsafe|cfg_\w+)\b))",
+    rb"(?=\{\s*+(?:///|#!?\["
+    rb"|(?:pub|fn|impl|struct|enum|trait|type|use|mod|const|async fn|unsafe|cfg_\w+)\b))",
     re.MULTILINE,
 )
 

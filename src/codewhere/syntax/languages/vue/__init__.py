@@ -6,7 +6,7 @@ from tree_sitter import Point, Range
 from codewhere.syntax.languages import typescript
 
 # A quoted attribute may hold ">", as in generic="T extends Array<string>".
-_SCRIPT = re.compile(rb"""<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"'])*+>""")
+_SCRIPT = re.compile(rb"""<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']++){0,40}+>""")
 
 
 def script_blocks(source: bytes) -> list[Range]:

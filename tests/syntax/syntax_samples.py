@@ -1,0 +1,545 @@
+"""A source file for each language, and its outline: `kind name first-last owner`, indented by nesting."""
+
+SAMPLES = {}
+OUTLINES = {}
+
+SAMPLES["python"] = '''\
+import os
+
+LIMIT = 3
+
+# An oven.
+@register
+class Oven:
+    """Bakes."""
+    door: str = "shut"
+
+    @property
+    async def heat(self):
+        local = 1
+        def inner(): pass
+
+type Tray[T] = list[T]
+'''
+OUTLINES["python"] = """\
+constant LIMIT 3-3
+class Oven 5-14
+  field door 9-9 class:Oven
+  method heat 11-14 class:Oven
+    function inner 14-14
+type Tray 16-16
+"""
+
+SAMPLES["javascript"] = """\
+const fs = require("fs");
+/** Bakes. */
+export const bake = async (tray) => {
+  const local = 1;
+};
+exports.cool = function () {};
+Oven.prototype.heat = function () {};
+const api = {
+  get() {},
+  put: () => <b>put</b>,
+};
+class Door {
+  open = () => {};
+  #shut = true;
+}
+export default function () {}
+it("bakes", () => { const tray = 1; });
+"""
+OUTLINES["javascript"] = """\
+function bake 2-5
+function cool 6-6
+method heat 7-7 class:Oven
+variable api 8-11
+  method get 9-9 object:api
+  method put 10-10 object:api
+class Door 12-15
+  method open 13-13 class:Door
+  field #shut 14-14 class:Door
+function default 16-16
+"""
+
+SAMPLES["typescript"] = """\
+export function bake(a: string): void;
+export function bake(a: number): void;
+export function bake(a: unknown) {}
+declare function cool(): void;
+interface Tray {
+  size: number;
+  load(): void;
+}
+enum Heat { Low, High = 2 }
+namespace Kitchen {
+  export type Id = string;
+}
+@Component({})
+export abstract class Oven {
+  @Input()
+  heat(): void {}
+}
+"""
+OUTLINES["typescript"] = """\
+function bake 1-3
+function cool 4-4
+interface Tray 5-8
+  field size 6-6 interface:Tray
+  method load 7-7 interface:Tray
+enum Heat 9-9
+  constant Low 9-9 enum:Heat
+  constant High 9-9 enum:Heat
+namespace Kitchen 10-12
+  type Id 11-11 namespace:Kitchen
+class Oven 13-17
+  method heat 15-16 class:Oven
+"""
+
+SAMPLES["tsx"] = """\
+export const Oven = <T,>(props: Props<T>) => <div>{props.heat}</div>;
+"""
+OUTLINES["tsx"] = """\
+function Oven 1-1
+"""
+
+SAMPLES["vue"] = """\
+<template>
+  <p>é function no() {}</p>
+</template>
+<!-- <script>function hidden() {}</script> -->
+<script>
+export function first() {}
+</script>
+<script setup lang="ts" generic="T extends Array<string>">
+const second = (a: T) => {};
+</script>
+"""
+OUTLINES["vue"] = """\
+function first 6-6
+function second 9-9
+"""
+
+SAMPLES["svelte"] = """\
+<script>let count = 0</script>
+<button>{count}</button>
+<script module>function reset() {}</script>
+"""
+OUTLINES["svelte"] = """\
+variable count 1-1
+function reset 3-3
+"""
+
+SAMPLES["php"] = """\
+<?php
+namespace Kitchen;
+define('LIMIT', 3);
+/** An oven. */
+#[Hot]
+class Oven {
+    const MAX = 250;
+    private $door;
+    public function heat() { $local = 1; }
+}
+trait Warm {}
+function bake() {}
+"""
+OUTLINES["php"] = """\
+constant LIMIT 3-3
+class Oven 4-10
+  constant MAX 7-7 class:Oven
+  property door 8-8 class:Oven
+  method heat 9-9 class:Oven
+trait Warm 11-11
+function bake 12-12
+"""
+
+SAMPLES["go"] = """\
+package kitchen
+
+const Low, High = 1, 2
+
+// Oven bakes.
+type Oven[T any] struct {
+	door bool
+}
+
+func (o *Oven[T]) Heat() { var local int }
+func (t Tray) Load() {}
+
+type Baker interface {
+	Bake()
+}
+"""
+OUTLINES["go"] = """\
+constant Low 3-3
+constant High 3-3
+struct Oven 5-8
+  field door 7-7 struct:Oven
+method Heat 10-10 struct:Oven
+method Load 11-11 type:Tray
+interface Baker 13-15
+  method Bake 14-14 interface:Baker
+"""
+
+SAMPLES["rust"] = """\
+/// An oven.
+#[derive(Debug)]
+pub struct Oven<T> { door: T }
+
+impl<T> fmt::Display for Oven<T> {
+    fn fmt(&self) { let local = 1; }
+}
+cfg_net! {
+    pub fn connect() {}
+}
+trait Bake { fn bake(&self); }
+macro_rules! heat { () => {} }
+const MAX: u8 = 250;
+"""
+OUTLINES["rust"] = """\
+struct Oven 1-3
+  field door 3-3 struct:Oven
+impl Oven 5-7
+  method fmt 6-6 struct:Oven
+function connect 9-9
+trait Bake 11-11
+  method bake 11-11 trait:Bake
+macro heat 12-12
+constant MAX 13-13
+"""
+
+SAMPLES["java"] = """\
+/** An oven. */
+@Hot
+public class Oven {
+    static final int MAX = 250;
+    private int low, high;
+    Oven() {}
+    @Override
+    void heat() { int local; }
+    enum Door { OPEN }
+}
+"""
+OUTLINES["java"] = """\
+class Oven 1-10
+  constant MAX 4-4 class:Oven
+  field low 5-5 class:Oven
+  field high 5-5 class:Oven
+  method Oven 6-6 class:Oven
+  method heat 7-8 class:Oven
+  enum Door 9-9 class:Oven
+    constant OPEN 9-9 enum:Door
+"""
+
+SAMPLES["c"] = """\
+#define MAX 250
+typedef struct {
+    int door;
+} oven;
+typedef struct tray { int size; } tray;
+int (*hook)(void);
+char *name(oven *o);
+#ifdef WIDE
+int heat(long degrees) {
+#else
+int heat(int degrees) {
+#endif
+    int local;
+}
+/* Cools. */
+static char *
+cool(void) {}
+"""
+OUTLINES["c"] = """\
+macro MAX 1-1
+struct oven 2-4
+  field door 3-3 struct:oven
+struct tray 5-5
+  field size 5-5 struct:tray
+variable hook 6-6
+prototype name 7-7
+function heat 9-14
+function cool 15-17
+"""
+
+SAMPLES["cpp"] = """\
+namespace kitchen {
+BAKE_NAMESPACE_BEGIN
+#ifdef BAKE
+class BAKE_PUBLIC Oven : public Base {
+ public:
+  void heat() BAKE_LOCKED(mutex);
+  ~Oven() {}
+  int &door() { return door_; }
+  int door_;
+};
+#endif
+void Oven::heat() { Lock guard(mutex); }
+// Bakes.
+template <typename T>
+BAKE_INLINE T bake(T tray) {}
+bool Tray<int>::operator==(Tray other) {}
+BAKE_NAMESPACE_END
+}
+"""
+OUTLINES["cpp"] = """\
+namespace kitchen 1-18
+  class Oven 4-10 namespace:kitchen
+    prototype heat 6-6 class:Oven
+    method ~Oven 7-7 class:Oven
+    method door 8-8 class:Oven
+    field door_ 9-9 class:Oven
+  method heat 12-12 class:Oven
+  function bake 13-15 namespace:kitchen
+  method operator== 16-16 class:Tray
+"""
+
+SAMPLES["csharp"] = """\
+namespace Kitchen;
+/// <summary>An oven.</summary>
+[Hot]
+public class Oven {
+    const int Max = 250;
+    public int Door { get; set; }
+#if HEAT
+    public void Heat() { int local; }
+#endif
+    public int Cool() => 1;
+}
+"""
+OUTLINES["csharp"] = """\
+class Oven 3-11
+  constant Max 5-5 class:Oven
+  property Door 6-6 class:Oven
+  method Heat 8-8 class:Oven
+  method Cool 10-10 class:Oven
+"""
+
+SAMPLES["ruby"] = """\
+module Kitchen
+  # An oven.
+  class Tools::Oven < Base
+    MAX = 250
+    attr_reader :door
+    def self.build; end
+    # Heats.
+    def hot?
+      local = 1
+    end
+  end
+end
+def bake; end
+"""
+OUTLINES["ruby"] = """\
+module Kitchen 1-12
+  class Oven 2-11 module:Tools
+    constant MAX 4-4 class:Oven
+    property door 5-5 class:Oven
+    method build 6-6 class:Oven
+    method hot? 7-10 class:Oven
+function bake 13-13
+"""
+
+SAMPLES["kotlin"] = """\
+const val MAX = 250
+/** An oven. */
+class Oven(val door: Int) {
+    fun heat() { val local = 1 }
+    companion object {
+        fun build() = Oven(1)
+    }
+}
+object Kitchen {
+    val size = 1
+}
+interface Baker {
+    fun bake()
+}
+fun Oven.cool() {}
+"""
+OUTLINES["kotlin"] = """\
+constant MAX 1-1
+class Oven 2-8
+  property door 3-3 class:Oven
+  method heat 4-4 class:Oven
+  method build 6-6 class:Oven
+object Kitchen 9-11
+  property size 10-10 object:Kitchen
+interface Baker 12-14
+  method bake 13-13 interface:Baker
+function cool 15-15
+"""
+
+SAMPLES["swift"] = """\
+/// An oven.
+struct Oven {
+    var door = 1
+    init() {}
+}
+extension Oven: Baker {
+    func heat() -> Int { let local = 1 }
+}
+protocol Baker {
+    func bake()
+}
+enum Heat { case low }
+"""
+OUTLINES["swift"] = """\
+struct Oven 1-5
+  property door 3-3 struct:Oven
+  method init 4-4 struct:Oven
+extension Oven 6-8
+  method heat 7-7 struct:Oven
+interface Baker 9-11
+  method bake 10-10 interface:Baker
+enum Heat 12-12
+  constant low 12-12 enum:Heat
+"""
+
+SAMPLES["scala"] = """\
+/** An oven. */
+class Oven {
+  val door = 1
+  def heat(): Unit = { val local = 1 }
+}
+object Kitchen {
+  type Id = Int
+}
+trait Baker { def bake(): Unit }
+"""
+OUTLINES["scala"] = """\
+class Oven 1-5
+  field door 3-3 class:Oven
+  method heat 4-4 class:Oven
+object Kitchen 6-8
+  type Id 7-7 object:Kitchen
+trait Baker 9-9
+  method bake 9-9 trait:Baker
+"""
+
+SAMPLES["elixir"] = '''\
+defmodule Kitchen.Oven do
+  @max 250
+
+  @doc """
+  Heats.
+  """
+  @spec heat(integer) :: :ok
+  def heat(0), do: :ok
+
+  def heat(n) when n > 0 do
+    :ok
+  end
+
+  defp cool, do: :ok
+  defmacro bake(tray), do: tray
+  @type t :: map
+end
+'''
+OUTLINES["elixir"] = """\
+module Kitchen.Oven 1-17
+  constant max 2-2 module:Kitchen.Oven
+  function heat 4-12 module:Kitchen.Oven
+  function cool 14-14 module:Kitchen.Oven
+  macro bake 15-15 module:Kitchen.Oven
+  type t 16-16 module:Kitchen.Oven
+"""
+
+SAMPLES["haskell"] = """\
+module Oven where
+import Data.List
+
+-- | An oven.
+data Oven = Oven { door :: Int }
+
+-- | Heats.
+heat :: Int -> Int
+heat 0 = 0
+heat n = local
+  where local = n
+
+instance Show Oven where
+  show _ = "oven"
+
+-- | The most.
+limit :: Int
+limit = 250
+"""
+OUTLINES["haskell"] = """\
+type Oven 4-5
+  field door 5-5 type:Oven
+function heat 7-11
+impl Oven 13-14
+  method show 14-14 type:Oven
+function limit 16-18
+"""
+
+SAMPLES["lua"] = """\
+local M = {}
+--- Heats.
+M.heat = function() local x = 1 end
+function M:cool() end
+local function bake() end
+"""
+OUTLINES["lua"] = """\
+variable M 1-1
+function heat 2-3 module:M
+method cool 4-4 module:M
+function bake 5-5
+"""
+
+SAMPLES["zig"] = """\
+const std = @import("std");
+/// An oven.
+pub const Oven = struct {
+    door: u8,
+    pub fn heat(self: Oven) void { const local = 1; }
+};
+const max = 250;
+test "heat" { const oven = 1; }
+"""
+OUTLINES["zig"] = """\
+struct Oven 2-6
+  field door 4-4 struct:Oven
+  method heat 5-5 struct:Oven
+constant max 7-7
+"""
+
+SAMPLES["shell"] = """\
+#!/bin/sh
+export MAX=250
+# Heats.
+heat() {
+  local x=1
+}
+function cool { :; }
+"""
+OUTLINES["shell"] = """\
+constant MAX 2-2
+function heat 3-6
+function cool 7-7
+"""
+
+SAMPLES["markdown"] = """\
+---
+title: Ovens
+---
+# Ovens
+````sh
+# not a heading
+```
+# nor this
+````
+## Heat in C# ##
+
+Cooling
+-------
+# Trays
+"""
+OUTLINES["markdown"] = """\
+section Ovens 4-13
+  section Heat in C# 10-10
+  section Cooling 12-13
+section Trays 14-14
+"""
