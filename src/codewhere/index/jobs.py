@@ -1,0 +1,195 @@
+"""Job records, which any process can follow or cancel, and which outlive the process that ran them."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from codewhere.errors import CodewhereError
+from codewhere.index.progress import Cancelled, Progress
+from codewhere.storage import Database, is_locked, locked
+
+SAVE_EVERY_SECONDS = 0.3
+OPEN = ("queued", "running")
+
+
+class JobProgress(msgspec.Struct):
+    phase: str = "scanning"
+    current_file: int = 0
+    total_files: int = 0
+    progress_pct: float = 0.0  # of the phase
+    current_file_path: str = ""
+    chunks_indexed: int = 0
+    failed_files_count: int = 0
+    cache_hit_rate: float = 0.0
+
+    @classmethod
+    def of(cls, progress: Progress) -> "JobProgress":
+        return cls(
+            progress.phase,
+            progress.files_done,
+            progress.files_total,
+            round(100 * progress.done / progress.total, 1) if progress.total else 0.0,
+            progress.path,
+            progress.chunks,
+            progress.failed,
+            round(progress.cache_hits / max(progress.cache_lookups, 1), 3),
+        )
+
+
+class JobRecord(msgspec.Struct):
+    job_id: str
+    repo_name: str
+    repo_path: str
+    status: str  # queued, running, completed, failed or cancelled
+    message: str
+    created_at: str
+    started_at: str | None
+    elapsed_seconds: float
+    progress: JobProgress
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+class Jobs:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def lock_of(self, job_id: str) -> Path:
+        """Held while the job is open, so a free lock means that its process died."""
+        return self.database.path.parent / "locks" / f"job-{job_id}"
+
+    def get(self, job_id: str) -> JobRecord:
+        for job in self._select("WHERE id = ?", job_id):
+            return job
+        raise CodewhereError(
+            "unknown_job",
+            f"There is no job {job_id[:40]!r}.",
+            "`codewhere jobs` or list_indexing_jobs shows them.",
+        )
+
+    def all(self) -> list[JobRecord]:
+        """The newest first."""
+        return self._select("ORDER BY created_at DESC")
+
+    def open(self, root: str) -> list[JobRecord]:
+        jobs = self._select("WHERE root = ? AND status IN ('queued', 'running') ORDER BY created_at", root)
+        return [job for job in jobs if job.status in OPEN]
+
+    def request_cancel(self, job_id: str) -> None:
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE job SET cancel_requested = 1 WHERE id = ?", (job_id,))
+
+    def _select(self, clause: str, *values: str) -> list[JobRecord]:
+        if not self.database.path.exists():
+            return []
+        self._close_orphans()
+        rows = self.database.connection().execute(
+            "SELECT id, name, root, status, message, created_at, started_at, finished_at, progress"
+            f" FROM job {clause}",
+            values,
+        )
+        return [
+            JobRecord(
+                job_id,
+                name,
+                root,
+                status,
+                message,
+                timestamp(created),
+                started and timestamp(started),
+                round((time.time() if status in OPEN else finished) - started, 2) if started else 0.0,
+                msgspec.json.decode(progress, type=JobProgress),
+            )
+            for job_id, name, root, status, message, created, started, finished, progress in rows
+        ]
+
+    def _close_orphans(self) -> None:
+        rows = self.database.connection().execute("SELECT id FROM job WHERE status IN ('queued', 'running')")
+        for (job_id,) in rows.fetchall():
+            if not is_locked(self.lock_of(job_id)):
+                with self.database.transaction() as connection:
+                    connection.execute(
+                        "UPDATE job SET status = 'failed', message = ?"
+                        " WHERE id = ? AND status IN ('queued', 'running')",
+                        ("Its process ended. Finished work is kept; index again to go on.", job_id),
+                    )
+                self.lock_of(job_id).unlink(missing_ok=True)
+
+
+class Job(Progress):
+    """Work on one root. It enters the history when `record` is called, or once it proves to be long."""
+
+    def __init__(self, jobs: Jobs, name: str, root: str) -> None:
+        super().__init__()
+        self.id = os.urandom(6).hex()
+        self.message = ""
+        self._jobs, self._name, self._root = jobs, name, root
+        self._created = self._saved = time.time()
+        self._started: float | None = None
+        self._lock: ExitStack | None = None
+
+    def record(self) -> None:
+        if self._lock:
+            return
+        self._lock = ExitStack()
+        self._lock.enter_context(locked(self._jobs.lock_of(self.id)))
+        with self._jobs.database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO job (id, name, root, status, message, created_at, progress)"
+                " VALUES (?, ?, ?, 'queued', '', ?, '{}')",
+                (self.id, self._name, self._root, self._created),
+            )
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Record how the work ends."""
+        self._started = time.time()
+        status = "failed"
+        try:
+            yield
+            status, self.phase, self.path = "completed", "done", ""
+            self.done = self.total = 1
+        except (Cancelled, KeyboardInterrupt):
+            status = "cancelled"
+            raise
+        except Exception as error:
+            self.message = str(error)
+            raise
+        finally:
+            if self._lock:
+                with (
+                    self._lock,
+                    suppress(sqlite3.OperationalError),
+                ):  # if not saved, it is closed as an orphan
+                    self._save(status)
+                with suppress(OSError):
+                    self._jobs.lock_of(self.id).unlink(missing_ok=True)
+
+    def tick(self) -> None:
+        if time.time() - self._saved > SAVE_EVERY_SECONDS and (self._lock or self._is_long()):
+            self.record()
+            self.cancelled |= self._save("running")
+        super().tick()
+
+    def _is_long(self) -> bool:
+        return time.time() - self._created > 2 and self.total - self.done > 100
+
+    def _save(self, status: str) -> bool:
+        """Write the progress, and return whether someone asked for the job to stop."""
+        self._saved = time.time()
+        progress = msgspec.json.encode(JobProgress.of(self)).decode()
+        with self._jobs.database.transaction() as connection:
+            connection.execute(
+                "UPDATE job SET status = ?, message = ?, started_at = ?, finished_at = ?, progress = ? WHERE id = ?",
+                (status, self.message, self._started, self._saved, progress, self.id),
+            )
+            row = connection.execute("SELECT cancel_requested FROM job WHERE id = ?", (self.id,)).fetchone()
+        return bool(row and row[0])

@@ -1,0 +1,212 @@
+"""One file's text and facts to its postings and its rows of the chunk table."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import lru_cache
+from struct import pack
+
+import numpy as np
+from blake3 import blake3
+from numpy.typing import NDArray
+
+from codewhere.index import terms
+from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_COUNT, Field
+from codewhere.index.traits import Trait
+from codewhere.syntax.facts import KINDS, Facts, Symbol
+
+CHUNK_ROW = np.dtype(
+    [
+        ("digest", "<i8"),  # of the chunk's text, owner and name
+        ("name_term", "<u8"),  # what other chunks hold if they mention its declaration; or 0
+        ("first_line", "<u4"),
+        ("last_line", "<u4"),
+        ("length", "<u4"),  # in terms
+        ("comment_length", "<u4"),
+        ("name_length", "<u4"),
+        ("kinds", "<u4"),  # a bit for each kind of symbol that the chunk declares
+        ("branches", "<u2"),
+        ("traits", "<u2"),
+        ("kind", "u1"),  # of its own declaration: an index into KINDS, or BETWEEN
+        ("shape", "u1"),
+    ]
+)
+BETWEEN = 255
+# Bits of `shape`
+NESTED, PRIVATE, CONTINUED = 1, 2, 4
+
+_KIND_INDEX = {kind: index for index, kind in enumerate(KINDS)}
+_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
+_BRANCH_WORDS = (b"if", b"for", b"while", b"case", b"elif", b"catch", b"except")
+_MAX_VOCABULARY = 200_000
+
+
+def _packed(codes: list[int]) -> bytes:
+    return pack(f"<{len(codes)}Q", *codes)
+
+
+class _Vocabulary(dict[bytes, bytes]):
+    """A run of word bytes to its packed term codes. Joining these keeps the loop over words in C."""
+
+    def __missing__(self, run: bytes) -> bytes:
+        if len(self) > _MAX_VOCABULARY:
+            self.clear()
+        names = (run.decode(),) if run.isascii() else terms.identifiers(run.decode(errors="replace"))
+        codes = self[run] = _packed([terms.word_code(word) for name in names for word in terms.words(name)])
+        return codes
+
+
+_vocabulary = _Vocabulary()
+
+
+def _codes(runs: list[bytes]) -> bytes:
+    return b"".join(map(_vocabulary.__getitem__, runs))
+
+
+@lru_cache(maxsize=1 << 15)
+def _name_codes(name: str) -> bytes:
+    stubs = [
+        terms.stub_code(part)
+        for identifier in terms.identifiers(name)
+        for part in terms.parts(identifier)
+        if len(part) >= terms.STUB_LENGTH
+    ]
+    return _codes(name.encode().translate(_WORD_BYTES).split()) + _packed(stubs)
+
+
+def _name_term(name: str) -> int:
+    """The last of a name's terms is the whole name."""
+    return int.from_bytes(_codes(name.encode().translate(_WORD_BYTES).split())[-8:], "little")
+
+
+def _defined_codes(name: str) -> bytes:
+    return _packed([terms.name_code(name), terms.folded_code(name)])
+
+
+def count_postings(groups: list[tuple[int, int, bytes]]) -> NDArray[np.uint64]:
+    """Sorted postings, from groups of (chunk, field, packed term codes)."""
+    codes = np.frombuffer(b"".join([group[2] for group in groups]), dtype="<u8")
+    if not len(codes):
+        return codes
+    tags = np.array([field << FIELD_SHIFT | chunk << COUNT_BITS for chunk, field, _ in groups], np.uint64)
+    tagged = codes | tags.repeat([len(group[2]) >> 3 for group in groups])
+    tagged.sort()
+    starts = np.ones(len(tagged) + 1, dtype=bool)
+    np.not_equal(tagged[1:], tagged[:-1], out=starts[1:-1])
+    edges = starts.nonzero()[0]
+    postings: NDArray[np.uint64] = tagged[edges[:-1]]
+    postings |= np.minimum(edges[1:] - edges[:-1], MAX_COUNT).astype(np.uint64)
+    return postings
+
+
+def _title(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
+def title_length(path: str) -> int:
+    return max(1, len(_name_codes(_title(path))) >> 3)
+
+
+def path_postings(files: Iterable[tuple[int, str]]) -> NDArray[np.uint64]:
+    """Postings for the words of paths, given each file's first chunk."""
+    groups = []
+    for chunk, path in files:
+        folders, title = path.split("/")[:-1], _title(path)
+        whole = _packed([terms.folded_code(title)])
+        groups.append((chunk, Field.FILE.value, _name_codes(title) + whole))
+        groups.append((chunk, Field.FOLDER.value, b"".join(map(_name_codes, folders))))
+    return count_postings(groups)
+
+
+def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[np.void]]:
+    """A file's postings, with chunks numbered from 0, and a row for each chunk."""
+    source = text.encode()
+    spaced = source.translate(_WORD_BYTES)
+    line_starts = [0, *((np.frombuffer(source, np.uint8) == 10).nonzero()[0] + 1).tolist(), len(source) + 1]
+    spans = [(line_starts[chunk.first_line - 1], line_starts[chunk.last_line] - 1) for chunk in facts.chunks]
+    comments = _comments_by_chunk(spaced, spans, facts.comments)
+    declared = _symbols_by_chunk(facts)
+    groups: list[tuple[int, int, bytes]] = []
+    rows = []
+    body_field, comment_field, name_field, owner_field, defines_field = range(5)
+    for number, chunk in enumerate(facts.chunks):
+        start, end = spans[number]
+        runs, comment_runs = spaced[start:end].split(), comments[number].split()
+        body, comment = _codes(runs), _codes(comment_runs)
+        own = facts.symbols[chunk.symbol] if chunk.symbol >= 0 else None
+        owner = own.owner.partition(":")[2] if own else ""
+        label = f"\0{owner}\0{own.name}" if own else ""
+        names = _name_codes(own.name) if own else b""
+        kinds = 1 << _KIND_INDEX[own.kind] if own else 0
+        defined = []
+        for symbol in declared[number]:
+            kinds |= 1 << _KIND_INDEX[symbol.kind]
+            defined.append(_defined_codes(symbol.name) * (2 if symbol is own else 1))
+        if not own:
+            names = b"".join([_name_codes(symbol.name) for symbol in declared[number]])
+        groups += (
+            (number, body_field, body),
+            (number, comment_field, comment),
+            (number, name_field, names),
+            (number, owner_field, _name_codes(owner)),
+            (number, defines_field, b"".join(defined)),
+        )
+        rows.append(
+            (
+                int.from_bytes(blake3(source[start:end] + label.encode()).digest(8), signed=True),
+                _name_term(own.name) if own else 0,
+                chunk.first_line,
+                chunk.last_line,
+                len(body) >> 3,
+                len(comment) >> 3,
+                len(names) >> 3,
+                kinds,
+                _branches(runs, comment_runs),
+                _TEST if own and _is_inline_test(own) else 0,
+                _KIND_INDEX[own.kind] if own else BETWEEN,
+                _shape(own, chunk.first_line) if own else 0,
+            )
+        )
+    return count_postings(groups), np.array(rows, dtype=CHUNK_ROW)
+
+
+_TEST = int(Trait.TEST)
+_is_branch = frozenset(_BRANCH_WORDS).__contains__
+
+
+def _branches(runs: list[bytes], comment_runs: list[bytes]) -> int:
+    return min(max(sum(map(_is_branch, runs)) - sum(map(_is_branch, comment_runs)), 0), 255)
+
+
+def _is_inline_test(symbol: Symbol) -> bool:
+    return symbol.owner in ("module:tests", "module:test")
+
+
+def _shape(symbol: Symbol, first_line: int) -> int:
+    return (
+        NESTED * (symbol.parent >= 0)
+        | PRIVATE * (symbol.name.startswith("_") or symbol.signature.startswith(("private ", "static ")))
+        | CONTINUED * (first_line > symbol.line)
+    )
+
+
+def _comments_by_chunk(
+    spaced: bytes, spans: list[tuple[int, int]], comments: list[tuple[int, int]]
+) -> list[bytes]:
+    pieces: list[list[bytes]] = [[] for _ in spans]
+    ends = [end for _, end in spans]
+    for start, end in comments:
+        number = bisect_right(ends, start)
+        while number < len(spans) and spans[number][0] < end:
+            pieces[number].append(spaced[max(start, spans[number][0]) : min(end, ends[number])])
+            number += 1
+    return [b" ".join(piece) for piece in pieces]
+
+
+def _symbols_by_chunk(facts: Facts) -> list[list[Symbol]]:
+    declared: list[list[Symbol]] = [[] for _ in facts.chunks]
+    firsts = [chunk.first_line for chunk in facts.chunks]
+    for symbol in facts.symbols:
+        if (number := bisect_right(firsts, symbol.line) - 1) >= 0:
+            declared[number].append(symbol)
+    return declared

@@ -1,0 +1,32 @@
+"""How far a build has come, and the means to stop it."""
+
+
+class Cancelled(Exception):
+    """The work was stopped on request. What was finished is kept."""
+
+
+class Progress:
+    """Counters that a build fills in, read by progress bars and job records."""
+
+    def __init__(self) -> None:
+        self.phase = "scanning"  # then parsing, linking, embedding
+        self.done = 0  # of this phase
+        self.total = 0
+        self.files_done = 0
+        self.files_total = 0
+        self.path = ""
+        self.chunks = 0
+        self.failed = 0
+        self.cache_hits = 0
+        self.cache_lookups = 0
+        self.cancelled = False
+
+    def begin(self, phase: str, total: int) -> None:
+        self.phase, self.done, self.total = phase, 0, total
+        self.cache_hits = self.cache_lookups = 0
+        self.tick()
+
+    def tick(self) -> None:
+        """Called often while the work runs or waits."""
+        if self.cancelled:
+            raise Cancelled

@@ -1,0 +1,106 @@
+"""What users set, kept apart from what can be rebuilt: named repositories, their excludes, and jobs."""
+
+import json
+import sqlite3
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from codewhere.errors import CodewhereError
+from codewhere.storage import Database
+
+# Unlike an index, this file is never rebuilt: a new format needs a migration from every earlier one.
+REGISTRY_FORMAT = 1
+MAX_NAME_LENGTH = 100
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE repository (root TEXT PRIMARY KEY, name TEXT UNIQUE, excludes TEXT NOT NULL, added_at REAL NOT NULL);
+CREATE TABLE job (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
+    created_at REAL NOT NULL, started_at REAL, finished_at REAL, progress TEXT NOT NULL,
+    cancel_requested INTEGER NOT NULL DEFAULT 0
+);
+PRAGMA user_version = {REGISTRY_FORMAT};
+COMMIT;
+"""
+
+
+class Registration(NamedTuple):
+    root: str
+    name: str | None = None  # None for a root that has only excludes
+    excludes: tuple[str, ...] = ()
+
+
+class _RegistryDatabase(Database):
+    def _open(self) -> sqlite3.Connection:
+        try:
+            connection = super()._open()
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            connection.execute("SELECT count(*) FROM repository")
+        except sqlite3.OperationalError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise CodewhereError(
+                "registry_damaged",
+                f"{self.path}, which lists the named repositories, is damaged ({error}).",
+                "Restore it from a backup, or move it away and name the repositories again.",
+            ) from None
+        if version > REGISTRY_FORMAT:
+            raise CodewhereError(
+                "newer_data", f"{self.path} was written by a newer codewhere.", "Upgrade this one."
+            )
+        return connection
+
+
+class Registry:
+    def __init__(self, data: Path) -> None:
+        self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
+
+    def of_root(self, root: str) -> Registration:
+        return next(iter(self._select("root = ?", root)), Registration(root))
+
+    def named(self) -> list[Registration]:
+        return self._select("name IS NOT NULL ORDER BY name")
+
+    def register(self, root: str, name: str | None, excludes: tuple[str, ...] | None) -> Registration:
+        """Set a root's name and excludes. None keeps what it has."""
+        if name is not None:
+            _check_name(name)
+        with self.database.transaction() as connection:
+            before = self.of_root(root)
+            after = Registration(root, name or before.name, before.excludes if excludes is None else excludes)
+            for other in self._select("name = ? AND root != ?", after.name, root):
+                raise CodewhereError(
+                    "name_taken",
+                    f"The name {after.name!r} already stands for {other.root}.",
+                    f"Choose another, or free it with `codewhere repos remove {after.name}`.",
+                )
+            if after != before:
+                connection.execute(
+                    "INSERT INTO repository VALUES (?, ?, ?, ?)"
+                    " ON CONFLICT (root) DO UPDATE SET name = excluded.name, excludes = excluded.excludes",
+                    (root, after.name, json.dumps(after.excludes), time.time()),
+                )
+        return after
+
+    def unregister(self, root: str) -> None:
+        with self.database.transaction() as connection:
+            connection.execute("DELETE FROM repository WHERE root = ?", (root,))
+
+    def _select(self, condition: str, *values: str | None) -> list[Registration]:
+        if not self.database.path.exists():
+            return []
+        rows = self.database.connection().execute(
+            f"SELECT root, name, excludes FROM repository WHERE {condition}", values
+        )
+        return [Registration(root, name, tuple(json.loads(excludes))) for root, name, excludes in rows]
+
+
+def _check_name(name: str) -> None:
+    if name.strip() in ("", "*") or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise CodewhereError(
+            "bad_name",
+            f"{name[:MAX_NAME_LENGTH]!r} cannot name a repository.",
+            f"Use up to {MAX_NAME_LENGTH} printable characters; `*` means all repositories.",
+        )

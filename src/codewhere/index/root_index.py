@@ -1,0 +1,126 @@
+"""One root's index: loading the last snapshot, checking it against the disk, publishing the next."""
+
+import os
+import shutil
+import threading
+from collections.abc import Collection
+from contextlib import AbstractContextManager, suppress
+from typing import NamedTuple
+
+import msgspec
+
+from codewhere.files.scan import Rules, Scan, scan
+from codewhere.index import collection
+from codewhere.index.progress import Progress
+from codewhere.index.segment import Segment
+from codewhere.index.snapshot import Head, Snapshot
+from codewhere.index.store import Store
+from codewhere.storage import Damaged, locked, replacing
+
+# Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
+DERIVED = "derived"
+
+
+class Check(NamedTuple):
+    """A snapshot, and how the disk differs from it."""
+
+    snapshot: Snapshot | None
+    scan: Scan
+
+    @property
+    def fresh(self) -> Snapshot | None:
+        """The snapshot, if it matches the disk."""
+        unchanged = self.snapshot and self.scan.tree is self.snapshot.head.tree and not self.scan.touched
+        return self.snapshot if unchanged else None
+
+
+class RootIndex:
+    def __init__(self, store: Store, root: str) -> None:
+        self.root = root
+        self.folder = store.folder_of(root)
+        self._store = store
+        self._head_path = self.folder / "head"
+        self._loading = threading.Lock()
+        self._loaded: Snapshot | None = None
+        self._loaded_stamp: tuple[int, ...] | None = None
+
+    def snapshot(self) -> Snapshot | None:
+        """What was last published, by any process. None if there is nothing, or it is damaged."""
+        with self._loading:
+            # A writer may remove segments between our reading the head and opening them.
+            while (stamp := self._stamp()) != self._loaded_stamp:
+                self._loaded, self._loaded_stamp = self._load(), stamp
+            return self._loaded
+
+    def check(self, rules: Rules, suspects: Collection[str] | None = None) -> Check:
+        """Compare with the disk: all of it, or the only paths that a watcher saw change."""
+        snapshot = self.snapshot()
+        tree = snapshot.head.tree if snapshot else None
+        return Check(snapshot, scan(self.root, rules, tree, suspects if tree else None))
+
+    def refresh(
+        self, rules: Rules, progress: Progress, *, check: Check | None = None, force: bool = False
+    ) -> Snapshot:
+        """Return a snapshot that matches the disk, waiting for another writer if there is one."""
+        from codewhere.index.update import Update
+
+        with self.writing(progress):
+            if force:
+                check = Check(None, scan(self.root, rules))
+            elif check is None or check.snapshot is not self.snapshot():
+                check = self.check(rules)
+            if check.fresh:
+                progress.files_done = progress.files_total = check.fresh.file_count
+                progress.chunks = check.fresh.chunk_count
+                return check.fresh
+            self._store.remember(self.root)
+            update = Update(self.root, self.folder, check.snapshot, self._store.content, progress)
+            head, segments = update.apply(check.scan, self._store.workers, reuse=not force)
+            snapshot = Snapshot(self.root, self.folder, head, segments, self._store.content)
+            if check.scan.hidden or not check.snapshot or collection.is_due(snapshot):
+                head.replaced_files = 0
+                if collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
+                    shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
+            self._publish(snapshot)
+            return snapshot
+
+    def distrust(self, progress: Progress) -> None:
+        """Drop the head, so that the next refresh builds again from whatever content is intact."""
+        with self.writing(progress):
+            self._head_path.unlink(missing_ok=True)
+
+    def clear(self, progress: Progress) -> None:
+        with self.writing(progress):
+            collection.forget_root(self._store, self.root)
+
+    def writing(self, progress: Progress) -> AbstractContextManager[None]:
+        return locked(self._store.lock_of(self.root), progress.tick)
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        try:
+            status = os.stat(self._head_path)
+        except FileNotFoundError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+    def _load(self) -> Snapshot | None:
+        opened = {segment.name: segment for segment in self._loaded.segments} if self._loaded else {}
+        try:
+            head = msgspec.msgpack.decode(self._head_path.read_bytes(), type=Head)
+            segments = [opened.get(part.segment) or Segment(self.folder, part.segment) for part in head.parts]
+        except (FileNotFoundError, msgspec.DecodeError, Damaged):
+            return None
+        return Snapshot(self.root, self.folder, head, segments, self._store.content)
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        with self._loading:
+            with replacing(self._head_path) as stream:
+                stream.write(msgspec.msgpack.encode(snapshot.head))
+            self._loaded, self._loaded_stamp = snapshot, self._stamp()
+        keep = {"head", "root", DERIVED, *(segment.name for segment in snapshot.segments)}
+        for path in self.folder.iterdir():
+            if path.name.partition(".")[0] not in keep or path.match("head.*.tmp"):
+                with suppress(
+                    OSError
+                ):  # Windows keeps a file that a reader has mapped; a later update retries
+                    path.unlink()

@@ -1,0 +1,111 @@
+"""A segment: the postings and chunk table of some files. Written once, then mapped into memory."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.index.postings import CHUNK_ROW, path_postings
+from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
+from codewhere.index.traits import traits_of
+from codewhere.storage import Damaged, replacing
+
+# Bounds the memory that writing a segment takes.
+MAX_POSTINGS = 12_000_000
+
+
+class Entry(msgspec.Struct, array_like=True, gc=False):
+    """An indexed file."""
+
+    path: str
+    key: bytes  # of its content
+    language: str
+    chunk_count: int
+    masked: str
+
+
+def map_array(path: Path) -> NDArray[Any]:
+    try:
+        return np.asarray(np.load(path, mmap_mode="r"))
+    except (FileNotFoundError, ValueError, EOFError) as error:
+        raise Damaged(f"{path.name}: {error}") from error
+
+
+class Segment:
+    def __init__(self, folder: Path, name: str) -> None:
+        self.folder = folder
+        self.name = name
+        self.postings: NDArray[np.uint64] = map_array(folder / f"{name}.postings")
+        self.chunks: NDArray[np.void] = map_array(folder / f"{name}.chunks")
+        try:
+            self.entries = msgspec.msgpack.decode((folder / f"{name}.files").read_bytes(), type=list[Entry])
+        except (FileNotFoundError, msgspec.DecodeError) as error:
+            raise Damaged(f"{name}.files: {error}") from error
+        self.chunk_counts = np.array([entry.chunk_count for entry in self.entries], dtype=np.intp)
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {entry.path: row for row, entry in enumerate(self.entries)}
+
+
+class SegmentWriter:
+    """Takes files one by one, and writes them as few segments as memory allows."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._written: list[Segment] = []
+        self._start()
+
+    def _start(self) -> None:
+        self._entries: list[Entry] = []
+        self._postings = bytearray()
+        self._rows = bytearray()
+        self._posting_counts: list[int] = []
+
+    def add(self, path: str, key: bytes, language: str, masked: str, rows: bytes, postings: bytes) -> None:
+        if (
+            len(self._postings) >= MAX_POSTINGS * 8
+            or len(self._rows) + len(rows) > MAX_CHUNKS * CHUNK_ROW.itemsize
+        ):
+            self._flush()
+        self._entries.append(Entry(path, key, language, len(rows) // CHUNK_ROW.itemsize, masked))
+        self._rows += rows
+        self._postings += postings
+        self._posting_counts.append(len(postings) // 8)
+
+    def finish(self) -> list[Segment]:
+        self._flush()
+        return self._written
+
+    def _flush(self) -> None:
+        entries = self._entries
+        if not entries:
+            return
+        counts = np.array([entry.chunk_count for entry in entries])
+        firsts = (counts.cumsum() - counts).tolist()
+        self._postings += path_postings(
+            (first, entry.path) for first, entry in zip(firsts, entries, strict=True) if entry.chunk_count
+        ).tobytes()
+        postings = np.frombuffer(self._postings, dtype="<u8")
+        start = 0
+        for first, count in zip(firsts, self._posting_counts, strict=True):
+            postings[start : start + count] += first << COUNT_BITS
+            start += count
+        postings.sort()
+        chunks = np.frombuffer(self._rows, dtype=CHUNK_ROW)
+        chunks["traits"] |= np.array([traits_of(e.path, e.language) for e in entries], np.uint16).repeat(
+            counts
+        )
+
+        name = os.urandom(6).hex()
+        for ending, array in (("postings", postings), ("chunks", chunks)):
+            with replacing(self._folder / f"{name}.{ending}", durable=True) as stream:
+                np.save(stream, array)
+        with replacing(self._folder / f"{name}.files", durable=True) as stream:
+            stream.write(msgspec.msgpack.encode(entries))
+        self._written.append(Segment(self._folder, name))
+        self._start()

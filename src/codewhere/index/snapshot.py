@@ -1,0 +1,111 @@
+"""One whole state of a root's index. It never changes, so a request can read it without a lock."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.files.scan import Tree
+from codewhere.index.content import ContentStore, Outline
+from codewhere.index.segment import Entry, Segment
+from codewhere.syntax.facts import Chunk, Symbol
+
+
+class Part(msgspec.Struct, array_like=True):
+    segment: str
+    dead: list[int]  # rows of files that have changed or gone since the segment was written
+
+
+class Head(msgspec.Struct):
+    """The one file that an update replaces to publish everything at once."""
+
+    tree: Tree
+    parts: list[Part]
+    rejected: dict[str, str]  # files that were read and then skipped, with the reason
+    hashes: dict[str, bytes]  # by folder
+    updated_at: float
+    replaced_files: int  # since unused content was last collected
+
+
+class Document(NamedTuple):
+    """A file as it was indexed: decoded, with its secrets masked."""
+
+    lines: list[str]
+    symbols: list[Symbol]
+    chunks: list[Chunk]
+
+
+_outline_decoder = msgspec.msgpack.Decoder(Outline)
+
+
+@lru_cache(maxsize=256)
+def read_document(content: ContentStore, key: bytes) -> Document:
+    encoded, text = content.get(key, "outline, text")
+    outline = _outline_decoder.decode(encoded)
+    return Document(text.split("\n"), outline.symbols, outline.chunks)
+
+
+class Snapshot:
+    def __init__(
+        self, root: str, folder: Path, head: Head, segments: list[Segment], content: ContentStore
+    ) -> None:
+        self.root = root
+        self.folder = folder
+        self.head = head
+        self.segments = segments
+        self._content = content
+        self.id = head.hashes.get("", b"").hex()
+        # Equal for snapshots whose chunks are numbered alike.
+        self.layout = tuple((part.segment, len(part.dead)) for part in head.parts)
+        self.alive: list[NDArray[np.bool_]] = []
+        for segment, part in zip(segments, head.parts, strict=True):
+            self.alive.append(np.ones(len(segment.entries), dtype=bool))
+            self.alive[-1][part.dead] = False
+
+    def locate(self, path: str) -> tuple[int, int] | None:
+        """The number of the segment that holds a file, and the file's row in it."""
+        for number, segment in enumerate(self.segments):
+            row = segment.row_of.get(path)
+            if row is not None and self.alive[number][row]:
+                return number, row
+        return None
+
+    def entry(self, path: str) -> Entry | None:
+        place = self.locate(path)
+        return self.segments[place[0]].entries[place[1]] if place else None
+
+    def entries(self) -> Iterator[Entry]:
+        for segment, alive in zip(self.segments, self.alive, strict=True):
+            yield from (segment.entries[row] for row in alive.nonzero()[0].tolist())
+
+    def document(self, entry: Entry) -> Document:
+        return read_document(self._content, entry.key)
+
+    def symbols(self, entry: Entry) -> list[Symbol]:
+        return _outline_decoder.decode(self._content.get(entry.key, "outline")[0]).symbols
+
+    def links(self, entry: Entry) -> bytes:
+        return bytes(self._content.get(entry.key, "links")[0])
+
+    def skipped(self) -> Iterator[tuple[str, str]]:
+        """Every path that is left out, with the reason. A folder ends in a slash."""
+        yield from self.head.tree.skipped()
+        yield from self.head.rejected.items()
+
+    @cached_property
+    def skip_counts(self) -> Counter[str]:
+        return Counter(reason for _, reason in self.skipped())
+
+    @cached_property
+    def file_count(self) -> int:
+        return sum(int(alive.sum()) for alive in self.alive)
+
+    @cached_property
+    def chunk_count(self) -> int:
+        pairs = zip(self.segments, self.alive, strict=True)
+        return sum(int(segment.chunk_counts[alive].sum()) for segment, alive in pairs)

@@ -1,0 +1,43 @@
+"""The layout of the data folder's derived part, and what all roots in it share."""
+
+import os
+from pathlib import Path
+
+from blake3 import blake3
+
+from codewhere.embedding.cache import VectorCache
+from codewhere.index.content import ContentStore
+from codewhere.index.workers import Workers
+from codewhere.settings import Settings
+from codewhere.storage import make_private, replacing
+
+# Raise this whenever the same file would give other text, facts or postings, or a layout changes.
+# Each format has its own folder, so indexes are then rebuilt and two versions can run side by side.
+INDEX_FORMAT = 1
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.folder = settings.data / f"index-{INDEX_FORMAT}"
+        self.content = ContentStore(self.folder / "content.db")
+        self.vectors = VectorCache(settings.data / "vectors.db")
+        self.workers = Workers(settings.workers)
+
+    def folder_of(self, root: str) -> Path:
+        return self.folder / "roots" / blake3(os.fsencode(root)).hexdigest(8)
+
+    def lock_of(self, root: str) -> Path:
+        """Outside the root's folder, so that the folder can be deleted under the lock."""
+        return self.settings.data / "locks" / self.folder_of(root).name
+
+    def remember(self, root: str) -> None:
+        """Create the root's folder, with a note of whose it is."""
+        note = self.folder_of(root) / "root"
+        if not note.exists():
+            make_private(note.parent)
+            with replacing(note) as stream:
+                stream.write(os.fsencode(root))
+
+    def roots(self) -> list[str]:
+        return sorted(os.fsdecode(note.read_bytes()) for note in self.folder.glob("roots/*/root"))

@@ -1,0 +1,172 @@
+"""The one function that applies changed and deleted files, for a first build and a refresh alike."""
+
+import posixpath
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from codewhere.files.read import read_bytes
+from codewhere.files.scan import Scan
+from codewhere.files.skips import Skipped
+from codewhere.index.content import ContentStore, Hold
+from codewhere.index.derive import Source, derive_all
+from codewhere.index.merkle import content_key, updated_hashes
+from codewhere.index.postings import CHUNK_ROW
+from codewhere.index.progress import Progress
+from codewhere.index.segment import Segment, SegmentWriter
+from codewhere.index.snapshot import Head, Part, Snapshot
+from codewhere.index.workers import Workers
+from codewhere.syntax.detect import language_of
+
+READ_AHEAD_BYTES = 1 << 20
+# A segment is written again once this share of its files is dead.
+MAX_DEAD_SHARE = 0.25
+
+
+class Update:
+    """Takes a snapshot, or none, to the head of the next one. The caller holds the root's lock."""
+
+    def __init__(
+        self, root: str, folder: Path, old: Snapshot | None, content: ContentStore, progress: Progress
+    ) -> None:
+        self._root, self._folder, self._old = root, folder, old
+        self._content, self._progress = content, progress
+        self._rejected = dict(old.head.rejected) if old else {}
+        self._removed: set[str] = set()
+        self._added: dict[str, tuple[bytes, str]] = {}  # path to key and language
+
+    def apply(self, scan: Scan, workers: Workers, *, reuse: bool) -> tuple[Head, list[Segment]]:
+        progress = self._progress
+        for path in scan.gone:
+            self._remove(path)
+        progress.files_total = len(scan.touched)
+        progress.begin("parsing", len(scan.touched))
+        for records in derive_all(workers, self._unknown_sources(scan, reuse), progress.tick):
+            self._content.add(records)
+            progress.chunks += sum(len(record.chunk_rows) for record in records) // CHUNK_ROW.itemsize
+            progress.failed += sum(record.skipped == "crashed" for record in records)
+            self._advance(len(records))
+        parts, segments = self._write_segments(scan.hidden)
+        before = self._old.head if self._old else None
+        replaced = len(self._removed) + (before.replaced_files if before else 0)
+        head = Head(scan.tree, parts, self._rejected, before.hashes if before else {}, time.time(), replaced)
+        new = Snapshot(self._root, self._folder, head, segments, self._content)
+        head.hashes = updated_hashes(
+            head.hashes, [*self._removed, *self._added], lambda at: _files_in(new, at)
+        )
+        progress.chunks = new.chunk_count
+        return head, segments
+
+    def _advance(self, files: int) -> None:
+        self._progress.done += files
+        self._progress.files_done += files
+
+    def _remove(self, path: str) -> None:
+        self._rejected.pop(path, None)
+        if self._old and self._old.locate(path):
+            self._removed.add(path)
+
+    def _unknown_sources(self, scan: Scan, reuse: bool) -> Iterator[Source]:
+        """Read the touched files, and yield those whose content no root has derived yet."""
+        sent: set[bytes] = set()
+        for group in self._changed_groups(scan):
+            known = self._content.hold(self._root, [Hold(path, source.key) for path, source in group])
+            self._progress.cache_lookups += len(group)
+            for path, source in group:
+                self._progress.path = path
+                if source.key in sent or (reuse and source.key in known):
+                    self._progress.cache_hits += 1
+                    self._advance(1)
+                else:
+                    sent.add(source.key)
+                    yield source
+
+    def _changed_groups(self, scan: Scan) -> Iterator[list[tuple[str, Source]]]:
+        group: list[tuple[str, Source]] = []
+        size = 0
+        for path in scan.touched:
+            source = self._read(path, scan.tree.rules.max_file_bytes)
+            if source is None:
+                self._advance(1)
+                continue
+            group.append((path, source))
+            size += len(source.data)
+            if size >= READ_AHEAD_BYTES:
+                yield group
+                group, size = [], 0
+                self._progress.tick()
+        if group:
+            yield group
+
+    def _read(self, path: str, max_bytes: int) -> Source | None:
+        """The file's content, unless it is gone, unreadable or as it was indexed."""
+        try:
+            data = read_bytes(self._root, path, max_bytes)
+        except (FileNotFoundError, Skipped) as error:
+            self._remove(path)
+            if isinstance(error, Skipped):
+                self._rejected[path] = error.reason
+            return None
+        suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
+        key = content_key(data, suffix, language)
+        entry = self._old.entry(path) if self._old else None
+        if entry and entry.key == key:
+            return None
+        self._remove(path)
+        self._added[path] = key, language
+        return Source(key, suffix, language, data)
+
+    def _write_segments(self, hidden: list[str]) -> tuple[list[Part], list[Segment]]:
+        parts, segments, moved = self._fold(hidden) if self._old else ([], [], {})
+        writer = SegmentWriter(self._folder)
+        for path, (key, language) in sorted((moved | self._added).items()):
+            skipped, masked, rows, postings = self._content.get(key, "skipped, masked, chunk_rows, postings")
+            if skipped:
+                self._rejected[path] = skipped
+            else:
+                writer.add(path, key, language, masked, rows, postings)
+            self._progress.tick()
+        written = writer.finish()
+        return parts + [Part(segment.name, []) for segment in written], segments + written
+
+    def _fold(self, hidden: list[str]) -> tuple[list[Part], list[Segment], dict[str, tuple[bytes, str]]]:
+        """Mark the removed files dead, and choose the segments whose live files join the new one.
+
+        A segment joins if it is no larger than what is being written, so a file is written again
+        only a logarithmic number of times, and there are only logarithmically many segments.
+        """
+        assert self._old
+        dead = [set(part.dead) for part in self._old.head.parts]
+        for number, row in filter(None, map(self._old.locate, self._removed)):
+            dead[number].add(row)
+        parts: list[Part] = []
+        kept: list[Segment] = []
+        moved: dict[str, tuple[bytes, str]] = {}
+        for segment, rows in reversed(list(zip(self._old.segments, dead, strict=True))):
+            if (
+                len(segment.entries) - len(rows) <= len(self._added) + len(moved)
+                or len(rows) > MAX_DEAD_SHARE * len(segment.entries)
+                or any(under(hidden, (segment.entries[row].path for row in rows)))
+            ):
+                moved |= {
+                    e.path: (e.key, e.language) for row, e in enumerate(segment.entries) if row not in rows
+                }
+            else:
+                parts.insert(0, Part(segment.name, sorted(rows)))
+                kept.insert(0, segment)
+        return parts, kept, moved
+
+
+def under(places: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
+    """The paths that are one of these files, or lie in one of these folders (which end in a slash)."""
+    wanted = set(places)
+    for path in paths if wanted else ():
+        if path in wanted or any(path[: at + 1] in wanted for at, letter in enumerate(path) if letter == "/"):
+            yield path
+
+
+def _files_in(snapshot: Snapshot, folder: str) -> list[tuple[str, bytes]]:
+    prefix = folder + "/" if folder else ""
+    listing = snapshot.head.tree.folders.get(folder)
+    entries = ((name, snapshot.entry(prefix + name)) for name in (listing.files if listing else ()))
+    return [(name, entry.key) for name, entry in entries if entry]

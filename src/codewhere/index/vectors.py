@@ -1,0 +1,85 @@
+"""A matrix of vectors beside each segment, one row per chunk. A row of zeros has no vector yet."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from blake3 import blake3
+from numpy.typing import NDArray
+
+from codewhere.embedding.cache import VectorCache
+from codewhere.index.passages import RECIPE, vector_keys
+from codewhere.index.segment import Segment
+from codewhere.index.snapshot import Snapshot
+from codewhere.storage import replacing
+
+ROWS_AT_ONCE = 8192
+
+
+def keys_of(segment: Segment) -> NDArray[np.int64]:
+    return vector_keys(
+        segment.chunks["digest"], [entry.path for entry in segment.entries], segment.chunk_counts
+    )
+
+
+class Vectors:
+    """The vectors of one model. Rows are filled in place, and readers see them through their mapping."""
+
+    def __init__(self, cache: VectorCache, model_id: str) -> None:
+        self.cache = cache
+        self.space = f"{model_id} passages-{RECIPE}"
+        self._tag = blake3(self.space.encode()).hexdigest(8)
+        self._lock = threading.Lock()
+        self._mapped: WeakKeyDictionary[Segment, tuple[tuple[int, int], NDArray[np.int8]]] = (
+            WeakKeyDictionary()
+        )
+
+    def matrix(self, segment: Segment) -> NDArray[np.int8] | None:
+        """The segment's matrix, made from the cache on first use. None if this model has embedded nothing."""
+        dimensions = self.cache.dimensions(self.space) if self.cache.exists() else None
+        if not dimensions or not len(segment.chunks):
+            return None
+        path, shape = self._path(segment, dimensions), (len(segment.chunks), dimensions)
+        with self._lock, suppress(OSError):  # a newer snapshot's writer may remove the file at any time
+            if not path.exists() or path.stat().st_size != shape[0] * shape[1]:
+                self._create(segment, path, dimensions)
+            identity = path.stat().st_ino, dimensions
+            if segment not in self._mapped or self._mapped[segment][0] != identity:
+                self._mapped[segment] = identity, np.asarray(np.memmap(path, np.int8, "r", shape=shape))
+            return self._mapped[segment][1]
+        return None
+
+    def missing(self, segment: Segment, alive: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """The numbers of the live chunks that have no vector."""
+        wanted = alive.repeat(segment.chunk_counts)
+        if (matrix := self.matrix(segment)) is not None:
+            wanted &= ~matrix.view(bool).any(axis=1)
+        return wanted.nonzero()[0]
+
+    def count(self, snapshot: Snapshot) -> int:
+        pairs = zip(snapshot.segments, snapshot.alive, strict=True)
+        return snapshot.chunk_count - sum(len(self.missing(segment, alive)) for segment, alive in pairs)
+
+    def write(self, segment: Segment, rows: Mapping[int, bytes]) -> None:
+        if not rows or (matrix := self.matrix(segment)) is None:
+            return
+        # Not through a mapping, where a full disk would kill the process instead of raising.
+        with suppress(FileNotFoundError), self._path(segment, matrix.shape[1]).open("r+b", 0) as stream:
+            for row, vector in rows.items():
+                if len(vector) == matrix.shape[1]:
+                    stream.seek(row * len(vector))
+                    stream.write(vector)
+
+    def _path(self, segment: Segment, dimensions: int) -> Path:
+        return segment.folder / f"{segment.name}.{self._tag}.{dimensions}.vectors"
+
+    def _create(self, segment: Segment, path: Path, dimensions: int) -> None:
+        keys, empty = keys_of(segment).tolist(), bytes(dimensions)
+        with replacing(path) as stream:
+            for start in range(0, len(keys), ROWS_AT_ONCE):
+                some = keys[start : start + ROWS_AT_ONCE]
+                cached = self.cache.get(self.space, some)
+                stream.write(b"".join([cached.get(key, empty) for key in some]))

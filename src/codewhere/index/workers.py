@@ -1,0 +1,214 @@
+"""Worker processes that can be killed, and that end when their parent does.
+
+`multiprocessing` is not used because it imports the caller's main module again, and because a
+pool cannot say which task crashed or stop one that hangs.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from codewhere.errors import CodewhereError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 16
+BYTES_PER_WORKER = 400 << 20
+IDLE_SECONDS = 120
+
+
+class WorkerLost(Exception):
+    """The worker crashed, or ran out of time."""
+
+
+def default_count() -> int:
+    """As many workers as the CPUs and the memory allow, a container's limits included."""
+    import psutil
+
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    memory = psutil.virtual_memory().available
+    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as limit:
+        quota, period = map(int, limit.read().split())
+        cpus = min(cpus, -(-quota // period))
+    with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as limit:
+        memory = min(memory, int(limit.read()))
+    return max(1, min(cpus, memory // BYTES_PER_WORKER, MAX_WORKERS))
+
+
+class _Worker:
+    def __init__(self, low_priority: bool) -> None:
+        # -P keeps the current folder, which may be an indexed repository, off the import path.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({low_priority})"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=os.path.dirname(sys.executable),
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+
+    def call(self, request: object, seconds: float) -> tuple[bool, Any]:
+        assert self.process.stdin and self.process.stdout
+        deadline = threading.Timer(seconds, self.process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            pickle.dump(request, self.process.stdin, pickle.HIGHEST_PROTOCOL)
+            self.process.stdin.flush()
+            reply: tuple[bool, Any] = pickle.load(self.process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            raise WorkerLost from None
+        finally:
+            deadline.cancel()
+        return reply
+
+    def stop(self) -> None:
+        self.process.kill()
+        with suppress(OSError), self.process:
+            pass  # leaving the block closes the pipes and reaps the process
+
+
+class Workers:
+    """Runs functions in other processes, which start on demand and stop after a while without work."""
+
+    def __init__(self, count: int = 0, *, low_priority: bool = False) -> None:
+        self._count = count
+        self._low_priority = low_priority
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._busy: dict[_Worker, int] = {}
+        self._abandoned: set[int] = set()
+        self._retirement: threading.Timer | None = None
+
+    def call(self, seconds: float, function: Callable[..., Result], *arguments: object) -> Result:
+        """Run a module-level function in a worker. What it raises is raised here."""
+        worker = self._take()
+        try:
+            succeeded, value = worker.call((function, arguments), seconds)
+        except BaseException:
+            self._give_back(worker, alive=False)
+            raise
+        self._give_back(worker, alive=True)
+        if not succeeded:
+            raise value
+        return value  # type: ignore[no-any-return]
+
+    def each(
+        self, run: Callable[[Task], Result], tasks: Iterable[Task], while_waiting: Callable[[], None]
+    ) -> Iterator[Result]:
+        """Yield `run(task)` as results come, from a thread per worker. Tasks are drawn only as needed."""
+        tasks = iter(tasks)
+        first = list(islice(tasks, 2))
+        count = 1 if len(first) < 2 else self._count or default_count()
+        threads: set[int] = set()
+        with ThreadPoolExecutor(count, initializer=lambda: threads.add(threading.get_ident())) as executor:
+            running: set[Future[Result]] = {executor.submit(run, task) for task in first}
+            try:
+                while running:
+                    running.update(
+                        executor.submit(run, task) for task in islice(tasks, max(0, 2 * count - len(running)))
+                    )
+                    done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+                    running.update(executor.submit(run, task) for task in islice(tasks, len(done)))
+                    for future in done:
+                        yield future.result()
+                    while_waiting()
+            finally:
+                if running:
+                    self._abandon(executor, threads)
+
+    def close(self) -> None:
+        """Stop the workers that are idle."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            worker.stop()
+
+    def _abandon(self, executor: ThreadPoolExecutor, threads: set[int]) -> None:
+        executor.shutdown(wait=False, cancel_futures=True)
+        with self._lock:
+            self._abandoned |= threads
+            for worker, thread in self._busy.items():
+                if thread in threads:
+                    worker.process.kill()
+        executor.shutdown()
+        self._abandoned -= threads
+
+    def _take(self) -> _Worker:
+        with self._lock:
+            if threading.get_ident() in self._abandoned:
+                raise InterruptedError
+            worker = self._idle.pop() if self._idle else None
+            if worker is None or worker.process.poll() is not None:
+                worker = _Worker(self._low_priority)
+            self._busy[worker] = threading.get_ident()
+        return worker
+
+    def _give_back(self, worker: _Worker, *, alive: bool) -> None:
+        with self._lock:
+            del self._busy[worker]
+            if alive:
+                self._idle.append(worker)
+            if self._retirement is None or not self._retirement.is_alive():
+                self._retirement = threading.Timer(IDLE_SECONDS, self.close)
+                self._retirement.daemon = True
+                self._retirement.start()
+        if not alive:
+            worker.stop()
+
+
+def require_workers(workers: Workers) -> None:
+    """Tell a worker that cannot start at all from one that a task brought down."""
+    try:
+        workers.call(120, os.getpid)
+    except WorkerLost:
+        raise CodewhereError(
+            "worker_failed",
+            "A worker process could not start.",
+            "Check free memory, then reinstall codewhere.",
+        ) from None
+
+
+def serve(low_priority: bool) -> None:
+    """A worker's main loop."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if low_priority:
+        import psutil
+
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not reach the pipe
+    requests: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]]] = SimpleQueue()
+
+    def listen() -> None:
+        # In its own thread, so that the end of the pipe is seen even while a task hangs.
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        except (EOFError, pickle.UnpicklingError):
+            os._exit(0)
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+            os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        function, arguments = requests.get()
+        try:
+            reply = True, function(*arguments)
+        except Exception as error:
+            reply = False, error
+        try:
+            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            replies.flush()
+        except BrokenPipeError:
+            os._exit(0)
