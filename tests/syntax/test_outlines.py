@@ -58,3 +58,10 @@ def test_only_a_line_feed_ends_a_line():
 def test_macros_around_a_declaration_keep_its_name_and_comment():
     text = "// Heats.\nBAKE_DEPRECATED()\ninline void heat() BAKE_LOCKS(a) BAKE_COLD { go(); }\n"
     assert outline(text, "cpp") == ["function heat 1-3"]
+
+
+def test_macros_in_a_class_do_not_end_it_or_rename_its_fields():
+    text = (
+        "class Oven {\n void a() {\n BAKE_TRY\n { b(); }\n BAKE_CATCH(...) {}\n }\n int c GUARDED_BY(m);\n};"
+    )
+    assert outline(text, "cpp") == ["class Oven 1-8", "  method a 2-6 class:Oven", "  field c 7-7 class:Oven"]

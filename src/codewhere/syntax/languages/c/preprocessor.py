@@ -17,6 +17,8 @@ _STRAY_MACROS = re.compile(
     # void heat() BAKE_LOCKED(mutex);
     rb"|(\)(?: const| noexcept| override){0,3}\s++)((?:%(macro)s%(arguments)s\s*+){1,4})"
     rb"(?=\{|;(?!\s*+else))"
+    # BAKE_TRY { ... } BAKE_CATCH(...) { ... }, and int heat GUARDED_BY(mutex);
+    rb"|(\s)([A-Z_]{1,40}(?:_TRY|_CATCH ?|GUARDED_BY)%(arguments)s)(?=\s*+[{;=])"
     # BAKE_PRIVATE: as an access label
     rb"|^([ \t]*+)(%(macro)s:)(?=\n)" % {b"macro": _MACRO, b"arguments": _ARGUMENTS},
     re.MULTILINE,
