@@ -18,7 +18,7 @@ _STRAY_MACROS = re.compile(
     rb"|(\)(?: const| noexcept| override){0,3}\s++)((?:%(macro)s%(arguments)s\s*+){1,4})"
     rb"(?=\{|;(?!\s*+else))"
     # BAKE_TRY { ... } BAKE_CATCH(...) { ... }, and int heat GUARDED_BY(mutex);
-    rb"|(\s)([A-Z_]{1,40}(?:_TRY|_CATCH ?|GUARDED_BY)%(arguments)s)(?=\s*+[{;=])"
+    rb"|(\s)([A-Z_]{0,40}(?:_TRY|_CATCH ?|GUARDED_BY)%(arguments)s)(?=\s*+[{;=])"
     # BAKE_PRIVATE: as an access label
     rb"|^([ \t]*+)(%(macro)s:)(?=\n)" % {b"macro": _MACRO, b"arguments": _ARGUMENTS},
     re.MULTILINE,
