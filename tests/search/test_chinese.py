@@ -47,6 +47,7 @@ def test_word_lists_hold_no_traditional_character():
         ("删除缓存里的文件", "delete in cache file"),
         ("从缓存中删除", "from cache delete"),
         ("如果超时，谁调用os.path.join(a, b)？", "what if timeout, call os.path.join(a, b)"),
+        ("的", "的"),
         ("调用ｆｏｏ和a?.b::c", "call foo and a?.b::c"),
     ],
 )
@@ -61,6 +62,7 @@ def test_glosses_cover_only_chinese_content_words():
 def test_traditional_reads_like_simplified():
     assert english("為什麼連接斷開後線程還在這裡等著") == english("为什么连接断开后线程还在这里等着")
     assert english("伺服器的資料庫").sentence == "server database"
+    assert english("跟著").sentence == "follow"
 
 
 def test_senses_in_the_repository_come_first():
@@ -75,9 +77,9 @@ def test_dictionary_fills_gaps_without_its_notes():
     assert translate("游泳", {"swim"}.__contains__).glosses == [["swim"]]
 
 
-@pytest.mark.parametrize("words", ["请求 头 的 大小", "合并 发送", "当前 端口", "启动 时", "数据库 连接池"])
+@pytest.mark.parametrize("words", ["请求头 的 大小", "合并 发送", "当前 端口", "启动 时", "数据库 连接池"])
 def test_no_match_across_words(words):
-    assert " ".join(segment(words.replace(" ", ""))).replace("请求头", "请求 头") == words
+    assert " ".join(segment(words.replace(" ", ""))) == words
 
 
 @pytest.mark.parametrize("text", ["", "where, is it?", "café", "設定を読む", "설정 파일 配置"])

@@ -19,6 +19,7 @@ _UNKNOWN_CHARACTER = 250
 def segment(run: str) -> list[str]:
     """Return the run's words, in simplified characters."""
     known = lexicon()
+    run = run.replace("著", "着")  # both scripts have 著, but in a question it is nearly always 着
     run = "".join(c if c in known.characters else dictionary.simplified(c) for c in run)
     words = _cheapest_path(run, with_dictionary=False)
     # Opening the dictionary costs more than all the rest, so it waits for a sign of a missing word.

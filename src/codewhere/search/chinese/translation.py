@@ -53,7 +53,7 @@ def translate(question: str, occurs: Callable[[str], bool]) -> Translation:
                     clause.append(Word(senses[0], Role.CONTENT))
                     glosses.append(senses)
         clauses.append([word for word in clause if word.role is not Role.SILENT])
-    return Translation(sentence(clauses), glosses)
+    return Translation(sentence(clauses) or question, glosses)
 
 
 def _senses(word: str, occurs: Callable[[str], bool]) -> list[str]:
