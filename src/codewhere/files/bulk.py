@@ -15,7 +15,7 @@ _NUMBER_MARKS = b"0123456789abcdefABCDEFxXuUL"
 
 
 def bulk_reason(text: str, suffix: str) -> str | None:
-    """ "minified" or "generated" if the text is not worth indexing."""
+    """Why the text is not worth indexing, if it is not."""
     if len(text) <= _MAX_LONG_LINES_LENGTH:
         return None
     if len(text) > (_MAX_ROWS_LENGTH if suffix in _ROWS else _MAX_TREE_LENGTH) and suffix in _ROWS | _TREES:

@@ -2,11 +2,12 @@
 
 import os
 
-from codewhere.files.listing import Lister
+from codewhere.files.ignores import Ignores
+from codewhere.files.listing import Entries, Lister
 from codewhere.files.names import VERSION_CONTROL
 from codewhere.files.read import path_parts
 from codewhere.files.skips import Skipped
-from codewhere.files.tree import Folder, Rules, prefix_of
+from codewhere.files.tree import UNTRUSTED, Folder, Rules, prefix_of
 
 
 def explain(root: str, rules: Rules, path: str) -> tuple[str, str] | None:
@@ -14,42 +15,33 @@ def explain(root: str, rules: Rules, path: str) -> tuple[str, str] | None:
 
     The path need not exist: the rules that go by name still answer.
     """
-    if not path:
-        return None
     lister = Lister(root, rules)
-    ignores, here = lister.inherited, ""
+    here = ""
     try:
-        parts = path_parts(path.removesuffix("/"))
+        parts = path_parts(path.removesuffix("/")) if path else []
+        entries, ignores = _open(lister, here, lister.inherited)
         for depth, name in enumerate(parts, 1):
-            parent, entries = here, {}
-            if os.path.isdir(lister.base + parent):
-                entries = lister.entries(parent)[1]
-                ignores = lister.enter(parent, lister.rule_stamps(entries), ignores)
-            here = prefix_of(parent) + name
+            parent, here = here, prefix_of(here) + name
             if name in VERSION_CONTROL:
                 raise Skipped("version_control")
-            entry = entries.get(name)
-            is_folder = (
-                entry.is_dir(follow_symlinks=False) if entry else depth < len(parts) or path[-1] == "/"
-            )
+            is_folder = entries.get(name, depth < len(parts) or path.endswith("/"))
             reason, pattern = lister.verdict(here, is_folder, ignores)
             if reason and pattern:
                 source = pattern.source.removeprefix(lister.base).replace(os.sep, "/")
                 return reason, f"{source}:{pattern.line}: {pattern.text}"
-            if entry and not reason:
-                judged = Folder(0, {}, (), {}, {})
-                lister.judge(parent, judged, {name: entry}, ignores, None)
-                reason = next(iter(judged.skipped.values()), None)
-            if reason:
+            judged = Folder(UNTRUSTED, {}, (), {}, {})
+            lister.judge(parent, judged, {name: is_folder}, ignores, None)
+            for reason in judged.skipped.values():
                 raise Skipped(reason)
-        if os.path.isdir(lister.base + here):
-            lister.enter(here, lister.rule_stamps(lister.entries(here)[1]), ignores)
+            entries, ignores = _open(lister, here, ignores) if entries.get(name) else ({}, ignores)
     except Skipped as skip:
-        return skip.reason, _detail(skip.reason, here or path, lister)
+        shown = (here or path).encode(errors="backslashreplace").decode()
+        if skip.reason == "too_large":
+            shown += f" is over {rules.max_file_bytes:,} bytes"
+        return skip.reason, shown
     return None
 
 
-def _detail(reason: str, path: str, lister: Lister) -> str:
-    if reason == "too_large":
-        return f"{path} is over {lister.rules.max_file_bytes:,} bytes"
-    return path.encode(errors="backslashreplace").decode()
+def _open(lister: Lister, folder: str, outer: Ignores) -> tuple[Entries, Ignores]:
+    entries = lister.entries(folder)[1]
+    return entries, lister.enter(folder, lister.rule_stamps(folder, entries), outer)

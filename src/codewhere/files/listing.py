@@ -15,14 +15,15 @@ from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, prefix_of, tr
 if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern, Patterns
 
-# Whether an entry holds installed packages shows only in these files.
+# Whether a folder holds installed packages shows only in these files.
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 VENDOR = "vendor"
 _VENDOR_MARKS = ("composer/installed.json", "modules.txt")
 _JUNCTION = 0xA0000003  # Windows' link to a folder, which lstat reports as a folder.
 _UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
 
-Entries = dict[str, os.DirEntry[str]]
+# Whether each name in a folder is itself a folder.
+Entries = dict[str, bool]
 
 
 class Lister:
@@ -51,11 +52,13 @@ class Lister:
             if not stat.S_ISDIR(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
                 raise Skipped("link")
             with os.scandir(absolute) as listing:
-                entries = {entry.name: entry for entry in listing}
+                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
         except OSError:
             raise Skipped("unreadable") from None
         if path and (any(mark in entries for mark in _ENVIRONMENT_MARKS) or self.is_vendored(path)):
             raise Skipped("installed_package")
+        if path and "CACHEDIR.TAG" in entries:
+            raise Skipped("cache")
         return trusted_stamp(status, self.started), entries
 
     def is_vendored(self, path: str) -> bool:
@@ -63,11 +66,11 @@ class Lister:
             os.path.lexists(f"{self.base}{path}/{mark}") for mark in _VENDOR_MARKS
         )
 
-    def rule_stamps(self, entries: Entries) -> dict[str, int]:
+    def rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
         """Stamps of the entries that change the rules for this folder and all below it."""
         return {
             # A `.git` folder changes with every git command, and only its presence matters.
-            name: ABSENT if entries[name].is_dir(follow_symlinks=False) else self.stamp(entries[name].path)
+            name: ABSENT if entries[name] else self.stamp(self.base + prefix_of(path) + name)
             for name in self._rule_names
             if name in entries
         }
@@ -96,14 +99,13 @@ class Lister:
         prefix = prefix_of(path)
         known_folders = set(old.subfolders)
         subfolders = []
-        for name in sorted(entries):
+        for name, is_folder in sorted(entries.items()):
             if name in VERSION_CONTROL:
                 continue
-            if not name.isascii() and (printable := name.encode(errors="backslashreplace").decode()) != name:
+            key = name + "/" if is_folder else name
+            if not key.isascii() and (printable := key.encode(errors="backslashreplace").decode()) != key:
                 folder.skipped[printable] = "bad_name"
                 continue
-            is_folder = entries[name].is_dir(follow_symlinks=False)
-            key = name + "/" if is_folder else name
             reason = old.skipped.get(key)
             if name not in (known_folders if is_folder else old.files) and reason not in (
                 "ignored",
@@ -115,12 +117,14 @@ class Lister:
             elif is_folder:
                 subfolders.append(name)
             else:
-                self._add_file(folder, name, entries[name].path)
+                self._add_file(folder, name, self.base + prefix + name)
         folder.subfolders = tuple(subfolders)
 
     def verdict(self, path: str, is_folder: bool, ignores: Ignores) -> "tuple[str | None, Pattern | None]":
         """The reason to skip `path` by its name, if there is one, and the pattern behind it."""
-        if reason := folder_reason(path) if is_folder else file_reason(path):
+        # Some secrets are known by a folder's name too, and that folder may be the root.
+        whole = self.base.replace(os.sep, "/") + path
+        if reason := folder_reason(whole) if is_folder else file_reason(whole):
             return reason, None
         if is_folder and self._never and os.path.normcase(self.base + path) in self._never:
             return "data_folder", None
@@ -138,7 +142,7 @@ class Lister:
     def _add_file(self, folder: Folder, name: str, absolute: str) -> None:
         try:
             status = os.lstat(absolute)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return
         except OSError:
             folder.skipped[name] = "unreadable"

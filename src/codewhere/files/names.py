@@ -70,9 +70,9 @@ _EXTENSIONS = {
         _words("""
             png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd mp3 mp4 m4a mov avi mkv webm wav ogg
             flac ttf otf ttc woff woff2 eot pdf doc docx xls xlsx ppt pptx odt ods epub zip gz tgz bz2 xz zst
-            lzma 7z rar tar jar war aar apk whl egg gem nupkg deb rpm dmg iso exe dll so dylib o a obj lib pdb
-            class pyc pyo pyd wasm beam rlib node sqlite sqlite3 db parquet arrow npy npz pkl pickle h5 onnx
-            pt safetensors gguf swp der
+            lzma 7z rar tar jar war aar apk whl egg gem nupkg deb rpm dmg iso exe dll so dylib o a obj pdb
+            class pyc pyo pyd wasm beam rlib sqlite sqlite3 parquet arrow npy npz pkl pickle h5 onnx
+            safetensors gguf swp der
         """),
         "binary",
     ),
@@ -84,15 +84,16 @@ _MINIFIED = (".min.js", ".min.mjs", ".min.cjs", ".min.css", "-min.js")
 def folder_reason(path: str) -> str | None:
     """Why the folder at `path` is skipped, judged by its last parts."""
     path = "/" + path.lower()
-    if path.endswith(_SECRET_SUBFOLDERS):
+    name = path.rpartition("/")[2]
+    if name.startswith(".env") or path.endswith(_SECRET_SUBFOLDERS):
         return "secret"
-    return _FOLDERS.get(path.rpartition("/")[2])
+    return _FOLDERS.get(name)
 
 
 def file_reason(path: str) -> str | None:
     """Why the file at `path` is skipped unread, judged by its last parts."""
     path = "/" + path.lower()
-    name = path.rpartition("/")[2].rstrip("~")
+    folder, _, name = path.rstrip("~").rpartition("/")
     stem, _, extension = name.rpartition(".")
     if not stem:
         stem, extension = name, ""
@@ -102,6 +103,8 @@ def file_reason(path: str) -> str | None:
         return reason
     if extension in _DATA_EXTENSIONS and _names_secret_data(stem):
         return "secret"
+    if extension in ("", "txt") and folder.endswith("/secrets"):
+        return "secret"  # One bare value in each file, as Docker and Kubernetes mount them.
     if extension in _BACKUP_EXTENSIONS and file_reason(stem) == "secret":
         return "secret"
     if name.endswith(_SOURCE_MAPS):

@@ -16,6 +16,8 @@ def notebook_view(text: str) -> str:
 
     Where one line of the file holds several of a cell, they share it, with "; " between them.
     """
+    if text.strip() and '"cells"' not in text:
+        raise Skipped("bad_notebook")
     lines: list[list[str]] = [[] for _ in range(text.count("\n") + 1)]
     for is_code, sources in _cells(text):
         for number, source in sources:

@@ -6,11 +6,12 @@ repository can hold that line. Here every wildcard but the last commits to its f
 
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 # Git sets core.ignoreCase on these systems' usual disks.
-_FLAGS = re.DOTALL | (re.IGNORECASE if sys.platform in ("darwin", "win32") else 0)
+_FOLDS_CASE = sys.platform in ("darwin", "win32")
 _MAX_PATTERN_LENGTH = 4096
 _TOKEN = r"\\.|\*+|\[[!^]?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]\\])*+\]?|."
 _MEMBER = r"\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?"
@@ -46,35 +47,49 @@ class Patterns:
     def __init__(self, source: str, lines: Iterable[str]) -> None:
         # Keyed by (is for folders, is matched against the whole path); the last line comes first.
         self._groups: dict[tuple[bool, bool], list[tuple[Pattern, str]]] = {}
+        # Plain names are looked up, so that a long generated list costs no more than a short one.
+        self._literals: dict[tuple[bool, bool, str], Pattern] = {}
         for number, line in reversed(list(enumerate(lines, 1))):
             self._add(Pattern(source, number, _trimmed(line)))
         self._matchers = {
-            key: re.compile("|".join(rf"{regex}\Z()" for _, regex in group), _FLAGS).match
+            key: re.compile("|".join(rf"{regex}\Z()" for _, regex in group), re.DOTALL).match
             for key, group in self._groups.items()
         }
 
     def _add(self, pattern: Pattern) -> None:
-        glob = pattern.text.removeprefix("!")
+        glob = _comparable(pattern.text).removeprefix("!")
         body = glob.removesuffix("/")
         if not body or pattern.text.startswith("#") or len(body) > _MAX_PATTERN_LENGTH:
             return
         anchored = "/" in body
+        kinds = (True,) if glob.endswith("/") else (True, False)
+        if set(body).isdisjoint("*?[\\"):
+            for is_folder in kinds:
+                self._literals.setdefault((is_folder, anchored, body.removeprefix("/")), pattern)
+            return
         try:
             regex = _path_regex(body.removeprefix("/")) if anchored else _name_regex(_tokens(body))
         except ValueError:
             return
-        for is_folder in (True,) if glob.endswith("/") else (True, False):
+        for is_folder in kinds:
             self._groups.setdefault((is_folder, anchored), []).append((pattern, regex))
 
     def last_match(self, path: str, is_folder: bool) -> Pattern | None:
         """The last line that matches `path` itself, which is relative to the ignore file's folder."""
-        last = None
-        for anchored in (False, True):
+        path = _comparable(path)
+        found = []
+        for anchored, subject in ((False, path.rpartition("/")[2]), (True, path)):
+            if literal := self._literals.get((is_folder, anchored, subject)):
+                found.append(literal)
             matcher = self._matchers.get((is_folder, anchored))
-            if matcher and (match := matcher(path, 0 if anchored else path.rfind("/") + 1)):
-                pattern = self._groups[is_folder, anchored][(match.lastindex or 0) - 1][0]
-                last = max(last or pattern, pattern)
-        return last
+            if matcher and (match := matcher(subject)):
+                found.append(self._groups[is_folder, anchored][(match.lastindex or 0) - 1][0])
+        return max(found, default=None)
+
+
+def _comparable(text: str) -> str:
+    """macOS may spell an accent in a file's name differently from the editor that wrote the pattern."""
+    return unicodedata.normalize("NFC", text.lower() if _FOLDS_CASE else text)
 
 
 def _trimmed(line: str) -> str:

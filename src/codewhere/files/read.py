@@ -73,7 +73,8 @@ def _read_regular(descriptor: int, max_bytes: int) -> bytes:
         raise IsADirectoryError
     if not stat.S_ISREG(status.st_mode):
         raise Skipped("special")
-    size, pieces = 0, []
+    size = 0
+    pieces: list[bytes] = []
     # The file may grow while it is read.
     while max(size, status.st_size) <= max_bytes:
         piece = os.read(descriptor, max(status.st_size - size, 1 << 16))

@@ -78,4 +78,4 @@ def _git_dir(top: str) -> str | None:
 
 def _pointer(path: str) -> str:
     content = read_if_possible(path, _MAX_POINTER_BYTES)
-    return content.partition(b"\0")[0].decode(errors="surrogateescape").strip()
+    return content.partition(b"\0")[0].decode(errors="replace").strip()

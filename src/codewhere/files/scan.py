@@ -146,7 +146,7 @@ class _Sweep:
 
     def _list(self, path: str, outer: Ignores, care: int) -> tuple[Folder, Ignores, int]:
         stamp, entries = self.lister.entries(path)
-        guards = self.lister.rule_stamps(entries)
+        guards = self.lister.rule_stamps(path, entries)
         ignores, rules_changed = self._enter(path, guards, outer)
         old = self.old.folders.get(path)
         if old is None or rules_changed or self.lister.rules_differ(old, guards):

@@ -11,22 +11,27 @@ _KEYWORDS = (b"pass", b"pwd", b"secret", b"token", b"key", b"auth", b"credential
 _QUOTE = r"""(?:[a-z@]{1,2}\#?)?\\?["'`]{1,3}+"""
 _AFTER_KEYWORD = rf"""
     (?P<rest>[\w-]{{0,40}}+)
+    (?: \\?["'`]\]? | \[\w{{0,9}}\] )?+ [ \t]{{0,40}}+
     (?:
-        (?: \\?["'`]\]? | \[\w{{0,9}}\] )?+ [ \t]{{0,40}}+
-        (?:
-            (?: :[ \t]?[\w&'<>\[\].|?\ ]{{1,40}}+ | \w{{1,20}}+[ ] | as[ ]string[ ] )? =   # with or without a type
-          | => | := | \?= | <- | \|\|=? | \?\?=?
-          | (?: ,?\s{{0,40}}+ ["']?value["']? )? [ ]?[:=] (?: [ ][|>]-? )?      # name: X, then value: Y
-          | > (?: <!\[cdata\[ )?                                              # XML
-          | (?<=[ \t]) (?=[\w+/=-]{{16}}|["'])                                # ENV X value, or a C macro
-          | [,(] (?=\s{{0,80}}+{_QUOTE})                                      # define('X', ...), setX(...)
-        )
-        \s{{0,80}}+ (?: \(\s{{0,80}}+ )?
+        (?: :[ \t]?[\w&'<>\[\].|?\ ]{{1,40}}+ | \w{{1,20}}+[ ] | as[ ]string[ ] )? ={{1,3}}  # maybe typed
+      | => | := | \?= | <- | \|\|=
+      | (?: \|\| | \?\? ) (?=[ ]["'])                                    # a default
+      | (?: ,?\s{{0,40}}+ ["']?value["']? )? [ ]?[:=] (?: [ ][|>]-? )?   # maybe name: X, value: Y
+      | > (?: <!\[cdata\[ )?                                             # XML
+      | (?<=[ \t]) (?=[\w+/=-]{{16}}|["'])                               # ENV X value, or a C macro
+      | (?: (?<=["']), | \( ) (?=\s{{0,80}}+{_QUOTE})                    # define('X', ...), setX(...)
     )
-    (?: (?P<quote>{_QUOTE}) (?=[^\s"'`]{{8}}) | (?=[^\s"'`(),;<>\[\]{{}}]{{8}}) )
+    \s{{0,80}}+ (?: \(\s{{0,80}}+ )?
+    (?: (?P<quote>{_QUOTE}) (?=\S{{8}}) | (?=[^\s"'`(),;<>\[\]{{}}]{{8}}) )
 """
-_QUOTED = rb"""(?:[^\s"'`\\]++|\\[^\s"'`])*+"""
-_BARE = rb"""[^\s"'`\\(),;<>\[\]{}]*+"""
+_QUOTED = rb"(?:[^\s%b\\]++|\\[^\s%b])*+"
+_BARE = rb"""(?:[^\s"'`\\(),;<>\[\]{}&]++|&(?!\w{1,40}=))*+"""
+# In "token="+name+"&", what seems to be quoted is the code between two strings.
+_BETWEEN_STRINGS = (
+    rb"[),;][\w$.,();]*[,(=:\[{]|\+[\w$.()\[\]]{1,24}\+|\+[\w$]+[(.][\w$.,;()\[\]+]*|\.\$[\w>.()\[\]-]*"
+)
+_CODE = rb"[$@&*!:+-]{0,2}[A-Za-z_][\w.:?!-]*"
+_NUMBER = rb"-?(?:0x[0-9a-fA-F_]{1,19}|[\d._]+)[a-zA-Z]{0,3}\d{0,2}"
 _NAME_START = rb"[\w.-]*+"
 
 _PASSWORDS = frozenset((b"password", b"passwd", b"pass", b"pwd", b"passphrase", b"passcode"))
@@ -40,7 +45,7 @@ _ABOUT = frozenset(
     b"id ids name names type kind url uri endpoint path file dir field header prefix suffix label hash hashed"
     b" hasher digest sha checksum length size pattern regex format chars alphabet address class env".split()
 )
-_NOT_SECRET_KEYS = frozenset(b"public pub cache primary foreign sort idempotency row partition".split())
+_NOT_SECRET_KEYS = frozenset(b"pub cache primary foreign sort idempotency row partition".split())
 
 
 @cache
@@ -63,8 +68,13 @@ def assigned_secrets(data: bytes, lower: bytes) -> Iterator[Span]:
             kind = _kind(name)
             if kind is None:
                 continue
-            value = _leading(_QUOTED if quoted else _BARE, data, start)
-            if not quoted:
+            if quoted:
+                quote = data[start - 1 : start]
+                value = _leading(_QUOTED % (quote, quote), data, start)
+                if not data.startswith((quote, b"\\", b"\n"), start + len(value)):
+                    continue
+            else:
+                value = _leading(_BARE, data, start)
                 bare_end = start + len(value)
                 if data[bare_end : bare_end + 1] in (b"(", b"[", b"{"):
                     continue
@@ -80,6 +90,8 @@ def _leading(pattern: bytes, data: bytes, start: int) -> bytes:
 def _kind(name: bytes) -> str | None:
     """Whether the name is of a "password", another "secret", or a "key" that may be neither."""
     parts = [word.lower() for word in words(name)]
+    if b"public" in parts and b"key" in parts and b"secret" not in parts:
+        return None
     for position in range(len(parts), 0, -1):
         word = parts[position - 1]
         if word in _ABOUT:
@@ -94,9 +106,12 @@ def _kind(name: bytes) -> str | None:
 
 
 def _is_secret(value: bytes, kind: str, quoted: bool) -> bool:
-    if len(value) < (20 if kind == "key" else 8) or b"://" in value or is_placeholder(value):
+    if len(value) < 8 or b"://" in value or is_placeholder(value):
         return False
-    is_code = not quoted and re.fullmatch(rb"[$@&*!:]{0,2}[A-Za-z_][\w.:>?!-]*", value)
-    if kind == "password" and not is_code and looks_like_password(value):
-        return True
-    return looks_random(value)
+    if re.fullmatch(_BETWEEN_STRINGS if quoted else _NUMBER, value):
+        return False
+    if kind == "key":
+        return bool(re.fullmatch(rb"(?:base64:)?[\w+/=-]{20,}", value)) and looks_random(value)
+    # Unquoted, a word may be a variable, though hardly one that ends in a year or a count.
+    is_literal = quoted or not re.fullmatch(_CODE, value) or re.fullmatch(rb"[A-Za-z]+\d{3,}!?", value)
+    return looks_random(value) or (kind == "password" and bool(is_literal) and looks_like_password(value))

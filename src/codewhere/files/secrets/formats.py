@@ -17,7 +17,7 @@ _PROVIDERS = {
     "google_key": r"AIza[\w-]{35,}|GOCSPX-[\w-]{24,}|ya29\.[\w-][\w.-]{30,}",
     "registry_token": r"npm_[A-Za-z0-9]{36,}|pypi-AgE[\w-]{40,}|rubygems_[a-f0-9]{48}|dckr_pat_[\w-]{24,}",
     "sendgrid_key": r"SG\.[\w-]{20,24}\.[\w-]{39,}",
-    "jwt": r"eyJ[\w-]{10,}+(?:\.[\w-]{10,}+\.[\w.-]*+)",
+    "jwt": r"eyJ(?<![_-]eyJ)[\w-]{10,}+\.[\w-]*+(?:\.[\w-]*+){1,3}",
     "age_key": r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
     "service_token": r"shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32}|do[opr]_v1_[a-f0-9]{64}|dapi[a-f0-9]{32}"
     r"|hv[sb]\.[\w-]{24,}|lin_api_\w{40}|sntry[su]_[\w+/=]{40,}|glsa_\w{40,}|sq0(?:atp|csp)-[\w-]{22,}"
@@ -31,8 +31,10 @@ _SHORTEST_TOKEN = b"a" * 20
 
 _KEY_HEADER = rb"PRIVATE KEY(?: BLOCK)?-----"
 _KEY_LINE = rb"\\+[nrt]|(?P<end>-----)|(?P<line>(?:[A-Za-z0-9+/=]|\\/)++)"
+# What follows a key's last line, which may be too short to look random.
+_KEY_TAIL = rb"""(?s)(?=[\s\\"'`-]).{0,100}?-----END"""
 _MAX_KEY_GAP = 200
-_URL_PASSWORD = rb"""://[^\s/:"'`<>]{0,256}+:([^\s/"'`<>]{1,256})@[\w\[$%{]"""
+_URL_PASSWORD = rb"""://[^\s/:"'`<>]{0,256}+:(?!\d+[?#\\])([^\s/"'`<>]{1,256})@[\w\[$%{]"""
 _AUTHORIZATION = rb"""authorization[^\n]{1,24}?\b(?:basic|token|bot|apikey) +([\w.~+/=-]{8,})"""
 _BEARER = rb"bearer +([\w.~+/=-]{12,})"
 _STOCK_PASSWORDS = (b"password", b"pass", b"passwd", b"pwd", b"pw", b"secret")
@@ -50,12 +52,16 @@ def provider_tokens(data: bytes) -> Iterator[Span]:
     end = 0
     while (start := runs.find(_SHORTEST_TOKEN, end)) >= 0:
         end = runs.find(b" ", start)
-        run = data[start:end]
-        if run.islower() and not run.translate(None, b"abcdefghijklmnopqrstuvwxyz_-./="):
+        if _is_plain_name(data[start:end]):
             continue
         for match in _provider_pattern().finditer(data, start, end):
-            if not re.fullmatch(rb"[a-z]*(?:[_-][a-z]+\d?)+", match[0]):
+            if not _is_plain_name(match[0]):
                 yield *match.span(), match.lastgroup or ""
+
+
+def _is_plain_name(run: bytes) -> bool:
+    """Most long runs are names or paths, with hardly a capital or digit."""
+    return len(run.translate(None, b"abcdefghijklmnopqrstuvwxyz_-./=")) < 4
 
 
 def private_keys(data: bytes) -> Iterator[Span]:
@@ -70,8 +76,7 @@ def private_keys(data: bytes) -> Iterator[Span]:
             if match["end"] or match.start() - last > _MAX_KEY_GAP:
                 break
             line = match["line"] or b""
-            ends_line = data[match.end() : match.end() + 1] in b"\r\n\\\"'`-" or line.endswith(b"=")
-            is_tail = in_body and len(line) >= 4 and len(line) % 4 <= 1 and ends_line
+            is_tail = in_body and len(line) >= 4 and re.compile(_KEY_TAIL).match(data, match.end())
             if is_tail or len(line) >= 40 or (len(line) >= 16 and looks_random(line)):
                 yield *match.span(), "private_key"
                 last, in_body = match.end(), True

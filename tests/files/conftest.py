@@ -1,0 +1,61 @@
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from codewhere.files.scan import Rules, scan
+
+
+class Project:
+    """A folder to write files into and scan."""
+
+    def __init__(self, path):
+        self.path = Path(os.path.realpath(path))
+        self.root = str(self.path)
+        self.rules = Rules((), 1000, 1000)
+        self.path.mkdir()
+
+    def write(self, files):
+        for name, content in files.items():
+            file = self.path / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def touch(self, *names):
+        self.write(dict.fromkeys(names, "x = 1\n"))
+
+    def git(self, *arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
+        return subprocess.run(command, cwd=self.path, check=True, capture_output=True).stdout.decode()
+
+    def scan(self, previous=None, suspects=None):
+        return scan(self.root, self.rules, previous, suspects)
+
+    def settled(self):
+        """A tree taken once the files are old enough for their stamps to be trusted."""
+        time.sleep(0.07)
+        return self.scan().tree
+
+    def files(self):
+        return set(self.scan().touched)
+
+    def skipped(self):
+        return dict(self.scan().tree.skipped())
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path, monkeypatch):
+    home = tmp_path.resolve() / "home"
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "shop")
