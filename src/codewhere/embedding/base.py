@@ -37,9 +37,9 @@ class Model(Protocol):
 
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-12))
+    return (vectors / np.maximum(lengths, 1e-12)).astype(np.float32, copy=False)
 
 
 def condensed(text: str, characters: int) -> str:
-    """The start of a text, without layout: white space costs a fifth of code's tokens."""
+    """The start of a text, without layout: white space costs up to a fifth of code's tokens."""
     return " ".join(text.split())[:characters].encode(errors="replace").decode()

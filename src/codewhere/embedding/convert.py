@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from codewhere.embedding import layout
+from codewhere.embedding.shortlist import write_vocabulary
 
 ENCODERS = ("bert", "modernbert")
 
@@ -28,6 +29,7 @@ def convert(source: Path, target: Path, *, scoring: bool) -> None:
         copy = target / path.relative_to(source)
         copy.parent.mkdir(exist_ok=True)
         shutil.copyfile(path, copy)
+    write_vocabulary(target)
 
 
 def _build(source: Path, path: Path, *, scoring: bool) -> None:

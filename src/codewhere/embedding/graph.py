@@ -13,6 +13,8 @@ import onnx
 from numpy.typing import ArrayLike, NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from codewhere.embedding.layout import WEIGHTS
+
 FUSED = "com.microsoft"
 # CPUs without VNNI add two uint8 * int8 products in 16 bits. 2 * 255 * 64 is the most that fits.
 WEIGHT_LIMIT = 64
@@ -92,4 +94,4 @@ class Graph:
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, [output], self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=8)
-        onnx.save(model, path, save_as_external_data=True, location="weights.bin")
+        onnx.save(model, path, save_as_external_data=True, location=WEIGHTS)

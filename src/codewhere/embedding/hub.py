@@ -1,7 +1,9 @@
 """Downloads a model into the Hugging Face cache."""
 
+import logging
 import os
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from codewhere.embedding import layout
@@ -12,30 +14,40 @@ PROBE_SECONDS = 10
 
 
 def download(name: str, revision: str | None, *, scoring: bool) -> Path:
-    """The model's folder in the cache, named after its commit. Without a network, a cached copy will do."""
+    """The model's folder in the cache, named after its commit. Offline, a pinned one may be there."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub as hub
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    hub.logging.set_verbosity_error()
+    hub.logging.set_verbosity(logging.ERROR)
     if not sys.stderr.isatty():
-        hub.utils.disable_progress_bars()
+        disable_progress_bars()
     try:
         # Asking first fails within seconds, where a download would keep retrying.
         info = hub.model_info(name, revision=revision, timeout=PROBE_SECONDS)
         offered = [file.rfilename for file in info.siblings or ()]
+        commit = revision or info.sha
 
-        def fetch(files: list[str]) -> Path:
-            return Path(hub.snapshot_download(name, revision=revision or info.sha, allow_patterns=files))
+        def fetch(*patterns: str) -> None:
+            for file in offered:
+                if any(fnmatchcase(file, pattern) for pattern in patterns):
+                    hub.hf_hub_download(name, file, revision=commit)
 
-        folder = fetch(list(layout.DESCRIPTIONS))
+        folder = Path(hub.hf_hub_download(name, layout.TOKENIZER, revision=commit)).parent
+        fetch(*layout.DESCRIPTIONS)
         if layout.CHECKPOINT in offered and convertible(folder, scoring=scoring):
-            return fetch([layout.CHECKPOINT])
-        graph = layout.GRAPH if layout.GRAPH in offered else f"onnx/{layout.GRAPH}"
-        return fetch([graph, f"{graph}?data*"])
+            fetch(layout.CHECKPOINT)
+        else:
+            graph = layout.GRAPH if layout.GRAPH in offered else f"onnx/{layout.GRAPH}"
+            fetch(graph, f"{graph}?data*")
+        return folder
     except Exception as error:  # the hub's errors and its HTTP library's share no other base
-        config = hub.try_to_load_from_cache(name, layout.CONFIG, revision=revision)
-        if isinstance(config, str) and _is_complete(Path(config).parent):
-            return Path(config).parent
+        if revision:
+            # All of these: without its pooling a model would run, and give other vectors.
+            needed = (layout.TOKENIZER, layout.CONFIG, layout.POOLING, layout.CHECKPOINT)
+            cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in needed]
+            if all(isinstance(path, str) for path in cached):
+                return Path(str(cached[0])).parent
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
         raise CodewhereError(
             "model_download",
@@ -43,11 +55,3 @@ def download(name: str, revision: str | None, *, scoring: bool) -> Path:
             "Check the name and the network, then run `codewhere index` again; "
             "or name a model's folder by its full path.",
         ) from None
-
-
-def _is_complete(folder: Path) -> bool:
-    """Without its pooling, a partly cached model would run, and give other vectors."""
-    has_weights = (folder / layout.CHECKPOINT).is_file() or layout.find_graph(folder) is not None
-    lacks_pooling = (folder / layout.MODULES).is_file() and not (folder / layout.POOLING).is_file()
-    described = (folder / layout.MODULES).is_file() or not (folder / layout.CHECKPOINT).is_file()
-    return has_weights and described and not lacks_pooling and (folder / layout.TOKENIZER).is_file()

@@ -11,6 +11,8 @@ CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 CHECKPOINT = "model.safetensors"
 GRAPH = "model.onnx"
+WEIGHTS = "weights.bin"
+REVISION = "revision"
 MODULES = "modules.json"
 POOLING = "1_Pooling/config.json"
 PROMPTS = "config_sentence_transformers.json"
@@ -20,11 +22,19 @@ MAX_TOKENS = 256
 POOLING_FLAGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
 
 
+class Prompts(msgspec.Struct):
+    prompts: dict[str, str] = {}
+    default_prompt_name: str | None = None
+
+
 def unusable(folder: Path | str, problem: object) -> CodewhereError:
+    hint = f"A model is a {TOKENIZER} with an ONNX file, or with a BERT or ModernBERT in {CHECKPOINT}."
+    if isinstance(folder, Path) and is_converted(folder):
+        hint = "Delete that folder and run `codewhere index`."
     return CodewhereError(
         "bad_model",
         f"Cannot use the model {folder}: {' '.join(str(problem).split())[:300].rstrip('.')}.",
-        f"A model is a {TOKENIZER} with an ONNX file, or with a BERT or ModernBERT in {CHECKPOINT}.",
+        hint,
     )
 
 
@@ -41,6 +51,11 @@ def read_json(folder: Path, name: str, shape: Any = dict[str, Any]) -> Any:
 def find_graph(folder: Path) -> Path | None:
     candidates = [*sorted(folder.glob("*.onnx")), *sorted(folder.glob("onnx/*.onnx"))]
     return min(candidates, key=lambda path: path.name != GRAPH, default=None)
+
+
+def is_converted(folder: Path) -> bool:
+    """Whether the graph is one that we built."""
+    return (folder / REVISION).is_file() and (folder / WEIGHTS).is_file()
 
 
 def model_files(folder: Path) -> list[Path]:
@@ -61,8 +76,8 @@ def pooling(folder: Path) -> str:
 
 def prompts(folder: Path) -> tuple[str, str]:
     """The prefixes of a query and of a document."""
-    config = read_json(folder, PROMPTS)
-    named = config.get("prompts") or {}
-    default = named.get(config.get("default_prompt_name"), "")
+    config = read_json(folder, PROMPTS, Prompts)
+    named = config.prompts
+    default = named.get(config.default_prompt_name or "", "")
     document = next((named[name] for name in ("document", "passage", "corpus") if named.get(name)), default)
     return named.get("query") or default, document

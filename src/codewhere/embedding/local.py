@@ -61,20 +61,21 @@ class LocalModel(OnDisk):
         return f"local{VERSION}:{self._source.identity}"
 
     def embed_query(self, text: str) -> Vectors:
-        return self._embed(self._prompts[0], text)
+        return self._embed(self._prompts[0], text, query=True)
 
     def embed_documents(self, texts: Sequence[str]) -> Vectors:
         if not texts:
             return np.empty((0, 0), np.float32)
-        return np.stack([self._embed(self._prompts[1], text) for text in texts])
+        return np.stack([self._embed(self._prompts[1], text, query=False) for text in texts])
 
-    def _embed(self, prompt: str, text: str) -> Vectors:
+    def _embed(self, prompt: str, text: str, *, query: bool) -> Vectors:
         runtime = self._runtime()
-        output = runtime.run(prompt + text)
+        encode = runtime.tokenizer.encode_query if query else runtime.tokenizer.encode
+        output = runtime.run(encode(prompt + text))
         if output.ndim == 1:  # the graph does its own pooling
             return unit(output)
         if prompt and not self._pools_prompt:
-            output = output[len(runtime.encode(prompt)) - 1 :]
+            output = output[len(encode(prompt)) - 1 :]
         return unit(self._pool(output))
 
     @cached_property

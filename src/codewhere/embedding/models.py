@@ -2,6 +2,8 @@
 
 from codewhere.embedding.base import Model
 from codewhere.embedding.local import LocalModel
+from codewhere.embedding.ollama import OllamaModel
+from codewhere.embedding.openai import OpenAIModel
 from codewhere.embedding.sources import DEFAULT_MODEL, open_source
 from codewhere.settings import Settings
 
@@ -13,4 +15,8 @@ def open_model(settings: Settings) -> Model | None:
     provider, _, name = settings.embeddings.partition(":")
     if provider == "off":
         return None
+    if provider == "ollama":
+        return OllamaModel(name, settings)
+    if provider == "openai":
+        return OpenAIModel(name, settings)
     return LocalModel(open_source(name or DEFAULT_MODEL, settings.data, scoring=False))

@@ -19,7 +19,6 @@ DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 PINNED = {DEFAULT_MODEL: "2ab6fa8ea2d674564defd37171ae19079b864b33"}
 # Raise it when the graphs, or what is done to a text before it is tokenised, change.
 VERSION = 1
-REVISION = "revision"
 
 
 class Source(ABC):
@@ -70,7 +69,7 @@ class Source(ABC):
                     shutil.rmtree(leftover, ignore_errors=True)
                 make_private(draft)
                 convert(original, draft, scoring=self._scoring)
-                (draft / REVISION).write_text(original.name, "utf-8")
+                (draft / layout.REVISION).write_text(original.name, "utf-8")
                 draft.rename(self.folder)
             except OSError as error:
                 hint = "Free some space there, or set CODEWHERE_HOME."
@@ -90,7 +89,7 @@ class HubSource(Source):
         revision = PINNED.get(self.name, "")
         if not revision:
             with suppress(FileNotFoundError):
-                revision = (self.folder / REVISION).read_text("utf-8")
+                revision = (self.folder / layout.REVISION).read_text("utf-8")
         return f"{self.name}@{revision}"
 
     @property
