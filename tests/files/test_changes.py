@@ -81,15 +81,17 @@ def change_something(project, chance):
 
 
 @pytest.mark.parametrize("watched", [False, True])
-def test_incremental_scans_equal_fresh_ones(project, watched):
+def test_incremental_scans_equal_fresh_ones(project, watched, monkeypatch):
+    # An untrusted stamp makes a scan look again, which would hide a wrong shortcut.
+    monkeypatch.setattr("codewhere.files.tree._FINE_TICK", 12_000_000)
     chance = random.Random(watched)
     tree, known = project.scan().tree, {}
-    for step in range(400):
+    for step in range(250):
         reported = []
         with suppress(OSError):
             reported = change_something(project, chance)
-        if step % 16 == 0:
-            time.sleep(0.06)  # Lets stamps become trusted, so that the shortcuts are taken.
+        if step % 4:
+            time.sleep(0.013)
         before = msgspec.msgpack.encode(tree)
         result, fresh = project.scan(tree, reported if watched else None), project.scan()
         assert msgspec.msgpack.encode(tree) == before

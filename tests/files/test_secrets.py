@@ -118,6 +118,11 @@ password_field = "new_password1"
 PASSWORD_HASHER = "hashers.PBKDF2SHA1Hasher"
 cache_key = "d41d8cd98f00b204e9800998ecf8427e"
 commit = "da39a3ee5e6b4b0d3255bfef95601890afd80709"
+apiKeyHint: '留空表示保持当前密钥。'
+fail("Invalid token ".concat($0));
+{"a.py": "pass", "b2_x9_q7.py": "fail"}
+SelectToken("$..[?(@.size>10)]")
+TOKEN_CHARACTERS = "[A-Za-z0-9._~+/-]+=*"
 TOKEN_MASK = 0x1F2E3D4C5B6A7988
 url = "?password="+password1+"&a"
 url = f"postgres://{user}:{password}@db"

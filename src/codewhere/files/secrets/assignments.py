@@ -24,7 +24,7 @@ _AFTER_KEYWORD = rf"""
     \s{{0,80}}+ (?: \(\s{{0,80}}+ )?
     (?: (?P<quote>{_QUOTE}) (?=\S{{8}}) | (?=[^\s"'`(),;<>\[\]{{}}]{{8}}) )
 """
-_QUOTED = rb"(?:[^\s%b\\]++|\\[^\s%b])*+"
+_QUOTED = rb"(?:[^\s%(quote)b\\]++|\\[^\s%(quote)b])*+"
 _BARE = rb"""(?:[^\s"'`\\(),;<>\[\]{}&]++|&(?!\w{1,40}=))*+"""
 # In "token="+name+"&", what seems to be quoted is the code between two strings.
 _BETWEEN_STRINGS = (
@@ -68,18 +68,22 @@ def assigned_secrets(data: bytes, lower: bytes) -> Iterator[Span]:
             kind = _kind(name)
             if kind is None:
                 continue
-            if quoted:
-                quote = data[start - 1 : start]
-                value = _leading(_QUOTED % (quote, quote), data, start)
-                if not data.startswith((quote, b"\\", b"\n"), start + len(value)):
-                    continue
-            else:
-                value = _leading(_BARE, data, start)
-                bare_end = start + len(value)
-                if data[bare_end : bare_end + 1] in (b"(", b"[", b"{"):
-                    continue
-            if _is_secret(value, kind, quoted):
-                yield start, start + len(value), "assigned_secret"
+            value = _leading(_QUOTED % {b"quote": data[start - 1 : start]} if quoted else _BARE, data, start)
+            end = start + len(value)
+            if not quoted:
+                bare_end = end
+            if _is_whole_value(data, start, end, quoted) and _is_secret(value, kind, quoted):
+                yield start, end, "assigned_secret"
+
+
+def _is_whole_value(data: bytes, start: int, end: int, quoted: bool) -> bool:
+    """Not if it is the start of a sentence or a call, or the key of the next entry."""
+    if not quoted:
+        return data[end - 1 : end] != b":" and not data.startswith((b"(", b"[", b"{"), end)
+    quote = data[start - 1 : start]
+    if data.startswith(quote * 3, start - 3) and data.startswith(b"\n", end):
+        return True
+    return data.startswith((quote, b"\\"), end) and not data.startswith(quote + b":", end)
 
 
 def _leading(pattern: bytes, data: bytes, start: int) -> bytes:
@@ -107,6 +111,11 @@ def _kind(name: bytes) -> str | None:
 
 def _is_secret(value: bytes, kind: str, quoted: bool) -> bool:
     if len(value) < 8 or b"://" in value or is_placeholder(value):
+        return False
+    # Prose in another script, whose characters stand here as "?", or a path, a pattern or JSON.
+    if b"???" in value or re.match(rb"\$\.[.\[]|\{[\"']|\[\^?\w-|(?:/[a-z]+\d?){2,}$", value):
+        return False
+    if len(re.sub(rb"\W", b"", value)) < len(value) / 2:
         return False
     if re.fullmatch(_BETWEEN_STRINGS if quoted else _NUMBER, value):
         return False
