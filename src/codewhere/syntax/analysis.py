@@ -5,6 +5,7 @@ from tree_sitter import Parser
 from codewhere.syntax.chunking import chunk_code
 from codewhere.syntax.facts import Facts
 from codewhere.syntax.language import Language, load_language
+from codewhere.syntax.link_rules import link_rules
 from codewhere.syntax.markdown import analyze_markdown
 from codewhere.syntax.outline import ParsedFile, read_outline
 from codewhere.syntax.splitting import BETWEEN, Splitter
@@ -14,14 +15,16 @@ _READERS = {"markdown": analyze_markdown}
 
 
 def analyze(text: str, language: str) -> Facts:
-    """The symbols, chunks and comments of `text`, whose lines end in `\\n` alone."""
+    """The symbols, chunks, comments and links of `text`, whose lines end in `\\n` alone."""
     rules = load_language(language)
     if rules is None:
         return _READERS.get(language, analyze_plain)(text)
     parsed = parse(text, rules)
     if parsed is None:
         return analyze_plain(text)
-    return Facts(parsed.symbols, chunk_code(parsed), parsed.comments)
+    linking = link_rules(language)
+    links = linking.linker(parsed, linking).encode() if linking else b""
+    return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links)
 
 
 def analyze_plain(text: str) -> Facts:

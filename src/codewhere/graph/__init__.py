@@ -1,0 +1,1 @@
+"""The call graph: resolving each file's links, and storing the edges."""

@@ -1,0 +1,149 @@
+"""The files as the resolver sees them, and the names under which its lookups are recorded."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Protocol, TypeVar
+
+from codewhere.graph.memo import Memo
+from codewhere.graph.values import Unit
+from codewhere.syntax.link_rules import FOLDERS, LinkRules, link_rules
+from codewhere.syntax.links import Header, decode_links
+
+Result = TypeVar("Result")
+
+MAX_IMPORTED_FILES = 100
+
+# A lookup is one of these followed by a path or a name. An offer is a lookup of its own.
+EXISTS, FOLDER, NAMED, TEXT, SURFACE = "exists ", "folder ", "named ", "text ", "surface "
+
+
+class Project(Protocol):
+    @property
+    def languages(self) -> Mapping[str, str]:
+        """Every indexed file's language, by its path."""
+
+    def links(self, path: str) -> bytes: ...
+
+    def text(self, path: str) -> str: ...
+
+    def offering(self, offer: str) -> Sequence[str]:
+        """The paths, in order, of the files that have this among their `offers`."""
+
+
+def member_offer(rules: LinkRules, space: str, name: str) -> str:
+    return f"member {rules.family} {space} {name}"
+
+
+def space_offer(rules: LinkRules, space: str) -> str:
+    return f"space {rules.family} {space}"
+
+
+def extension_offer(rules: LinkRules, type_name: str) -> str:
+    return f"extension {rules.family} {type_name}"
+
+
+def offers(path: str, header: Header, rules: LinkRules) -> set[str]:
+    """What other files can find in this one without importing it."""
+    found = {extension_offer(rules, name) for name in header.extended}
+    for declared, names in header.shared:
+        space = rules.space(path, declared)
+        found.update(member_offer(rules, space, name) for name in (*names, ""))
+        while space:
+            found.add(space_offer(rules, space))
+            space = space.rpartition(".")[0]
+    return found
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    folders = {""}
+    for path in paths:
+        while (path := path.rpartition("/")[0]) not in folders:
+            folders.add(path)
+    return folders
+
+
+class RecordedFiles:
+    """Answers questions about the project, and notes each in the memo."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._languages = project.languages
+        self.forget()
+
+    def forget(self) -> None:
+        """Frees what was loaded and computed."""
+        self.memo = Memo()
+        self.loaded_bytes = 0
+        self._units: dict[str, Unit | None] = {}
+
+    def exists(self, path: str) -> bool:
+        self.memo.note(EXISTS + path)
+        return path in self._languages
+
+    def is_folder(self, path: str) -> bool:
+        self.memo.note(FOLDER + path)
+        return path in self._folders
+
+    def named(self, name: str) -> Sequence[str]:
+        self.memo.note(NAMED + name)
+        return self._by_name.get(name, ())
+
+    def text(self, path: str) -> str:
+        self.memo.note(TEXT + path)
+        return self._project.text(path) if path in self._languages else ""
+
+    def cached(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        result: Result = self.memo.get(function, self, *arguments)
+        return result
+
+    def is_offered(self, offer: str) -> bool:
+        self.memo.note(offer)
+        return bool(self._project.offering(offer))
+
+    def paths_in(self, rules: LinkRules, space: str) -> Sequence[str]:
+        """The files that make up a space, if they are few enough for importing it to mean them."""
+        offer = member_offer(rules, space, "")
+        self.memo.note(offer)
+        paths = self._project.offering(offer)
+        return paths if len(paths) <= MAX_IMPORTED_FILES else ()
+
+    def offering(self, offer: str) -> Iterator[Unit]:
+        self.memo.note(offer)
+        return filter(None, map(self.unit, self._project.offering(offer)))
+
+    def unit(self, path: str) -> Unit | None:
+        self.memo.note(SURFACE + path)
+        if path not in self._units:
+            rules = link_rules(self._languages.get(path, ""))
+            encoded = self._project.links(path) if rules else b""
+            self.loaded_bytes += len(encoded)
+            self._units[path] = Unit(path, decode_links(encoded), rules) if rules and encoded else None
+        return self._units[path]
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return folders_of(self._languages)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in sorted(self._languages):
+            paths.setdefault(path.rpartition("/")[2], []).append(path)
+        return paths
+
+
+@cache
+def prelude_of(rules: LinkRules) -> Unit | None:
+    if not rules.prelude:
+        return None
+    from tree_sitter import Parser
+
+    from codewhere.syntax.language import load_language
+    from codewhere.syntax.outline import ParsedFile
+
+    language = load_language(rules.prelude.partition("/")[0])
+    assert language
+    source = (FOLDERS / rules.prelude).read_bytes()
+    tree = Parser(language.compiled_grammar).parse(source)
+    parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"))
+    return Unit("", decode_links(rules.linker(parsed, rules).encode()), rules)

@@ -1,0 +1,183 @@
+"""One file's references to its edges. The result depends on the project alone, never on the order."""
+
+from dataclasses import dataclass, field
+
+from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.memo import TooDeep
+from codewhere.graph.project import Project, RecordedFiles
+from codewhere.graph.values import (
+    Declaration,
+    Foreign,
+    Function,
+    Module,
+    Object,
+    Outside,
+    Scoped,
+    Shared,
+    Type,
+    Unit,
+    Value,
+    Values,
+)
+from codewhere.syntax import links
+from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, MENTIONS, REFERENCES
+
+# Beyond either of these, everything that was loaded and remembered is dropped.
+MAX_LOADED_BYTES = 8_000_000
+MAX_REMEMBERED = 150_000
+
+Target = tuple[str, int]  # a path, and a symbol's key or 0 for the file
+
+
+@dataclass(slots=True)
+class Resolution:
+    """Symbols of the file itself are given by their keys, and edges begin with source, line and kind."""
+
+    # ..., the target, whether that is certain, and whether an override may run in its place
+    edges: set[tuple[int, int, int, Target, bool, bool]] = field(default_factory=set)
+    external: set[tuple[int, int, int, str]] = field(default_factory=set)
+    # Source, line, name, and whether there is a receiver, for calls whose target is not known.
+    open_calls: set[tuple[int, int, str, bool]] = field(default_factory=set)
+    hierarchy: set[tuple[Target, Target]] = field(default_factory=set)  # subtype and supertype
+    owners: dict[int, Target] = field(default_factory=dict)  # of members declared outside their type
+    lookups: set[str] = field(default_factory=set)
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self._files = RecordedFiles(project)
+        self._evaluator = Evaluator(self._files)
+
+    def resolve(self, path: str) -> Resolution:
+        if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.memo) > MAX_REMEMBERED:
+            self._files.forget()
+            self._evaluator = Evaluator(self._files)
+        resolution = Resolution()
+        if unit := self._files.unit(path):
+            _FileResolver(self._evaluator, unit, resolution).run()
+        resolution.lookups = self._files.memo.finish_file()
+        return resolution
+
+
+class _FileResolver:
+    def __init__(self, evaluator: Evaluator, unit: Unit, resolution: Resolution) -> None:
+        self.evaluator = evaluator
+        self.unit = unit
+        self.resolution = resolution
+        self.subjects: dict[int, Target] = {}  # the type that an extension's symbol stands for
+
+    def run(self) -> None:
+        for number, scope in enumerate(self.unit.scopes):
+            if scope.kind == links.EXTENSION:
+                self._adopt(number)
+        for kind, number, line, source in self.unit.references:
+            if kind == CALLS:
+                self._call(number, line, source)
+                continue
+            try:
+                found = self.evaluator.find(self.unit, number)
+                if kind in (IMPORTS, links.IMPORTS_NAME):
+                    self._import(kind, found, line, source)
+                elif kind in (EXTENDS, IMPLEMENTS):
+                    self._inherit(kind, found, line, source)
+                else:
+                    self._use(kind, found, line, source)
+            except TooDeep:
+                continue
+
+    def _adopt(self, number: int) -> None:
+        scope = self.unit.scopes[number]
+        try:
+            subjects = _targets_of(self.evaluator.evaluate_scope(self.unit, number), Object)
+        except TooDeep:
+            return
+        for subject in subjects[:1]:
+            members = [binding.symbol for bound in scope.bindings.values() for binding in bound]
+            self.resolution.owners.update((key, subject) for key in members if key)
+            self.subjects[scope.symbol] = subject
+
+    def _call(self, number: int, line: int, source: int) -> None:
+        unit, resolution = self.unit, self.resolution
+        call = unit.expressions[number]
+        assert type(call) is links.Call
+        callee = unit.expressions[call.of]
+        if type(callee) is links.Apply:
+            callee = unit.expressions[callee.of]
+        targets: dict[Target, None] = {}
+        is_open = True
+        try:
+            for one in self.evaluator.callees(unit, call):
+                if type(one) is Declaration and one.binding.symbol:
+                    targets[one.unit.path, one.binding.symbol] = None
+                    continue
+                if name := _external_name(one):
+                    resolution.external.add((source, line, CALLS, name))
+                    is_open = is_open and type(one) is Foreign and one.undeclared
+                else:  # a parameter or a field: what it holds is called
+                    targets.update(dict.fromkeys(_targets_of(self.evaluator.held((one,)), Function, Type)))
+                    is_open = is_open and type(callee) is links.Member
+        except TooDeep:
+            targets.clear()
+        has_receiver = type(callee) is links.Member
+        if targets:
+            is_super = type(callee) is links.Member and type(unit.expressions[callee.of]) is links.Super
+            dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
+            # Among overloads or definitions that cannot be told apart, only one is really called.
+            certain = len(targets) == 1 or not unit.rules.overloads
+            resolution.edges.update((source, line, CALLS, target, certain, dispatched) for target in targets)
+        elif is_open and isinstance(callee, links.Name | links.Member):
+            resolution.open_calls.add((source, line, callee.name, has_receiver))
+
+    def _use(self, kind: int, found: Values, line: int, source: int) -> None:
+        for one in found:
+            if type(one) is Foreign:
+                is_imported = one.values and not one.undeclared and one.name not in self.unit.rules.builtins
+                if kind != MENTIONS and is_imported:
+                    self.resolution.external.add((source, line, REFERENCES, one.name))
+            elif (target := _declared_target(one)) and target != (self.unit.path, source):
+                self.resolution.edges.add((source, line, REFERENCES, target, True, False))
+
+    def _import(self, kind: int, found: Values, line: int, source: int) -> None:
+        for one in found:
+            target = (one.path, 0) if isinstance(one, Module) else _declared_target(one)
+            if target and target[0] != self.unit.path and self.evaluator.files.exists(target[0]):
+                self.resolution.edges.add((source, line, IMPORTS, target, True, False))
+            elif kind == IMPORTS and isinstance(one, Foreign | Outside):
+                self.resolution.external.add((source, line, IMPORTS, one.name))
+            elif isinstance(one, Shared):
+                for path in self.evaluator.files.paths_in(one.rules, one.name):
+                    self.resolution.edges.add((source, line, IMPORTS, (path, 0), True, False))
+
+    def _inherit(self, kind: int, found: Values, line: int, source: int) -> None:
+        subtype = self.subjects.get(source, (self.unit.path, source))
+        for one in found:
+            targets = _targets_of(self.evaluator.held((one,)), Type, Object)
+            if not targets and (name := _external_name(one)):
+                self.resolution.external.add((source, line, kind, name))
+            for target in targets or filter(None, [_declared_target(one)]):
+                if target != subtype:
+                    self.resolution.edges.add((source, line, kind, target, True, False))
+                    self.resolution.hierarchy.add((subtype, target))
+
+
+def _targets_of(values: Values, *kinds: type[Scoped]) -> list[Target]:
+    return [
+        (value.unit.path, symbol)
+        for value in values
+        if isinstance(value, kinds) and (symbol := value.unit.scopes[value.scope].symbol)
+    ]
+
+
+def _declared_target(found: Value) -> Target | None:
+    if type(found) is Declaration and found.binding.symbol:
+        return found.unit.path, found.binding.symbol
+    return next(iter(_targets_of((found,), Function, Type)), None)
+
+
+def _external_name(found: Value) -> str:
+    if isinstance(found, Foreign | Outside):
+        return found.name
+    if isinstance(found, Declaration) and not found.unit.path:
+        owner = found.unit.scopes[found.scope].name
+        return f"{owner}{found.unit.rules.separator}{found.name}" if owner else found.name
+    return ""

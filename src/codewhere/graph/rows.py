@@ -1,0 +1,129 @@
+"""Resolves files into the rows of the graph's tables, in this process or in a worker."""
+
+import gc
+import re
+from array import array
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import msgspec
+
+from codewhere.graph.resolver import Resolver, Target
+from codewhere.graph.schema import KEY_BITS
+from codewhere.index.content import ContentStore
+from codewhere.syntax.facts import TYPE_KINDS, Symbol
+from codewhere.syntax.links import qualified_names, symbol_keys
+
+Rows = dict[str, list[tuple[Any, ...]]]  # by table
+
+
+class Catalog(msgspec.Struct):
+    """What must be known of all files to resolve any."""
+
+    content: str  # the path of the content store
+    ids: dict[str, int]
+    keys: dict[str, bytes]
+    languages: dict[str, str]
+    offers: dict[str, list[str]]
+
+
+class _Symbols(msgspec.Struct, array_like=True):
+    """The start of a stored outline."""
+
+    symbols: list[Symbol]
+
+
+class StoredProject:
+    def __init__(self, catalog: Catalog, content: ContentStore) -> None:
+        self.catalog = catalog
+        self._content = content
+
+    @property
+    def languages(self) -> Mapping[str, str]:
+        return self.catalog.languages
+
+    def links(self, path: str) -> bytes:
+        return bytes(self._content.get(self.catalog.keys[path], "links")[0])
+
+    def text(self, path: str) -> str:
+        return str(self._content.get(self.catalog.keys[path], "text")[0])
+
+    def symbols(self, path: str) -> list[Symbol]:
+        (outline,) = self._content.get(self.catalog.keys[path], "outline")
+        return msgspec.msgpack.decode(outline, type=_Symbols).symbols
+
+    def offering(self, offer: str) -> Sequence[str]:
+        return self.catalog.offers.get(offer, ())
+
+
+def lookup_hash(lookup: str) -> int:
+    """A collision only makes a file be resolved once too often."""
+    return crc32(lookup.encode("utf-8", "replace"))
+
+
+class RowMaker:
+    def __init__(self, project: StoredProject) -> None:
+        self._project = project
+        self._ids = project.catalog.ids
+        self._resolver = Resolver(project)
+
+    def rows(self, paths: Sequence[str]) -> Rows:
+        rows: Rows = {
+            t: [] for t in ("symbols", "edges", "external_edges", "open_calls", "hierarchy", "lookups")
+        }
+        for path in paths:
+            self._add(path, rows)
+        return rows
+
+    def _id(self, target: Target) -> int:
+        return self._ids[target[0]] << KEY_BITS | target[1]
+
+    def _add(self, path: str, rows: Rows) -> None:
+        found = self._resolver.resolve(path)
+        file, ids = self._ids[path], self._ids
+        base = file << KEY_BITS
+        # Of rows with the same primary key the first is kept, so the one that says more comes first.
+        rows["edges"] += sorted(
+            (base | source, line, kind, ids[target_path] << KEY_BITS | key, int(certain), int(dispatched))
+            for source, line, kind, (target_path, key), certain, dispatched in found.edges
+        )[::-1]
+        rows["external_edges"] += [
+            (base | source, line, kind, name, _last_part(name)) for source, line, kind, name in found.external
+        ]
+        rows["open_calls"] += sorted(
+            (base | source, line, name, int(has_receiver))
+            for source, line, name, has_receiver in found.open_calls
+        )[::-1]
+        rows["hierarchy"] += [(file, self._id(sub), self._id(sup)) for sub, sup in found.hierarchy]
+        rows["lookups"].append((file, array("I", map(lookup_hash, found.lookups)).tobytes()))
+
+        symbols = self._project.symbols(path)
+        names = qualified_names(symbols)
+        keys = symbol_keys(names)
+        for symbol, name, key in zip(symbols, names, keys, strict=True):
+            parent = base | keys[symbol.parent] if symbol.parent >= 0 else base
+            owner = parent if symbol.parent >= 0 and symbols[symbol.parent].kind in TYPE_KINDS else None
+            if key in found.owners:
+                owner = self._id(found.owners[key])
+            lines = symbol.line, symbol.first_line, symbol.last_line
+            rows["symbols"].append((base | key, symbol.name, name, symbol.kind, *lines, parent, owner))
+
+
+@lru_cache(maxsize=4096)
+def _last_part(full_name: str) -> str:
+    return re.split(r"[.:\\/]", full_name)[-1] or full_name
+
+
+@lru_cache(maxsize=1)
+def _maker_for(catalog_path: str) -> RowMaker:
+    catalog = msgspec.msgpack.decode(Path(catalog_path).read_bytes(), type=Catalog)
+    return RowMaker(StoredProject(catalog, ContentStore(Path(catalog.content))))
+
+
+def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:
+    """What a worker has resolved is remembered for its next batch with the same catalog."""
+    gc.set_threshold(200_000, 50, 50)
+    return _maker_for(catalog_path).rows(paths)

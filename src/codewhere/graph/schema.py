@@ -1,0 +1,61 @@
+"""The graph's tables.
+
+A node's id is its file's id in the high 32 bits and its symbol's key in the low ones, which are 0
+for the file itself. Ids survive edits, and all that a file contributes is one range of ids.
+"""
+
+KEY_BITS = 32
+KEY_MASK = (1 << KEY_BITS) - 1
+
+# An edge's `type` is a position in this tuple. BELONGS_TO is a symbol's `owner`, else its `parent`.
+EDGE_TYPES = ("CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "REFERENCES")
+
+TABLES = """
+CREATE TABLE state (snapshot TEXT NOT NULL);
+INSERT INTO state VALUES ('');
+
+-- Every indexed file. `family` is the group of languages that can call each other; '' if it has no links.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, key BLOB NOT NULL,
+    language TEXT NOT NULL, family TEXT NOT NULL
+);
+-- `parent` encloses it (the file, at the top). `owner` is the type it is a member of, in any file, or NULL.
+CREATE TABLE symbols (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, qualified_name TEXT NOT NULL, kind TEXT NOT NULL,
+    line INTEGER, first_line INTEGER, last_line INTEGER, parent INTEGER NOT NULL, owner INTEGER
+);
+-- `certain`: resolved, or else possible. `dispatched`: an override of the target may run in its place.
+CREATE TABLE edges (
+    source INTEGER, line INTEGER, type INTEGER, target INTEGER, certain INTEGER, dispatched INTEGER,
+    PRIMARY KEY (source, line, type, target)
+) WITHOUT ROWID;
+-- Edges that leave the indexed code. `name` is the last part of `full_name`.
+CREATE TABLE external_edges (
+    source INTEGER, line INTEGER, type INTEGER, full_name TEXT, name TEXT,
+    PRIMARY KEY (source, line, type, full_name)
+) WITHOUT ROWID;
+-- Calls with no known target: possible callers of whatever has that name in the same family.
+-- One without a receiver cannot mean a method. If its name is declared nowhere, it is external as well.
+CREATE TABLE open_calls (
+    source INTEGER, line INTEGER, name TEXT, has_receiver INTEGER, PRIMARY KEY (source, line, name)
+) WITHOUT ROWID;
+-- Direct supertypes, with the file that says so, which need not be the subtype's.
+CREATE TABLE hierarchy (
+    file INTEGER, subtype INTEGER, supertype INTEGER, PRIMARY KEY (file, subtype, supertype)
+) WITHOUT ROWID;
+
+-- For updates: what each file adds to shared spaces, and hashes of what resolving it looked up.
+CREATE TABLE offers (file INTEGER, offer TEXT, PRIMARY KEY (file, offer)) WITHOUT ROWID;
+CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
+"""
+
+# Made after the first build's rows are in, which is quicker than keeping them up to date.
+INDEXES = (
+    "symbols_by_name ON symbols (name)",
+    "symbols_by_owner ON symbols (owner) WHERE owner IS NOT NULL",
+    "edges_by_target ON edges (target)",
+    "external_edges_by_name ON external_edges (name)",
+    "open_calls_by_name ON open_calls (name)",
+    "hierarchy_by_subtype ON hierarchy (subtype)",
+    "hierarchy_by_supertype ON hierarchy (supertype)",
+)

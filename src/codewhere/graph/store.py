@@ -1,0 +1,67 @@
+"""A root's stored graph. Reading it loads neither the resolver nor a parser."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from codewhere.graph.schema import TABLES
+from codewhere.index.progress import Progress
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.workers import Workers
+from codewhere.storage import Cache, locked
+
+
+class Behind(Exception):
+    """The graph is not that of the snapshot: sync it, or take a newer snapshot."""
+
+
+class Graph:
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        """`folder` is a snapshot's folder for derived data."""
+        self.database = Cache(folder / "graph.db", TABLES)
+        self._lock = folder / "linking.lock"
+        self._workers = workers
+
+    def pending(self, snapshot: Snapshot) -> int:
+        """How many added, changed and removed files the graph is behind by."""
+        if not self.database.path.exists():
+            return snapshot.file_count
+        with self._transaction() as connection:
+            if _snapshot_of(connection) == snapshot.id:
+                return 0
+            stored = dict(connection.execute("SELECT path, key FROM files"))
+        changed = sum(stored.pop(entry.path, None) != entry.key for entry in snapshot.entries())
+        return max(1, changed + len(stored))
+
+    def sync(self, snapshot: Snapshot, progress: Progress) -> None:
+        """Makes the graph that of the snapshot, all at once or not at all."""
+        if self.database.path.exists():
+            with self.database.reading() as connection:
+                if _snapshot_of(connection) == snapshot.id:
+                    return
+        from codewhere.graph.update import update
+
+        with locked(self._lock, progress.tick), self.database.writing() as connection:
+            if _snapshot_of(connection) != snapshot.id:
+                update(connection, snapshot, self._workers, progress)
+                connection.execute("UPDATE state SET snapshot = ?", (snapshot.id,))
+
+    @contextmanager
+    def reading(self, snapshot: Snapshot) -> Iterator[sqlite3.Connection]:
+        """One read transaction on the snapshot's graph, whatever writers do meanwhile. Raises `Behind`."""
+        with self._transaction() as connection:
+            if _snapshot_of(connection) != snapshot.id:
+                raise Behind
+            yield connection
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self.database.reading() as connection:
+            connection.execute("BEGIN")
+            with connection:
+                yield connection
+
+
+def _snapshot_of(connection: sqlite3.Connection) -> str:
+    return str(connection.execute("SELECT snapshot FROM state").fetchall()[0][0])

@@ -1,0 +1,66 @@
+"""What other files can see of a file's links. While that stays the same, they need not be resolved again."""
+
+from codewhere.syntax import links
+from codewhere.syntax.links import Links
+
+
+def surface(file: Links) -> list[object]:
+    """Everything that can be reached from outside, numbered in the order that it is reached."""
+    # Scopes are negative, to share one numbering with expressions.
+    reached: list[int] = []
+    numbers: dict[int, int] = {}
+
+    def expression(number: int) -> int:
+        if number not in numbers:
+            numbers[number] = len(reached)
+            reached.append(number)
+        return numbers[number]
+
+    def scope(number: int) -> int:
+        return expression(~number)
+
+    def bindings(bound: list[links.Binding]) -> list[object]:
+        return [(expression(b.value), b.symbol, b.flags, b.role) for b in bound]
+
+    def describe_scope(own: links.Scope) -> object:
+        is_local = own.kind >= links.CALLABLE  # then its names matter only where they are used
+        return (
+            (own.kind, own.name, own.symbol, own.shares, own.fewest, own.most),
+            own.parent >= 0 and scope(own.parent),
+            is_local or {name: bindings(bound) for name, bound in own.bindings.items()},
+            [
+                list(map(expression, part))
+                for part in (own.wildcards, own.generics, own.bases, own.parameters)
+            ],
+            (expression(own.subject), expression(own.result)),
+        )
+
+    def describe_expression(own: links.Expression) -> object:
+        fields: list[object] = [type(own)]
+        for name in own.__struct_fields__:
+            value = getattr(own, name)
+            if name == "items":
+                value = list(map(expression, value))
+            fields.append(expression(value) if name == "of" else scope(value) if name == "scope" else value)
+        if isinstance(own, links.Name):
+            at = own.scope
+            while at >= 0:
+                if file.scopes[at].kind >= links.CALLABLE:
+                    fields.append(bindings(file.scopes[at].bindings.get(own.name, [])))
+                at = file.scopes[at].parent
+        return fields
+
+    described: list[object] = [scope(0), scope(file.exports)]
+    for number, own in enumerate(file.scopes):
+        if own.shares is not None or own.kind == links.EXTENSION:
+            described.append(scope(number))
+    described += [
+        expression(n) for n, own in enumerate(file.expressions) if isinstance(own, links.TypeParameter)
+    ]
+    for number in reached:  # which grows meanwhile
+        described.append(
+            describe_scope(file.scopes[~number])
+            if number < 0
+            else describe_expression(file.expressions[number])
+        )
+    return described

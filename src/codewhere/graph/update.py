@@ -1,0 +1,172 @@
+"""Brings the graph's tables to a snapshot, resolving only the files that a change can affect."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+
+import msgspec
+
+from codewhere.errors import CodewhereError
+from codewhere.graph.project import EXISTS, FOLDER, NAMED, SURFACE, TEXT, folders_of, offers
+from codewhere.graph.rows import Catalog, RowMaker, Rows, StoredProject, lookup_hash, rows_in_worker
+from codewhere.graph.schema import INDEXES, KEY_BITS, KEY_MASK
+from codewhere.graph.surface import surface
+from codewhere.index.progress import Progress
+from codewhere.index.root_index import DERIVED
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.workers import WorkerLost, Workers
+from codewhere.storage import Damaged
+from codewhere.syntax.link_rules import link_rules
+from codewhere.syntax.links import decode_header, decode_links
+
+BATCH_FILES = 64
+BATCH_SECONDS = 600
+FEW_FILES = 400  # for which workers do not pay
+MAX_COMPARED = 200  # changed files whose surfaces are compared; more are taken to differ
+
+_BY_SOURCE = {"symbols": "id", "edges": "source", "external_edges": "source", "open_calls": "source"}
+
+
+def update(connection: sqlite3.Connection, snapshot: Snapshot, workers: Workers, progress: Progress) -> None:
+    """Runs inside the caller's transaction."""
+    progress.begin("linking", 0)
+    change = _Change(connection, snapshot, progress)
+    paths = change.affected_paths()
+    progress.begin("linking", len(paths))
+    if change.stored:
+        change.delete_rows(paths)
+    for rows in _resolve(change.catalog(), paths, snapshot, workers, progress):
+        for table, values in rows.items():
+            if values:
+                marks = ", ".join("?" * len(values[0]))
+                connection.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", values)
+        progress.done += len(rows["lookups"])
+        progress.tick()
+    for index in INDEXES:
+        connection.execute(f"CREATE INDEX IF NOT EXISTS {index}")
+        progress.tick()
+
+
+class _Change:
+    """Updates `files` and `offers`, and collects the lookups whose answers have changed."""
+
+    def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot, progress: Progress) -> None:
+        self.connection = connection
+        self.snapshot = snapshot
+        self.entries = {entry.path: entry for entry in snapshot.entries()}
+        self.ids: dict[str, int] = {}
+        self.stored: dict[str, bytes] = {}
+        for file, path, key in connection.execute("SELECT id, path, key FROM files"):
+            self.ids[path], self.stored[path] = file, key
+        self.stale: set[str] = set()
+        self.linked: set[str] = set()
+        self.removed = [self.ids[path] for path in self.stored.keys() - self.entries.keys()]
+        changed = sorted(path for path, entry in self.entries.items() if self.stored.get(path) != entry.key)
+        self.changed = [self.ids[path] for path in changed if path in self.stored]
+        self._next_id = max(self.ids.values(), default=0) + 1
+        if self.stored and (moved := self.stored.keys() ^ self.entries.keys()):
+            self.stale.update(
+                FOLDER + folder for folder in folders_of(self.stored) ^ folders_of(self.entries)
+            )
+            for path in moved:
+                self.stale |= {EXISTS + path, TEXT + path, SURFACE + path, NAMED + path.rpartition("/")[2]}
+                if path in self.stored:
+                    self._replace_offers(self.ids[path], set())
+                    connection.execute("DELETE FROM files WHERE id = ?", (self.ids.pop(path),))
+        for path in changed:
+            progress.tick()
+            self._record(self.entries[path], compare=len(changed) <= MAX_COMPARED)
+
+    def _record(self, entry: Entry, *, compare: bool) -> None:
+        path, rules = entry.path, link_rules(entry.language)
+        encoded = self.snapshot.links(entry) if rules else b""
+        if path not in self.ids:
+            self.ids[path], self._next_id = self._next_id, self._next_id + 1
+        self.connection.execute(
+            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
+            (self.ids[path], path, entry.key, entry.language, rules.family if rules and encoded else ""),
+        )
+        offered = offers(path, decode_header(encoded), rules) if rules and encoded else set()
+        if offered or path in self.stored:
+            self._replace_offers(self.ids[path], offered)
+        if encoded:
+            self.linked.add(path)
+        if path in self.stored:
+            self.stale.add(TEXT + path)
+            if not (compare and self._looks_the_same(entry, encoded)):
+                self.stale.add(SURFACE + path)
+
+    def _looks_the_same(self, entry: Entry, encoded: bytes) -> bool:
+        try:
+            before = self.snapshot.links(msgspec.structs.replace(entry, key=self.stored[entry.path]))
+        except Damaged:  # the earlier content has been collected
+            return False
+        if not before or not encoded:
+            return before == encoded
+        return surface(decode_links(before)) == surface(decode_links(encoded))
+
+    def _replace_offers(self, file: int, offered: set[str]) -> None:
+        before = {
+            offer for (offer,) in self.connection.execute("SELECT offer FROM offers WHERE file = ?", (file,))
+        }
+        if before != offered:
+            if self.stored:
+                self.stale |= before ^ offered
+            self.connection.execute("DELETE FROM offers WHERE file = ?", (file,))
+            self.connection.executemany(
+                "INSERT INTO offers VALUES (?, ?)", [(file, offer) for offer in offered]
+            )
+
+    def affected_paths(self) -> list[str]:
+        hashes = set(map(lookup_hash, self.stale))
+        files = {
+            file
+            for file, looked_up in self.connection.execute("SELECT file, hashes FROM lookups")
+            if not hashes.isdisjoint(memoryview(looked_up).cast("I"))
+        }
+        files.difference_update(self.changed)
+        return sorted(self.linked.union(path for path, file in self.ids.items() if file in files))
+
+    def delete_rows(self, paths: list[str]) -> None:
+        files = {*self.removed, *self.changed, *(self.ids[path] for path in paths)}
+        ranges = [(file << KEY_BITS, file << KEY_BITS | KEY_MASK) for file in files]
+        for table, column in _BY_SOURCE.items():
+            self.connection.executemany(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", ranges)
+        for table in ("hierarchy", "lookups"):
+            self.connection.executemany(f"DELETE FROM {table} WHERE file = ?", [(file,) for file in files])
+
+    def catalog(self) -> Catalog:
+        offering: dict[str, list[str]] = {}
+        query = "SELECT offer, path FROM files CROSS JOIN offers ON file = id ORDER BY path"
+        for offer, path in self.connection.execute(query):
+            offering.setdefault(offer, []).append(path)
+        keys = {path: entry.key for path, entry in self.entries.items()}
+        languages = {path: entry.language for path, entry in self.entries.items()}
+        return Catalog(str(self.snapshot._content.database.path), self.ids, keys, languages, offering)
+
+
+def _resolve(
+    catalog: Catalog, paths: list[str], snapshot: Snapshot, workers: Workers, progress: Progress
+) -> Iterator[Rows]:
+    batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
+    if len(paths) <= FEW_FILES:
+        yield from map(RowMaker(StoredProject(catalog, snapshot._content)).rows, batches)
+        return
+    folder = snapshot.folder / DERIVED
+    for left_over in folder.glob("catalog.*"):
+        left_over.unlink()
+    shared = folder / f"catalog.{os.urandom(8).hex()}"
+    shared.write_bytes(msgspec.msgpack.encode(catalog))
+    try:
+        yield from workers.each(
+            lambda batch: workers.call(BATCH_SECONDS, rows_in_worker, str(shared), batch),
+            batches,
+            progress.tick,
+        )
+    except WorkerLost:
+        message = "A worker process ended while it was building the call graph."
+        raise CodewhereError("worker_failed", message, "Check free memory, then try again.") from None
+    finally:
+        shared.unlink(missing_ok=True)
+        workers.close()  # they hold what they resolved

@@ -1,0 +1,25 @@
+"""Links for a language that has only a `calls.scm`: the names that it calls, on unknown receivers."""
+
+from functools import cache
+
+from tree_sitter import Language, Node, Query, QueryCursor
+
+from codewhere.syntax.link_rules import FOLDERS, LinkRules
+from codewhere.syntax.linking import Linker
+from codewhere.syntax.links import CALLS, UNKNOWN, Call, Member
+from codewhere.syntax.outline import MAX_DEPTH
+
+
+def rules_by_name(language: str) -> LinkRules:
+    @cache
+    def query(grammar: Language) -> Query:
+        return Query(grammar, (FOLDERS / language / "calls.scm").read_text(encoding="utf-8"))
+
+    class NameLinker(Linker):
+        def read(self, root: Node) -> None:
+            cursor = QueryCursor(query(self.parsed.language.compiled_grammar))
+            cursor.set_max_start_depth(MAX_DEPTH)
+            for name in sorted(cursor.captures(root).get("call", ()), key=lambda node: node.start_byte):
+                self.refer(CALLS, self.add(Call(self.add(Member(UNKNOWN, self.text(name))))), name)
+
+    return LinkRules(language, NameLinker)

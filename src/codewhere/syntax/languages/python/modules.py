@@ -1,0 +1,92 @@
+"""Where a Python import leads."""
+
+import sys
+from posixpath import basename, dirname, join
+
+from codewhere.syntax.link_rules import Files, Place
+
+_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+
+
+def locate(files: Files, path: str, specifier: str) -> Place | None:
+    name = specifier.lstrip(".")
+    folder = dirname(path)
+    if dots := len(specifier) - len(name):
+        for _ in range(dots - 1):
+            folder = dirname(folder)
+        found = files.cached(_module_at, join(folder, *name.split(".")) if name else folder)
+        return None if found is None else Place("path", found)
+    return files.cached(_absolute, folder, name)
+
+
+def submodule(files: Files, path: str, name: str) -> str | None:
+    if basename(path).startswith("__init__."):
+        return _module_at(files, join(dirname(path), name))
+    return None if path.endswith(_ENDINGS) else _module_at(files, join(path, name))
+
+
+def _module_at(files: Files, stem: str) -> str | None:
+    """A module's file, or the folder of a package that has no `__init__`."""
+    for ending in _ENDINGS:
+        if files.exists(path := (stem + ending).lstrip("/")):
+            return path
+    return stem if files.is_folder(stem) else None
+
+
+def _absolute(files: Files, folder: str, name: str) -> Place | None:
+    top, *rest = name.split(".")
+    if top in sys.stdlib_module_names:
+        return Place("outside", name)
+    unmarked = None  # a mere folder of that name counts only if it holds the module
+    for root in files.cached(_import_roots, folder):
+        found = files.cached(_module_at, join(root, top))
+        if found is None:
+            continue
+        inner = files.cached(_module_at, join(root, top, *rest)) if rest else found
+        if inner is not None and inner.endswith(_ENDINGS):
+            return Place("path", inner)
+        unmarked = unmarked or inner
+    packages = files.cached(_top_packages).get(top, ())
+    if len(packages) == 1:
+        inner = files.cached(_module_at, join(packages[0], *rest))
+        return None if inner is None else Place("path", inner)
+    if unmarked:
+        return Place("path", unmarked)
+    if files.exists("__init__.py") and rest:  # the root is itself a package, whose name is not known
+        inner = files.cached(_module_at, join(*rest))
+        if inner is not None and files.cached(_own_name) == top:
+            return Place("path", inner)
+    return None if packages else Place("outside", name)
+
+
+def _own_name(files: Files) -> str:
+    """The name by which a root package imports its own modules in `__init__.py`."""
+    for line in files.text("__init__.py").split("\n"):
+        words = line.split()
+        if len(words) > 1 and words[0] in ("from", "import"):
+            top, *rest = words[1].split(".")
+            if top and rest and top not in sys.stdlib_module_names and _module_at(files, join(*rest)):
+                return top
+    return ""
+
+
+def _import_roots(files: Files, folder: str) -> tuple[str, ...]:
+    """The folders above a file that are not packages, and their `src`, nearest first."""
+    roots = []
+    while True:
+        if not files.exists(join(folder, "__init__.py")):
+            roots += [root for root in (folder, join(folder, "src")) if files.is_folder(root)]
+        if not folder:
+            return tuple(roots)
+        folder = dirname(folder)
+
+
+def _top_packages(files: Files) -> dict[str, list[str]]:
+    """The packages of the projects in a repository, which may import each other once installed."""
+    projects = {dirname(path) for name in ("pyproject.toml", "setup.py") for path in files.named(name)}
+    roots = {root for project in projects for root in (project, join(project, "src"), join(project, "lib"))}
+    packages: dict[str, list[str]] = {}
+    for folder in map(dirname, files.named("__init__.py")):
+        if folder and dirname(folder) in roots:
+            packages.setdefault(basename(folder), []).append(folder)
+    return packages

@@ -1,0 +1,85 @@
+"""What a language tells the resolver: its module rules and its traits."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from codewhere.syntax.linking import Linker
+
+FOLDERS = Path(__file__).parent / "languages"
+
+Result = TypeVar("Result")
+
+
+class Files(Protocol):
+    """The indexed files, by relative paths with `/`. What is asked is recorded, so ask nothing else."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def named(self, name: str) -> Sequence[str]:
+        """The paths of all files with this name, in order."""
+
+    def text(self, path: str) -> str:
+        """A manifest's text, or "" if there is no such file."""
+
+    def cached(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(files, *arguments)`, computed once. The function must not call itself this way."""
+
+
+class Place(NamedTuple):
+    """Where an import leads: a file or folder by its path, a shared space, or a library by its name."""
+
+    kind: Literal["path", "space", "outside"]
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class LinkRules:
+    family: str  # languages of one family can call each other
+    linker: "type[Linker]"
+
+    # From the files, the importing file's path and the specifier. None if it cannot be told.
+    locate: Callable[[Files, str, str], Place | None] = lambda files, path, specifier: None
+    # The path of the module that a name stands for inside the module at a path.
+    submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
+    # A space's full name, from a file's path and what its text calls the space.
+    space: Callable[[str, str], str] = lambda path, name: name
+    separator: str = "."  # in the names of external targets
+
+    # A file under `languages/` that declares library types whose results matter, such as lists.
+    prelude: str = ""
+    stubbed: Collection[str] = ()  # the libraries whose members the prelude declares by their bare names
+    builtins: Collection[str] = ()  # other names that need no declaration
+
+    # Where a class's members are visible by their bare names: in its methods too, or in its body alone.
+    bare_members: Literal["methods", "body", "nowhere"] = "nowhere"
+    overloads: bool = False  # methods with one name add up along the bases, and arguments choose among them
+    calls_construct: bool = False  # calling a library's capitalised name gives an instance of it
+
+    # The methods that the language calls unseen.
+    constructor: str = ""
+    call: str = ""  # when an instance is called
+    indexing: str = ""
+    iteration: tuple[str, ...] = ()  # each on the result of the last, to get an element
+    forwarding: str = ""  # to get the value that has the members which a smart pointer lacks
+
+
+@cache
+def link_rules(language: str) -> LinkRules | None:
+    """`RULES` of the language's `links.py`, or calls by name if it has a `calls.scm`."""
+    if not language.isidentifier():
+        return None
+    if (FOLDERS / language / "links.py").is_file():
+        rules: LinkRules = import_module(f"{__package__}.languages.{language}.links").RULES
+        return rules
+    if (FOLDERS / language / "calls.scm").is_file():
+        from codewhere.syntax.calls_by_name import rules_by_name
+
+        return rules_by_name(language)
+    return None

@@ -1,0 +1,332 @@
+"""The walk that turns a tree into links. A language subclasses `Linker` with a method per node type."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+import msgspec
+from tree_sitter import Node
+
+from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import (
+    ALIAS,
+    ANY,
+    BLOCK,
+    CALLABLE,
+    CALLS,
+    CLASS,
+    DECLARED,
+    EXTENSION,
+    INHERITED,
+    MODULE,
+    PRIVATE,
+    REFERENCES,
+    UNKNOWN,
+    AnyExpression,
+    Apply,
+    Binding,
+    Builtin,
+    Call,
+    Definition,
+    Either,
+    First,
+    Instance,
+    Links,
+    Member,
+    Name,
+    Scope,
+    Unknown,
+    qualified_names,
+    symbol_keys,
+)
+from codewhere.syntax.outline import ParsedFile
+
+MAX_NESTING = 80  # of `visit`: what lies deeper is read afterwards, and its value is unknown
+MAX_SCOPES = 60  # that a name is looked for in
+MAX_CHOICES = 8
+FOREVER = 1 << 62
+
+
+class Linker:
+    """`on_<node type>` reads a node and returns its expression. Other nodes have their children visited.
+
+    A name that was assigned earlier in the same function stands for that value at once, so locals
+    cost the resolver nothing. All other names are looked up when the file is resolved.
+    """
+
+    skipped: ClassVar[tuple[str, ...]] = ()  # node types with nothing of interest inside
+    _handlers: ClassVar[dict[str, Callable[[Any, Node], int] | None]]
+
+    def __init_subclass__(cls) -> None:
+        cls._handlers = dict.fromkeys(cls.skipped)
+        cls._handlers.update({name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")})
+
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        self.parsed = parsed
+        self.rules = rules
+        self.scopes = [Scope(MODULE, -1)]
+        self.scope = 0
+        self.exports = 0
+        self.expressions: list[AnyExpression] = [Unknown()]
+        self.branch_end = FOREVER  # the offset up to which what is assigned now is sure to hold
+        self.misread: list[Node] = []
+        self._source = parsed.source
+        self._numbers: dict[AnyExpression, int] = {}
+        self._references: dict[tuple[int, int, int, int], None] = {}
+        # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
+        self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
+        self._imported: set[int] = set()
+        self._functions = [0]  # by scope, the key of the function symbol that it is in
+        self._nesting = 0
+        self._postponed: list[tuple[Node, int]] = []
+        symbols = parsed.symbols
+        self._keys = symbol_keys(qualified_names(symbols))
+        self._key_of = {(s.line, s.name): key for s, key in zip(symbols, self._keys, strict=True)}
+        self._function_keys = {
+            k for s, k in zip(symbols, self._keys, strict=True) if s.kind in FUNCTION_KINDS
+        }
+        self._symbol_at = [-1] * (len(parsed.lines) + 2)
+        for index, symbol in enumerate(symbols):
+            count = symbol.last_line + 1 - symbol.first_line
+            self._symbol_at[symbol.first_line : symbol.last_line + 1] = [index] * count
+
+    # The walk
+
+    def read(self, root: Node) -> None:
+        self.visit(root)
+
+    def visit(self, node: Node | None) -> int:
+        if node is None:
+            return UNKNOWN
+        handler = self._handlers.get(node.type, Linker.visit_children)
+        if handler is None:
+            return UNKNOWN
+        if self._nesting >= MAX_NESTING:
+            self._postponed.append((node, self.scope))
+            return UNKNOWN
+        nesting, scope = self._nesting, self.scope
+        self._nesting += 1
+        try:
+            value = handler(self, node)
+        except (IndexError, ValueError):  # the node lacks a child that sound code would have
+            self.misread.append(node)
+            self.scope, value = scope, UNKNOWN
+        self._nesting = nesting
+        return value
+
+    def visit_children(self, node: Node) -> int:
+        for child in node.named_children:
+            self.visit(child)
+        return UNKNOWN
+
+    def visit_branch(self, node: Node) -> int:
+        """Visits code that may not run, so that after it a local may also have its earlier value."""
+        outer, self.branch_end = self.branch_end, node.end_byte
+        self.visit_children(node)
+        self.branch_end = outer
+        return UNKNOWN
+
+    def within(self, read: Callable[..., int], node: Node | None, *arguments: object) -> int:
+        """`read(node, *arguments)`, unless that nests too deeply. For recursion that avoids `visit`."""
+        if node is None or self._nesting >= MAX_NESTING:
+            return self.visit(node)
+        self._nesting += 1
+        value = read(node, *arguments)
+        self._nesting -= 1
+        return value
+
+    def text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    # Expressions
+
+    def add(self, expression: AnyExpression) -> int:
+        number = self._numbers.get(expression)
+        if number is None:
+            number = self._numbers[expression] = len(self.expressions)
+            self.expressions.append(expression)
+        return number
+
+    def name(self, node: Node, role: int = ANY) -> int:
+        """What the identifier stands for at its place."""
+        name, scope = self.text(node), self.scope
+        for _ in range(MAX_SCOPES):
+            kind = self.scopes[scope].kind
+            if kind < CALLABLE:
+                break
+            history = self._locals.get((scope, name))
+            if history and history[-1][0].role & role:
+                value = self._current(history, node.start_byte)
+                if value is not None:
+                    return value
+            if kind == CALLABLE:
+                break
+            scope = self.scopes[scope].parent
+        return self.add(Name(self.scope, name, role))
+
+    def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
+        """As `name`, with a reference unless the identifier is a local variable."""
+        value = self.name(node, role)
+        if value in self._imported or isinstance(self.expressions[value], Name | Definition):
+            self.refer(kind, value, node)
+        return value
+
+    def member(self, of: int, name: Node, role: int = ANY) -> int:
+        return self.add(Member(of, self.text(name), role))
+
+    def call(self, callee: int, arguments: Iterable[int], at: Node, *, spread: bool = False) -> int:
+        """The result of a call, with its reference."""
+        if callee == UNKNOWN:
+            return UNKNOWN
+        value = self.add(Call(callee, tuple(arguments), spread))
+        self.refer(CALLS, value, at)
+        return value
+
+    def instance(self, of: int) -> int:
+        return of and self.add(Instance(of))
+
+    def builtin(self, name: str, *arguments: int) -> int:
+        """An instance of a type in the prelude."""
+        generic = self.add(Builtin(name))
+        return self.instance(self.add(Apply(generic, arguments)) if any(arguments) else generic)
+
+    def either(self, values: Iterable[int]) -> int:
+        known = tuple(dict.fromkeys(filter(None, values)))[:MAX_CHOICES]
+        return self.add(Either(known)) if len(known) > 1 else known[0] if known else UNKNOWN
+
+    def first(self, preferred: int, otherwise: int) -> int:
+        if preferred and otherwise and preferred != otherwise:
+            return self.add(First((preferred, otherwise)))
+        return preferred or otherwise
+
+    def refer(self, kind: int, value: int, at: Node, source: int = 0) -> None:
+        """Records a reference on the line of `at`, from the symbol around it unless one is given."""
+        if value:
+            line = at.start_point[0] + 1
+            if not (source := source or self._functions[self.scope]):
+                index = self._symbol_at[line]
+                source = self._keys[index] if index >= 0 else 0
+            self._references[kind, value, line, source] = None
+
+    # Scopes and names
+
+    def symbol(self, name: Node) -> int:
+        """The key of the outline's symbol that is declared by this name, or 0."""
+        line, text = name.start_point[0] + 1, self.text(name)
+        if key := self._key_of.get((line, text)):
+            return key
+        index = self._symbol_at[line]  # overloads may be one symbol
+        return self._keys[index] if index >= 0 and self.parsed.symbols[index].name == text else 0
+
+    def open(self, kind: int, name: Node | None = None) -> Scope:
+        """Enters a new scope, whose number is then `self.scope`."""
+        scope = (
+            Scope(kind, self.scope, self.text(name), self.symbol(name)) if name else Scope(kind, self.scope)
+        )
+        self._functions.append(
+            scope.symbol if scope.symbol in self._function_keys else self._functions[self.scope]
+        )
+        self.scope = len(self.scopes)
+        self.scopes.append(scope)
+        return scope
+
+    def close(self) -> int:
+        """Leaves the scope, and returns its definition."""
+        number, self.scope = self.scope, self.scopes[self.scope].parent
+        return UNKNOWN if self.scopes[number].kind == BLOCK else self.add(Definition(number))
+
+    def enclosing(self, *kinds: int) -> int:
+        """The number of the nearest scope of one of these kinds, or 0."""
+        scope = self.scope
+        for _ in range(MAX_SCOPES):
+            if scope == 0 or self.scopes[scope].kind in kinds:
+                return scope
+            scope = self.scopes[scope].parent
+        return 0
+
+    def declare(self, name: Node, value: int, flags: int = 0, role: int = ANY) -> None:
+        """Binds a name in the current scope, with its symbol if the outline has one."""
+        is_variable = self.scopes[self.scope].kind >= CALLABLE
+        self.bind(self.text(name), Binding(value, 0 if is_variable else self.symbol(name), flags, role))
+
+    def bind(self, name: str, binding: Binding, scope: int | None = None) -> None:
+        scope = self.scope if scope is None else scope
+        self.scopes[scope].bindings.setdefault(name, []).append(binding)
+        if self.scopes[scope].kind >= CALLABLE:
+            self._locals.setdefault((scope, name), []).append((binding, self.branch_end, FOREVER))
+            if binding.flags & ALIAS:
+                self._imported.add(binding.value)
+
+    def assign(self, name: Node, value: int) -> bool:
+        """Gives the nearest variable of this name a new value. False if none was declared so far."""
+        text, scope = self.text(name), self.scope
+        for _ in range(MAX_SCOPES):
+            holder = self.scopes[scope]
+            if holder.kind not in (CLASS, EXTENSION) and (earlier := holder.bindings.get(text)):
+                declared = earlier[0].value if earlier[0].flags & DECLARED else UNKNOWN
+                self.bind(text, Binding(self.first(value, declared), role=earlier[0].role), scope)
+                return True
+            if (scope := holder.parent) < 0:
+                break
+        return False
+
+    def narrow(self, name: Node, value: int, until: int) -> None:
+        """Says what a test has shown a variable to be, up to an offset."""
+        if self.scopes[self.scope].kind >= CALLABLE:
+            self._locals.setdefault((self.scope, self.text(name)), []).append((Binding(value), until, until))
+
+    def _current(self, history: list[tuple[Binding, int, int]], offset: int) -> int | None:
+        if len(history) == 1 and offset < history[0][2]:
+            return history[0][0].value
+        values = []
+        for binding, sure_until, lapses in reversed(history[-2 * MAX_CHOICES :]):
+            if offset < lapses:
+                values.append(binding.value)
+                if offset < sure_until:
+                    break
+        return self.either(reversed(values)) if values else None
+
+    # The result
+
+    def encode(self) -> bytes:
+        self.read(self.parsed.tree.root_node)
+        while self._postponed:
+            node, self.scope = self._postponed.pop()
+            self.visit(node)
+        self._settle_names()
+        shared = [(scope.shares, _offered(scope)) for scope in self.scopes if scope.shares is not None]
+        extended = sorted({scope.name for scope in self.scopes if scope.kind == EXTENSION})
+        links = Links(shared, extended, self.scopes, self.exports, self.expressions, list(self._references))
+        return msgspec.msgpack.encode(links)
+
+    def _settle_names(self) -> None:
+        """Starts each search at the first scope that may answer it, and drops the locals that none needs."""
+        scopes, bare_members = self.scopes, self.rules.bare_members
+        needed: dict[int, dict[str, list[Binding]]] = {}
+        for number, expression in enumerate(self.expressions):
+            if type(expression) is not Name:
+                continue
+            at, name, start = expression.scope, expression.name, -1
+            for _ in range(MAX_SCOPES):
+                scope = scopes[at]
+                if scope.kind >= CALLABLE:
+                    stops = bool(scope.wildcards)
+                    if bindings := scope.bindings.get(name):
+                        needed.setdefault(at, {})[name] = bindings
+                        stops = True
+                else:
+                    in_body = bare_members == "body" and at == expression.scope and name in scope.bindings
+                    stops = scope.kind == MODULE or bare_members == "methods" or in_body
+                if stops and start < 0:
+                    start = at
+                if (at := scope.parent) < 0:
+                    break
+            self.expressions[number] = Name(start, name, expression.role) if start >= 0 else Unknown()
+        for number, scope in enumerate(scopes):
+            if scope.kind >= CALLABLE:
+                scope.bindings = needed.get(number, {})
+
+
+def _offered(scope: Scope) -> list[str]:
+    names = [name for name, bound in scope.bindings.items() if any(not b.flags & PRIVATE for b in bound)]
+    return [*names, INHERITED] if scope.bases else names

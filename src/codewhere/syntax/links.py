@@ -1,0 +1,239 @@
+"""What the call graph needs of one file, in a form that is the same for every language.
+
+Expressions lie in one table and refer to each other, and to scopes, by number. A type is an
+expression too: `Name("Cart")` is the class, and `Instance` of that is a cart.
+"""
+
+from zlib import crc32
+
+import msgspec
+
+from codewhere.syntax.facts import Symbol
+
+UNKNOWN = 0  # the expression about which nothing is known
+
+# Roles. Where a language keeps types, functions and variables apart, a name finds only its own.
+VALUE, TYPE, FUNCTION = 1, 2, 4
+ANY = VALUE | TYPE | FUNCTION
+
+# Flags of a binding.
+ALIAS = 1  # another name for a declaration, as an import is
+DECLARED = 2  # its type is written out, which outweighs whatever else is assigned to the name
+PRIVATE = 4  # other files do not see it, even in a shared scope
+PROTOTYPE = 8  # it gives way to a definition, if there is one
+ASSIGNED = 16  # a field that is only assigned to, and may be declared by a base
+
+# Kinds of scope.
+MODULE = 0  # a file or a namespace
+CLASS = 1  # anything with members and instances: also an interface, a struct, an object literal
+EXTENSION = 2  # adds members and bases to its `subject`, which may be in another file
+SYNONYM = 3  # a type alias with type parameters, which stands for its `result`
+CALLABLE = 4  # a function, or the type of one
+BLOCK = 5
+
+# Kinds of reference. The last two become REFERENCES and IMPORTS, but only if they lead to indexed
+# code: the `Cart` of `Cart.empty()`, and the `Cart` of `from shop import Cart`.
+CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, MENTIONS, IMPORTS_NAME = range(7)
+
+SELF = "Self"  # the name of the type parameter that stands for the receiver's own type
+MANY = 255  # the most arguments that a variadic function takes
+INHERITED = "*"  # what a shared scope adds to its space if it has bases
+
+
+class Expression(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """Fields named `scope` number a scope; `of` and `items` number expressions."""
+
+
+class Unknown(Expression, tag=0):
+    pass
+
+
+class Name(Expression, tag=1):
+    scope: int  # where the search begins
+    name: str
+    role: int = ANY
+
+
+class Member(Expression, tag=2):
+    of: int
+    name: str
+    role: int = ANY
+
+
+class Call(Expression, tag=3):
+    """The result of a call. Calling a class gives an instance."""
+
+    of: int
+    items: tuple[int, ...] = ()  # the arguments
+    spread: bool = False  # there may be more of them
+
+
+class Import(Expression, tag=4):
+    """The module that the language's rules find for this text."""
+
+    specifier: str
+
+
+class Space(Expression, tag=5):
+    """A package or namespace that spans files, by its full name with dots. "" is the global one."""
+
+    name: str
+
+
+class Builtin(Expression, tag=6):
+    """A declaration of the language's prelude, whatever shadows its name."""
+
+    name: str
+
+
+class Definition(Expression, tag=7):
+    """The function, class or namespace that a scope is."""
+
+    scope: int
+
+
+class Instance(Expression, tag=8):
+    """A value of a type. What is a value already stays as it is."""
+
+    of: int
+
+
+class TypeOf(Expression, tag=9):
+    """The class of a value."""
+
+    of: int
+
+
+class Super(Expression, tag=10):
+    """An instance of a class, with only what it inherits."""
+
+    scope: int
+
+
+class Apply(Expression, tag=11):
+    """A generic type or function with its type arguments."""
+
+    of: int
+    items: tuple[int, ...]
+
+
+class TypeParameter(Expression, tag=12):
+    scope: int  # with the name, tells it from others
+    name: str
+    of: int = UNKNOWN  # its bound
+
+
+class Either(Expression, tag=13):
+    """All of these: a union, a conditional, `a or b`."""
+
+    items: tuple[int, ...]
+
+
+class First(Expression, tag=14):
+    """The first of these that leads anywhere."""
+
+    items: tuple[int, ...]
+
+
+class Group(Expression, tag=15):
+    """A tuple, a tuple's type, or several results."""
+
+    items: tuple[int, ...]
+
+
+class Item(Expression, tag=16):
+    """One of a group by its position (-1 for any), or what indexing a container gives."""
+
+    of: int
+    position: int = -1
+
+
+class Element(Expression, tag=17):
+    """What a loop over it yields."""
+
+    of: int
+
+
+class Unwrap(Expression, tag=18):
+    """What this method of a wrapper returns, as for `await`, `?` or `->`. Other values pass through."""
+
+    of: int
+    name: str
+
+
+class Parameter(Expression, tag=19):
+    """What a function takes at this position. This gives a callback the types of its parameters."""
+
+    of: int
+    position: int
+
+
+AnyExpression = (
+    Unknown | Name | Member | Call | Import | Space | Builtin | Definition | Instance | TypeOf | Super
+    | Apply | TypeParameter | Either | First | Group | Item | Element | Unwrap | Parameter
+)  # fmt: skip
+
+
+class Binding(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    value: int
+    symbol: int = 0  # its key, if the outline lists it
+    flags: int = 0
+    role: int = ANY
+
+
+class Scope(msgspec.Struct, array_like=True, gc=False):
+    kind: int
+    parent: int
+    name: str = ""
+    symbol: int = 0
+    bindings: dict[str, list[Binding]] = {}
+    wildcards: tuple[int, ...] = ()  # modules, spaces or types whose members it has as well
+    shares: str | None = None  # the space that it is one part of: a package, a namespace, a partial class
+    generics: tuple[int, ...] = ()  # its type parameters
+    bases: tuple[int, ...] = ()  # also embedded structs
+    subject: int = UNKNOWN  # the type that an extension extends; `name` is that type's own name
+    parameters: tuple[int, ...] = ()  # their values, without the receiver
+    fewest: int = 0  # arguments
+    most: int = MANY
+    result: int = UNKNOWN
+
+
+class Header(msgspec.Struct, array_like=True, gc=False):
+    """The part of `Links` that must be known of every file before any is resolved."""
+
+    shared: list[tuple[str, list[str]]]  # spaces, each with the names that the file adds to it
+    extended: list[str]  # the names of the types that it extends
+
+
+class Links(Header):
+    scopes: list[Scope]  # the file's own is first
+    exports: int  # the scope that importers see
+    expressions: list[AnyExpression]
+    # Kind, expression, line, and the key of the enclosing symbol. For CALLS the expression is a `Call`.
+    references: list[tuple[int, int, int, int]]
+
+
+decode_header = msgspec.msgpack.Decoder(Header).decode
+decode_links = msgspec.msgpack.Decoder(Links).decode
+
+
+def qualified_names(symbols: list[Symbol]) -> list[str]:
+    """Each symbol's name after those of what encloses or owns it, as in `Cart.add`."""
+    names: list[str] = []
+    for symbol in symbols:
+        prefix = names[symbol.parent] if symbol.parent >= 0 else symbol.owner.partition(":")[2]
+        names.append(f"{prefix}.{symbol.name}" if prefix else symbol.name)
+    return names
+
+
+def symbol_keys(names: list[str]) -> list[int]:
+    """A 32-bit number for each qualified name that stays the same when lines move. 0 is the file."""
+    taken = {0: None}
+    repeats: dict[str, int] = {}
+    for name in names:
+        repeats[name] = repeat = repeats.get(name, -1) + 1
+        key = crc32(name.encode("utf-8", "replace"), repeat)
+        while key in taken:
+            key = (key + 1) & 0xFFFFFFFF
+        taken[key] = None
+    return list(taken)[1:]
