@@ -23,7 +23,7 @@ def is_due(snapshot: Snapshot) -> bool:
 
 
 def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
-    """Release the root's oldest unused content, and all that is now skipped. True if there was any of that."""
+    """Release the root's oldest unused content, and all that is now skipped. True if any was."""
     from codewhere.index.update import under
 
     live = {Hold(entry.path, entry.key) for entry in snapshot.entries()}

@@ -188,7 +188,8 @@ class Job(Progress):
         progress = msgspec.json.encode(JobProgress.of(self)).decode()
         with self._jobs.database.transaction() as connection:
             connection.execute(
-                "UPDATE job SET status = ?, message = ?, started_at = ?, finished_at = ?, progress = ? WHERE id = ?",
+                "UPDATE job SET status = ?, message = ?, started_at = ?, finished_at = ?, progress = ?"
+                " WHERE id = ?",
                 (status, self.message, self._started, self._saved, progress, self.id),
             )
             row = connection.execute("SELECT cancel_requested FROM job WHERE id = ?", (self.id,)).fetchone()

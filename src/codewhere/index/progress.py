@@ -9,7 +9,7 @@ class Progress:
     """Counters that a build fills in, read by progress bars and job records."""
 
     def __init__(self) -> None:
-        self.phase = "scanning"  # then parsing, linking, embedding
+        self.phase = "scanning"  # then parsing, linking, downloading, embedding
         self.done = 0  # of this phase
         self.total = 0
         self.files_done = 0

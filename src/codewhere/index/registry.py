@@ -15,7 +15,9 @@ MAX_NAME_LENGTH = 100
 
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE repository (root TEXT PRIMARY KEY, name TEXT UNIQUE, excludes TEXT NOT NULL, added_at REAL NOT NULL);
+CREATE TABLE repository (
+    root TEXT PRIMARY KEY, name TEXT UNIQUE, excludes TEXT NOT NULL, added_at REAL NOT NULL
+);
 CREATE TABLE job (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
     created_at REAL NOT NULL, started_at REAL, finished_at REAL, progress TEXT NOT NULL,
@@ -62,6 +64,17 @@ class Registry:
 
     def named(self) -> list[Registration]:
         return self._select("name IS NOT NULL ORDER BY name")
+
+    def name_for(self, root: str) -> str:
+        """The root's name, or else as much of the end of its path as no other repository is named."""
+        if name := self.of_root(root).name:
+            return name
+        parts = Path(root).parts
+        endings = ("/".join(parts[-count:]) for count in range(1, len(parts)))
+        return next((ending for ending in endings if not self.by_name(ending)), root)
+
+    def by_name(self, name: str) -> Registration | None:
+        return next(iter(self._select("name = ?", name)), None)
 
     def register(self, root: str, name: str | None, excludes: tuple[str, ...] | None) -> Registration:
         """Set a root's name and excludes. None keeps what it has."""

@@ -26,7 +26,8 @@ TESTS = Trait.TEST | Trait.TEST_FOLDER
 _FOLDER_WORDS = {
     Trait.TEST_FOLDER: "test tests spec specs e2e testdata fixture fixtures mock mocks snapshots unittest "
     "unittests fuzz fuzzer",
-    Trait.EXAMPLE: "example examples sample samples demo demos doc docs tutorial tutorials website playground",
+    Trait.EXAMPLE: "example examples sample samples demo demos doc docs tutorial tutorials website "
+    "playground",
     Trait.TOOLING: "scripts bench benches benchmark benchmarks github ci",
     Trait.FOREIGN: "vendor vendored third thirdparty 3rdparty deps generated dist migrations",
     Trait.LEGACY: "legacy compat deprecated obsolete old",
@@ -34,7 +35,8 @@ _FOLDER_WORDS = {
 }
 _FOLDER_TRAITS = {word: trait for trait, words in _FOLDER_WORDS.items() for word in words.split()}
 _NAME_TRAITS = {
-    Trait.TEST: r"^(test_|conftest\.|tests\.)|[._-](tests?|spec|e2e|unittest|test-d)\.\w+$|[a-z](Tests?|Spec)\.\w+$",
+    Trait.TEST: r"^(test_|conftest\.|tests\.)|[._-](tests?|spec|e2e|unittest|test-d)\.\w+$"
+    r"|[a-z](Tests?|Spec)\.\w+$",
     Trait.TOOLING: r"[._-]bench(mark)?\.\w+$",
     Trait.FOREIGN: r"(_pb2|\.pb|[._]gen|[._]generated|\.g)\.\w+$",
     Trait.HEADER: r"\.(h|pyi|d\.[cm]?ts)$",

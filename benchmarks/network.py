@@ -1,0 +1,68 @@
+"""Trains the ranker's network, with a listwise softmax loss and Adam."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+HIDDEN = 16
+EPOCHS = 12
+BATCH = 32
+RATE = 0.01
+DECAY = 0.002  # pulls the hidden layer towards nothing, so that a mostly linear model is preferred
+DIRECT_DECAY = 0.0005
+
+
+class Example(NamedTuple):
+    table: np.ndarray  # candidates by features
+    finds: np.ndarray  # targets by candidates
+    worth: np.ndarray  # by target
+
+
+def _wanted(example: Example, scores: np.ndarray) -> np.ndarray:
+    """The loss's gradient by score. Each target wants one of its chunks to beat all that find nothing."""
+    odds = np.exp(scores - scores.max()) + 1e-12
+    right = example.finds * odds
+    wrong = ~example.finds.any(axis=0) * odds
+    totals = right.sum(axis=1, keepdims=True)
+    return example.worth @ ((right + wrong) / (totals + wrong.sum()) - right / totals)
+
+
+def train(examples: Sequence[Example], seed: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Returns the hidden layer with its biases as the last row, its output weights, and the direct ones."""
+    luck = np.random.default_rng(seed)
+    everything = np.concatenate([example.table for example in examples[::5]])
+    mean, spread = everything.mean(axis=0), np.maximum(everything.std(axis=0), 0.15)
+    tables = [np.c_[(e.table - mean) / spread, np.ones(len(e.table))].astype(np.float32) for e in examples]
+    width = len(mean) + 1
+    shapes = (width, HIDDEN), (HIDDEN,), (width,)
+    weights = [
+        luck.normal(0, scale, shape).astype(np.float32)
+        for scale, shape in zip((0.08, 0.1, 0), shapes, strict=True)
+    ]
+    moments = [[np.zeros_like(weight), np.zeros_like(weight)] for weight in weights]
+    batches = [
+        order[at : at + BATCH]
+        for order in (luck.permutation(len(examples)) for _ in range(EPOCHS))
+        for at in range(0, len(order), BATCH)
+    ]
+    for step, batch in enumerate(batches, 1):
+        hidden, output, direct = weights
+        table = np.concatenate([tables[at] for at in batch])
+        active = np.maximum(table @ hidden, 0)
+        scores = np.split(active @ output + table @ direct, np.cumsum([len(tables[at]) for at in batch])[:-1])
+        pull = np.concatenate([_wanted(examples[at], some) for at, some in zip(batch, scores, strict=True)])
+        pull = (pull / BATCH).astype(np.float32)
+        gradients = (
+            table.T @ ((active > 0) * pull[:, None]) * output + DECAY * hidden,
+            pull @ active + DECAY * output,
+            pull @ table + DIRECT_DECAY * direct,
+        )
+        rate = RATE * (1 - step / len(batches))
+        for weight, gradient, (first, second) in zip(weights, gradients, moments, strict=True):
+            first += 0.1 * (gradient - first)
+            second += 0.01 * (gradient**2 - second)
+            weight -= rate * (first / (1 - 0.9**step)) / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
+    hidden, output, direct = weights
+    scaled = hidden[:-1] / spread[:, None]
+    return np.r_[scaled, [hidden[-1] - mean @ scaled]], output, direct[:-1] / spread

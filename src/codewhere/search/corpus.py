@@ -1,0 +1,136 @@
+"""The segments of one or more snapshots as one collection, so that scores compare across them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.index.postings import CHUNK_ROW, title_length
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.terms import CHUNK_BITS, COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT
+
+Floats = NDArray[np.float64]
+Numbers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+class Postings(NamedTuple):
+    """Parallel arrays. `asked` is the position of the range that a posting lies in."""
+
+    asked: Numbers
+    field: Numbers
+    chunk: Numbers
+    counts: Numbers
+
+
+class Place(NamedTuple):
+    snapshot: int
+    entry: Entry
+    number: int  # of the chunk, within its file
+
+
+def totals(groups: Numbers, values: NDArray[Any], count: int) -> Floats:
+    """The sum of the values in each of `count` groups."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
+def _joined(arrays: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
+    return arrays[0] if len(arrays) == 1 else np.concatenate([np.zeros(0, dtype), *arrays])
+
+
+class Corpus:
+    """Chunks and files are numbered through all segments. Dead ones keep a number but never match."""
+
+    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+        self.segments = [segment for snapshot in snapshots for segment in snapshot.segments]
+        self.entries: list[Entry] = []
+        self._snapshot_of: list[int] = []
+        for number, snapshot in enumerate(snapshots):
+            for segment in snapshot.segments:
+                self.entries += segment.entries
+                self._snapshot_of += [number] * len(segment.entries)
+        self.chunk_offsets = [0, *accumulate(len(segment.chunks) for segment in self.segments)]
+        self.chunk_counts: Numbers = _joined([segment.chunk_counts for segment in self.segments], np.intp)
+        self.file_alive: Mask = _joined([alive for snapshot in snapshots for alive in snapshot.alive], bool)
+        self.first_chunks: Numbers = self.chunk_counts.cumsum() - self.chunk_counts
+        self.file_of: Numbers = np.arange(len(self.chunk_counts)).repeat(self.chunk_counts)
+        self.alive: Mask = self.file_alive.repeat(self.chunk_counts)
+        self.size = len(self.alive)
+        self.live_chunks = int(self.alive.sum())
+        self.live_files = int((self.file_alive & (self.chunk_counts > 0)).sum())
+        self._columns: dict[str, NDArray[Any]] = {}
+        self.cache: dict[object, Any] = {}  # for whatever else depends on the corpus alone
+
+    def column(self, name: str) -> NDArray[Any]:
+        if name not in self._columns:
+            parts = [segment.chunks[name] for segment in self.segments]
+            self._columns[name] = np.ascontiguousarray(_joined(parts, CHUNK_ROW[name]))
+        return self._columns[name]
+
+    @cached_property
+    def relative_length(self) -> Floats:
+        lengths = self.column("length")
+        return lengths / max(1.0, int(lengths[self.alive].sum()) / max(1, self.live_chunks))
+
+    @cached_property
+    def relative_file_length(self) -> Floats:
+        lengths = totals(self.file_of, self.column("length"), len(self.chunk_counts))
+        return lengths / max(1.0, float(lengths[self.file_alive].sum()) / max(1, self.live_files))
+
+    def title_lengths(self, files: Numbers) -> Numbers:
+        """How many terms each file's name has."""
+        return np.array([title_length(self.entries[file].path) for file in files.tolist()])
+
+    def place(self, chunk: int) -> Place:
+        file = self.file_of.item(chunk)
+        return Place(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
+
+    def sort_key(self, chunk: int) -> tuple[int, str, int]:
+        """An order of chunks that does not depend on how files are spread over segments."""
+        file = self.file_of.item(chunk)
+        return self._snapshot_of[file], self.entries[file].path, chunk
+
+    def postings(self, bounds: NDArray[np.uint64]) -> Postings:
+        """The live postings in each range; `bounds` holds each range's start, then its end."""
+        pieces, sizes, offsets = [], [], []
+        for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
+            edges = segment.postings.searchsorted(bounds)
+            found = [segment.postings[a:b] for a, b in edges.reshape(-1, 2).tolist() if a < b]
+            pieces += found
+            sizes.append(edges[1::2] - edges[::2])
+            offsets.append(offset)
+        raw = _joined(pieces, np.uint64).view(np.int64)
+        counts = np.array(sizes, dtype=np.intp).reshape(len(sizes), len(bounds) // 2)
+        asked = np.tile(np.arange(counts.shape[1]), len(sizes)).repeat(counts.ravel())
+        chunk = (raw >> COUNT_BITS) & (MAX_CHUNKS - 1)
+        if len(offsets) > 1:
+            chunk += np.array(offsets).repeat(counts.sum(axis=1))
+        if self.live_chunks < self.size:
+            live = self.alive[chunk]
+            asked, raw, chunk = asked[live], raw[live], chunk[live]
+        return Postings(asked, (raw >> (COUNT_BITS + CHUNK_BITS)) & 7, chunk, raw & MAX_COUNT)
+
+    def holds(self, term: int) -> bool:
+        """Whether the term stands in the text of any live chunk."""
+        bounds = np.array([term, term + (1 << FIELD_SHIFT)], dtype=np.uint64)
+        for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
+            start, end = segment.postings.searchsorted(bounds).tolist()
+            for at in range(start, end):
+                if self.alive[offset + (segment.postings.item(at) >> COUNT_BITS & MAX_CHUNKS - 1)]:
+                    return True
+        return False
+
+    def mentions(self, chunks: Numbers, terms: NDArray[np.uint64]) -> Mask:
+        """A row for each chunk, saying which of the terms its text holds."""
+        found = np.zeros((len(chunks), len(terms)), dtype=bool)
+        for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
+            rows = (chunks >= offset) & (chunks < offset + len(segment.chunks))
+            if rows.any() and len(segment.postings):
+                wanted = terms[:, None] | (chunks[rows] - offset << COUNT_BITS).astype(np.uint64)
+                nearest = segment.postings.take(segment.postings.searchsorted(wanted), mode="clip")
+                found[rows] = (nearest >> COUNT_BITS == wanted >> COUNT_BITS).T
+        return found

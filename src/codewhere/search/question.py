@@ -1,0 +1,149 @@
+"""A query as groups of terms. The terms of one group are ways of saying the same thing."""
+
+import re
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from itertools import pairwise
+
+import numpy as np
+
+from codewhere.index import terms
+from codewhere.index.terms import FIELD_SHIFT, Field
+from codewhere.search.wordlists import STOP_WORDS, other_spellings
+
+MAX_WORDS = 64
+OTHER_SPELLING_WEIGHT = 0.6
+OTHER_SENSE_WEIGHT = 0.6
+# A run of CJK gives about twice as many pairs as it has words.
+CJK_PAIR_WEIGHT = 0.5
+
+_TOPICS = {
+    "tests": {"test", "spec", "fixtur", "mock", "unittest"},
+    "prose": {"doc", "document", "readm", "guid", "tutori", "changelog", "licens", "manual", "contribut"},
+    "examples": {"exampl", "sampl", "demo", "tutori"},
+    "data": {"config", "configur", "set", "yaml", "toml", "json", "css", "html", "workflow", "ci", "style"},
+}
+
+
+class Kind(IntEnum):
+    WORD = 0
+    COMPOUND = 1  # neighbouring words run together, as in an identifier
+    STUB = 2
+    SPELLED = 3  # something written as code, to be matched letter for letter with a declared name
+    NAMED = 4  # the same, whatever the case
+    TITLE = 5  # plain words that may be the whole name of a declaration or a file
+
+
+class Question:
+    def __init__(self, query: str, occurs: Callable[[str], bool]) -> None:
+        """`occurs` says whether a word stands anywhere in the corpus."""
+        self.sentence = query  # in English, for the model
+        self.is_translated = False
+        self.word_codes: set[int] = set()
+        self._groups: dict[tuple[Kind, str], tuple[float, dict[int, float]]] = {}
+        found = terms.identifiers(query)[: 4 * MAX_WORDS]
+        names = [identifier for identifier in found if not terms.is_cjk(identifier)]
+        self.is_name = len(query.split()) == 1 and names == found
+        self.names = [name for name in names if self.is_name or _looks_like_code(name, query)]
+        self._add_names(self.names)
+        self._add_words(names, keep_all=self.is_name)
+        if names != found:
+            self._add_cjk(query, [run for run in found if terms.is_cjk(run)], occurs)
+        if not self._groups:
+            self._add_words(names, keep_all=True)
+        stems = {word for kind, word in self._groups if kind == Kind.WORD}
+        self.topics = {topic: bool(stems & words) for topic, words in _TOPICS.items()}
+        self.word_count = len(stems)
+        self._flatten()
+
+    def __bool__(self) -> bool:
+        return bool(self._groups)
+
+    def _add(self, kind: Kind, label: str, variants: dict[int, float], weight: float = 1.0) -> None:
+        if len(self._groups) < 6 * MAX_WORDS:
+            self._groups.setdefault((kind, label), (weight, variants))
+            if kind <= Kind.COMPOUND:
+                self.word_codes.update(variants)
+
+    def _add_names(self, names: list[str]) -> None:
+        for name in names:
+            # In `Cart.total`, the last name is the one asked for.
+            weight = 0.3 if self.is_name and name != names[-1] else 1.0
+            self._add(Kind.SPELLED, name, {terms.name_code(name): 1.0}, weight)
+            self._add(Kind.NAMED, name, {terms.folded_code(name): 1.0}, weight)
+
+    def _add_words(self, identifiers: list[str], *, keep_all: bool) -> None:
+        sequence: list[str] = []
+        for identifier in identifiers:
+            parts = terms.parts(identifier)
+            sequence += parts
+            for part in parts:
+                if keep_all or len(parts) > 1 or part not in STOP_WORDS:
+                    self._add_word(part)
+            if len(parts) > 1:
+                self._add_compound(parts)
+        for pair in pairwise(sequence):
+            if not STOP_WORDS.issuperset(pair):
+                self._add_compound(pair)
+
+    def _add_word(self, word: str, senses: Iterable[str] = (), weight: float = 1.0) -> None:
+        stem = terms.stem(word)
+        variants = {
+            terms.word_code(other): OTHER_SPELLING_WEIGHT for other in other_spellings().get(stem, ())
+        }
+        variants |= {terms.word_code(sense): OTHER_SENSE_WEIGHT for sense in senses}
+        self._add(Kind.WORD, stem, variants | {terms.code(stem): 1.0}, weight)
+        self._add(Kind.TITLE, stem, {terms.folded_code(word): 1.0}, weight)
+        if len(word) >= terms.STUB_LENGTH:
+            self._add(Kind.STUB, word[: terms.STUB_LENGTH], {terms.stub_code(word): 1.0}, weight)
+
+    def _add_compound(self, parts: Iterable[str]) -> None:
+        joined = "".join(parts)
+        self._add(Kind.COMPOUND, joined, {terms.word_code(joined): 1.0})
+        self._add(Kind.TITLE, joined, {terms.folded_code(joined): 1.0})
+
+    def _add_cjk(self, query: str, runs: list[str], occurs: Callable[[str], bool]) -> None:
+        from codewhere.search.chinese import translate
+
+        translation = translate(query, occurs)
+        self.sentence, self.is_translated = translation.sentence, bool(translation.glosses)
+        sequence: list[str] = []
+        for senses in translation.glosses:
+            best, *others = [
+                [word for word in _plain_words(sense) if word not in STOP_WORDS] for sense in senses
+            ]
+            sequence += best
+            for word in best:
+                self._add_word(word, map("".join, others))
+        for pair in pairwise(sequence):
+            self._add_compound(pair)
+        for pair_text in (pair for run in runs for pair in terms.parts(run)):
+            # Once translated, a pair that the code lacks says nothing against it.
+            if not self.is_translated or occurs(pair_text):
+                self._add(Kind.WORD, pair_text, {terms.word_code(pair_text): 1.0}, CJK_PAIR_WEIGHT)
+
+    def _flatten(self) -> None:
+        """Lay the groups out as arrays: by group, and by term."""
+        self.kinds = np.array([kind for kind, _ in self._groups], dtype=np.intp)
+        self.labels = [label for _, label in self._groups]
+        self.weights = np.array([weight for weight, _ in self._groups.values()])
+        rows = [
+            (group, weight, code)
+            for group, (_, variants) in enumerate(self._groups.values())
+            for code, weight in variants.items()
+        ]
+        self.term_groups = np.array([row[0] for row in rows], dtype=np.intp)
+        self.term_weights = np.array([row[1] for row in rows])
+        end = len(Field) << FIELD_SHIFT
+        self.bounds = np.array([bound for row in rows for bound in (row[2], row[2] + end)], dtype=np.uint64)
+
+
+def _plain_words(text: str) -> list[str]:
+    return [part for identifier in terms.identifiers(text) for part in terms.parts(identifier)]
+
+
+def _looks_like_code(name: str, query: str) -> bool:
+    if "_" in name or re.search("[a-z][A-Z]|[A-Z]{2}[a-z]{2}", name):
+        return True
+    marks = (f"`{name}", f"{name}(", f"::{name}", f"{name}::", f".{name}")
+    return len(name) > 1 and any(mark in query for mark in marks)

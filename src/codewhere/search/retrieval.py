@@ -1,0 +1,87 @@
+"""One search, from a question to ranked chunks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from codewhere.index import terms
+from codewhere.search import doubt
+from codewhere.search.candidates import choose
+from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
+from codewhere.search.features import Features, describe
+from codewhere.search.lexical import Matches
+from codewhere.search.question import Kind, Question
+from codewhere.search.ranker import Ranker
+from codewhere.search.semantic import Nearness
+
+
+class Evidence(NamedTuple):
+    """All that is known about a search before the learned weights are applied."""
+
+    question: Question
+    matches: Matches
+    nearness: Nearness | None
+    chunks: Numbers
+    files: Numbers
+    features: Features
+    coverage: float  # the share of chunks with vectors; 1 if the question needs none
+
+
+class Ranking(NamedTuple):
+    chunks: list[int]
+    scores: list[float]
+    is_weak: bool
+
+
+def ask(corpus: Corpus, query: str) -> Question:
+    def occurs(text: str) -> bool:
+        codes = [terms.word_code(part) for word in terms.identifiers(text) for part in terms.parts(word)]
+        return all(corpus.holds(code) for code in codes)
+
+    return Question(query, occurs)
+
+
+def gather(
+    corpus: Corpus, question: Question, allowed: Mask, limit: int, measure: Callable[[str], Nearness | None]
+) -> Evidence | None:
+    """None if nothing matches. `measure` runs the model, and is not called for a query that is a name."""
+    matches = Matches(corpus, question)
+    is_name = _is_just_a_name(question, matches)
+    nearness = None if is_name else measure(question.sentence)
+    if nearness and not nearness.coverage:
+        nearness = None
+    if not matches.found and not nearness:
+        return None
+    candidates = choose(corpus, question, matches.rough_scores(), nearness, allowed, limit)
+    chunks = candidates.chunks
+    if not len(chunks):
+        return None
+    features = describe(corpus, question, matches, candidates, nearness)
+    coverage = nearness.coverage if nearness else float(is_name)
+    return Evidence(question, matches, nearness, chunks, corpus.file_of[chunks], features, coverage)
+
+
+def rank(evidence: Evidence, ranker: Ranker, limit: int) -> Ranking:
+    scores = ranker.scores(evidence.features, len(evidence.chunks))
+    order, final = ranker.order(scores, evidence.files)
+    order = order[:limit]
+    is_weak = not evidence.matches.found or doubt.lacks_name(evidence.question, evidence.matches)
+    return Ranking(evidence.chunks[order].tolist(), _as_shares(final)[order].tolist(), is_weak)
+
+
+def _as_shares(scores: Floats) -> Floats:
+    """The ranker's belief that each candidate is the answer."""
+    odds = np.exp(scores - scores.max())
+    return np.round(odds / odds.sum(), 4)
+
+
+def _is_just_a_name(question: Question, matches: Matches) -> bool:
+    """A lone plain word is a topic, unless something bears that name."""
+    if not question.is_name:
+        return False
+    return (
+        question.word_count > 1
+        or bool(matches.frequency[question.kinds == Kind.SPELLED].any())
+        or not matches.found
+    )
