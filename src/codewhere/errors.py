@@ -12,3 +12,11 @@ class CodewhereError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}"
+
+
+def require_between(name: str, value: int, least: int, most: int | None = None) -> None:
+    if value < least or (most is not None and value > most):
+        wanted = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise CodewhereError(
+            "bad_argument", f"`{name}` cannot be {value}.", f"Give a whole number, {wanted}."
+        )

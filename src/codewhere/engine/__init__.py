@@ -1,0 +1,1 @@
+"""The Python API: one method per operation, with typed replies. It knows no MCP, terminal or HTTP."""

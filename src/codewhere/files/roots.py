@@ -21,6 +21,13 @@ def checked_root(path: str) -> str:
     return root
 
 
+def server_root(path: str) -> str | None:
+    """As `checked_root`, but None for the home folder and its like, which clients pass as their workspace."""
+    if os.path.isdir(folder := os.path.expanduser(path)) and _root_problem(os.path.realpath(folder)):
+        return None
+    return checked_root(path)
+
+
 def _root_problem(root: str) -> str | None:
     if not os.path.isdir(root):
         return "is a file, not a folder"

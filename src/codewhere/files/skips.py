@@ -20,6 +20,7 @@ MEANINGS: dict[str, str] = {
     "special": "It is a pipe, socket or device. Only regular files are read.",
     "bad_name": "Its name is not valid Unicode. Rename it.",
     "outside": "It is outside the repository. Give a path inside it.",
+    "crashed": "Reading it crashed or hung a worker, twice. Use grep, or try `codewhere index --force`.",
     "unreadable": "It could not be read. Check its permissions.",
 }
 

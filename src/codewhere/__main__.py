@@ -1,0 +1,3 @@
+from codewhere.cli import main
+
+main()

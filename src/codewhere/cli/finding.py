@@ -1,0 +1,62 @@
+"""Commands that find code."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from codewhere.cli.common import all_option, from_here, repo_option, reporting, scope_of
+
+if TYPE_CHECKING:
+    from codewhere import Engine
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("-k", "--limit", type=int, default=10, show_default=True, metavar="N", help="Most hits.")
+@click.option(
+    "--path", multiple=True, metavar="FILTER", help="A folder, substring or glob; ! excludes. Repeats."
+)
+@click.option("--language", default="", metavar="L", help="Such as python or ts.")
+@click.option("--kind", default="", metavar="K", help="Such as function, class or constant.")
+@click.option("--max-tokens", type=int, metavar="N", help="The size of the reply.")
+@repo_option
+@all_option
+@reporting
+def search(
+    engine: "Engine",
+    query: tuple[str, ...],
+    limit: int,
+    path: tuple[str, ...],
+    language: str,
+    kind: str,
+    max_tokens: int | None,
+    repo: str | None,
+    everywhere: bool,
+) -> object:
+    """Find code by what it does, in English or Chinese, or by name.
+
+    A QUERY such as app.py:create_app or app.py:42 prints that one definition. The first search in a
+    repository indexes it.
+    """
+    return engine.search(
+        " ".join(query),
+        limit,
+        repo_name=scope_of(repo, everywhere),
+        path=",".join(path),
+        language=language,
+        kind=kind,
+        max_tokens=max_tokens,
+    )
+
+
+@click.command()
+@click.argument("file")
+@click.option("--depth", type=int, metavar="N", help="Levels of nesting. Default: all.")
+@click.option("--kind", default="", metavar="K", help="Only symbols of this kind.")
+@reporting
+def outline(engine: "Engine", file: str, depth: int | None, kind: str) -> object:
+    """List a file's symbols, nested."""
+    return engine.outline(from_here(file, engine.root), kind=kind, depth=depth)
+
+
+COMMANDS = [search, outline]

@@ -1,0 +1,36 @@
+"""Prints a reply: as JSON, for a terminal, or as plain text. Hints and errors go to standard error."""
+
+import sys
+from contextlib import suppress
+
+import msgspec
+
+from codewhere.engine.replies import Answer, Failure, HealthReply, StatusReply
+from codewhere.render import as_text
+from codewhere.render.base import lines_of
+
+
+def show(reply: object, *, as_json: bool) -> int:
+    """Returns the exit status."""
+    with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough
+        if as_json:
+            print(msgspec.json.format(msgspec.json.encode(reply)).decode())
+        elif isinstance(reply, Failure):
+            print(as_text(reply), file=sys.stderr)
+        else:
+            _show_text(reply)
+        sys.stdout.flush()
+    if isinstance(reply, Failure) or (isinstance(reply, HealthReply) and not reply.healthy):
+        return 2
+    return int(isinstance(reply, Answer) and reply.status == "empty" and not isinstance(reply, StatusReply))
+
+
+def _show_text(reply: object) -> None:
+    if sys.stdout.isatty():
+        from codewhere.cli import terminal
+
+        terminal.show(reply)
+    elif body := "\n".join(lines_of(reply)).rstrip("\n"):
+        print(body, flush=True)
+    if isinstance(reply, Answer) and reply.hint:
+        print(f"{'note' if reply.status == 'ready' else reply.status}: {reply.hint}", file=sys.stderr)

@@ -1,0 +1,60 @@
+"""A progress bar on standard error, shown on a terminal once a build takes long enough to notice."""
+
+import time
+from typing import TYPE_CHECKING, Self
+
+from codewhere.index.progress import Progress
+
+if TYPE_CHECKING:
+    import rich.progress
+
+QUIET_SECONDS = 0.3
+_DOING = {
+    "scanning": "Listing files",
+    "parsing": "Indexing",
+    "linking": "Linking calls",
+    "embedding": "Embedding",
+}
+
+
+class ProgressBar:
+    def __init__(self, visible: bool) -> None:
+        self._visible = visible
+        self._created = time.monotonic()
+        self._bar: rich.progress.Progress | None = None
+        self._phase = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hide()
+
+    def update(self, progress: Progress) -> None:
+        if not self._visible or time.monotonic() - self._created < QUIET_SECONDS:
+            return
+        if progress.phase != self._phase:
+            self._hide()
+            self._phase = progress.phase
+            if progress.phase in _DOING:
+                self._show(_DOING[progress.phase])
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=progress.done, total=progress.total or None)
+
+    def _show(self, doing: str) -> None:
+        import rich.console
+        import rich.progress
+
+        self._bar = rich.progress.Progress(
+            *rich.progress.Progress.get_default_columns(),
+            rich.progress.MofNCompleteColumn(),
+            console=rich.console.Console(stderr=True),
+            transient=True,
+        )
+        self._bar.add_task(doing, total=None)
+        self._bar.start()
+
+    def _hide(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = None

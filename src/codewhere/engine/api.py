@@ -1,0 +1,210 @@
+"""`Engine`, the one door to every operation. Each imports what only it needs, to keep start-up short."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from codewhere.engine import indexing, replies, reporting
+from codewhere.engine.guard import operation
+from codewhere.engine.repository import Observer
+from codewhere.engine.workspace import Workspace
+from codewhere.errors import CodewhereError
+from codewhere.files.roots import checked_root, server_root, work_tree
+from codewhere.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from codewhere.engine.searching import Searcher
+
+
+def default_root() -> str | None:
+    """The git work tree around the current folder, or else that folder. None where nothing may be indexed."""
+    with suppress(FileNotFoundError):  # the current folder was deleted
+        for candidate in filter(None, (work_tree("."), ".")):
+            with suppress(CodewhereError):
+                return checked_root(candidate)
+    return None
+
+
+class Engine:
+    """Searches a root and the named repositories. Bad requests raise `CodewhereError`. Thread-safe.
+
+    Without `root`, it is the `root` setting, else the git work tree that we are in, else the current folder.
+    A `resident` engine, as in a server, adds vectors in the background, and answers `indexing`
+    rather than wait more than 20 seconds. `observer` is called while a caller waits for a build.
+    """
+
+    def __init__(
+        self,
+        root: str | os.PathLike[str] | None = None,
+        *,
+        settings: Settings | None = None,
+        resident: bool = False,
+        observer: Observer = lambda progress: None,
+    ) -> None:
+        settings = settings or load_settings()
+        given = settings.root if root is None else os.fspath(root)
+        chosen = (server_root if resident else checked_root)(given) if given else default_root()
+        self.workspace = Workspace(settings, chosen, resident, observer)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop all work and worker processes. What was finished is kept."""
+        self.workspace.close()
+
+    @property
+    def root(self) -> str | None:
+        return self.workspace.root
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from codewhere.engine.searching import Searcher
+
+        return Searcher(self.workspace)
+
+    @operation
+    def warm_up(self) -> None:
+        """Bring the root's index up to date and load what a search needs."""
+        self.workspace.meaning.warm_up()
+        if self.root:
+            self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, replies.Answer())
+
+    @operation
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        repo_name: str | None = None,
+        path: str = "",
+        language: str = "",
+        kind: str = "",
+        max_tokens: int | None = None,
+    ) -> replies.SearchReply:
+        """Find code by name or by what it does. `path:name` and `path:line` give one whole definition."""
+        if len(query.split()) > 1 and "searcher" not in vars(self):
+            self.workspace.meaning.warm_up()
+        from codewhere.engine.searching import Request
+        from codewhere.search.filters import Filters
+
+        budget = self.workspace.settings.budget if max_tokens is None else max_tokens
+        return self.searcher.search(Request(query, limit, Filters(path, language, kind), budget), repo_name)
+
+    @operation
+    def outline(
+        self,
+        path: str,
+        *,
+        kind: str = "",
+        depth: int | None = None,
+        max_tokens: int | None = None,
+        start_line: int | None = None,
+    ) -> replies.OutlineReply:
+        """A file's symbols in source order."""
+        from codewhere.engine import outlining
+
+        return outlining.outline(self.workspace, path, kind, depth, max_tokens, start_line)
+
+    @operation
+    def why(self, path: str) -> replies.WhyReply:
+        """Why a file is or is not indexed."""
+        from codewhere.engine import outlining
+
+        return outlining.why(self.workspace, path)
+
+    @operation
+    def index(
+        self,
+        path: str | None = None,
+        *,
+        name: str | None = None,
+        excludes: Sequence[str] | None = None,
+        force: bool = False,
+        vectors: bool = True,
+        download: Callable[[str], None] | None = None,
+    ) -> replies.JobReply:
+        """Build or refresh an index and wait for it. `excludes` replace those that were remembered.
+
+        A missing model is downloaded only if `download` is given, which is called with a line that says so.
+        """
+        repository = indexing.register(self.workspace, path, name, excludes, named=False)
+        task = indexing.start(self.workspace, repository, force=force, vectors=vectors, download=download)
+        return indexing.finish(self.workspace, task)
+
+    @operation
+    def start_indexing(
+        self,
+        path: str | None = None,
+        *,
+        name: str | None = None,
+        excludes: Sequence[str] | None = None,
+        force: bool = False,
+    ) -> replies.JobStarted:
+        """Add the repository at `path` by name, or take the root, and index it in the background."""
+        repository = indexing.register(self.workspace, path, name, excludes, named=bool(path))
+        job_id = indexing.start(self.workspace, repository, force=force).job.id
+        message = f"Indexing {repository.root} as {repository.name}, in job {job_id}."
+        return replies.JobStarted(job_id=job_id, repo_name=repository.name, status="queued", message=message)
+
+    @operation
+    def start_task(self, path: str | None = None, *, force: bool = False) -> replies.TaskReply:
+        """As `start_indexing`, but a folder inside the root stands for the root."""
+        from codewhere.engine.places import relative_to
+
+        if self.root and path and relative_to(self.root, self.workspace.folder(path)) is not None:
+            path = None
+        started = self.start_indexing(path, force=force)
+        return replies.TaskReply(task_id=started.job_id, status="indexing", message=started.message)
+
+    @operation
+    def job(self, job_id: str) -> replies.JobReply:
+        return indexing.job(self.workspace, job_id)
+
+    @operation
+    def jobs(self, limit: int = 20) -> replies.JobsReply:
+        """Open jobs, then the newest."""
+        return indexing.jobs(self.workspace, limit)
+
+    @operation
+    def cancel(self, job_id: str) -> replies.Message:
+        """Stop a job, whichever process runs it."""
+        return indexing.cancel(self.workspace, job_id)
+
+    @operation
+    def clear(self, repo_name: str | None = None) -> replies.Message:
+        """Delete an index. Names, excludes, jobs and source files stay."""
+        return indexing.clear(self.workspace, repo_name)
+
+    @operation
+    def rename_repository(self, name: str, new_name: str) -> replies.Message:
+        return indexing.rename(self.workspace, name, new_name)
+
+    @operation
+    def remove_repository(self, name: str) -> replies.Message:
+        """Forget a named repository, with its excludes and its index."""
+        return indexing.remove(self.workspace, name)
+
+    @operation
+    def repositories(self) -> replies.RepositoriesReply:
+        return reporting.repositories(self.workspace)
+
+    @operation
+    def status(self, repo_name: str | None = None) -> replies.StatusReply:
+        return reporting.status(self.workspace, repo_name)
+
+    @operation
+    def task(self, task_id: str | None = None) -> replies.TaskReply:
+        """Whether a job's repository, or the root, can be searched yet."""
+        return reporting.task(self.workspace, task_id)
+
+    @operation
+    def health(self) -> replies.HealthReply:
+        from codewhere.engine import health
+
+        return health.check(self.workspace)

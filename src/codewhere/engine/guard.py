@@ -1,0 +1,36 @@
+"""Turns what can go wrong below the engine into errors that name the cause and the remedy."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from codewhere.errors import CodewhereError
+from codewhere.index.progress import Cancelled
+from codewhere.storage import Damaged
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @wraps(method)
+    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        try:
+            return method(*arguments, **named)
+        except Cancelled:
+            raise CodewhereError(
+                "cancelled", "Indexing was cancelled.", "Ask again to go on with it."
+            ) from None
+        except Damaged as error:
+            raise CodewhereError(
+                "damaged", f"The index is damaged ({error}).", "Run `codewhere index --force`."
+            ) from error
+        except (OSError, sqlite3.OperationalError) as error:
+            raise CodewhereError(
+                "storage_failed",
+                f"The data folder cannot be used ({error}).",
+                "Check its free space and permissions, or move it with CODEWHERE_HOME.",
+            ) from error
+
+    return guarded

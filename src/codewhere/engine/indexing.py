@@ -1,0 +1,138 @@
+"""Indexing on request: jobs, named repositories, and clearing."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from codewhere.engine.meaning import GET_MODEL
+from codewhere.engine.replies import JobReply, JobsReply, Message
+from codewhere.engine.repository import Repository, Task
+from codewhere.engine.workspace import ALL, Workspace
+from codewhere.errors import CodewhereError, require_between
+from codewhere.index.jobs import OPEN, Job
+from codewhere.index.progress import Progress
+from codewhere.storage import Damaged
+
+
+def register(
+    workspace: Workspace, path: str | None, name: str | None, excludes: Sequence[str] | None, *, named: bool
+) -> Repository:
+    """The repository at `path`, with its name and excludes remembered. `named` makes sure of a name."""
+    root = workspace.folder(path) if path else workspace.root
+    if root is None:
+        raise CodewhereError(
+            "no_repository",
+            "The current folder is not a project, so it is never indexed.",
+            "Give a project's folder.",
+        )
+    if name is None and named:
+        name = workspace.registry.name_for(root)
+    if name is not None or excludes is not None:
+        patterns = None if excludes is None else tuple(filter(None, map(str.strip, excludes)))
+        workspace.registry.register(root, name, patterns)
+    if root != workspace.root and root not in workspace.added:
+        workspace.added.append(root)
+    return workspace.repository(root)
+
+
+def start(
+    workspace: Workspace,
+    repository: Repository,
+    *,
+    force: bool,
+    vectors: bool = True,
+    download: Callable[[str], None] | None = None,
+) -> Task[None]:
+    """Start a job. The model is downloaded only if `download` is given, which is told of it first."""
+
+    def work(job: Job) -> None:
+        try:
+            snapshot = repository.index.refresh(repository.rules, job, force=force)
+        except Damaged:
+            repository.index.distrust(job)
+            snapshot = repository.index.refresh(repository.rules, job)
+        job.message = f"Indexed {snapshot.file_count:,} files in {snapshot.chunk_count:,} chunks."
+        if not vectors or not workspace.meaning.model:
+            return
+        workspace.meaning.forget(repository.root)
+        try:
+            if download:
+                job.begin("downloading", 0)
+                workspace.meaning.prepare(download)
+            workspace.meaning.fill(snapshot, job)
+        except CodewhereError as error:
+            job.message += f" Vectors are missing, so search goes by words. {error}"
+        else:
+            job.message += " All have vectors." if workspace.meaning.vectors() else f" {GET_MODEL}"
+
+    return repository.start(work, recorded=True)
+
+
+def finish(workspace: Workspace, task: Task[None]) -> JobReply:
+    task.wait(math.inf, workspace.observer)
+    task.result()
+    return job(workspace, task.job.id)
+
+
+def job(workspace: Workspace, job_id: str) -> JobReply:
+    return JobReply(**msgspec.structs.asdict(workspace.jobs.get(job_id)))
+
+
+def jobs(workspace: Workspace, limit: int) -> JobsReply:
+    require_between("limit", limit, 1)
+    records = workspace.jobs.all()
+    records.sort(key=lambda record: record.status not in OPEN)
+    return JobsReply(total_jobs=len(records), jobs=records[:limit])
+
+
+def cancel(workspace: Workspace, job_id: str) -> Message:
+    record = workspace.jobs.get(job_id)
+    if record.status not in OPEN:
+        return Message(message=f"Job {job_id} had already ended: {record.status}.")
+    workspace.jobs.request_cancel(job_id)
+    return Message(message=f"Job {job_id} is being cancelled. Its finished work is kept.")
+
+
+def clear(workspace: Workspace, repo_name: str | None) -> Message:
+    repositories = workspace.scope(repo_name)
+    if len(repositories) > 1 and repo_name != ALL:
+        names = ", ".join(repository.name for repository in repositories[:20])
+        raise CodewhereError(
+            "ambiguous_repository",
+            "Several repositories are in scope.",
+            f"Name one ({names}), or `*` for all.",
+        )
+    for repository in repositories:
+        _drop_index(workspace, repository)
+    names = ", ".join(repository.name for repository in repositories[:20])
+    return Message(message=f"Cleared the index of {names}. It is built again when it is next used.")
+
+
+def remove(workspace: Workspace, name: str) -> Message:
+    repository = _named(workspace, name)
+    _drop_index(workspace, repository)
+    workspace.registry.unregister(repository.root)
+    workspace.added = [root for root in workspace.added if root != repository.root]
+    return Message(message=f"Removed {name} and its index. The files in {repository.root} are untouched.")
+
+
+def rename(workspace: Workspace, name: str, new_name: str) -> Message:
+    workspace.registry.register(_named(workspace, name).root, new_name, None)
+    return Message(message=f"{name} is now called {new_name}.")
+
+
+def _named(workspace: Workspace, name: str) -> Repository:
+    if registration := workspace.registry.by_name(name):
+        return workspace.repository(registration.root)
+    raise CodewhereError(
+        "unknown_repository", f"No repository is named {name!r}.", "`codewhere repos` lists them."
+    )
+
+
+def _drop_index(workspace: Workspace, repository: Repository) -> None:
+    for record in workspace.jobs.open(repository.root):
+        workspace.jobs.request_cancel(record.job_id)
+    repository.stop()
+    workspace.meaning.forget(repository.root)
+    repository.index.clear(Progress())

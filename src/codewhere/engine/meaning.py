@@ -1,0 +1,141 @@
+"""The model's part in the engine. Whatever is wrong with the model, search goes on by words."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from codewhere.embedding.models import Model, open_model
+from codewhere.engine.repository import Repository, Task
+from codewhere.errors import CodewhereError
+from codewhere.index.progress import Progress
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.store import Store
+from codewhere.index.vectors import Vectors
+
+if TYPE_CHECKING:
+    from codewhere.index.embedder import Embedder
+    from codewhere.search.corpus import Corpus
+    from codewhere.search.semantic import Nearness
+
+# After a failure the model is left alone for this long, so that each search does not wait for it.
+REST_SECONDS = 20
+GET_MODEL = "Searched by words only. Run `codewhere index` once to get the model that searches by meaning."
+GET_VECTORS = "Most of this code has no vectors yet. `codewhere index` adds them, to search it by meaning."
+
+
+class Meaning:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._ready: tuple[Model, Vectors] | None = None
+        self._embedder: Embedder | None = None
+        self._filling: dict[str, Task[None]] = {}
+        self._filled: dict[str, object] = {}  # by root: the layout that has all its vectors
+        self._trouble = ""
+        self._troubled_at = 0.0
+        self._said: set[str] = set()
+
+    @cached_property
+    def model(self) -> Model | None:
+        return open_model(self._store.settings)
+
+    @property
+    def trouble(self) -> str:
+        """What went wrong with the model a moment ago, if anything."""
+        return self._trouble if time.monotonic() - self._troubled_at < REST_SECONDS else ""
+
+    def vectors(self) -> Vectors | None:
+        """None if there is no model to use."""
+        if self._ready is None and self.model and self.model.available():
+            self._ready = self.model, Vectors(self._store.vectors, self.model.id)
+        return self._ready[1] if self._ready else None
+
+    def warm_up(self) -> None:
+        """Load the model beside whatever the caller does next."""
+
+        def load() -> None:
+            with suppress(CodewhereError):  # said when a search needs the model
+                if self.model and self.vectors():
+                    self.model.warm()
+
+        threading.Thread(target=load, daemon=True).start()
+
+    def nearness(self, corpus: "Corpus", sentence: str) -> "Nearness | None":
+        vectors = self.vectors()
+        matrices = [vectors.matrix(segment) for segment in corpus.segments] if vectors else []
+        if not self.model or self.trouble or all(matrix is None for matrix in matrices):
+            return None
+        from codewhere.search.semantic import Nearness
+
+        try:
+            vector = self.model.embed_query(sentence)
+        except CodewhereError as error:
+            self._note(error)
+            return None
+        if vectors and any(matrix is not None and matrix.shape[1] != len(vector) for matrix in matrices):
+            # The service now runs another model under the same name.
+            vectors.cache.put(vectors.space, len(vector), [])
+            self._filled.clear()
+        return Nearness(corpus, matrices, vector)
+
+    def advice(self, coverage: float) -> str:
+        """What keeps a search from using meaning. A lack of model or vectors is said only once."""
+        if not self.model:
+            return ""
+        if self.trouble:
+            return f"Searched {'with the vectors so far' if coverage else 'by words only'}. {self.trouble}"
+        advice = (
+            GET_MODEL if not self.vectors() else GET_VECTORS if coverage < 0.5 and not self._filling else ""
+        )
+        if advice in self._said:
+            return ""
+        self._said.add(advice)
+        return advice
+
+    def prepare(self, report: Callable[[str], None]) -> None:
+        """Download the model if it needs that."""
+        if self.model:
+            self.model.prepare(report)
+
+    def fill(self, snapshot: Snapshot, progress: Progress) -> None:
+        from codewhere.index.embedder import Embedder
+
+        if not (vectors := self.vectors()) or not self.model:
+            return
+        with self._lock:
+            self._embedder = self._embedder or Embedder(self._store.settings, self.model, vectors)
+        try:
+            self._embedder.fill(snapshot, progress)
+        except CodewhereError as error:
+            self._note(error)
+            raise
+        self._filled[snapshot.root] = snapshot.layout
+
+    def fill_later(self, repository: Repository, snapshot: Snapshot) -> None:
+        """Embed in the background until the repository's newest snapshot has all its vectors."""
+
+        def catch_up(progress: Progress) -> None:
+            while (newest := repository.index.snapshot()) and self._filled.get(newest.root) != newest.layout:
+                self.fill(newest, progress)
+
+        if self._filled.get(snapshot.root) == snapshot.layout or self.trouble or not self.vectors():
+            return
+        with self._lock:
+            task = self._filling.get(snapshot.root)
+            # One that a user cancelled stays so, until they ask for indexing again.
+            if task is None or (task.finished.is_set() and not task.job.cancelled):
+                self._filling[snapshot.root] = repository.start(catch_up)
+
+    def forget(self, root: str) -> None:
+        self._filling.pop(root, None)
+        self._filled.pop(root, None)
+
+    def close(self) -> None:
+        if self._embedder:
+            self._embedder.workers.close()
+
+    def _note(self, error: CodewhereError) -> None:
+        self._trouble, self._troubled_at = str(error), time.monotonic()

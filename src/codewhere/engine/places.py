@@ -1,0 +1,99 @@
+"""Finds the indexed file, or the definition in it, that a user's words point to."""
+
+import os
+import posixpath
+from difflib import get_close_matches
+
+from codewhere.engine.workspace import View
+from codewhere.errors import CodewhereError
+from codewhere.files.skips import MEANINGS
+from codewhere.index.segment import Entry
+from codewhere.syntax.facts import Symbol
+
+
+def relative_to(root: str, path: str) -> str | None:
+    """`path` as the index spells it, or None if it lies outside the root."""
+    if "\0" in path:
+        return None
+    whole = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
+    folder, name = os.path.split(whole)
+    for spelling in (whole, os.path.join(os.path.realpath(folder), name), os.path.realpath(whole)):
+        if spelling == root or spelling.startswith(os.path.join(root, "")):
+            return spelling[len(root) + 1 :].replace(os.sep, "/")
+    return None
+
+
+def files_called(views: list[View], path: str) -> list[tuple[View, Entry]]:
+    """The file at this path, or else the files whose paths end so."""
+    for spelling in dict.fromkeys((path, path.replace("\\", "/"))):
+        places = ((view, relative_to(view.snapshot.root, spelling)) for view in views)
+        entries = ((view, view.snapshot.entry(relative)) for view, relative in places if relative)
+        if found := [(view, entry) for view, entry in entries if entry]:
+            return found[:1] if os.path.isabs(path) else found
+    if any(os.path.lexists(os.path.join(view.snapshot.root, path.replace("\0", ""))) for view in views):
+        return []  # it names something that is not indexed, and another file must not stand in for it
+    ending = "/" + posixpath.normpath(path.replace("\\", "/"))
+    return [
+        (view, entry)
+        for view in views
+        for entry in view.snapshot.entries()
+        if f"/{view.name}/{entry.path}".endswith(ending)
+    ]
+
+
+def one_file(views: list[View], path: str) -> tuple[View, Entry]:
+    found = files_called(views, path)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = ", ".join(os.path.join(view.snapshot.root, entry.path) for view, entry in found[:5])
+        raise CodewhereError(
+            "ambiguous_file", f"{len(found)} files are called {path!r}.", f"Give one of: {choices}."
+        )
+    inside = [
+        (view, relative) for view in views if (relative := relative_to(view.snapshot.root, path)) is not None
+    ]
+    if not inside:
+        raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
+    for view, relative in inside:
+        if os.path.lexists(location := os.path.join(view.snapshot.root, relative)):
+            if skip := why_skipped(view, relative):
+                raise CodewhereError(
+                    "not_indexed", f"{relative} is not indexed ({skip[1]}).", MEANINGS[skip[0]]
+                )
+            if os.path.isdir(location):
+                raise CodewhereError("not_a_file", f"{path!r} is a folder.", "Give a file in it.")
+    raise no_such_file(views, path)
+
+
+def no_such_file(views: list[View], path: str) -> CodewhereError:
+    paths = {entry.path.rpartition("/")[2]: entry.path for view in views for entry in view.snapshot.entries()}
+    near = [paths[name] for name in get_close_matches(os.path.basename(path)[:200], paths, cutoff=0.75)]
+    hint = f"Did you mean {' or '.join(near)}?" if near else "Give its path from the repository's root."
+    return CodewhereError("not_found", f"There is no file {path[:300]!r}.", hint)
+
+
+def why_skipped(view: View, relative: str) -> tuple[str, str] | None:
+    """The reason, and the reason with its detail."""
+    from codewhere.files.explain import explain
+
+    if rule := explain(view.snapshot.root, view.snapshot.head.tree.rules, relative):
+        return rule[0], rule[0] if rule[1] == relative else f"{rule[0]}: {rule[1]}"
+    reason = view.snapshot.head.rejected.get(relative)
+    return (reason, reason) if reason else None
+
+
+def symbols_at(symbols: list[Symbol], place: str) -> list[Symbol]:
+    """The innermost definition around a line, or the definitions called `name` or `Class.name`."""
+    if place.isascii() and place.isdigit():
+        return [symbol for symbol in symbols if symbol.first_line <= int(place[:9]) <= symbol.last_line][-1:]
+    owner, _, name = place.replace("::", ".").rpartition(".")
+    return [
+        symbol
+        for symbol in symbols
+        if symbol.name == place
+        or (
+            symbol.name == name
+            and f".{symbol.owner.partition(':')[2]}".endswith(f".{owner.rpartition('.')[2]}")
+        )
+    ]

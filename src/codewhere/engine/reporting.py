@@ -1,0 +1,121 @@
+"""The state of the indexes. Asking never starts a first build."""
+
+import os
+import time
+from collections import Counter
+from contextlib import suppress
+
+from msgspec import UNSET
+
+from codewhere.engine import replies
+from codewhere.engine.replies import RepositoriesReply, RepositoryState, Skips, StatusReply, TaskReply
+from codewhere.engine.repository import Repository, StillIndexing
+from codewhere.engine.workspace import ALL, Workspace, describe
+from codewhere.index.jobs import OPEN, JobProgress, timestamp
+from codewhere.storage import Damaged
+
+CATCH_UP_SECONDS = 3
+
+
+def _state(workspace: Workspace, repository: Repository, deadline: float) -> RepositoryState:
+    registration = workspace.registry.of_root(repository.root)
+    state = RepositoryState(
+        repo_name=repository.name,
+        path=repository.root,
+        named=registration.name is not None,
+        excludes=list(registration.excludes),
+        status="not_indexed" if os.path.isdir(repository.root) else "missing",
+    )
+    if state.status == "missing":
+        return state
+    snapshot = repository.index.snapshot()
+    if snapshot:
+        with suppress(StillIndexing, Damaged):
+            snapshot, state.status = repository.snapshot(deadline, workspace.observer), "ready"
+        vectors = workspace.meaning.vectors()
+        state.snapshot, state.updated_at = snapshot.id, timestamp(snapshot.head.updated_at)
+        state.indexed_files, state.total_chunks = snapshot.file_count, snapshot.chunk_count
+        state.vectors_count = vectors.count(snapshot) if vectors else 0
+        state.masked_files = sum(bool(entry.masked) for entry in snapshot.entries())
+        state.skipped = Skips.of(snapshot.skip_counts)
+    if running := workspace.jobs.open(repository.root):
+        state.progress = running[0].progress
+    elif job := repository.updating:
+        state.progress = JobProgress.of(job)
+    if state.progress is not UNSET and state.status != "ready":
+        state.status = "indexing"
+    return state
+
+
+def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
+    deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
+    return [_state(workspace, workspace.repository(root), deadline) for root in workspace.roots(repo_name)]
+
+
+def repositories(workspace: Workspace) -> RepositoriesReply:
+    states = _states(workspace, ALL)
+    return RepositoriesReply(repositories=[state for state in states if state.named or state.snapshot])
+
+
+def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
+    states = _states(workspace, repo_name)
+    chunks = sum(state.total_chunks for state in states)
+    vectors = sum(state.vectors_count for state in states)
+    overall, hint = _overall(states)
+    cache, model = workspace.store.vectors, workspace.meaning.model
+    roots = {state.path for state in states}
+    latest = next((job for job in workspace.jobs.all() if job.repo_path in roots), None)
+    return StatusReply(
+        status=overall,
+        hint=hint,
+        code_db=replies.CodeState(
+            chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
+        ),
+        knowledge_db=replies.KnowledgeState(),
+        graph_db=replies.GraphState(),
+        index=replies.IndexState(sum(state.indexed_files for state in states), chunks),
+        cache=replies.CacheState(
+            model is not None,
+            cache.count(),
+            round(cache.database.size() / 1e6, 1),
+            latest.progress.cache_hit_rate if latest else 0.0,
+        ),
+        skipped=Skips.of(sum((Counter(state.skipped.reasons) for state in states), Counter())),
+        repositories=states,
+    )
+
+
+def _overall(states: list[RepositoryState]) -> tuple[replies.Status, str]:
+    if not states:
+        return (
+            "empty",
+            "No repository is named. Add one with index_repository or `codewhere index DIR --name NAME`.",
+        )
+    for state in states:
+        if state.status == "indexing" and state.progress is not UNSET:
+            return "indexing", f"{state.repo_name} is being indexed ({describe(state.progress)})."
+    if any(state.status == "ready" for state in states):
+        return "ready", ""
+    return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
+
+
+def task(workspace: Workspace, task_id: str | None) -> TaskReply:
+    """`ready` as soon as searches are answered, even while vectors are still being added."""
+    if not task_id:
+        workspace.scope()
+        whole = status(workspace, None)
+        files = f"{whole.index.indexed_files:,} files are indexed."
+        progress = whole.repositories[0].progress
+        return TaskReply(
+            status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
+        )
+    job = workspace.jobs.get(task_id)
+    snapshot = workspace.repository(job.repo_path).index.snapshot()
+    building = job.status in OPEN and job.progress.phase in ("scanning", "parsing")
+    return TaskReply(
+        task_id=task_id,
+        status="indexing" if building else job.status if job.status in ("failed", "cancelled") else "ready",
+        message=f"The job is {job.status} ({describe(job.progress)}). {job.message}".strip(),
+        progress=job.progress,
+        skipped=Skips.of(snapshot.skip_counts) if snapshot else Skips(),
+    )

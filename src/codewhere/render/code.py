@@ -1,0 +1,65 @@
+"""Search hits and outlines."""
+
+from collections.abc import Iterator
+
+from codewhere.engine.replies import Hit, OutlineReply, SearchReply, SymbolInfo
+from codewhere.render.base import count, lines_of, safe, skips
+
+
+def title(hit: Hit) -> str:
+    """What a hit is, such as `method Cart.total`."""
+    if not hit.symbol:
+        return ""
+    owner = hit.context.partition(":")[2] if hit.type != "section" else ""
+    return f"{hit.type} {owner}{'.' * bool(owner)}{hit.symbol}"
+
+
+def hidden_signature(hit: Hit) -> str:
+    """The signature, if the code that is shown does not begin with it."""
+    shows_head = hit.code_line == hit.span[0] or " ".join(hit.signature.split()[:3]) in hit.code
+    return "" if hit.type == "section" or (shows_head and hit.symbol in hit.code) else hit.signature
+
+
+def footer(reply: SearchReply) -> str:
+    notes = []
+    if reply.omitted:
+        notes.append(f"The budget left out the code of {count(reply.omitted, 'hit')}.")
+    if any(hit.code.count("\n") < hit.span[1] - hit.span[0] for hit in reply.results):
+        notes.append("For more, raise max_tokens or search for PATH:LINE.")
+    if reply.skipped.count and reply.status != "empty":
+        notes.append(f"Not indexed: {skips(reply.skipped)}.")
+    return " ".join(notes)
+
+
+@lines_of.register
+def _search(reply: SearchReply) -> Iterator[str]:
+    for hit in reply.results:
+        repository = f"[{hit.repo_name}] " if reply.spans_repositories else ""
+        yield f"{repository}{safe(hit.path)}:{hit.lines} {title(hit)}".rstrip()
+        if signature := hidden_signature(hit):
+            yield f"  {signature}"
+        for number, line in enumerate(hit.code.split("\n") if hit.code else (), hit.code_line):
+            yield f"{number} {line}" if line else str(number)
+        yield ""
+    if note := footer(reply):
+        yield note
+
+
+def flattened(symbols: list[SymbolInfo]) -> Iterator[SymbolInfo]:
+    for symbol in symbols:
+        yield symbol
+        yield from flattened(symbol.children or [])
+
+
+def declaration(symbol: SymbolInfo) -> str:
+    """The signature, with the kind before it unless it says so itself."""
+    text = symbol.signature if symbol.name in symbol.signature else symbol.name
+    return text if symbol.type in text.split() else f"{symbol.type} {text}"
+
+
+@lines_of.register
+def _outline(reply: OutlineReply) -> Iterator[str]:
+    if reply.symbols:
+        yield f"{safe(reply.file_path)}: {count(reply.total_symbols, 'symbol')}"
+    for symbol in flattened(reply.symbols):
+        yield f"{'  ' * (symbol.depth - 1)}{symbol.start_line}-{symbol.end_line} {declaration(symbol)}"

@@ -1,0 +1,89 @@
+"""Status, repositories, jobs and health."""
+
+from collections.abc import Iterator
+
+from codewhere.engine import replies
+from codewhere.engine.workspace import describe
+from codewhere.index.jobs import OPEN, JobRecord
+from codewhere.render.base import count, lines_of, safe, skips
+
+
+def _repository(state: replies.RepositoryState) -> Iterator[str]:
+    yield f"{state.repo_name}{'' if state.named else ' (not named)'}: {state.status}, at {safe(state.path)}"
+    if state.snapshot:
+        share = state.vectors_count * 100 // max(state.total_chunks, 1)
+        size = f"{count(state.indexed_files, 'file')}, {count(state.total_chunks, 'chunk')}"
+        yield f"  {size}, {share}% with vectors"
+        masked = f"; secrets masked in {count(state.masked_files, 'file')}" if state.masked_files else ""
+        yield f"  skipped: {skips(state.skipped)}{masked}"
+    if state.excludes:
+        yield f"  excludes: {', '.join(state.excludes)}"
+    if state.progress:
+        yield f"  now: {describe(state.progress)}"
+
+
+@lines_of.register
+def _repositories(reply: replies.RepositoriesReply) -> Iterator[str]:
+    for state in reply.repositories:
+        yield from _repository(state)
+    if not reply.repositories:
+        yield "No repository is named. Add one with `codewhere index DIR --name NAME`."
+
+
+@lines_of.register
+def _status(reply: replies.StatusReply) -> Iterator[str]:
+    cache = reply.cache
+    yield f"model: {reply.code_db.model}"
+    if cache.enabled:
+        yield (
+            f"vector cache: {count(cache.cached_embeddings, 'vector')}, {cache.total_size_mb} MB, "
+            f"hit rate {cache.hit_rate:.0%} in the last job"
+        )
+    for state in reply.repositories:
+        yield from _repository(state)
+
+
+@lines_of.register
+def _job(job: JobRecord) -> Iterator[str]:
+    progress = f" ({describe(job.progress)})" if job.status in OPEN else ""
+    timing = f"{job.created_at}, {job.elapsed_seconds:.1f} s"
+    yield f"job {job.job_id}: {job.status}{progress}, {job.repo_name}, {timing}"
+    if job.message:
+        yield f"  {job.message}"
+
+
+@lines_of.register
+def _jobs(reply: replies.JobsReply) -> Iterator[str]:
+    shown = f", the latest {len(reply.jobs)} shown" if len(reply.jobs) < reply.total_jobs else ""
+    yield count(reply.total_jobs, "job") + shown
+    for job in reply.jobs:
+        yield from _job(job)
+
+
+@lines_of.register
+def _started(reply: replies.JobStarted) -> Iterator[str]:
+    yield f"job_id: {reply.job_id}"
+    yield reply.message
+
+
+@lines_of.register
+def _task(reply: replies.TaskReply) -> Iterator[str]:
+    if reply.task_id:
+        yield f"taskId: {reply.task_id}"
+    yield f"status: {reply.status}. {reply.message}"
+    if reply.skipped.count:
+        yield f"skipped: {skips(reply.skipped)}"
+
+
+@lines_of.register
+def _why(reply: replies.WhyReply) -> Iterator[str]:
+    yield reply.message
+
+
+@lines_of.register
+def _health(reply: replies.HealthReply) -> Iterator[str]:
+    yield "healthy" if reply.healthy else "not healthy"
+    for name, part in reply.components.items():
+        yield f"{'ok  ' if part.healthy else 'FAIL'} {name}: {part.state}"
+        if part.remedy:
+            yield f"     {part.remedy}"

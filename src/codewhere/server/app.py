@@ -1,0 +1,85 @@
+"""Connects the tools to the MCP SDK."""
+
+from typing import Any, Literal
+
+import anyio
+import anyio.to_thread
+import mcp_types as types
+from mcp.server.context import CallNext, HandlerResult
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from codewhere import __version__
+from codewhere.server import compact, full
+from codewhere.server.session import Context, Session
+from codewhere.server.tool import Tool
+
+ToolSet = Literal["full", "compact"]
+Format = Literal["text", "json"]
+
+
+def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> Server[Any]:
+    offer = full if tool_set == "full" else compact
+    tools: dict[str, Tool] = {tool.name: tool for tool in offer.TOOLS}
+
+    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(tool) for tool in tools.values()])
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if not await session.settle(context, (params.input_responses or {}).get("roots")):
+            return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+        return await anyio.to_thread.run_sync(call, params, abandon_on_cancel=True)
+
+    def call(params: types.CallToolRequestParams) -> types.CallToolResult:
+        # Imported here and not above, so that the handshake does not wait for the engine.
+        from codewhere.server.results import result_of
+
+        return result_of(session, tools, params, as_json=reply_format == "json")
+
+    async def initialized(context: Context, params: object) -> None:
+        await session.settle(context)
+
+    async def start_after_discovery(ctx: Context, call_next: CallNext) -> HandlerResult:
+        # Newer clients send no `initialized`.
+        result = await call_next(ctx)
+        if ctx.method == "server/discover":
+            await session.settle(ctx)
+        return result
+
+    server: Server[Any] = Server(
+        "codewhere",
+        version=__version__,
+        instructions=offer.INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    server.add_notification_handler("notifications/initialized", types.NotificationParams, initialized)
+    server.middleware = [start_after_discovery]  # in place of the SDK's OpenTelemetry spans
+    return server
+
+
+def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> None:
+    """Serve until the client closes the pipe. Meanwhile the SDK keeps stray output and children off it."""
+
+    async def run() -> None:
+        server = build_server(session, tool_set, reply_format)
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    try:
+        anyio.run(run)
+    finally:
+        session.close()
+
+
+def _described(tool: Tool) -> types.Tool:
+    hints = (
+        types.ToolAnnotations(read_only_hint=True)
+        if tool.effect == "reads"
+        else types.ToolAnnotations(read_only_hint=False, destructive_hint=tool.effect == "deletes")
+    )
+    return types.Tool(
+        name=tool.name, description=tool.description, input_schema=tool.schema(), annotations=hints
+    )

@@ -1,0 +1,54 @@
+"""Runs one tool call and renders its reply, as text or as JSON."""
+
+import logging
+from typing import Any
+
+import mcp_types as types
+import msgspec
+
+from codewhere.engine.replies import Failure
+from codewhere.errors import CodewhereError
+from codewhere.render import as_text
+from codewhere.server.session import Session
+from codewhere.server.tool import Tool
+
+MAX_TEXT_BYTES = 7990
+logger = logging.getLogger(__name__)
+
+
+def result_of(
+    session: Session, tools: dict[str, Tool], params: types.CallToolRequestParams, *, as_json: bool
+) -> types.CallToolResult:
+    arguments: dict[str, Any] = {}
+    try:
+        if params.name not in tools:
+            raise CodewhereError(
+                "unknown_tool", f"There is no tool {params.name[:60]!r}.", f"Use {', '.join(tools)}."
+            )
+        arguments = tools[params.name].checked(params.arguments or {})
+        reply = tools[params.name].function(session.engine(), **arguments)
+    except Exception as error:
+        if not isinstance(error, CodewhereError):
+            logger.exception("%s failed", params.name)
+        reply = Failure.of(error)
+    failed = isinstance(reply, Failure)
+    if as_json:
+        text = types.TextContent(text=msgspec.json.encode(reply).decode())
+        return types.CallToolResult(
+            content=[text], structured_content=msgspec.to_builtins(reply), is_error=failed
+        )
+    max_bytes = max(MAX_TEXT_BYTES, 4 * arguments.get("max_tokens", session.settings.budget) - 10)
+    return types.CallToolResult(
+        content=[types.TextContent(text=_cut(as_text(reply), max_bytes))], is_error=failed
+    )
+
+
+def _cut(text: str, max_bytes: int) -> str:
+    """Replies about code budget for themselves. This bounds all the others."""
+    data = text.encode(errors="replace")
+    if len(data) <= max_bytes:
+        return data.decode()
+    kept = data[: max_bytes - 80].decode(errors="ignore")
+    kept = kept.rpartition("\n")[0] or kept
+    left_out = len(text.splitlines()) - len(kept.splitlines())
+    return f"{kept}\n({left_out} more lines are left out. Ask for less at once.)"
