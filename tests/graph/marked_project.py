@@ -31,6 +31,8 @@ def split_files(source):
 
 
 class MemoryProject:
+    root_name = "project"
+
     def __init__(self, texts):
         self.texts = texts
         self.languages = {path: language_of(path, text.encode()) for path, text in texts.items()}

@@ -159,8 +159,9 @@ class Evaluator(Lookup):
     # Containers and wrappers
 
     def _item(self, value: Value, position: int) -> Values:
-        if isinstance(value, Several):
-            return value.items[position] if 0 <= position < len(value.items) else self._elements(value)
+        for group in self.ancestors(value):  # a named tuple has one among its bases
+            if isinstance(group, Several):
+                return group.items[position] if 0 <= position < len(group.items) else self._elements(group)
         return self.call_method(value, value.unit.rules.indexing) if isinstance(value, Object) else ()
 
     def _elements(self, value: Value) -> Values:

@@ -90,7 +90,10 @@ class Lookup(ABC):
             case Object() | Type() | Inherited():
                 return self._of_instance(holder, name, role)
             case Namespace(unit, scope):
-                return self._in_scope(unit, scope, name, role)
+                found = self._in_scope(unit, scope, name, role)
+                if found or unit.path:
+                    return found
+                return self._outside(Outside(unit.scopes[scope].name, unit.rules), name)
             case Module(path):
                 exporter = self.files.unit(path)
                 found = self._in_scope(exporter, exporter.exports, name, role) if exporter else ()
@@ -113,6 +116,8 @@ class Lookup(ABC):
 
     def _outside(self, holder: Outside, name: str) -> Values:
         rules = holder.rules
+        if name in rules.default_exports and not holder.is_instance:
+            return (Foreign(holder.name, (holder,)),)
         full_name = f"{holder.name}{rules.separator}{name}" if holder.name else name
         if holder.is_instance:  # its fields may hold anything, even our own objects
             return (Foreign(full_name),)

@@ -18,6 +18,8 @@ EXISTS, FOLDER, NAMED, TEXT, SURFACE = "exists ", "folder ", "named ", "text ", 
 
 
 class Project(Protocol):
+    root_name: str
+
     @property
     def languages(self) -> Mapping[str, str]:
         """Every indexed file's language, by its path."""
@@ -68,6 +70,7 @@ class RecordedFiles:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._languages = project.languages
+        self.root_name = project.root_name
         self.forget()
 
     def forget(self) -> None:

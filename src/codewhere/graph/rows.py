@@ -23,6 +23,7 @@ Rows = dict[str, list[tuple[Any, ...]]]  # by table
 class Catalog(msgspec.Struct):
     """What must be known of all files to resolve any."""
 
+    root_name: str
     content: str  # the path of the content store
     ids: dict[str, int]
     keys: dict[str, bytes]
@@ -39,6 +40,7 @@ class _Symbols(msgspec.Struct, array_like=True):
 class StoredProject:
     def __init__(self, catalog: Catalog, content: ContentStore) -> None:
         self.catalog = catalog
+        self.root_name = catalog.root_name
         self._content = content
 
     @property

@@ -143,7 +143,8 @@ class _Change:
             offering.setdefault(offer, []).append(path)
         keys = {path: entry.key for path, entry in self.entries.items()}
         languages = {path: entry.language for path, entry in self.entries.items()}
-        return Catalog(str(self.snapshot._content.database.path), self.ids, keys, languages, offering)
+        content = str(self.snapshot._content.database.path)
+        return Catalog(os.path.basename(self.snapshot.root), content, self.ids, keys, languages, offering)
 
 
 def _resolve(

@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 class Files(Protocol):
     """The indexed files, by relative paths with `/`. What is asked is recorded, so ask nothing else."""
 
+    root_name: str  # of the indexed folder itself
+
     def exists(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool: ...
@@ -50,6 +52,7 @@ class LinkRules:
     submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
     # A space's full name, from a file's path and what its text calls the space.
     space: Callable[[str, str], str] = lambda path, name: name
+    default_exports: Collection[str] = ()  # the members that, of a library, are the library itself
     separator: str = "."  # in the names of external targets
 
     # A file under `languages/` that declares library types whose results matter, such as lists.

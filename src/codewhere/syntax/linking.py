@@ -162,7 +162,10 @@ class Linker:
             if kind == CALLABLE:
                 break
             scope = self.scopes[scope].parent
-        return self.add(Name(self.scope, name, role))
+        here = self.scopes[self.scope]
+        # In a class's body, `date: date` means the `date` outside it.
+        is_unbound = here.kind == CLASS and self.rules.bare_members == "body" and name not in here.bindings
+        return self.add(Name(here.parent if is_unbound else self.scope, name, role))
 
     def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
         """As `name`, with a reference unless the identifier is a local variable."""

@@ -108,8 +108,7 @@ class PythonLinker(AnnotationLinker):
         return self._function(node, set())
 
     def on_lambda(self, node: Node) -> int:
-        scope = self.open(CALLABLE)
-        self._parameters(node, UNKNOWN)
+        scope = self._open_function(node, None, UNKNOWN)
         scope.result = self.visit(node.child_by_field_name("body"))
         return self.close()
 
@@ -125,12 +124,14 @@ class PythonLinker(AnnotationLinker):
             self._receivers[receiver] = self.scope
         outer = self._returned, self._yielded, self.branch_end
         self._returned, self._yielded, self.branch_end = [], [], FOREVER
-        scope = self.open(CALLABLE, name)
+        home = self.scope
         if generics := node.child_by_field_name("type_parameters"):
+            self.open(BLOCK)
             self.type_parameters(generics)
-        self._parameters(node, receiver)
         returns = node.child_by_field_name("return_type")
-        scope.result = self.annotation(returns)
+        declared = self.annotation(returns)
+        scope = self._open_function(node, name, receiver)
+        scope.result = declared
         if body := node.child_by_field_name("body"):
             self.visit_children(body)
         if self._yielded and not returns:
@@ -140,7 +141,7 @@ class PythonLinker(AnnotationLinker):
         if decorators & _CONTEXT_MANAGERS:
             scope.result = self.builtin("ContextManager", self.add(Element(scope.result)))
         self._returned, self._yielded, self.branch_end = outer
-        function = self.close()
+        function, self.scope = self.close(), home
         if decorators & _PROPERTIES:
             self.declare(name, self.add(Call(function)), DECLARED)
         elif not decorators & {"setter", "deleter"}:
@@ -154,9 +155,10 @@ class PythonLinker(AnnotationLinker):
             return value
         return self.add(links.TypeParameter(owner, links.SELF, self.add(Definition(owner))))
 
-    def _parameters(self, function: Node, receiver: int) -> None:
+    def _open_function(self, function: Node, own_name: Node | None, receiver: int) -> links.Scope:
+        """Annotations and defaults are read first, as they belong to the scope outside."""
         listed = function.child_by_field_name("parameters")
-        scope, values, bound = self.scopes[self.scope], [], []
+        values, bound = [], []
         for parameter in listed.named_children if listed else ():
             name, declared, default = parameter, UNKNOWN, UNKNOWN
             if parameter.type != "identifier":
@@ -179,9 +181,11 @@ class PythonLinker(AnnotationLinker):
             receiver = UNKNOWN
             default = UNKNOWN if default == self._string else default
             bound.append((self.text(name), Binding(declared or default, flags=DECLARED if declared else 0)))
-        for text, binding in bound:  # only now, as `def f(clock=clock)` means the outer one
+        scope = self.open(CALLABLE, own_name)
+        for text, binding in bound:
             self.bind(text, binding)
         scope.parameters = tuple(values)
+        return scope
 
     def on_class_definition(self, node: Node) -> int:
         name, outer = node.child_by_field_name("name"), self.scope
@@ -211,6 +215,9 @@ class PythonLinker(AnnotationLinker):
         scope.bases, scope.generics = tuple(bases), generics or tuple(inferred)
         if body := node.child_by_field_name("body"):
             self.visit_children(body)
+        if listed and self.text(listed).endswith("NamedTuple)"):
+            fields = (bound[0].value for bound in scope.bindings.values())
+            scope.bases += (self.add(Group(tuple(fields))),)
         value = self.close()
         self.scope = outer
         self.declare(name, value)

@@ -37,6 +37,9 @@ def _absolute(files: Files, folder: str, name: str) -> Place | None:
     top, *rest = name.split(".")
     if top in sys.stdlib_module_names:
         return Place("outside", name)
+    if top == files.root_name and files.exists("__init__.py"):
+        inner = files.cached(_module_at, "/".join(rest))
+        return None if inner is None else Place("path", inner)
     unmarked = None  # a mere folder of that name counts only if it holds the module
     for root in files.cached(_import_roots, folder):
         found = files.cached(_module_at, join(root, top))
@@ -52,22 +55,7 @@ def _absolute(files: Files, folder: str, name: str) -> Place | None:
         return None if inner is None else Place("path", inner)
     if unmarked:
         return Place("path", unmarked)
-    if files.exists("__init__.py") and rest:  # the root is itself a package, whose name is not known
-        inner = files.cached(_module_at, join(*rest))
-        if inner is not None and files.cached(_own_name) == top:
-            return Place("path", inner)
     return None if packages else Place("outside", name)
-
-
-def _own_name(files: Files) -> str:
-    """The name by which a root package imports its own modules in `__init__.py`."""
-    for line in files.text("__init__.py").split("\n"):
-        words = line.split()
-        if len(words) > 1 and words[0] in ("from", "import"):
-            top, *rest = words[1].split(".")
-            if top and rest and top not in sys.stdlib_module_names and _module_at(files, join(*rest)):
-                return top
-    return ""
 
 
 def _import_roots(files: Files, folder: str) -> tuple[str, ...]:

@@ -1,0 +1,90 @@
+"""Precision and recall of resolved calls between files, against what a compiler resolved.
+
+    python benchmarks/calls.py SUITES CHECKOUTS [NAME ...] [--errors]
+
+SUITES/calls holds repos.json, and for each repository NAME.tsv and NAME.outside.tsv.
+"""
+
+import argparse
+import csv
+import json
+import tempfile
+from pathlib import Path
+
+from codewhere.files.scan import Rules
+from codewhere.graph.schema import EDGE_TYPES, KEY_BITS
+from codewhere.graph.store import Graph
+from codewhere.index.progress import Progress
+from codewhere.index.root_index import DERIVED, RootIndex
+from codewhere.index.store import Store
+from codewhere.settings import load_settings
+
+Edge = tuple[str, str, str]  # calling file, name, defining file
+
+RESOLVED_CALLS = f"""
+SELECT caller.path, symbols.name, definer.path, edges.line FROM edges
+JOIN symbols ON symbols.id = target
+JOIN files AS caller ON caller.id = source >> {KEY_BITS}
+JOIN files AS definer ON definer.id = target >> {KEY_BITS}
+WHERE type = {EDGE_TYPES.index("CALLS")} AND certain AND caller.id != definer.id
+"""
+
+
+def resolved_calls(checkout: Path, subfolder: str | None) -> dict[Edge, int]:
+    """Each edge with one of its lines, from a fresh index."""
+    prefix = f"{subfolder}/" if subfolder else ""
+    with tempfile.TemporaryDirectory() as home:
+        settings = load_settings({"CODEWHERE_HOME": home})
+        store = Store(settings)
+        rules = Rules((), settings.max_files, settings.max_file_bytes)
+        snapshot = RootIndex(store, str((checkout / prefix).resolve())).refresh(rules, Progress())
+        graph = Graph(snapshot.folder / DERIVED, store.workers)
+        graph.sync(snapshot, Progress())
+        store.workers.close()
+        with graph.reading(snapshot) as connection:
+            rows = connection.execute(RESOLVED_CALLS).fetchall()
+    return {(prefix + caller, name, prefix + definer): line for caller, name, definer, line in rows}
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def report(name: str, right: int, judged: int, expected: int) -> None:
+    precision, recall = right / max(judged, 1), right / max(expected, 1)
+    print(f"{name:16} precision {precision:.3f} ({right}/{judged})  recall {recall:.3f} ({right}/{expected})")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", type=Path)
+    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--errors", action="store_true", help="list the false and the missed edges")
+    arguments = parser.parse_args()
+    suite = arguments.suites / "calls"
+    counts = []
+    for repository in json.loads((suite / "repos.json").read_text(encoding="utf-8")):
+        name = repository["name"]
+        if arguments.names and name not in arguments.names:
+            continue
+        inside, outside = read_table(suite / f"{name}.tsv"), read_table(suite / f"{name}.outside.tsv")
+        known = {(row["call_path"], row["name"]) for row in inside + outside}
+        truth = {
+            (row["call_path"], row["name"], row["def_path"]): int(row["call_line"])
+            for row in inside
+            if row["call_path"] != row["def_path"]
+        }
+        calls = resolved_calls(arguments.checkouts / name, repository["benchmark_root"])
+        judged = {edge: line for edge, line in calls.items() if edge[:2] in known}
+        counts.append((len(judged.keys() & truth.keys()), len(judged), len(truth)))
+        report(name, *counts[-1])
+        for label, edges, others in (("false", judged, truth), ("missed", truth, judged)):
+            for edge in sorted(edges.keys() - others.keys()) if arguments.errors else ():
+                print(f"  {label:6} {edge[0]}:{edges[edge]} {edge[1]} -> {edge[2]}")
+    report("all", *map(sum, zip(*counts, strict=True)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,309 @@
+"""Functions, classes, object literals and the patterns that bind names."""
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.javascript.imports import ModuleLinker
+from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.linking import FOREVER
+from codewhere.syntax.links import (
+    ALIAS,
+    CALLABLE,
+    CLASS,
+    DECLARED,
+    EXTENDS,
+    IMPLEMENTS,
+    UNKNOWN,
+    VALUE,
+    Binding,
+    Call,
+    Definition,
+    Item,
+    Member,
+    Parameter,
+    Unwrap,
+)
+from codewhere.syntax.outline import ParsedFile
+
+FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
+
+
+class DeclarationLinker(ModuleLinker):
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self.owner = 0  # the scope that `this` is an instance of
+        self._returned: list[int] = []
+        self._wanted = UNKNOWN  # what the function at hand should return
+        self._attached: dict[tuple[int, str], int] = {}
+
+    # Patterns
+
+    def pattern(self, node: Node, value: int, flags: int = 0) -> int:
+        """Binds the names of a pattern to the parts of a value."""
+        kind = node.type
+        if kind in _NAMES:
+            self.declare(node, value, flags, links.ANY if flags & ALIAS else VALUE)
+        elif kind == "array_pattern":
+            position = 0
+            for child in node.children:
+                position += child.type == ","
+                if child.is_named:
+                    self.within(self.pattern, child, value and self.add(Item(value, position)))
+        elif kind == "object_pattern":
+            for child in parts(node):
+                key = child.named_children[0] if child.named_child_count else child
+                part = value if child.type == "rest_pattern" else value and self.member(value, key)
+                self.within(self.pattern, child.child_by_field_name("value") or child, part, flags & ALIAS)
+        elif kind in ("assignment_pattern", "object_assignment_pattern"):
+            default = self.value(node.child_by_field_name("right"), value)
+            self.within(self.pattern, node.named_children[0], self.first(value, default), flags)
+        elif kind == "rest_pattern":
+            self.within(self.pattern, node.named_children[0], value if flags else UNKNOWN)
+        return UNKNOWN
+
+    def on_variable_declarator(self, node: Node) -> int:
+        name, right = node.named_children[0], node.child_by_field_name("value")
+        declared = self.visit(node.child_by_field_name("type"))
+        value = self.value(right, declared, name if name.type == "identifier" else None)
+        if right and self.parsed.source.startswith((b"require(", b"await import("), right.start_byte):
+            return self.pattern(name, value, 0 if type(self.expressions[value]) is Call else ALIAS)
+        if declared and not (right and right.type in FUNCTIONS):
+            return self.pattern(name, self.first(declared, value), DECLARED)
+        return self.pattern(name, value)
+
+    # Functions
+
+    def function(self, node: Node, expected: int = UNKNOWN, name: Node | None = None, owner: int = 0) -> int:
+        outer = self._returned, self._wanted, self.branch_end, self.owner
+        self._returned, self.branch_end = [], FOREVER
+        if node.type != "arrow_function":
+            self.owner = owner
+        own_name = node.child_by_field_name("name")
+        scope = self.open(CALLABLE, name or own_name)
+        if own_name and node.type in FUNCTIONS:
+            self.declare(own_name, self.add(Definition(self.scope)), role=VALUE)
+        scope.generics = self.type_parameters(node)
+        self._parameters(node, expected)
+        declared = self.visit(node.child_by_field_name("return_type"))
+        self._wanted = declared or (expected and self.add(Call(expected, spread=True)))
+        is_async = any(child.type == "async" for child in node.children[:4])
+        if is_async and self._wanted:
+            self._wanted = self.add(Unwrap(self._wanted, AWAITED))
+        body = node.child_by_field_name("body")
+        if body and body.type == "statement_block":
+            self.visit_children(body)
+        else:
+            self._returned.append(self.value(body, self._wanted))
+        scope.result = declared or self.either(self._returned)
+        if is_async and not declared:
+            scope.result = self.builtin("Promise", scope.result and self.add(Unwrap(scope.result, AWAITED)))
+        self._returned, self._wanted, self.branch_end, self.owner = outer
+        return self.close()
+
+    on_arrow_function = on_function_expression = on_generator_function = on_function_type = function
+
+    def on_constructor_type(self, node: Node) -> int:
+        value = self.function(node)
+        definition = self.expressions[value]
+        assert type(definition) is Definition
+        self.scopes[definition.scope].result = self.visit(node.child_by_field_name("type"))
+        return value
+
+    def _parameters(self, function: Node, expected: int) -> None:
+        scope, single = self.scopes[self.scope], function.child_by_field_name("parameter")
+        values: list[int] = []
+        is_variadic = False
+        for parameter in [single] if single else parts(function.child_by_field_name("parameters")):
+            pattern = parameter.child_by_field_name("pattern") or parameter
+            declared = self.visit(parameter.child_by_field_name("type"))
+            if pattern.type == "this":
+                continue
+            is_variadic = pattern.type == "rest_pattern"
+            given = declared or (expected and self.add(Parameter(expected, len(values))))
+            value = self.first(given, self.value(parameter.child_by_field_name("value"), declared))
+            self.pattern(pattern, value, DECLARED if declared else 0)
+            values.append(self.add(Item(declared)) if is_variadic and declared else declared)
+            if (
+                parameter.type == "required_parameter"
+                and not is_variadic
+                and parameter.children[-1]
+                in (
+                    pattern,
+                    parameter.child_by_field_name("type"),
+                )
+            ):
+                scope.fewest = len(values)
+            if parameter.start_byte < pattern.start_byte:
+                self._modified_parameter(parameter, pattern, value)
+        scope.parameters = tuple(values)
+        scope.most = links.MANY if is_variadic else len(values)
+
+    def _modified_parameter(self, parameter: Node, name: Node, value: int) -> None:
+        for child in parameter.children:
+            if child.type == "decorator":
+                self.visit(child)
+            elif child.type in _PROPERTY_MODIFIERS and self.owner:
+                self.bind(self.text(name), Binding(value, self.symbol(name), DECLARED), self.owner)
+
+    def on_return_statement(self, node: Node) -> int:
+        for child in parts(node):
+            returns_this = child.type == "this" and self.owner
+            own = returns_this and links.TypeParameter(
+                self.owner, links.SELF, self.add(Definition(self.owner))
+            )
+            self._returned.append(self.add(own) if own else self.value(child, self._wanted))
+        return UNKNOWN
+
+    def on_function_declaration(self, node: Node) -> int:
+        name = node.named_children[0]
+        may_construct = self.text(name)[:1].isupper()
+        may_construct &= self.parsed.source.find(b"this.", node.start_byte, node.end_byte) >= 0
+        owner = self.attached(name) if may_construct else 0
+        value = self.function(node, owner=owner)
+        self.declare(
+            name, self.either((value, owner and self.instance(self.add(Definition(owner))))), role=VALUE
+        )
+        return UNKNOWN
+
+    on_generator_function_declaration = on_function_signature = on_function_declaration
+
+    def attached(self, name: Node) -> int:
+        """The scope for what is assigned to a name's properties, or to those of its prototype."""
+        key = self.scope, self.text(name)
+        if key not in self._attached:
+            self.open(CLASS)
+            self._attached[key], self.scope = self.scope, key[0]
+        return self._attached[key]
+
+    # Classes
+
+    def class_value(self, node: Node, name: Node | None = None) -> int:
+        scope = self.open_type(CLASS, node, name or node.child_by_field_name("name"))
+        outer, self.owner = self.owner, self.scope
+        for child in node.named_children:
+            if child.type == "class_heritage":
+                for clause in parts(child):
+                    self._inherit(clause, scope)
+            elif child.type in ("decorator", "class_body"):
+                self.visit(child)
+        self.owner = outer
+        return self.close_type()
+
+    on_class = class_value
+
+    def _inherit(self, clause: Node, scope: links.Scope) -> None:
+        if clause.type == "implements_clause":
+            for interface in parts(clause):
+                self.base(interface, IMPLEMENTS, scope.symbol)
+            return
+        is_typed = clause.type == "extends_clause"
+        head = clause.named_children[0] if is_typed else clause
+        base = self.callee(head)
+        if head.type in ("identifier", "member_expression"):
+            self.refer(EXTENDS, base, head, scope.symbol)
+        arguments = parts(clause.child_by_field_name("type_arguments")) if is_typed else []
+        scope.bases += (self.applied(base, tuple(map(self.visit, arguments))),)
+
+    def callee(self, node: Node) -> int:
+        """A name or a member, with no reference to it."""
+        kind = node.type
+        if kind == "member_expression":
+            holder, name = node.named_children[0], node.named_children[-1]
+            of = (
+                self.use(holder, links.MENTIONS, VALUE) if holder.type == "identifier" else self.visit(holder)
+            )
+            return of if self.text(name) == "prototype" else self.member(of, name)
+        return self.name(node, VALUE) if kind == "identifier" else self.visit(node)
+
+    def on_class_declaration(self, node: Node) -> int:
+        value = self.class_value(node)
+        if name := node.child_by_field_name("name"):
+            self.declare(name, value)
+        return UNKNOWN
+
+    on_abstract_class_declaration = on_class_declaration
+
+    def on_enum_declaration(self, node: Node) -> int:
+        name = node.named_children[0]
+        self.open(CLASS, name)
+        for member in parts(node.child_by_field_name("body")):
+            self.visit(member.child_by_field_name("value"))
+            self.declare(member.child_by_field_name("name") or member, UNKNOWN)
+        self.declare(name, self.close())
+        return UNKNOWN
+
+    def method(self, node: Node, holder: int, expected: int = UNKNOWN) -> int:
+        name = node.child_by_field_name("name")
+        if name is None:
+            return UNKNOWN
+        value = self.function(node, expected and self.member(expected, name), owner=holder)
+        modifiers = {child.type for child in node.children if child.start_byte < name.start_byte}
+        if "decorator" in modifiers:
+            self.visit(node.child_by_field_name("decorator"))
+        if "set" not in modifiers:
+            value = self.add(Call(value)) if "get" in modifiers else value
+            self.bind(self.text(name), Binding(value, self.symbol(name), DECLARED), holder)
+        return UNKNOWN
+
+    def on_method_definition(self, node: Node) -> int:
+        return self.method(node, self.scope)
+
+    on_method_signature = on_abstract_method_signature = on_method_definition
+
+    def on_call_signature(self, node: Node) -> int:
+        self.bind(CALL, Binding(self.function(node)))
+        return UNKNOWN
+
+    def on_construct_signature(self, node: Node) -> int:
+        self.bind(CALL, Binding(self.on_constructor_type(node)))
+        return UNKNOWN
+
+    def on_field_definition(self, node: Node) -> int:
+        name = node.child_by_field_name("name") or node.child_by_field_name("property")
+        for decorator in node.children_by_field_name("decorator"):
+            self.visit(decorator)
+        declared = self.visit(node.child_by_field_name("type"))
+        value = self.value(node.child_by_field_name("value"), declared, name)
+        if name:
+            self.declare(name, self.first(declared, value), DECLARED if declared else 0)
+        return UNKNOWN
+
+    on_public_field_definition = on_field_definition
+
+    def object_value(self, node: Node, expected: int = UNKNOWN) -> int:
+        """Its members are read in the scope around it, whose locals they see."""
+        outer, scope = self.scope, self.open(CLASS)
+        holder, self.scope = self.scope, outer
+        for child in node.named_children:
+            kind = child.type
+            if kind == "pair":
+                self._pair(child, holder, expected)
+            elif kind == "shorthand_property_identifier":
+                if value := self.use(child, role=VALUE):
+                    self.bind(self.text(child), Binding(value, flags=ALIAS), holder)
+            elif kind == "method_definition":
+                self.within(self.method, child, holder, expected)
+            elif kind == "spread_element" and (value := self.last_part(child)):
+                scope.bases = (value, *scope.bases[:7])
+        return self.instance(self.add(Definition(holder))) if scope.bindings or scope.bases else UNKNOWN
+
+    on_object = object_value
+
+    def _pair(self, pair: Node, holder: int, expected: int) -> None:
+        key, right = pair.named_children[0], pair.named_children[-1]
+        if key.type == "computed_property_name":
+            self.visit(key)
+        elif key.type == "string" and key.named_child_count == 1:
+            key = key.named_children[0]
+        name = self.text(key)
+        if right.type == "string":
+            return
+        wanted = expected and self.add(Member(expected, name))
+        if right.type in FUNCTIONS:
+            value = self.within(self.function, right, wanted, key, holder)
+            self.bind(name, Binding(value, self.symbol(key)), holder)
+        elif value := self.value(right, wanted):
+            self.bind(name, Binding(value), holder)

@@ -1,0 +1,321 @@
+"""JavaScript's and TypeScript's statements and expressions, and their rules."""
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.javascript import modules
+from codewhere.syntax.languages.javascript.declarations import FUNCTIONS, DeclarationLinker
+from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE
+from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX, parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import (
+    ASSIGNED,
+    BLOCK,
+    REFERENCES,
+    UNKNOWN,
+    VALUE,
+    Binding,
+    Definition,
+    Element,
+    Item,
+    Member,
+    Parameter,
+    Unwrap,
+)
+
+_CHOICES = ("||", "??", "&&")
+_EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
+_GLOBALS = """
+    AbortController Blob Boolean Buffer Date Error Event File FormData Function Headers Intl JSON Math
+    Number Proxy RangeError ReadableStream Reflect Request Response Symbol TextDecoder TextEncoder
+    TypeError URL URLSearchParams Uint8Array atob btoa clearInterval clearTimeout console crypto
+    decodeURIComponent document encodeURIComponent fetch globalThis isNaN module parseFloat parseInt
+    process queueMicrotask require setInterval setTimeout structuredClone window
+"""
+
+
+class ScriptLinker(DeclarationLinker):
+    skipped = ("comment", "number", "true", "false", "null", "undefined", "literal_type", "jsx_text")
+
+    def value(self, node: Node | None, expected: int, name: Node | None = None) -> int:
+        kind = node.type if node and (expected or name) else ""
+        if kind in FUNCTIONS:
+            return self.within(self.function, node, expected, name)
+        if kind == "class":
+            return self.within(self.class_value, node, name)
+        if kind in ("parenthesized_expression", "as_expression", "satisfies_expression"):
+            return self.within(getattr(self, f"on_{kind}"), node, expected, name)
+        if kind in ("object", "array", "ternary_expression", "binary_expression"):
+            return self.within(getattr(self, f"on_{kind}"), node, expected)
+        return self.visit(node)
+
+    # Statements
+
+    def on_statement_block(self, node: Node) -> int:
+        self.open(BLOCK)
+        self.visit_branch(node)
+        return self.close()
+
+    on_for_statement = on_switch_body = on_statement_block
+
+    def on_switch_case(self, node: Node) -> int:
+        return self.visit_branch(node)
+
+    on_else_clause = on_switch_case
+
+    def on_variable_declaration(self, node: Node) -> int:
+        """`var` belongs to the whole function."""
+        block = self.scope
+        self.visit_children(node)
+        if self.scopes[block].kind == BLOCK:
+            home = self.enclosing(links.CALLABLE, links.MODULE)
+            for declarator in parts(node):
+                name = self.text(declarator.named_children[0])
+                for binding in self.scopes[block].bindings.get(name, [])[-1:]:
+                    self.bind(name, binding, home)
+        return UNKNOWN
+
+    def on_for_in_statement(self, node: Node) -> int:
+        items, operator = self.visit(node.child_by_field_name("right")), node.child_by_field_name("operator")
+        self.open(BLOCK)
+        if left := node.child_by_field_name("left"):
+            self.pattern(
+                left, self.add(Element(items)) if items and operator and operator.type == "of" else 0
+            )
+        self.visit(node.child_by_field_name("body"))
+        return self.close()
+
+    def on_catch_clause(self, node: Node) -> int:
+        self.open(BLOCK)
+        if parameter := node.child_by_field_name("parameter"):
+            self.pattern(parameter, UNKNOWN)
+        self.visit(node.child_by_field_name("body"))
+        return self.close()
+
+    def on_if_statement(self, node: Node) -> int:
+        condition, body, *rest = parts(node)
+        self.visit(condition)
+        test = condition.named_children[0]
+        self._narrow(test, body.end_byte)
+        outer, self.branch_end = self.branch_end, body.end_byte
+        self.visit(body)
+        self.branch_end = outer
+        is_guard = test.type == "unary_expression" and test.children[0].type == "!"
+        if is_guard and [body, *parts(body)][-1 if body.type == "statement_block" else 0].type in _EXITS:
+            self._narrow(
+                test.named_children[0].named_child(0) if test.named_children[0].children else None, outer
+            )
+        return self.visit(rest[0]) if rest else UNKNOWN
+
+    def _narrow(self, test: Node | None, until: int) -> None:
+        if test and test.type == "binary_expression" and test.children[1].type == "&&":
+            test = test.children[0]
+        if test and test.type == "binary_expression":
+            subject, operator, kind = test.children[0], test.children[1], test.children[-1]
+            if operator.type == "instanceof" and subject.type == "identifier" and kind.type == "identifier":
+                self.narrow(subject, self.instance(self.name(kind, VALUE)), until)
+
+    # Assignments
+
+    def on_assignment_expression(self, node: Node) -> int:
+        left, right = node.named_children[0], node.named_children[-1]
+        if left.type == "identifier":
+            value = self.value(right, self.name(left, VALUE))
+            self.assign(left, value)
+            return value
+        if left.type != "member_expression":
+            return self.value(right, self.visit(left))
+        holder, name = left.named_children[0], left.named_children[-1]
+        path = self.text(holder) if holder.end_byte - holder.start_byte < 80 else ""
+        if path == "module" and self.text(name) == "exports":
+            return self.export_value(WHOLE, right, right.child_by_field_name("name") or name)
+        if path in ("exports", "module.exports"):
+            return self.export_value(self.text(name), right, name)
+        target = self.callee(left)
+        owner = self.owner if path == "this" else self._owner_named(holder, path, right)
+        if right.type in FUNCTIONS:
+            value = self.within(
+                self.function, right, UNKNOWN if owner and path != "this" else target, name, owner
+            )
+        else:
+            value = self.value(right, target)
+        if owner:
+            symbol = self.symbol(name) if right.type in FUNCTIONS else 0
+            self.bind(self.text(name), Binding(value, symbol, ASSIGNED), owner)
+        return value
+
+    def _owner_named(self, holder: Node, path: str, right: Node) -> int:
+        """The scope that `Cart.prototype.add = function` or `app.use = function` adds a member to."""
+        name = path.removesuffix(".prototype")
+        bound = self.scopes[self.scope].bindings.get(name)
+        if not bound or bound[0].flags or right.type not in FUNCTIONS:
+            return 0
+        subject = holder if name == path else holder.named_children[0]
+        owner = self.attached(subject)
+        if not self.scopes[owner].bindings or len(bound) == 1:
+            members = self.instance(self.add(Definition(owner)))
+            self.bind(name, Binding(self.either((bound[-1].value, members)), bound[-1].symbol, role=VALUE))
+        return owner
+
+    def on_augmented_assignment_expression(self, node: Node) -> int:
+        if node.children[1].type in ("||=", "??="):
+            return self.either((self.visit(node.named_children[0]), self.on_assignment_expression(node)))
+        return self.visit_children(node)
+
+    # Expressions
+
+    def on_identifier(self, node: Node) -> int:
+        return self.use(node, role=VALUE)
+
+    def on_this(self, node: Node) -> int:
+        return self.owner and self.instance(self.add(Definition(self.owner)))
+
+    def on_super(self, node: Node) -> int:
+        return self.owner and self.add(links.Super(self.owner))
+
+    def on_string(self, node: Node) -> int:
+        return self.builtin("String")
+
+    def on_template_string(self, node: Node) -> int:
+        self.visit_children(node)
+        return self.builtin("String")
+
+    def on_regex(self, node: Node) -> int:
+        return self.builtin("RegExp")
+
+    def on_member_expression(self, node: Node) -> int:
+        value = self.callee(node)
+        member = self.expressions[value]
+        if type(member) is not Member or not member.of:
+            return UNKNOWN if type(member) is Member else value
+        self.refer(REFERENCES, value, node.named_children[-1])
+        return value
+
+    def on_subscript_expression(self, node: Node) -> int:
+        holder, key = node.named_children[0], node.named_children[-1]
+        value = self.visit(holder)
+        self.visit(key)
+        if value and key.type == "string":
+            return self.add(Member(value, self.text(key)[1:-1]))
+        digit = self.text(key) if key.type == "number" else ""
+        return value and self.add(Item(value, int(digit) if len(digit) == 1 else -1))
+
+    def on_call_expression(self, node: Node) -> int:
+        function, listed = node.named_children[0], node.child_by_field_name("arguments")
+        kind = function.type
+        if kind == "import":
+            return self.builtin("Promise", self.module(next(iter(parts(listed)), None)))
+        if kind == "identifier" and self.text(function) == "require":
+            return self.required(next(iter(parts(listed)), None))
+        if kind == "await_expression":  # as the grammar reads `await f<T>(x)`
+            result = self._call(node, function.named_children[0], listed)
+            return result and self.add(Unwrap(result, AWAITED))
+        return self._call(node, function, listed)
+
+    def on_new_expression(self, node: Node) -> int:
+        result = self._call(node, node.named_children[0], node.child_by_field_name("arguments"))
+        call = self.expressions[result]
+        return self.first(result, self.instance(call.of)) if type(call) is links.Call else result
+
+    def _call(self, node: Node, function: Node, listed: Node | None) -> int:
+        while function.type == "non_null_expression":
+            function = function.named_children[0]
+        callee = self.callee(function)
+        named = self.expressions[callee]
+        if function.type == "super":
+            callee = self.either(self.scopes[self.owner].bases)
+        elif type(named) is Member and named.of and named.name in ("call", "apply", "bind"):
+            return self._borrowed(named, callee, function, listed)
+        if types := node.child_by_field_name("type_arguments"):
+            callee = self.applied(callee, tuple(map(self.visit, parts(types))))
+        arguments = []
+        nodes = parts(listed) if listed and listed.type == "arguments" else []
+        for position, argument in enumerate(nodes):
+            takes_context = callee and argument.type in (*FUNCTIONS, "object", "array")
+            arguments.append(
+                self.value(argument, self.add(Parameter(callee, position)) if takes_context else 0)
+            )
+        if not nodes:
+            self.visit(listed)
+        at = function.named_children[-1] if function.type == "member_expression" else function
+        return self.call(callee, arguments, at, spread=bool(nodes) and nodes[-1].type == "spread_element")
+
+    def _borrowed(self, named: Member, callee: int, function: Node, listed: Node | None) -> int:
+        """`f.call(x)` calls `f`, and `f.bind(x)` is `f`, unless it has a method of that name."""
+        self.visit(listed)
+        at = function.named_children[-1]
+        if named.name == "bind":
+            return self.first(self.call(callee, (), at, spread=True), named.of)
+        self.call(callee, (), at, spread=True)
+        return self.call(self.first(callee, named.of), (), at, spread=True)
+
+    def on_await_expression(self, node: Node) -> int:
+        value = self.last_part(node)
+        return value and self.add(Unwrap(value, AWAITED))
+
+    def on_parenthesized_expression(self, node: Node, expected: int = 0, name: Node | None = None) -> int:
+        return [self.value(child, expected, name) for child in parts(node)][0]
+
+    on_non_null_expression = on_sequence_expression = DeclarationLinker.last_part
+
+    def on_as_expression(self, node: Node, expected: int = UNKNOWN, name: Node | None = None) -> int:
+        inner, *written = parts(node)
+        stated = self.visit(written[0]) if written else UNKNOWN
+        value = self.value(inner, stated or expected, name)
+        if node.type == "satisfies_expression" or not written or inner.type in FUNCTIONS:
+            return value
+        return self.first(stated, value)
+
+    on_satisfies_expression = on_as_expression
+
+    def on_ternary_expression(self, node: Node, expected: int = UNKNOWN) -> int:
+        test, yes, no = parts(node)
+        self.visit(test)
+        self._narrow(test, yes.end_byte)
+        return self.either((self.value(yes, expected), self.value(no, expected)))
+
+    def on_binary_expression(self, node: Node, expected: int = UNKNOWN) -> int:
+        operator = node.child_by_field_name("operator")
+        if operator is None or operator.type not in _CHOICES:
+            return self.visit_children(node)
+        left, right = node.named_children[0], node.named_children[-1]
+        first = self.value(left, expected)
+        if operator.type != "&&":
+            return self.either((first, self.value(right, expected or first)))
+        self._narrow(left, node.end_byte)
+        return self.value(right, expected)
+
+    def on_array(self, node: Node, expected: int = UNKNOWN) -> int:
+        wanted = expected and self.add(Element(expected))
+        return self.builtin(
+            "Array", self.either([self.value(child, wanted) for child in node.named_children])
+        )
+
+    def on_spread_element(self, node: Node) -> int:
+        items = self.last_part(node)
+        return items and self.add(Element(items))
+
+    def on_jsx_opening_element(self, node: Node) -> int:
+        for child in node.named_children:
+            if child.type != "identifier" or self.text(child)[:1].isupper():  # else a tag of HTML
+                self.visit(child)
+        return UNKNOWN
+
+    on_jsx_self_closing_element = on_jsx_opening_element
+
+    def on_jsx_closing_element(self, node: Node) -> int:
+        return UNKNOWN
+
+
+RULES = LinkRules(
+    "javascript",
+    ScriptLinker,
+    locate=modules.locate,
+    prelude="typescript/prelude.txt",
+    builtins=frozenset(_GLOBALS.split()),
+    default_exports=(DEFAULT, WHOLE),
+    constructor="constructor",
+    call=CALL,
+    indexing=INDEX,
+    iteration=("iterated",),
+)
