@@ -9,8 +9,8 @@ HIDDEN = 16
 EPOCHS = 12
 BATCH = 32
 RATE = 0.01
-DECAY = 0.002  # pulls the hidden layer towards nothing, so that a mostly linear model is preferred
-DIRECT_DECAY = 0.0005
+DECAY = 0.01  # pulls the hidden layer towards nothing, so that a mostly linear model is preferred
+DIRECT_DECAY = 0.01
 
 
 class Example(NamedTuple):

@@ -180,7 +180,8 @@ def _draft(
         context=symbol.owner if symbol else "",
         signature=symbol.signature if symbol else "",
     )
-    return Draft(hit, first, document.lines[first - 1 : last], max(0, symbol.line - first) if symbol else 0)
+    anchor = symbol.line - first if symbol and first <= symbol.line <= last else 0
+    return Draft(hit, first, document.lines[first - 1 : last], anchor)
 
 
 def _filled(

@@ -103,8 +103,10 @@ def _title(path: str) -> str:
     return name.rpartition(".")[0] or name
 
 
-def title_length(path: str) -> int:
-    return max(1, len(_name_codes(_title(path))) >> 3)
+def title_terms(path: str) -> tuple[int, int]:
+    """How many terms a file's name has, and the term by which other files mention it."""
+    title = _title(path)
+    return max(1, len(_name_codes(title)) >> 3), _name_term(title.replace("-", "_").replace(".", "_"))
 
 
 def path_postings(files: Iterable[tuple[int, str]]) -> NDArray[np.uint64]:

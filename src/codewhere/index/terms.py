@@ -75,11 +75,15 @@ def words(identifier: str) -> list[str]:
 
 
 def stem(word: str) -> str:
+    return stems([word])[0]
+
+
+def stems(words: list[str]) -> list[str]:
     try:
         stemmer = _stemmers.english
     except AttributeError:
         stemmer = _stemmers.english = Stemmer.Stemmer("english", 0)
-    return stemmer.stemWord(word)  # type: ignore[no-any-return]
+    return stemmer.stemWords(words)  # type: ignore[no-any-return]
 
 
 def code(term: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codewhere.index.postings import CHUNK_ROW, title_length
+from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_BITS, COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT
@@ -63,6 +63,7 @@ class Corpus:
         self.live_chunks = int(self.alive.sum())
         self.live_files = int((self.file_alive & (self.chunk_counts > 0)).sum())
         self._columns: dict[str, NDArray[Any]] = {}
+        self._file_facts: dict[int, tuple[int, int, int]] = {}
         self.cache: dict[object, Any] = {}  # for whatever else depends on the corpus alone
 
     def column(self, name: str) -> NDArray[Any]:
@@ -81,9 +82,21 @@ class Corpus:
         lengths = totals(self.file_of, self.column("length"), len(self.chunk_counts))
         return lengths / max(1.0, float(lengths[self.file_alive].sum()) / max(1, self.live_files))
 
-    def title_lengths(self, files: Numbers) -> Numbers:
-        """How many terms each file's name has."""
-        return np.array([title_length(self.entries[file].path) for file in files.tolist()])
+    def file_facts(self, files: Numbers) -> Numbers:
+        """Three rows: how many terms each file's name has, how many files mention it, and its depth."""
+        if new := [file for file in files.tolist() if file not in self._file_facts]:
+            paths = [self.entries[file].path for file in new]
+            titles = [title_terms(path) for path in paths]
+            mentions = self._files_holding(np.array([term for _, term in titles], dtype=np.uint64))
+            for file, path, (length, _), count in zip(new, paths, titles, mentions.tolist(), strict=True):
+                self._file_facts[file] = length, count, path.count("/")
+        return np.array([self._file_facts[file] for file in files.tolist()]).T
+
+    def _files_holding(self, terms: NDArray[np.uint64]) -> Numbers:
+        distinct, position = np.unique(terms, return_inverse=True)
+        found = self.postings(np.stack([distinct, distinct + (1 << FIELD_SHIFT)], axis=1).ravel())
+        first = np.diff(found.asked * len(self.entries) + self.file_of[found.chunk], prepend=-1) != 0
+        return np.bincount(found.asked[first], minlength=len(distinct))[position]
 
     def place(self, chunk: int) -> Place:
         file = self.file_of.item(chunk)

@@ -61,7 +61,12 @@ def _lexical(
     anywhere = np.maximum(has[:, :, Field.BODY], np.maximum(has[:, :, Field.OWNER], file_name[slot]))
     defines = np.minimum(in_chunk[:, :, Field.DEFINES], 2) / 2
     name_terms = of_kind[Kind.WORD] | of_kind[Kind.STUB] | of_kind[Kind.COMPOUND]
-    title_lengths = corpus.title_lengths(files)
+    title_lengths = corpus.file_facts(files)[0]
+    related = shares[Kind.RELATED]
+    # A word that stands only in comments is everyday English, and says less about the code.
+    in_code = 1 - matches.occurrences[:, Field.COMMENT] / (matches.occurrences[:, Field.BODY] + 1)
+    in_names = np.minimum(matches.frequency[:, Field.NAME], 1)
+    concentration = np.sqrt(in_file / np.maximum(matches.occurrences + 1, 1))
 
     relative: dict[str, Floats] = {
         "body": body @ word,
@@ -75,6 +80,15 @@ def _lexical(
         "file_comments": (saturate(in_file[:, :, Field.COMMENT] / 2) @ file_shares[Kind.WORD])[slot],
         "file_name": (file_name @ word)[slot],
         "folder": (folder @ word)[slot],
+        "body_code_words": body @ (word * in_code),
+        "body_name_words": body @ (word * in_names),
+        "related": body @ related,
+        "related_name": name @ related,
+        "related_file": (whole_file @ file_shares[Kind.RELATED])[slot],
+        "related_file_name": (file_name @ related)[slot],
+        "file_concentration": (concentration[:, :, Field.BODY] @ word)[slot],
+        "file_name_concentration": (concentration[:, :, Field.NAME] @ word)[slot],
+        "file_name_rare": (concentration[:, :, Field.FILE] @ (word + compound))[slot],
     }
     features: Features = {f"{key}_share": value / max(value.max(), TINY) for key, value in relative.items()}
     features |= relative
@@ -108,7 +122,7 @@ def _structural(corpus: Corpus, question: Question, chunks: Numbers) -> Features
     features |= {f"in_{str(trait.name).lower()}": (traits & int(trait) != 0) * 1.0 for trait in Trait}
     for topic, trait in (("tests", TESTS), ("prose", Trait.PROSE), ("examples", Trait.EXAMPLE)):
         features[f"asked_for_{topic}"] = (traits & int(trait) != 0) * float(question.topics[topic])
-    depths = np.array([corpus.entries[file].path.count("/") for file in files.tolist()])
+    _, mentions, depths = corpus.file_facts(files)
     return features | {
         "is_nested": (shape & NESTED != 0) * 1.0,
         "is_private": (shape & PRIVATE != 0) * 1.0,
@@ -119,6 +133,8 @@ def _structural(corpus: Corpus, question: Question, chunks: Numbers) -> Features
         "commented": corpus.column("comment_length")[chunks] / np.maximum(lengths, 1),
         "file_length": np.log(corpus.relative_file_length[files] + 0.02) / 3,
         "depth": np.log1p(depths - depths.min()),
+        "file_mentions": np.log1p(mentions) / np.log1p(corpus.live_files),
+        "question_filler": question.filler_share,
         "question_is_name": float(question.is_name),
         "question_length": float(np.log1p(question.word_count)) / 2,
     }

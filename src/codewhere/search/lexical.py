@@ -15,6 +15,7 @@ FIELDS = 8
 _ROUGH = np.zeros((len(Kind), FIELDS))
 _ROUGH[Kind.WORD, : len(Field)] = 1.0, 0.15, 0.6, 0.2, 0.0, 0.7, 0.25
 _ROUGH[Kind.COMPOUND, : len(Field)] = 0.5, 0.0, 0.4, 0.1, 0.0, 0.5, 0.1
+_ROUGH[Kind.RELATED, [Field.BODY, Field.NAME, Field.FILE]] = 0.3, 0.3, 0.2
 _ROUGH[Kind.STUB, [Field.NAME, Field.FILE]] = 0.15, 0.2
 _ROUGH[[Kind.SPELLED, Kind.NAMED], Field.DEFINES] = 1.5
 _ROUGH[Kind.NAMED, Field.FILE] = 1.0
@@ -42,10 +43,11 @@ class Matches:
         self._cell = self._group * FIELDS + self._field
         self._file = corpus.file_of[self._chunk]
         self._cells = len(question.kinds) * FIELDS
-        self.found = bool(np.any(question.kinds[self._group] != Kind.STUB))
+        self.found = bool(np.any(~np.isin(question.kinds, (Kind.STUB, Kind.RELATED))[self._group]))
 
         # By group and field
         self.frequency = totals(self._cell, weight, self._cells).reshape(-1, FIELDS)
+        self.occurrences = totals(self._cell, self._counts, self._cells).reshape(-1, FIELDS)
         self.rarity = rarity(self.frequency.max(axis=1), corpus.live_chunks) * question.weights
         # A term's postings are in order of chunk, so a new file shows as a change from the one before.
         run = (asked * FIELDS + self._field) * len(corpus.chunk_counts) + self._file

@@ -9,9 +9,11 @@ import numpy as np
 
 from codewhere.index import terms
 from codewhere.index.terms import FIELD_SHIFT, Field
-from codewhere.search.wordlists import STOP_WORDS, other_spellings
+from codewhere.search.wordlists import STOP_WORDS, other_spellings, thesaurus
 
 MAX_WORDS = 64
+MAX_PHRASE_WORDS = 4
+RELATED_DECAY = 0.8  # from each related term to the next
 OTHER_SPELLING_WEIGHT = 0.6
 OTHER_SENSE_WEIGHT = 0.6
 # A run of CJK gives about twice as many pairs as it has words.
@@ -32,6 +34,7 @@ class Kind(IntEnum):
     SPELLED = 3  # something written as code, to be matched letter for letter with a declared name
     NAMED = 4  # the same, whatever the case
     TITLE = 5  # plain words that may be the whole name of a declaration or a file
+    RELATED = 6  # what programmers call a thing that the question puts in everyday words
 
 
 class Question:
@@ -39,7 +42,6 @@ class Question:
         """`occurs` says whether a word stands anywhere in the corpus."""
         self.sentence = query  # in English, for the model
         self.is_translated = False
-        self.word_codes: set[int] = set()
         self._groups: dict[tuple[Kind, str], tuple[float, dict[int, float]]] = {}
         found = terms.identifiers(query)[: 4 * MAX_WORDS]
         names = [identifier for identifier in found if not terms.is_cjk(identifier)]
@@ -51,6 +53,10 @@ class Question:
             self._add_cjk(query, [run for run in found if terms.is_cjk(run)], occurs)
         if not self._groups:
             self._add_words(names, keep_all=True)
+        plain = [word for word in _plain_words(self.sentence)[: 4 * MAX_WORDS] if word.isascii()]
+        if not self.is_name:
+            self._add_related(plain)
+        self.filler_share = sum(word in STOP_WORDS for word in plain) / max(len(plain), 1)
         stems = {word for kind, word in self._groups if kind == Kind.WORD}
         self.topics = {topic: bool(stems & words) for topic, words in _TOPICS.items()}
         self.word_count = len(stems)
@@ -62,8 +68,6 @@ class Question:
     def _add(self, kind: Kind, label: str, variants: dict[int, float], weight: float = 1.0) -> None:
         if len(self._groups) < 6 * MAX_WORDS:
             self._groups.setdefault((kind, label), (weight, variants))
-            if kind <= Kind.COMPOUND:
-                self.word_codes.update(variants)
 
     def _add_names(self, names: list[str]) -> None:
         for name in names:
@@ -101,6 +105,17 @@ class Question:
         joined = "".join(parts)
         self._add(Kind.COMPOUND, joined, {terms.word_code(joined): 1.0})
         self._add(Kind.TITLE, joined, {terms.folded_code(joined): 1.0})
+
+    def _add_related(self, words: list[str]) -> None:
+        stems = terms.stems(words)
+        for start in range(len(stems)):
+            for end in range(start + 1, min(start + MAX_PHRASE_WORDS, len(stems)) + 1):
+                phrase = " ".join(stems[start:end])
+                if phrase in thesaurus() and (end - start > 1 or words[start] not in STOP_WORDS):
+                    for rank, related in enumerate(thesaurus()[phrase].split("; ")):
+                        joined = "".join(terms.parts(related))
+                        if (Kind.WORD, stem := terms.stem(joined)) not in self._groups:
+                            self._add(Kind.RELATED, stem, {terms.code(stem): 1.0}, RELATED_DECAY**rank)
 
     def _add_cjk(self, query: str, runs: list[str], occurs: Callable[[str], bool]) -> None:
         from codewhere.search.chinese import translate

@@ -1,18 +1,21 @@
 """English as people ask about code: words that carry nothing, and words that code spells differently."""
 
 from functools import cache
+from pathlib import Path
 
-STOP_WORDS = frozenset(
-    """
-    a about actually after again all also an and any anything are as at be because been before being between
-    both but by can cannot could d did didn do does doesn doing don done during each either else even ever
-    for from get gets got had happen happens has have having here how i if in instead into is isn it its
-    itself just ll m me might more most much must my no nor not of on once one ones only onto or other our
-    out over own please re really s same she should so some someone something still such t than that the
-    their them themselves then there these they this those though through to too under until up us ve very
-    via was we were what when whenever where whether which while who whom whose why will with within without won
-    would yet you your""".split()  # noqa: SIM905
-)
+from codewhere.index.terms import stem, stems
+
+_STOP_WORDS = """
+a about actually after again all also an and any anything are as at be because been before being between
+both but by can cannot could d did didn do does doesn doing don done during each either else even ever for
+from get gets got had happen happens has have having here how i if in instead into is isn it its itself just
+ll m me might more most much must my no nor not of on once one ones only onto or other our out over own
+please re really s same she should so some someone something still such t than that the their them
+themselves then there these they this those though through to too under until up us ve very via was we were
+what when whenever where whether which while who whom whose why will with within without won would yet you
+your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 # Each group is one thing under several spellings.
 _SPELLINGS = """
@@ -44,7 +47,14 @@ ws websocket
 @cache
 def other_spellings() -> dict[str, list[str]]:
     """By a word's stem."""
-    from codewhere.index.terms import stem
-
     groups = [group.split() for group in _SPELLINGS.split(",")]
     return {stem(word): [other for other in group if other != word] for group in groups for word in group}
+
+
+@cache
+def thesaurus() -> dict[str, str]:
+    """Everyday words and phrases, stemmed, to what programmers call the same thing, with `; ` between."""
+    lines = Path(__file__).with_name("thesaurus.tsv").read_text("utf-8").splitlines()
+    entries = [line.split("\t") for line in lines if "\t" in line]
+    keys = " ".join(stems(" | ".join(key for key, _ in entries).replace("-", " ").split())).split(" | ")
+    return dict(zip(keys, (terms for _, terms in entries), strict=False))
