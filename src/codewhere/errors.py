@@ -14,9 +14,9 @@ class CodewhereError(Exception):
         return f"{self.message} {self.hint}"
 
 
-def require_between(name: str, value: int, least: int, most: int | None = None) -> None:
-    if value < least or (most is not None and value > most):
-        wanted = f"at least {least}" if most is None else f"from {least} to {most}"
+def require_between(name: str, value: int, least: int, most: int = 2**63) -> None:
+    if not least <= value <= most:
+        wanted = f"at least {least}" if value < least and most == 2**63 else f"from {least} to {most}"
         raise CodewhereError(
-            "bad_argument", f"`{name}` cannot be {value}.", f"Give a whole number, {wanted}."
+            "bad_argument", f"`{name}` cannot be {str(value)[:40]}.", f"Give a whole number, {wanted}."
         )

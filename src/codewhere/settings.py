@@ -12,6 +12,7 @@ from codewhere.errors import CodewhereError
 
 PREFIX = "CODEWHERE_"
 ENVIRONMENT_ONLY = frozenset({"openai_key"})
+DEFAULT_BUDGET = 2000
 SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 
 Count = Annotated[int, Meta(ge=1)]
@@ -41,7 +42,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         int, Meta(ge=0, description="Parser processes; 0 goes by the CPUs and memory available.")
     ] = 0
     batch_size: Annotated[int, Meta(ge=0, description="Texts embedded at once; 0 goes by the model.")] = 0
-    budget: Annotated[Count, Meta(description="The default `max_tokens` of a search.")] = 2000
+    budget: Annotated[Count, Meta(description="The default `max_tokens` of a search.")] = DEFAULT_BUDGET
     watch: Annotated[bool, Meta(description="Whether the server watches for changes: `on` or `off`.")] = True
 
     def __repr__(self) -> str:

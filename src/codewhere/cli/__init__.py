@@ -6,9 +6,11 @@ import sys
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # our matrices are small, and its threads slow start-up
+    # Our matrices are small, and these threads slow start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # closed by the caller
+            setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
     gc.set_threshold(50_000, 20, 20)  # importing makes many objects and no garbage
     from codewhere.cli.app import run
 

@@ -37,14 +37,16 @@ def run(arguments: list[str]) -> int:
     except click.UsageError as error:
         hint = f"See `{error.ctx.command_path if error.ctx else 'codewhere'} --help`."
         return _fail(CodewhereError("bad_argument", error.format_message(), hint), arguments)
-    except CodewhereError as error:
-        return _fail(error, arguments)
     except click.Abort:
         return INTERRUPTED
+    except Exception as error:
+        if sys.flags.dev_mode and not isinstance(error, CodewhereError):
+            raise
+        return _fail(error, arguments)
     return status or 0
 
 
-def _fail(error: CodewhereError, arguments: list[str]) -> int:
+def _fail(error: Exception, arguments: list[str]) -> int:
     from codewhere.cli.output import show
     from codewhere.engine.replies import Failure
 

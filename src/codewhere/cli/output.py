@@ -1,7 +1,6 @@
 """Prints a reply: as JSON, for a terminal, or as plain text. Hints and errors go to standard error."""
 
 import sys
-from contextlib import suppress
 
 import msgspec
 
@@ -12,7 +11,7 @@ from codewhere.render.base import lines_of
 
 def show(reply: object, *, as_json: bool) -> int:
     """Returns the exit status."""
-    with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough
+    try:
         if as_json:
             print(msgspec.json.format(msgspec.json.encode(reply)).decode())
         elif isinstance(reply, Failure):
@@ -20,6 +19,12 @@ def show(reply: object, *, as_json: bool) -> int:
         else:
             _show_text(reply)
         sys.stdout.flush()
+    except BrokenPipeError:
+        pass  # the reader, such as `head`, has seen enough
+    except OSError as error:
+        failure = Failure(code="output_failed", error=f"Cannot write ({error}).", hint="Send it elsewhere.")
+        print(as_text(failure), file=sys.stderr)
+        return 2
     if isinstance(reply, Failure) or (isinstance(reply, HealthReply) and not reply.healthy):
         return 2
     return int(isinstance(reply, Answer) and reply.status == "empty" and not isinstance(reply, StatusReply))

@@ -1,7 +1,7 @@
 """Turns what can go wrong below the engine into errors that name the cause and the remedy."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @wraps(method)
     def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        _require_unicode([*arguments, *named.values()])
         try:
             return method(*arguments, **named)
         except Cancelled:
@@ -34,3 +35,14 @@ def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result
             ) from error
 
     return guarded
+
+
+def _require_unicode(values: Iterable[object]) -> None:
+    """A shell or a JSON escape can pass bytes that are no text, which nothing below could store or print."""
+    for value in values:
+        if isinstance(value, list | tuple):
+            _require_unicode(value)
+        elif isinstance(value, str) and value.encode(errors="replace").decode() != value:
+            raise CodewhereError(
+                "bad_argument", "An argument is not valid Unicode.", "Set the terminal or client to UTF-8."
+            )

@@ -52,7 +52,7 @@ def start(
         except Damaged:
             repository.index.distrust(job)
             snapshot = repository.index.refresh(repository.rules, job)
-        job.message = f"Indexed {snapshot.file_count:,} files in {snapshot.chunk_count:,} chunks."
+        job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
         if not vectors or not workspace.meaning.model:
             return
         workspace.meaning.forget(repository.root)

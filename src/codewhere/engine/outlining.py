@@ -94,7 +94,7 @@ def why(workspace: Workspace, path: str) -> WhyReply:
             "outside_root", f"{path!r} is outside {repository.root}.", "Give a path inside it."
         )
     if entry := view.snapshot.entry(relative):
-        message = f"{relative} is indexed as {entry.language}, in {entry.chunk_count} chunks."
+        message = f"{relative} is indexed as {entry.language}."
         if entry.masked:
             message += f" Secrets in it are masked (rules: {entry.masked})."
         return WhyReply(path=relative, indexed=True, reason="indexed", message=message)
@@ -103,6 +103,6 @@ def why(workspace: Workspace, path: str) -> WhyReply:
         return WhyReply(path=relative, indexed=False, reason=skip[0], message=message)
     if relative in view.snapshot.head.tree.folders:
         return WhyReply(
-            path=relative, indexed=True, reason="indexed", message=f"The folder {path} is indexed."
+            path=relative, indexed=True, reason="indexed", message=f"{relative or '.'}/ is indexed."
         )
     raise places.no_such_file([view], path)

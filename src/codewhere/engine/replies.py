@@ -34,7 +34,7 @@ class Failure(Reply, kw_only=True):
     def of(cls, error: Exception) -> "Failure":
         if isinstance(error, CodewhereError):
             return cls(code=error.code, error=error.message, hint=error.hint)
-        hint = "This is a fault in codewhere. `codewhere doctor` and `codewhere index --force` may help."
+        hint = "This is a fault in codewhere. Try `codewhere index --force`; PYTHONDEVMODE=1 shows where."
         return cls(code="internal", error=f"Unexpected {type(error).__name__}.", hint=hint)
 
 

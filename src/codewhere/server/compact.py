@@ -13,7 +13,7 @@ INSTRUCTIONS = full.GUIDANCE.format(search="code_search", outline="code_outline"
 
 
 def code_search(
-    engine: "Engine", query: Query, path: PathFilter = "", limit: Limit = 5, max_tokens: Budget = None
+    engine: "Engine", query: Query, path: PathFilter = "", limit: Limit = 5, max_tokens: Budget = 4000
 ) -> object:
     """Find code by what it does (English or Chinese) or by name. Returns locations with their lines,
     grouped by file, best file first. Use before grep or reading files."""

@@ -19,7 +19,7 @@ INSTRUCTIONS = GUIDANCE.format(search="search_code", outline="get_symbols", more
 
 Query = Annotated[str, "What the code does, a name, or `path:name` or `path:line` for one whole definition"]
 Limit = Annotated[int, "Most results"]
-Budget = Annotated[int | None, "Size of the reply; about 2000 by default"]
+Budget = Annotated[int | None, "Size of the reply. Text stays under 8 KB unless this is given"]
 RepoName = Annotated[str, "A repository's name or worktree path; * for all. Default: this project"]
 PathFilter = Annotated[str, "A folder, substring or glob; a leading ! excludes"]
 FilePath = Annotated[str, "Absolute, or from the repository's root"]
@@ -35,7 +35,7 @@ def search_code(
     language: Annotated[str, "Such as python or ts"] = "",
     file_path_filter: PathFilter = "",
     chunk_type: Annotated[str, "function, method, class, interface, constant, ..."] = "",
-    max_tokens: Budget = None,
+    max_tokens: Budget = 2000,
 ) -> object:
     """Find code by what it does (English or Chinese) or by name. Returns ranked locations with their
     lines. Use before grep or reading files."""

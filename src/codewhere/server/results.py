@@ -11,6 +11,7 @@ from codewhere.errors import CodewhereError
 from codewhere.render import as_text
 from codewhere.server.session import Session
 from codewhere.server.tool import Tool
+from codewhere.settings import DEFAULT_BUDGET
 
 MAX_TEXT_BYTES = 7990
 logger = logging.getLogger(__name__)
@@ -25,8 +26,12 @@ def result_of(
             raise CodewhereError(
                 "unknown_tool", f"There is no tool {params.name[:60]!r}.", f"Use {', '.join(tools)}."
             )
-        arguments = tools[params.name].checked(params.arguments or {})
-        reply = tools[params.name].function(session.engine(), **arguments)
+        tool, budget = tools[params.name], session.settings.budget
+        arguments = tool.checked(params.arguments or {})
+        # A tool's own default may be more than clients show of a text.
+        if tool.takes("max_tokens") and (budget != DEFAULT_BUDGET or not as_json):
+            arguments.setdefault("max_tokens", budget)
+        reply = tool.function(session.engine(), **arguments)
     except Exception as error:
         if not isinstance(error, CodewhereError):
             logger.exception("%s failed", params.name)

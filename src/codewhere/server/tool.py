@@ -37,6 +37,9 @@ class Tool:
         required = {"required": self._required()} if self._required() else {}
         return {"type": "object", "properties": properties, **required}
 
+    def takes(self, parameter: str) -> bool:
+        return parameter in self._parameters
+
     def checked(self, arguments: Mapping[str, object]) -> dict[str, object]:
         """Models send null for "not given", and numbers as text; both are taken as meant."""
         given = {name: value for name, value in arguments.items() if value is not None}
