@@ -56,9 +56,11 @@ class Lookup(ABC):
                 self._in_scopes, unit, expression.scope, expression.name, expression.role & role
             )
         elif type(expression) is links.Member:
-            found = self.remembered(self._find_member, unit, expression, expression.role & role)
+            found = self._find_member(unit, expression, expression.role & role)
         elif type(expression) is links.First or type(expression) is links.Either:
             found = self.remembered(self._find_among, unit, expression, role)
+        elif type(expression) is links.Indexed:
+            found = tuple(filter(_is_indexed, self.find(unit, expression.of, role)))
         else:
             found = self.evaluate(unit, number)
         return found
@@ -76,7 +78,7 @@ class Lookup(ABC):
         for holder in self.evaluate(unit, member.of):
             # A package that imports from itself means its submodule, not the name that it is binding.
             inner: Values = ()
-            if isinstance(holder, Module) and holder.path == unit.path:
+            if type(holder) is Module and holder.path == unit.path:
                 inner = self._submodule(holder, member.name)
             found += inner or self.member(holder, member.name, role)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
@@ -100,9 +102,12 @@ class Lookup(ABC):
                 return found or self._submodule(holder, name)
             case Shared(space, rules):
                 known = self._in_space(rules, space, name, role)
+                if rules.closed_spaces:
+                    return known
                 return known or self._outside(Outside(space.replace(".", rules.separator), rules), name)
             case Outside():
-                return self._outside(holder, name)
+                added = self._added_to_library(holder, name, role) if holder.rules.traits else ()
+                return added or self._outside(holder, name)
             case Variable(unit, number):
                 parameter = unit.expressions[number]
                 assert isinstance(parameter, links.TypeParameter)
@@ -118,11 +123,35 @@ class Lookup(ABC):
         rules = holder.rules
         if name in rules.default_exports and not holder.is_instance:
             return (Foreign(holder.name, (holder,)),)
-        full_name = f"{holder.name}{rules.separator}{name}" if holder.name else name
+        separator = (holder.is_instance and rules.member_separator) or rules.separator
+        full_name = f"{holder.name}{separator}{name}" if holder.name else name
         if holder.is_instance:  # its fields may hold anything, even our own objects
             return (Foreign(full_name),)
         stubs = self.in_prelude(rules, name) if holder.name in rules.stubbed else ()
         return (Foreign(full_name, stubs or (Outside(full_name, rules),)),)
+
+    def _added_to_library(self, holder: Outside, name: str, role: int) -> Values:
+        found: Values = ()
+        for extension in self.remembered(self._library_extensions, holder.name, holder.rules):
+            found += self._bound(extension.unit, extension.scope, name, role)
+            for base in () if found else extension.unit.scopes[extension.scope].bases:
+                for ours in self.instances(self.evaluate(extension.unit, base)):
+                    found += self.member(ours, name, role) if _is_ours(ours) else ()
+        return _best(found)
+
+    def _library_extensions(self, full_name: str, rules: LinkRules) -> tuple[Namespace, ...]:
+        name, subject = full_name.rpartition(rules.separator)[2], Outside(full_name, rules, is_instance=True)
+        return tuple(
+            Namespace(unit, index)
+            for unit in self.files.offering(extension_offer(rules, name))
+            for index in self.remembered(_extension_scopes, unit).get(name, ())
+            if subject in self.evaluate_scope(unit, index) and not self._only_conforms(unit, index)
+        )
+
+    def _only_conforms(self, unit: Unit, extension: int) -> bool:
+        """Whether it implements a library's interface. On a library's type, that is one of many."""
+        bases = unit.scopes[extension].bases
+        return bool(bases) and not any(_is_ours(one) for base in bases for one in self.evaluate(unit, base))
 
     def in_prelude(self, rules: LinkRules, name: str, role: int = ANY) -> Values:
         prelude = prelude_of(rules)
@@ -220,11 +249,13 @@ class Lookup(ABC):
 
     def _parts(self, rules: LinkRules, space: str, name: str) -> Iterable[tuple[Unit, int]]:
         for unit in self.files.offering(member_offer(rules, space, name)):
-            for number in self.remembered(_shared_scopes, unit).get(space, ()):
+            for number in self.remembered(_shared_scopes, unit).get(rules.folded(space), ()):
                 yield unit, number
 
     def _bound(self, unit: Unit, number: int, name: str, role: int, hidden: int = 0) -> Values:
         """What one scope itself binds the name to, with imports followed."""
+        if unit.rules.ignores_case and role != links.VALUE:
+            name = name.lower()
         bindings = unit.scopes[number].bindings.get(name)
         if not bindings:
             return ()
@@ -251,15 +282,18 @@ class Lookup(ABC):
                     break
         if found:
             return self._received(_best(found), holder)
-        if rules.forwarding and name != rules.forwarding:
+        if rules.forwarding and name != rules.forwarding and self.member(holder, rules.forwarding):
             for target in self.call_method(holder, rules.forwarding):
                 found += self.member(target, name, role)
-        for ancestor in () if found else lineage:
+            return found
+        if name == rules.forwarding:
+            return ()
+        for ancestor in lineage[:1] if rules.traits else lineage:
             if isinstance(ancestor, Outside):
                 return self._outside(ancestor, name)
-            if isinstance(ancestor, Variable) and (found := self.member(ancestor, name, role)):
+            if isinstance(ancestor, Variable | Module) and (found := self.member(ancestor, name, role)):
                 break
-            if isinstance(ancestor, Scoped) and not ancestor.unit.path and not rules.forwarding:
+            if isinstance(ancestor, Scoped) and not ancestor.unit.path:
                 return (Foreign(f"{ancestor.unit.scopes[ancestor.scope].name}{rules.separator}{name}"),)
         return found
 
@@ -278,9 +312,13 @@ class Lookup(ABC):
 
     def _own_members(self, owner: Scoped, name: str, role: int) -> Values:
         found = self._in_parts(owner.unit, owner.scope, name, role)
-        for extension in self.remembered(self._extensions, owner.unit, owner.scope):
+        for extension in self.extensions(owner):
             if added := self._bound(extension.unit, extension.scope, name, role):
                 found += substitute(added, extension.arguments) if extension.arguments else added
+        return found
+
+    def extensions(self, owner: Scoped) -> tuple[Namespace, ...]:
+        found: tuple[Namespace, ...] = self.remembered(self._extensions, owner.unit, owner.scope)
         return found
 
     def _extensions(self, unit: Unit, number: int) -> tuple[Namespace, ...]:
@@ -293,6 +331,8 @@ class Lookup(ABC):
         found = []
         for other in units:
             for index in self.remembered(_extension_scopes, other).get(name, ()):
+                if other.path and not unit.path and self._only_conforms(other, index):
+                    continue
                 for subject in self.evaluate_scope(other, index):
                     if isinstance(subject, Object) and subject.unit is unit and subject.scope == number:
                         renamed = tuple(
@@ -331,6 +371,14 @@ class Lookup(ABC):
         return (value, *further)
 
 
+def _is_indexed(found: Value) -> bool:
+    return not isinstance(found, Foreign | Outside)
+
+
+def _is_ours(value: Value) -> bool:
+    return isinstance(value, Scoped) and bool(value.unit.path)
+
+
 def _has(found: Value, flag: int) -> bool:
     return isinstance(found, Declaration) and bool(found.binding.flags & flag)
 
@@ -349,7 +397,7 @@ def _shared_scopes(unit: Unit) -> dict[str, list[int]]:
     spaces: dict[str, list[int]] = {}
     for number, scope in enumerate(unit.scopes):
         if scope.shares is not None:
-            spaces.setdefault(unit.rules.space(unit.path, scope.shares), []).append(number)
+            spaces.setdefault(unit.rules.folded(unit.rules.space(unit.path, scope.shares)), []).append(number)
     return spaces
 
 

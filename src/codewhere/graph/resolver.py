@@ -1,7 +1,9 @@
 """One file's references to its edges. The result depends on the project alone, never on the order."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.memo import TooDeep
 from codewhere.graph.project import Project, RecordedFiles
@@ -76,6 +78,8 @@ class _FileResolver:
                 continue
             try:
                 found = self.evaluator.find(self.unit, number)
+                if kind == IMPLEMENTS and type(own := self.unit.expressions[number]) is links.Definition:
+                    found = tuple(satisfied_interfaces(self.evaluator, self.unit, own.scope))
                 if kind in (IMPORTS, links.IMPORTS_NAME):
                     self._import(kind, found, line, source)
                 elif kind in (EXTENDS, IMPLEMENTS):
@@ -112,7 +116,8 @@ class _FileResolver:
                     continue
                 if name := _external_name(one):
                     resolution.external.add((source, line, CALLS, name))
-                    is_open = is_open and type(one) is Foreign and one.undeclared
+                    is_abstract = name.rpartition(unit.rules.separator)[0] in unit.rules.library_interfaces
+                    is_open = is_open and (is_abstract or (type(one) is Foreign and one.undeclared))
                 else:  # a parameter or a field: what it holds is called
                     targets.update(dict.fromkeys(_targets_of(self.evaluator.held((one,)), Function, Type)))
                     is_open = is_open and type(callee) is links.Member
@@ -124,9 +129,17 @@ class _FileResolver:
             dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
             # Among overloads or definitions that cannot be told apart, only one is really called.
             certain = len(targets) == 1 or not unit.rules.overloads
-            resolution.edges.update((source, line, CALLS, target, certain, dispatched) for target in targets)
+            sure = self._in_usual_build(targets) if certain else ()
+            resolution.edges.update((source, line, CALLS, one, one in sure, dispatched) for one in targets)
         elif is_open and isinstance(callee, links.Name | links.Member):
             resolution.open_calls.add((source, line, callee.name, has_receiver))
+
+    def _in_usual_build(self, targets: Collection[Target]) -> Collection[Target]:
+        is_usual = self.unit.rules.in_usual_build
+        if not is_usual or len(targets) == 1:
+            return targets
+        usual = [target for target in targets if self.evaluator.files.cached(is_usual, target[0])]
+        return usual if len(usual) == 1 else ()
 
     def _use(self, kind: int, found: Values, line: int, source: int) -> None:
         for one in found:

@@ -52,8 +52,13 @@ class LinkRules:
     submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
     # A space's full name, from a file's path and what its text calls the space.
     space: Callable[[str, str], str] = lambda path, name: name
+    closed_spaces: bool = False  # no library adds to a space, so what one lacks is not external
+    # Given where a call has one target in each build. Of several, only that in the usual build is certain.
+    in_usual_build: Callable[[Files, str], bool] | None = None
     default_exports: Collection[str] = ()  # the members that, of a library, are the library itself
     separator: str = "."  # in the names of external targets
+    member_separator: str = ""  # between a library's class and its member, if that is another one
+    ignores_case: bool = False  # of spaces, and of types and functions, which are then bound in lower case
 
     # A file under `languages/` that declares library types whose results matter, such as lists.
     prelude: str = ""
@@ -63,7 +68,15 @@ class LinkRules:
     # Where a class's members are visible by their bare names: in its methods too, or in its body alone.
     bare_members: Literal["methods", "body", "nowhere"] = "nowhere"
     overloads: bool = False  # methods with one name add up along the bases, and arguments choose among them
+    classes_are_values: bool = False  # then `Apply` takes values, so that a list can hold classes
     calls_construct: bool = False  # calling a library's capitalised name gives an instance of it
+
+    # Our extensions may add to a library's types, and a library's base is not taken to have what a type lacks.
+    traits: bool = False
+    # Where types satisfy interfaces unsaid: the space in which each binds one of its methods' names to
+    # itself. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.
+    interfaces: str = ""
+    library_interfaces: Collection[str] = ()  # a call through one of these may reach our methods too
 
     # The methods that the language calls unseen.
     constructor: str = ""
@@ -71,6 +84,9 @@ class LinkRules:
     indexing: str = ""
     iteration: tuple[str, ...] = ()  # each on the result of the last, to get an element
     forwarding: str = ""  # to get the value that has the members which a smart pointer lacks
+
+    def folded(self, name: str) -> str:
+        return name.lower() if self.ignores_case else name
 
 
 @cache

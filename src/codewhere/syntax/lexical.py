@@ -1,0 +1,78 @@
+"""A linker for languages in which a variable is declared before its use and never changes its type."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.linking import MAX_CHOICES, Linker
+from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name
+from codewhere.syntax.outline import ParsedFile
+
+
+class LexicalLinker(Linker):
+    """Variables are settled during the walk, closures included, so blocks need no scopes."""
+
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self.variables: dict[str, int] = {}
+        self._hidden: list[tuple[str, int | None]] = []
+
+    def let(self, name: str, value: int) -> None:
+        self._hidden.append((name, self.variables.get(name)))
+        self.variables[name] = value
+
+    def mark(self) -> int:
+        """The start of a block, for `release`."""
+        return len(self._hidden)
+
+    def release(self, mark: int) -> None:
+        """Ends the variables that were declared since the mark."""
+        while len(self._hidden) > mark:
+            name, earlier = self._hidden.pop()
+            if earlier is None:
+                del self.variables[name]
+            else:
+                self.variables[name] = earlier
+
+    def visit_block(self, node: Node) -> int:
+        """Visits the children as one block, whose value is that of the last."""
+        mark, value = self.mark(), UNKNOWN
+        for child in node.named_children:
+            if not child.is_extra or child.is_error:
+                value = self.visit(child)
+        self.release(mark)
+        return value
+
+    def name(self, node: Node, role: int = ANY) -> int:
+        text = self.text(node)
+        value = self.variables.get(text)
+        return self.add(Name(self.scope, text, role)) if value is None else value
+
+    def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
+        text = self.text(node)
+        value = self.variables.get(text)
+        if value is None:
+            value = self.add(Name(self.scope, text, role))
+            self.refer(kind, value, node)
+        return value
+
+    def field(self, node: Node, name: str) -> int:
+        return self.visit(node.child_by_field_name(name))
+
+    def any_of(self, values: Iterable[int]) -> int:
+        """Of values that must have one type, the first whose type is known."""
+        known = tuple(dict.fromkeys(filter(None, values)))[:MAX_CHOICES]
+        return self.add(First(known)) if len(known) > 1 else known[0] if known else UNKNOWN
+
+    def group(self, values: Iterable[int]) -> int:
+        items = tuple(values)
+        return self.add(Group(items)) if any(items) else UNKNOWN
+
+    def item(self, of: int, position: int = -1) -> int:
+        return of and self.add(Item(of, position))
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children that are not comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
