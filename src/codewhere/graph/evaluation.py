@@ -42,7 +42,7 @@ class Evaluator(Lookup):
     def _evaluate(self, unit: Unit, number: int) -> Values:
         evaluate = self.evaluate
         match unit.expressions[number]:
-            case links.Name() | links.Member():
+            case links.Name() | links.Member() | links.Indexed():
                 return self.held(self.find(unit, number))
             case links.Call() as call:
                 return self._result(unit, call)
@@ -59,7 +59,9 @@ class Evaluator(Lookup):
             case links.Builtin(name):
                 return self.held(self.in_prelude(unit.rules, name))
             case links.Apply(of, items):
-                given = [self.instances(evaluate(unit, item)) for item in items[:MAX_GROUP]]
+                given = [evaluate(unit, item) for item in items[:MAX_GROUP]]
+                if not unit.rules.classes_are_values:
+                    given = list(map(self.instances, given))
                 return substitute(tuple(self._applied(value, given) for value in evaluate(unit, of)), ())
             case links.Group(items):
                 return substitute((Several(tuple(evaluate(unit, item) for item in items[:MAX_GROUP])),), ())
@@ -130,7 +132,7 @@ class Evaluator(Lookup):
                     result.append(Object(value.unit, value.scope, value.arguments))
             elif type(value) is Outside:
                 result.append(Outside(value.name, value.rules, is_instance=True))
-            elif not isinstance(value, Module | Namespace | Shared):
+            elif not isinstance(value, Namespace | Shared):
                 result.append(value)
         return distinct(result)
 

@@ -8,7 +8,7 @@ the depth limit strikes at the same references whether or not it is remembered.
 from collections.abc import Callable
 from typing import Any
 
-MAX_DEPTH = 80
+MAX_DEPTH = 64  # each level takes up to a dozen of Python's frames
 
 _NOTHING: frozenset[str] = frozenset()
 
@@ -30,6 +30,9 @@ class Memo:
 
     def __len__(self) -> int:
         return len(self._lasting)
+
+    def clear(self) -> None:
+        self._lasting.clear()
 
     def note(self, lookup: str) -> None:
         """Records that the computation in progress rests on this."""
@@ -54,21 +57,18 @@ class Memo:
             else:
                 self._met_cycle = True
         result, lookups, height = entry
-        if lookups:
-            self._rest_on(lookups)
+        if lookups and lookups is not self._lookups:
+            if not self._depth:
+                self._file_lookups |= lookups
+            elif not self._lookups:
+                self._lookups = lookups
+            elif not lookups <= self._lookups:
+                self._lookups |= lookups
         if height > self._height:
             self._height = height
         if height + self._depth > MAX_DEPTH:
             raise TooDeep
         return result
-
-    def _rest_on(self, lookups: frozenset[str]) -> None:
-        if not self._depth:
-            self._file_lookups |= lookups
-        elif not self._lookups:
-            self._lookups = lookups
-        elif not lookups <= self._lookups:
-            self._lookups |= lookups
 
     def _compute(self, key: tuple[Any, ...]) -> tuple[Any, frozenset[str], int]:
         if self._depth >= MAX_DEPTH:

@@ -33,11 +33,11 @@ class Project(Protocol):
 
 
 def member_offer(rules: LinkRules, space: str, name: str) -> str:
-    return f"member {rules.family} {space} {name}"
+    return rules.folded(f"member {rules.family} {space} {name}")
 
 
 def space_offer(rules: LinkRules, space: str) -> str:
-    return f"space {rules.family} {space}"
+    return rules.folded(f"space {rules.family} {space}")
 
 
 def extension_offer(rules: LinkRules, type_name: str) -> str:
@@ -71,13 +71,15 @@ class RecordedFiles:
         self._project = project
         self._languages = project.languages
         self.root_name = project.root_name
-        self.forget()
-
-    def forget(self) -> None:
-        """Frees what was loaded and computed."""
         self.memo = Memo()
         self.loaded_bytes = 0
         self._units: dict[str, Unit | None] = {}
+
+    def forget(self) -> None:
+        """Frees what was loaded and computed."""
+        self.memo.clear()
+        self._units.clear()
+        self.loaded_bytes = 0
 
     def exists(self, path: str) -> bool:
         self.memo.note(EXISTS + path)

@@ -25,8 +25,8 @@ from codewhere.syntax import links
 from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, MENTIONS, REFERENCES
 
 # Beyond either of these, everything that was loaded and remembered is dropped.
-MAX_LOADED_BYTES = 8_000_000
-MAX_REMEMBERED = 150_000
+MAX_LOADED_BYTES = 5_000_000
+MAX_REMEMBERED = 90_000
 
 Target = tuple[str, int]  # a path, and a symbol's key or 0 for the file
 
@@ -53,7 +53,6 @@ class Resolver:
     def resolve(self, path: str) -> Resolution:
         if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.memo) > MAX_REMEMBERED:
             self._files.forget()
-            self._evaluator = Evaluator(self._files)
         resolution = Resolution()
         if unit := self._files.unit(path):
             _FileResolver(self._evaluator, unit, resolution).run()

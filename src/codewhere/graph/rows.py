@@ -3,7 +3,7 @@
 import gc
 import re
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,6 @@ class Catalog(msgspec.Struct):
     ids: dict[str, int]
     keys: dict[str, bytes]
     languages: dict[str, str]
-    offers: dict[str, list[str]]
 
 
 class _Symbols(msgspec.Struct, array_like=True):
@@ -38,7 +37,10 @@ class _Symbols(msgspec.Struct, array_like=True):
 
 
 class StoredProject:
-    def __init__(self, catalog: Catalog, content: ContentStore) -> None:
+    def __init__(
+        self, catalog: Catalog, content: ContentStore, offering: Callable[[str], Sequence[str]]
+    ) -> None:
+        self._offering = offering
         self.catalog = catalog
         self.root_name = catalog.root_name
         self._content = content
@@ -58,7 +60,7 @@ class StoredProject:
         return msgspec.msgpack.decode(outline, type=_Symbols).symbols
 
     def offering(self, offer: str) -> Sequence[str]:
-        return self.catalog.offers.get(offer, ())
+        return self._offering(offer)
 
 
 def lookup_hash(lookup: str) -> int:
@@ -121,8 +123,10 @@ def _last_part(full_name: str) -> str:
 
 @lru_cache(maxsize=1)
 def _maker_for(catalog_path: str) -> RowMaker:
-    catalog = msgspec.msgpack.decode(Path(catalog_path).read_bytes(), type=Catalog)
-    return RowMaker(StoredProject(catalog, ContentStore(Path(catalog.content))))
+    encoded = Path(catalog_path).read_bytes()
+    catalog, offers = msgspec.msgpack.decode(encoded, type=tuple[Catalog, dict[str, tuple[str, ...]]])
+    content = ContentStore(Path(catalog.content))
+    return RowMaker(StoredProject(catalog, content, lambda offer: offers.get(offer, ())))
 
 
 def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:

@@ -46,6 +46,7 @@ CREATE TABLE hierarchy (
 
 -- For updates: what each file adds to shared spaces, and hashes of what resolving it looked up.
 CREATE TABLE offers (file INTEGER, offer TEXT, PRIMARY KEY (file, offer)) WITHOUT ROWID;
+CREATE INDEX offers_by_name ON offers (offer);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 """
 

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
+from functools import cache
 
 import msgspec
 
@@ -36,7 +37,7 @@ def update(connection: sqlite3.Connection, snapshot: Snapshot, workers: Workers,
     progress.begin("linking", len(paths))
     if change.stored:
         change.delete_rows(paths)
-    for rows in _resolve(change.catalog(), paths, snapshot, workers, progress):
+    for rows in _resolve(change, paths, workers, progress):
         for table, values in rows.items():
             if values:
                 marks = ", ".join("?" * len(values[0]))
@@ -136,29 +137,37 @@ class _Change:
         for table in ("hierarchy", "lookups"):
             self.connection.executemany(f"DELETE FROM {table} WHERE file = ?", [(file,) for file in files])
 
-    def catalog(self) -> Catalog:
+    def offering(self, offer: str) -> list[str]:
+        query = "SELECT path FROM offers JOIN files ON file = id WHERE offer = ? ORDER BY path"
+        return [path for (path,) in self.connection.execute(query, (offer,))]
+
+    def all_offers(self) -> dict[str, list[str]]:
         offering: dict[str, list[str]] = {}
         query = "SELECT offer, path FROM files CROSS JOIN offers ON file = id ORDER BY path"
         for offer, path in self.connection.execute(query):
             offering.setdefault(offer, []).append(path)
+        return offering
+
+    def catalog(self) -> Catalog:
         keys = {path: entry.key for path, entry in self.entries.items()}
         languages = {path: entry.language for path, entry in self.entries.items()}
         content = str(self.snapshot._content.database.path)
-        return Catalog(os.path.basename(self.snapshot.root), content, self.ids, keys, languages, offering)
+        return Catalog(os.path.basename(self.snapshot.root), content, self.ids, keys, languages)
 
 
-def _resolve(
-    catalog: Catalog, paths: list[str], snapshot: Snapshot, workers: Workers, progress: Progress
-) -> Iterator[Rows]:
+def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Progress) -> Iterator[Rows]:
+    catalog, snapshot = change.catalog(), change.snapshot
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
     if len(paths) <= FEW_FILES:
-        yield from map(RowMaker(StoredProject(catalog, snapshot._content)).rows, batches)
+        yield from map(
+            RowMaker(StoredProject(catalog, snapshot._content, cache(change.offering))).rows, batches
+        )
         return
     folder = snapshot.folder / DERIVED
     for left_over in folder.glob("catalog.*"):
         left_over.unlink()
     shared = folder / f"catalog.{os.urandom(8).hex()}"
-    shared.write_bytes(msgspec.msgpack.encode(catalog))
+    shared.write_bytes(msgspec.msgpack.encode((catalog, change.all_offers())))
     try:
         yield from workers.each(
             lambda batch: workers.call(BATCH_SECONDS, rows_in_worker, str(shared), batch),

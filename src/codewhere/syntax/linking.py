@@ -45,6 +45,8 @@ MAX_NESTING = 80  # of `visit`: what lies deeper is read afterwards, and its val
 MAX_SCOPES = 60  # that a name is looked for in
 MAX_CHOICES = 8
 FOREVER = 1 << 62
+_NAMED = (Name, Definition)
+_SCOPE_STEPS = (None,) * MAX_SCOPES
 
 
 class Linker:
@@ -71,10 +73,12 @@ class Linker:
         self.branch_end = FOREVER  # the offset up to which what is assigned now is sure to hold
         self.misread: list[Node] = []
         self._source = parsed.source
+        self._ascii = parsed.source.decode() if parsed.source.isascii() else ""  # quicker to slice
         self._numbers: dict[AnyExpression, int] = {}
         self._references: dict[tuple[int, int, int, int], None] = {}
         # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
         self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
+        self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
         self._imported: set[int] = set()
         self._functions = [0]  # by scope, the key of the function symbol that it is in
         self._nesting = 0
@@ -136,6 +140,8 @@ class Linker:
         return value
 
     def text(self, node: Node) -> str:
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
         return self._source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     # Expressions
@@ -150,7 +156,12 @@ class Linker:
     def name(self, node: Node, role: int = ANY) -> int:
         """What the identifier stands for at its place."""
         name, scope = self.text(node), self.scope
-        for _ in range(MAX_SCOPES):
+        history = self._locals.get((scope, name))
+        if history:  # by far the most common case: a local whose last assignment is sure to hold
+            binding, sure_until, _ = history[-1]
+            if binding.role & role and node.start_byte < sure_until:
+                return binding.value
+        for _ in _SCOPE_STEPS:
             kind = self.scopes[scope].kind
             if kind < CALLABLE:
                 break
@@ -167,10 +178,15 @@ class Linker:
         is_unbound = here.kind == CLASS and self.rules.bare_members == "body" and name not in here.bindings
         return self.add(Name(here.parent if is_unbound else self.scope, name, role))
 
+    def local(self, name: str, scope: int, offset: int) -> int | None:
+        """The value that a variable of this scope has at an offset, or None if it has none yet."""
+        history = self._locals.get((scope, name))
+        return self._current(history, offset) if history else None
+
     def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
         """As `name`, with a reference unless the identifier is a local variable."""
         value = self.name(node, role)
-        if value in self._imported or isinstance(self.expressions[value], Name | Definition):
+        if value in self._imported or type(self.expressions[value]) in _NAMED:
             self.refer(kind, value, node)
         return value
 
@@ -190,11 +206,17 @@ class Linker:
 
     def builtin(self, name: str, *arguments: int) -> int:
         """An instance of a type in the prelude."""
-        generic = self.add(Builtin(name))
-        return self.instance(self.add(Apply(generic, arguments)) if any(arguments) else generic)
+        value = self._builtins.get((name, arguments))
+        if value is None:
+            generic = self.add(Builtin(name))
+            value = self.instance(self.add(Apply(generic, arguments)) if any(arguments) else generic)
+            self._builtins[name, arguments] = value
+        return value
 
     def either(self, values: Iterable[int]) -> int:
-        known = tuple(dict.fromkeys(filter(None, values)))[:MAX_CHOICES]
+        known = tuple(filter(None, values))
+        if len(known) > 1:
+            known = tuple(dict.fromkeys(known))[:MAX_CHOICES]
         return self.add(Either(known)) if len(known) > 1 else known[0] if known else UNKNOWN
 
     def first(self, preferred: int, otherwise: int) -> int:
@@ -241,7 +263,7 @@ class Linker:
     def enclosing(self, *kinds: int) -> int:
         """The number of the nearest scope of one of these kinds, or 0."""
         scope = self.scope
-        for _ in range(MAX_SCOPES):
+        for _ in _SCOPE_STEPS:
             if scope == 0 or self.scopes[scope].kind in kinds:
                 return scope
             scope = self.scopes[scope].parent
@@ -263,7 +285,7 @@ class Linker:
     def assign(self, name: Node, value: int) -> bool:
         """Gives the nearest variable of this name a new value. False if none was declared so far."""
         text, scope = self.text(name), self.scope
-        for _ in range(MAX_SCOPES):
+        for _ in _SCOPE_STEPS:
             holder = self.scopes[scope]
             if holder.kind not in (CLASS, EXTENSION) and (earlier := holder.bindings.get(text)):
                 declared = earlier[0].value if earlier[0].flags & DECLARED else UNKNOWN
@@ -310,7 +332,7 @@ class Linker:
             if type(expression) is not Name:
                 continue
             at, name, start = expression.scope, expression.name, -1
-            for _ in range(MAX_SCOPES):
+            for _ in _SCOPE_STEPS:
                 scope = scopes[at]
                 if scope.kind >= CALLABLE:
                     stops = bool(scope.wildcards)

@@ -44,23 +44,23 @@ class Expression(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """Fields named `scope` number a scope; `of` and `items` number expressions."""
 
 
-class Unknown(Expression, tag=0):
+class Unknown(Expression, tag=0, frozen=True):
     pass
 
 
-class Name(Expression, tag=1):
+class Name(Expression, tag=1, frozen=True):
     scope: int  # where the search begins
     name: str
     role: int = ANY
 
 
-class Member(Expression, tag=2):
+class Member(Expression, tag=2, frozen=True):
     of: int
     name: str
     role: int = ANY
 
 
-class Call(Expression, tag=3):
+class Call(Expression, tag=3, frozen=True):
     """The result of a call. Calling a class gives an instance."""
 
     of: int
@@ -68,109 +68,115 @@ class Call(Expression, tag=3):
     spread: bool = False  # there may be more of them
 
 
-class Import(Expression, tag=4):
+class Import(Expression, tag=4, frozen=True):
     """The module that the language's rules find for this text."""
 
     specifier: str
 
 
-class Space(Expression, tag=5):
+class Space(Expression, tag=5, frozen=True):
     """A package or namespace that spans files, by its full name with dots. "" is the global one."""
 
     name: str
 
 
-class Builtin(Expression, tag=6):
+class Builtin(Expression, tag=6, frozen=True):
     """A declaration of the language's prelude, whatever shadows its name."""
 
     name: str
 
 
-class Definition(Expression, tag=7):
+class Definition(Expression, tag=7, frozen=True):
     """The function, class or namespace that a scope is."""
 
     scope: int
 
 
-class Instance(Expression, tag=8):
+class Instance(Expression, tag=8, frozen=True):
     """A value of a type. What is a value already stays as it is."""
 
     of: int
 
 
-class TypeOf(Expression, tag=9):
+class TypeOf(Expression, tag=9, frozen=True):
     """The class of a value."""
 
     of: int
 
 
-class Super(Expression, tag=10):
+class Super(Expression, tag=10, frozen=True):
     """An instance of a class, with only what it inherits."""
 
     scope: int
 
 
-class Apply(Expression, tag=11):
+class Apply(Expression, tag=11, frozen=True):
     """A generic type or function with its type arguments."""
 
     of: int
     items: tuple[int, ...]
 
 
-class TypeParameter(Expression, tag=12):
+class TypeParameter(Expression, tag=12, frozen=True):
     scope: int  # with the name, tells it from others
     name: str
     of: int = UNKNOWN  # its bound
 
 
-class Either(Expression, tag=13):
+class Either(Expression, tag=13, frozen=True):
     """All of these: a union, a conditional, `a or b`."""
 
     items: tuple[int, ...]
 
 
-class First(Expression, tag=14):
+class First(Expression, tag=14, frozen=True):
     """The first of these that leads anywhere."""
 
     items: tuple[int, ...]
 
 
-class Group(Expression, tag=15):
+class Group(Expression, tag=15, frozen=True):
     """A tuple, a tuple's type, or several results."""
 
     items: tuple[int, ...]
 
 
-class Item(Expression, tag=16):
+class Item(Expression, tag=16, frozen=True):
     """One of a group by its position (-1 for any), or what indexing a container gives."""
 
     of: int
     position: int = -1
 
 
-class Element(Expression, tag=17):
+class Element(Expression, tag=17, frozen=True):
     """What a loop over it yields."""
 
     of: int
 
 
-class Unwrap(Expression, tag=18):
+class Unwrap(Expression, tag=18, frozen=True):
     """What this method of a wrapper returns, as for `await`, `?` or `->`. Other values pass through."""
 
     of: int
     name: str
 
 
-class Parameter(Expression, tag=19):
+class Parameter(Expression, tag=19, frozen=True):
     """What a function takes at this position. This gives a callback the types of its parameters."""
 
     of: int
     position: int
 
 
+class Indexed(Expression, tag=20, frozen=True):
+    """What this leads to in the indexed code or the prelude, and nothing if it leads to a library."""
+
+    of: int
+
+
 AnyExpression = (
     Unknown | Name | Member | Call | Import | Space | Builtin | Definition | Instance | TypeOf | Super
-    | Apply | TypeParameter | Either | First | Group | Item | Element | Unwrap | Parameter
+    | Apply | TypeParameter | Either | First | Group | Item | Element | Unwrap | Parameter | Indexed
 )  # fmt: skip
 
 

@@ -66,7 +66,8 @@ class ModuleLinker(TypeLinker):
 
     def _names(self, specifier: Node) -> tuple[str, str]:
         """The two names of `a as b`."""
-        name, alias = specifier.named_children[0], specifier.named_children[-1]
+        name = specifier.child_by_field_name("name") or specifier
+        alias = specifier.child_by_field_name("alias") or name
         return self.text(name).strip("'\""), self.text(alias).strip("'\"")
 
     def on_import_statement(self, node: Node) -> int:
@@ -104,7 +105,7 @@ class ModuleLinker(TypeLinker):
                     alias, self._binding_from(module, name, specifier) if source else self._own(name)
                 )
         elif whole := tokens.get("namespace_export"):
-            self._export(self.text(whole.named_children[-1]), Binding(module, flags=ALIAS))
+            self._export(self.text(whole.children[-1]), Binding(module, flags=ALIAS))
         elif module:
             self.scopes[self.exports].wildcards += (module,)
         return UNKNOWN

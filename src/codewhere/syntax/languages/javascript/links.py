@@ -254,7 +254,9 @@ class ScriptLinker(DeclarationLinker):
         return value and self.add(Unwrap(value, AWAITED))
 
     def on_parenthesized_expression(self, node: Node, expected: int = 0, name: Node | None = None) -> int:
-        return [self.value(child, expected, name) for child in parts(node)][0]
+        inner, *annotation = parts(node)
+        stated = self.visit(annotation[0]) if annotation else UNKNOWN
+        return self.first(stated, self.value(inner, expected, name))
 
     on_non_null_expression = on_sequence_expression = DeclarationLinker.last_part
 
@@ -314,6 +316,7 @@ RULES = LinkRules(
     prelude="typescript/prelude.txt",
     builtins=frozenset(_GLOBALS.split()),
     default_exports=(DEFAULT, WHOLE),
+    classes_are_values=True,
     constructor="constructor",
     call=CALL,
     indexing=INDEX,

@@ -1,0 +1,199 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from codewhere.files.scan import Rules
+from codewhere.graph import update
+from codewhere.graph.schema import KEY_BITS
+from codewhere.graph.store import Behind, Graph
+from codewhere.index.progress import Cancelled, Progress
+from codewhere.index.root_index import DERIVED, RootIndex
+from codewhere.index.store import Store
+from codewhere.settings import load_settings
+
+TAX = "def levy():\n    return 1\n"
+TILL = "from tax import levy\ndef total():\n    levy()\n"
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    store = Store(load_settings({"CODEWHERE_HOME": str(tmp_path_factory.mktemp("home"))}))
+    yield store
+    store.workers.close()
+
+
+class Repository:
+    def __init__(self, store, folder):
+        self.store, self.folder, self.root = store, folder, folder / "root"
+        self.root.mkdir()
+        self.index = RootIndex(store, str(self.root))
+        self.graph = Graph(self.index.folder / DERIVED, store.workers)
+        self.rebuilds = 0
+
+    def write(self, files):
+        for path, text in files.items():
+            if text is None:
+                (self.root / path).unlink(missing_ok=True)
+            else:
+                (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+                (self.root / path).write_text(text)
+        self.snapshot = self.index.refresh(Rules((), 1000, 1 << 20), Progress())
+
+    def edit(self, files):
+        """Returns how many files were resolved, and checks the graph against a rebuilt one."""
+        self.write(files)
+        progress = Progress()
+        self.graph.sync(self.snapshot, progress)
+        assert self.contents(self.graph) == self.rebuilt()
+        return progress.total
+
+    def rebuilt(self):
+        self.rebuilds += 1
+        graph = Graph(self.folder / f"rebuilt-{self.rebuilds}", self.store.workers)
+        graph.sync(self.snapshot, Progress())
+        return self.contents(graph)
+
+    def contents(self, graph):
+        """Every row, with names in place of ids."""
+        with graph.reading(self.snapshot) as connection:
+            names = {
+                file << KEY_BITS: path for file, path in connection.execute("SELECT id, path FROM files")
+            }
+            for node, name, line in connection.execute("SELECT id, qualified_name, line FROM symbols"):
+                names[node] = f"{names[node >> KEY_BITS << KEY_BITS]}:{name}@{line}"
+            tables = ("symbols", "edges", "external_edges", "open_calls")
+            queries = {table: f"SELECT * FROM {table}" for table in tables}
+            queries["hierarchy"] = "SELECT subtype, supertype FROM hierarchy"
+            return {
+                (table, *(names[v] if isinstance(v, int) and v >> KEY_BITS else v for v in row))
+                for table, query in queries.items()
+                for row in connection.execute(query)
+            }
+
+    def calls(self):
+        return {(row[1], row[4]) for row in self.contents(self.graph) if row[0] == "edges" and row[3] == 0}
+
+
+@pytest.fixture
+def repository(store, tmp_path):
+    return Repository(store, tmp_path)
+
+
+def test_a_callee_that_moves_goes_and_comes_back(repository):
+    assert repository.edit({"tax.py": TAX, "till.py": TILL, "other.py": "print()\n"}) == 3
+    assert repository.edit({"tax.py": "# rates\n" + TAX.replace("return", "x = len([])\n    return")}) == 1
+    assert repository.calls() == {("till.py:total@2", "tax.py:levy@2")}
+    assert repository.edit({"tax.py": "# gone\n"}) == 2
+    assert repository.calls() == set()
+    repository.edit({"tax.py": None})
+    repository.edit({"tax.py": TAX})
+    assert repository.calls() == {("till.py:total@2", "tax.py:levy@1")}
+
+
+def test_pending_counts_changes_and_creates_nothing(repository):
+    repository.write({"tax.py": TAX, "till.py": TILL})
+    assert repository.graph.pending(repository.snapshot) == 2
+    assert not (repository.index.folder / DERIVED).exists()
+    repository.edit({})
+    assert repository.graph.pending(repository.snapshot) == 0
+    repository.write({"tax.py": None, "a.py": "a = 1\n", "b.py": "b = 1\n"})
+    assert repository.graph.pending(repository.snapshot) == 3
+
+
+def test_a_cancelled_sync_leaves_the_earlier_graph(repository):
+    repository.edit({"tax.py": TAX, "till.py": TILL})
+    earlier, before = repository.snapshot, repository.contents(repository.graph)
+    repository.write({"tax.py": "# gone\n"})
+
+    class Impatient(Progress):
+        def tick(self):
+            if self.done:
+                raise Cancelled
+
+    with pytest.raises(Cancelled):
+        repository.graph.sync(repository.snapshot, Impatient())
+    with pytest.raises(Behind):
+        repository.contents(repository.graph)
+    repository.snapshot = earlier
+    assert repository.contents(repository.graph) == before
+
+
+def test_a_reader_keeps_its_snapshot_while_another_syncs(repository, store):
+    repository.edit({"tax.py": TAX, "till.py": TILL})
+    with repository.graph.reading(repository.snapshot) as connection:
+        repository.write({"till.py": None})
+        Graph(repository.index.folder / DERIVED, store.workers).sync(repository.snapshot, Progress())
+        assert connection.execute("SELECT count(*) FROM edges WHERE type = 0").fetchone() == (1,)
+    assert repository.calls() == set()
+
+
+def test_workers_give_the_same_graph(repository, monkeypatch):
+    repository.edit(
+        {"tax.py": TAX, "till.py": TILL, "a.ts": "track()\n", "g.d.ts": "declare function track()\n"}
+    )
+    monkeypatch.setattr(update, "FEW_FILES", 0)
+    monkeypatch.setattr(update, "BATCH_FILES", 1)
+    assert repository.rebuilt() == repository.contents(repository.graph)
+
+
+def test_reading_loads_neither_resolver_nor_parser():
+    code = "import sys, codewhere.graph.store; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"tree_sitter", "codewhere.graph.resolver"} & set(loaded.split())
+
+
+PYTHON = (
+    "from {m} import *\n",
+    "from {m} import {C}, make, v\n",
+    "import {m}\nv = {m}.make()\n",
+    "class {C}({D}):\n    def run(self): return {D}()\n",
+    "class {C}:\n    def __init__(self): self.part = {D}()\n    def run(self): return self.part\n",
+    "def make():\n    x = {C}()\n    return x\n",
+    "def make():\n    x = {C}()\n    return (lambda: x)()\n",
+    "v.run().run()\nmake().part.run()\n",
+    "# a comment\n",
+)
+TYPESCRIPT = (
+    "export * from '{m}'\n",
+    "import {{ {C}, make }} from '{m}'\n",
+    "export class {C} extends {D} {{ run() {{ return new {D}() }} }}\n",
+    "export function make() {{ const x = new {C}(); return x }}\n",
+    "declare global {{ function helper(): {C} }}\n",
+    "make().run().run()\nhelper().run()\n",
+)
+
+
+def random_edit(rng, language):
+    if language == "python":
+        paths = ["a.py", "b.py", "p/__init__.py", "p/c.py", "p.py", "src/a.py"]
+        pieces, modules = PYTHON, ["a", "b", "p", "p.c"]
+    else:
+        paths = ["a.ts", "b.ts", "b/index.ts", "c.ts", "tsconfig.json"]
+        pieces, modules = TYPESCRIPT, ["./a", "./b", "./c", "alias"]
+    path = rng.choice(paths)
+    if rng.random() < 0.15:
+        return path, None
+    if path == "tsconfig.json":
+        return path, '{"compilerOptions": {"paths": {"alias": ["./' + rng.choice("abc") + '"]}}}'
+    chosen = rng.choices(pieces, k=rng.randint(2, 7))
+    return path, "".join(
+        p.format(m=rng.choice(modules), C=rng.choice("AB"), D=rng.choice("AB")) for p in chosen
+    )
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("language", ["python", "typescript"])
+def test_after_any_edits_the_graph_equals_a_rebuilt_one(repository, language, seed):
+    rng = random.Random(seed)
+    files, calls = {}, set()
+    for _ in range(30):
+        edits = dict(random_edit(rng, language) for _ in range(rng.randint(1, 2)))
+        if rng.random() < 0.4 and (present := [path for path, text in files.items() if text]):
+            path = rng.choice(present)  # a small change, which may or may not show from outside
+            edits = {path: "\n" + files[path].replace(*rng.sample(["A()", "B()"], 2), 1)}
+        files |= edits
+        repository.edit(edits)
+        calls |= repository.calls()
+    assert any(source.partition(":")[0] != target.partition(":")[0] for source, target in calls)
