@@ -1,0 +1,123 @@
+"""What PHP writes as strings and arrays: callbacks, the names of WordPress hooks, and included paths."""
+
+import re
+from posixpath import normpath
+
+from tree_sitter import Node
+
+from codewhere.syntax.languages.php.modules import HOOKS
+from codewhere.syntax.languages.php.names import NameLinker
+from codewhere.syntax.links import FUNCTION, IMPORTS, MENTIONS, REFERENCES, TYPE, UNKNOWN, Import, Member
+
+STRINGS = ("string", "encapsed_string")
+
+_CALLABLE = re.compile(r"(?:([\w\\]+)::)?([\w\\]*\w)")
+_FIRING = frozenset((
+    "do_action", "do_action_ref_array", "do_action_deprecated",
+    "apply_filters", "apply_filters_ref_array", "apply_filters_deprecated",
+))  # fmt: skip
+_LISTENING = frozenset((
+    "add_action", "add_filter", "remove_action", "remove_filter", "has_action", "has_filter", "did_action",
+    "doing_action", "doing_filter", "remove_all_actions", "remove_all_filters",
+))  # fmt: skip
+# The functions that take a callback, by its position. Elsewhere a bare string is only a string.
+_TAKERS = (
+    "array_map call_user_func call_user_func_array forward_static_call ob_start register_shutdown_function"
+    " set_error_handler set_exception_handler spl_autoload_register",
+    "add_action add_filter remove_action remove_filter has_action has_filter add_shortcode add_feed"
+    " register_activation_hook register_deactivation_hook register_uninstall_hook array_filter array_reduce"
+    " array_walk array_walk_recursive preg_replace_callback uasort uksort usort",
+    "add_meta_box add_settings_field add_settings_section wp_add_dashboard_widget",
+    "",
+    "add_menu_page add_options_page add_management_page add_theme_page add_plugins_page add_users_page"
+    " add_dashboard_page add_posts_page add_pages_page add_media_page add_comments_page",
+    "add_submenu_page",
+)
+_CALLBACK_AT = {name: position for position, names in enumerate(_TAKERS) for name in names.split()}
+_FILE = "./file"  # stands for the file's own path
+
+
+class CallableLinker(NameLinker):
+    def literal(self, node: Node) -> str:
+        """The value of a string that is known without running anything, or ""."""
+        text = ""
+        while node.type == "binary_expression" and node.children[1].type == ".":
+            right = node.named_children[-1]
+            if right.type not in STRINGS or not (part := self.literal(right)):
+                return ""
+            node, text = node.named_children[0], part + text
+        if node.type in STRINGS:
+            is_plain = all(part.type in ("string_content", "escape_sequence") for part in node.named_children)
+            return self.text(node)[1:-1].replace("\\\\", "\\") + text if is_plain else ""
+        if node.type == "name" and (magic := self.text(node)) in ("__NAMESPACE__", "__CLASS__"):
+            return (self.namespace if magic == "__NAMESPACE__" else "self") + text
+        return ""
+
+    def named_class(self, name: str) -> int:
+        """A class that a string names: in full, whatever the file imports."""
+        return (
+            self.qualified(name, TYPE) if name in ("self", "static", "parent") else self.absolute(name, TYPE)
+        )
+
+    def callback(self, node: Node, kind: int = REFERENCES) -> None:
+        """Refers to the function or method that a string names."""
+        if match := _CALLABLE.fullmatch(self.literal(node)):
+            owner, name = match.groups()
+            if owner:
+                self.method_callback(self.named_class(owner), name, node)
+            else:
+                self.refer(kind, self.absolute(name, FUNCTION), node)
+
+    def method_callback(self, receiver: int, name: str, at: Node) -> None:
+        if receiver and name.isidentifier():
+            self.refer(MENTIONS, self.add(Member(self.instance(receiver), name, FUNCTION)), at)
+
+    def string_arguments(self, function: str, arguments: list[Node], at: Node) -> None:
+        """Reads the hook and the callback, if this function takes them."""
+        if arguments and arguments[0].type in STRINGS and (function in _FIRING or function in _LISTENING):
+            name = self.text(arguments[0])[1:-1]  # a part that varies stays as written: `save_{$type}`
+            hook = self.add(Member(self.add(Import(HOOKS)), name)) if name else UNKNOWN
+            if function in _FIRING:
+                self.call(hook, (), at)
+            else:
+                self.refer(REFERENCES, hook, at)
+        if (position := _CALLBACK_AT.get(function, len(arguments))) < len(arguments):
+            self.callback(arguments[position])
+
+    def on_include_expression(self, node: Node) -> int:
+        target = node.named_children[-1]
+        self.visit(target)
+        while target.type == "parenthesized_expression":
+            target = target.named_children[0]
+        if path := self._included(target):
+            self.refer(IMPORTS, self.add(Import(path)), node)
+        return UNKNOWN
+
+    on_include_once_expression = on_require_expression = on_require_once_expression = on_include_expression
+
+    def _included(self, node: Node) -> str:
+        path = ""
+        while node.type == "binary_expression":
+            if not (part := self.literal(node.named_children[-1])):
+                return ""
+            node, path = node.named_children[0], part + path
+        if node.type in STRINGS:
+            start = self.literal(node)
+            return start + path if start and start[0] != "/" else ""
+        folder = self._folder(node)
+        return f"./{normpath(f'{folder}/{path}')}" if folder and path else path.lstrip("/")
+
+    def _folder(self, node: Node) -> str:
+        """From the file's own folder to the one that `__DIR__` or `dirname(__FILE__, 2)` gives."""
+        levels = 0
+        while node.type == "function_call_expression":
+            function, *_, listed = node.named_children
+            if (
+                self.text(function).lstrip("\\") not in ("dirname", "plugin_dir_path")
+                or not listed.named_children
+            ):
+                return ""
+            node, count = listed.named_children[0].named_children[-1], self.text(listed.named_children[-1])
+            levels += int(count) if len(count) == 1 and count.isdecimal() else 1
+        start = {"__DIR__": ".", "__FILE__": _FILE}.get(self.text(node), "")
+        return start and start + "/.." * levels

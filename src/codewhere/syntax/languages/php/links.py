@@ -1,0 +1,391 @@
+"""PHP's variables, expressions and calls."""
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.php import modules
+from codewhere.syntax.languages.php.callables import STRINGS
+from codewhere.syntax.languages.php.declarations import NAMES, DeclarationLinker
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.linking import MAX_SCOPES
+from codewhere.syntax.links import (
+    CLASS,
+    FUNCTION,
+    MENTIONS,
+    REFERENCES,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Binding,
+    Member,
+)
+from codewhere.syntax.outline import ParsedFile
+
+_PROPERTIES = ("member_access_expression", "scoped_property_access_expression")
+_EXITS = ("return", "throw", "continue", "break")
+
+
+class PhpLinker(DeclarationLinker):
+    skipped = (
+        "text", "text_interpolation", "php_tag", "integer", "float", "boolean", "null", "nowdoc",
+        "string_content", "heredoc_start", "heredoc_end", "declare_directive", "goto_statement",
+        "named_label_statement",
+    )  # fmt: skip
+
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self._arrows: set[int] = set()  # the scopes that see the variables around them
+        self._documented: dict[str, int] = {}  # by `@var`, for the statement that follows
+
+    # Variables
+
+    def on_variable_name(self, node: Node) -> int:
+        name, scope = self.text(node), self.scope
+        if name == "$this":
+            return self.instance(self.qualified("self", TYPE))
+        for _ in range(MAX_SCOPES):
+            if (value := self.local(name, scope, node.start_byte)) is not None:
+                return value
+            if scope not in self._arrows:
+                break
+            scope = self.scopes[scope].parent
+        return UNKNOWN
+
+    def on_comment(self, node: Node) -> int:
+        if self.parsed.source.startswith(b"/*", node.start_byte):
+            self.docblock = node
+            if (
+                self.scopes[self.scope].kind != CLASS
+                and b"@var" in self.parsed.source[node.start_byte : node.end_byte]
+            ):
+                self._documented = {
+                    name if name[:1] == "$" else "": self.documented_type(text)
+                    for tag, text, name in self.tags(node)
+                    if tag == "var"
+                }
+                for name, value in self._documented.items():
+                    self.bind(name, Binding(value))
+        return UNKNOWN
+
+    def on_global_declaration(self, node: Node) -> int:
+        for variable in node.named_children:
+            name = self.text(variable)
+            if self.local(name, self.scope, node.start_byte) is None:
+                usual = self.instance(self.absolute("wpdb", TYPE)) if name == "$wpdb" else UNKNOWN
+                self.bind(name, Binding(self.local(name, self.top, node.start_byte) or usual))
+        return UNKNOWN
+
+    def on_assignment_expression(self, node: Node) -> int:
+        left, right = node.named_children[0], node.named_children[-1]
+        documented, self._documented = self._documented, {}
+        value = self.visit(right)
+        if documented:
+            value = documented.get(self.text(left)) or documented.get("") or value
+        return self._store(left, value)
+
+    on_reference_assignment_expression = on_static_variable_declaration = on_assignment_expression
+
+    def on_augmented_assignment_expression(self, node: Node) -> int:
+        left = node.named_children[0]
+        value = self.either((self.visit(left), self.visit(node.named_children[-1])))
+        return self._store(left, value) if node.children[1].type == "??=" else UNKNOWN
+
+    def _store(self, target: Node, value: int) -> int:
+        kind = target.type
+        if kind == "variable_name":
+            self.bind(self.text(target), Binding(value))
+        elif kind == "by_ref":
+            self.within(self._store, target.named_children[-1], value)
+        elif kind == "list_literal":
+            for child in target.named_children:
+                self.within(self._store, child, UNKNOWN)
+        elif kind == "subscript_expression" and value:
+            for key in target.named_children[1:]:
+                self.visit(key)
+            self.within(self._store, target.named_children[0], self.array_of(value))
+        else:
+            self.visit(target)
+            if (
+                kind in _PROPERTIES
+                and value
+                and self.text(target.named_children[0]) in ("$this", "self", "static")
+            ):
+                name = "$" + self.text(target.named_children[-1]).removeprefix("$")
+                if owner := self.enclosing(CLASS):
+                    self.bind(name, Binding(value, flags=links.ASSIGNED, role=VALUE), owner)
+        return value
+
+    def on_anonymous_function(self, node: Node) -> int:
+        captured = []
+        for clause in node.named_children:
+            for used in clause.named_children if clause.type == "anonymous_function_use_clause" else ():
+                variable = used.named_children[-1] if used.type == "by_ref" else used
+                captured.append((self.text(variable), self.visit(variable)))
+        return self.function(node, None, captured)
+
+    def on_arrow_function(self, node: Node) -> int:
+        self._arrows.add(len(self.scopes))
+        return self.function(node, None, [])
+
+    # Control flow
+
+    def on_compound_statement(self, node: Node) -> int:
+        return self.visit_branch(node)
+
+    on_colon_block = on_case_statement = on_default_statement = on_compound_statement
+
+    def on_return_statement(self, node: Node) -> int:
+        self.returned.append(self.on_parenthesized_expression(node))
+        return UNKNOWN
+
+    def on_foreach_statement(self, node: Node) -> int:
+        source, target, *body = (child for child in node.named_children if not child.is_extra)
+        documented, self._documented = self._documented, {}
+        items = self.visit(source)
+        if target.type == "pair":
+            self._store(target.named_children[0], UNKNOWN)
+            target = target.named_children[-1]
+        self._store(target, documented.get(self.text(target)) or (items and self.add(links.Element(items))))
+        for child in body:
+            self.visit(child)
+        return UNKNOWN
+
+    def on_catch_clause(self, node: Node) -> int:
+        caught = self.declared_type(node.child_by_field_name("type"))
+        if name := node.child_by_field_name("name"):
+            self._store(name, caught)
+        return self.visit(node.child_by_field_name("body"))
+
+    def on_if_statement(self, node: Node) -> int:
+        condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
+        self.visit(condition)
+        if condition and body:
+            self._narrow(condition, body.end_byte, holds=True)
+            self.visit(body)
+            last = (
+                body.named_children[-1]
+                if body.type == "compound_statement" and body.named_child_count
+                else body
+            )
+            if self.text(last).startswith(_EXITS):
+                self._narrow(condition, self.branch_end, holds=False)
+        for alternative in node.children_by_field_name("alternative"):
+            self.visit(alternative)
+        return UNKNOWN
+
+    on_else_if_clause = on_if_statement
+
+    def _narrow(self, test: Node, until: int, *, holds: bool) -> None:
+        """What `instanceof` shows of variables, if the test holds or if it fails."""
+        pending = [(test, holds)]
+        for _ in range(MAX_SCOPES):
+            if not pending:
+                break
+            test, holds = pending.pop()
+            kind, parts = test.type, test.named_children
+            operator = test.children[1].type if kind == "binary_expression" else ""
+            if kind == "parenthesized_expression" or operator == ("&&" if holds else "||"):
+                pending += [(part, holds) for part in parts]
+            elif kind == "unary_op_expression" and test.children[0].type == "!":
+                pending.append((parts[-1], not holds))
+            elif (
+                operator == "instanceof"
+                and holds
+                and parts[0].type == "variable_name"
+                and parts[-1].type in NAMES
+            ):
+                self.narrow(parts[0], self.instance(self.qualified(self.text(parts[-1]), TYPE)), until)
+
+    def on_conditional_expression(self, node: Node) -> int:
+        condition, body = node.named_children[0], node.child_by_field_name("body")
+        value = self.visit(condition)
+        if body:
+            self._narrow(condition, body.end_byte, holds=True)
+            value = self.visit(body)
+        return self.either((value, self.visit(node.child_by_field_name("alternative"))))
+
+    def on_binary_expression(self, node: Node) -> int:
+        left, right, operator = node.named_children[0], node.named_children[-1], node.children[1].type
+        value = self.visit(left)
+        if operator == "instanceof":
+            self._class(right, REFERENCES)
+            return UNKNOWN
+        if operator in ("&&", "||") and left.type != "variable_name":
+            self._narrow(left, node.end_byte, holds=operator == "&&")
+        elif operator == "." and left.type == "name":
+            self.callback(node, MENTIONS)
+        other = self.visit(right)
+        return self.either((value, other)) if operator == "??" else UNKNOWN
+
+    # Expressions
+
+    def on_parenthesized_expression(self, node: Node) -> int:
+        return self.either([self.visit(child) for child in node.named_children])
+
+    on_clone_expression = on_error_suppression_expression = on_parenthesized_expression
+
+    def on_name(self, node: Node) -> int:
+        """A constant."""
+        name = self.text(node)
+        if name.startswith("__"):
+            return self.qualified("self", TYPE) if name == "__CLASS__" else UNKNOWN
+        self.refer(MENTIONS, self.qualified(name, VALUE), node)
+        return UNKNOWN
+
+    on_qualified_name = on_relative_name = on_name
+
+    def on_named_type(self, node: Node) -> int:
+        return self.declared_type(node)
+
+    def on_string(self, node: Node) -> int:
+        if self.parsed.source.find(b"::", node.start_byte, node.end_byte) >= 0:
+            self.callback(node, MENTIONS)
+        return UNKNOWN
+
+    def on_encapsed_string(self, node: Node) -> int:
+        self.visit_children(node)
+        return self.on_string(node)
+
+    def on_array_creation_expression(self, node: Node) -> int:
+        items = [item for item in node.named_children if not item.is_extra]
+        values = [self.visit(item) for item in items]
+        if len(items) == 2 and items[0].named_child_count == items[1].named_child_count == 1:
+            receiver, method = items[0].named_children[0], items[1].named_children[0]
+            if method.type in STRINGS:
+                name = self.literal(receiver) if receiver.type in STRINGS else ""
+                self.method_callback(
+                    self.named_class(name) if name[:1].isupper() or "\\" in name else values[0],
+                    self.literal(method),
+                    method,
+                )
+        return self.array_of(self.either(values))
+
+    def on_array_element_initializer(self, node: Node) -> int:
+        *keys, value = node.named_children
+        for key in keys:
+            self.visit(key)
+            if value.type in STRINGS and self.text(key)[:-1].endswith(("callback", "_cb")):
+                self.callback(value)
+        return self.visit(value)
+
+    def on_subscript_expression(self, node: Node) -> int:
+        value, *_ = [self.visit(child) for child in node.named_children]
+        return value and self.add(links.Item(value))
+
+    def _class(self, node: Node, kind: int) -> int:
+        """What stands before `::`, or after `instanceof`."""
+        if node.type not in NAMES:
+            return self.visit(node)
+        name = self.text(node)
+        value = self.qualified(name, TYPE)
+        if name not in ("self", "static", "parent"):
+            self.refer(kind, value, node)
+        return value
+
+    def on_class_constant_access_expression(self, node: Node) -> int:
+        owner, name = node.named_children[0], node.named_children[-1]
+        if self.text(name) == "class":
+            return self._class(owner, REFERENCES)
+        return self._field(self._class(owner, MENTIONS), self.text(name), name)
+
+    def on_scoped_property_access_expression(self, node: Node) -> int:
+        name = node.named_children[-1]
+        return self._field(self._class(node.named_children[0], MENTIONS), self.text(name), name)
+
+    def on_member_access_expression(self, node: Node) -> int:
+        children = node.named_children
+        holder, name = self.visit(children[0]), children[-1]
+        if name.type != "name":
+            self.visit(name)
+            return UNKNOWN
+        return self._field(holder, "$" + self.text(name), name)
+
+    on_nullsafe_member_access_expression = on_member_access_expression
+
+    def _field(self, holder: int, name: str, at: Node) -> int:
+        value = holder and self.add(Member(self.instance(holder), name, VALUE))
+        self.refer(MENTIONS, value, at)
+        return value
+
+    # Calls
+
+    def _arguments(self, listed: Node) -> tuple[list[Node], list[int]]:
+        nodes = [one.named_children[-1] for one in listed.named_children if one.type == "argument"]
+        return nodes, [self.visit(one) for one in nodes]
+
+    def _call(self, callee: int, listed: Node, values: list[int], at: Node) -> int:
+        if listed.named_child_count == 1 and listed.named_children[0].type == "variadic_placeholder":
+            self.refer(REFERENCES, callee, at)  # `f(...)` makes a closure
+            return callee
+        while values and not values[-1]:
+            values.pop()
+        return self.call(callee, values, at, spread=True)
+
+    def on_function_call_expression(self, node: Node) -> int:
+        function, listed = node.named_children[0], node.named_children[-1]
+        if function.type not in NAMES:
+            callee = self.visit(function)
+            if type(self.expressions[callee]) is links.Instance:
+                callee = self.add(Member(callee, "__invoke", FUNCTION))
+            elif callee:  # a property that holds a closure is not itself what is called
+                callee = self.instance(callee)
+            return self._call(callee, listed, self._arguments(listed)[1], function)
+        name = self.text(function)
+        nodes, values = self._arguments(listed)
+        self.string_arguments(name.lstrip("\\").lower(), nodes, function)
+        if name.lstrip("\\") == "define" and nodes and (constant := self.literal(nodes[0])):
+            self.bind(constant, Binding(UNKNOWN, self.symbol(nodes[0].named_children[0]), role=VALUE), 0)
+        result = self._call(self.qualified(name, FUNCTION), listed, values, function)
+        return self.qualified("static", TYPE) if name == "get_called_class" else result
+
+    def on_member_call_expression(self, node: Node) -> int:
+        return self._method_call(self.visit(node.named_children[0]), node)
+
+    on_nullsafe_member_call_expression = on_member_call_expression
+
+    def on_scoped_call_expression(self, node: Node) -> int:
+        scope, owner = node.named_children[0], self.enclosing(CLASS)
+        if owner and owner not in self.has_traits and self.text(scope) == "parent":
+            return self._method_call(self.add(links.Super(owner)), node)
+        return self._method_call(self.instance(self._class(scope, MENTIONS)), node)
+
+    def _method_call(self, receiver: int, node: Node) -> int:
+        name, listed = node.child_by_field_name("name"), node.named_children[-1]
+        nodes, values = self._arguments(listed)
+        if name is None or name.type != "name":
+            self.visit(name)
+            return UNKNOWN
+        if len(nodes) > 2 and self.text(name) in ("add_action", "add_filter"):
+            # The loader that many plugins have: `$loader->add_action('init', $admin, 'method')`.
+            self.string_arguments(self.text(name), nodes[:1], name)
+            self.method_callback(values[1], self.literal(nodes[2]), nodes[2])
+        return self._call(self.member(receiver, name, FUNCTION), listed, values, name)
+
+    def on_object_creation_expression(self, node: Node) -> int:
+        named, *rest = (child for child in node.named_children if not child.is_extra)
+        self.visit(rest[-1] if rest else None)
+        if named.type not in NAMES:
+            return self.instance(self.visit(named))
+        made = self.qualified(self.text(named), TYPE)
+        self.call(made, (), named, spread=True)
+        return self.instance(made)
+
+    def on_attribute(self, node: Node) -> int:
+        self._class(node.named_children[0], REFERENCES)
+        return self.visit(node.child_by_field_name("parameters"))
+
+    def on_argument(self, node: Node) -> int:
+        return self.visit(node.named_children[-1])
+
+
+RULES = LinkRules(
+    "php",
+    PhpLinker,
+    locate=modules.locate,
+    separator="\\",
+    member_separator="::",
+    ignores_case=True,
+    call="__invoke",
+    indexing="offsetGet",
+    iteration=("current",),
+)

@@ -1,0 +1,22 @@
+"""Where a PHP `include` leads. Classes and functions need no rule, as their full names find them."""
+
+from posixpath import dirname, join, normpath
+
+from codewhere.syntax.link_rules import Files, Place
+
+HOOKS = ""  # the specifier of the library that hooks belong to. It has no name, so theirs stand alone.
+
+
+def locate(files: Files, path: str, specifier: str) -> Place | None:
+    """A specifier that starts with a dot is relative to the file. Others start at some folder above it."""
+    if specifier == HOOKS:
+        return Place("outside", "")
+    folder = dirname(path)
+    while True:
+        if files.exists(found := normpath(join(folder, specifier))):
+            return Place("path", found)
+        if specifier.startswith("."):
+            return None
+        if not folder:
+            return Place("outside", specifier)
+        folder = dirname(folder)

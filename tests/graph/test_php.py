@@ -1,0 +1,154 @@
+from graph.marked_project import check
+
+
+def test_namespaces_imports_and_the_global_fallback():
+    check(r"""
+        //- src/Tax.php
+        <?php
+        namespace Shop\Tax;
+        const RATE = 1;
+        function levy() {}
+        class Table { static function load() {} }
+        //- helpers.php
+        <?php
+        if (!function_exists('money')) { function money() {} }
+        function levy() {}
+        class Cart {}
+        define('SHOP_DIR', __DIR__);
+        //- src/Till.php
+        <?php
+        namespace Shop;
+        use Shop\Tax\{Table as Rates, function levy, const RATE};
+        use Shop\Tax\Table;  //=> imports src/Tax.php:Table
+        use Psr\Log\LoggerInterface;  //=> imports !Psr\Log\LoggerInterface
+        function ring(LoggerInterface $log) {
+            levy(RATE);  //=> src/Tax.php:levy, references src/Tax.php:RATE
+            \levy(SHOP_DIR);  //=> helpers.php:levy, references helpers.php:SHOP_DIR
+            MONEY();  //=> helpers.php:money
+            rates::LOAD();  //=> src/Tax.php:Table.load
+            new Tax\Table;  //=> src/Tax.php:Table
+            new \shop\tax\TABLE();  //=> src/Tax.php:Table
+            new Cart();  //=> !Shop\Cart
+            $log->load();  //=> !Psr\Log\LoggerInterface::load
+            wp_enqueue_script('a');  //=> !wp_enqueue_script, ?wp_enqueue_script
+        }
+    """)
+
+
+def test_inheritance_traits_and_static():
+    check(r"""
+        //- base.php
+        <?php
+        interface Saves { function save(); }
+        trait Logs { function log() {} function save() {} }
+        class Model extends WP_Widget {
+            const TABLE = 'a';
+            static function make(): static {}
+            function chain() { return $this; }
+            function log() {}
+        }
+        //- order.php
+        <?php
+        class Order extends Model  //=> extends base.php:Model
+            implements Saves, Countable {  //=> implements base.php:Saves, implements !Countable
+            use Logs { save as store; }  //=> extends base.php:Logs
+            function ship() {
+                $this->log();  //=> base.php:Logs.log
+                parent::log();  //=> base.php:Model.log
+                $this->store();  //=> base.php:Logs.save
+                static::make()->ship();  //=> base.php:Model.make, order.php:Order.ship
+                $this->chain()->ship();  //=> base.php:Model.chain, order.php:Order.ship
+                new self(self::TABLE);  //=> order.php:Order, references base.php:Model.TABLE
+                $this->get_field_id();  //=> !WP_Widget::get_field_id
+            }
+        }
+        class Bag implements Countable { function f() { $this->ship(); } }  //=> ?ship
+    """)
+
+
+def test_types_from_declarations_docblocks_and_flow():
+    check(r"""
+        //- a.php
+        <?php
+        class Item { function price() {} function __invoke() {} }
+        class Other { function price() {} }
+        /** @template T */
+        class Box { /** @return T */ function get() {} }
+        /**
+         * @template T
+         * @param class-string<T> $name
+         * @return T
+         */
+        function make($name) {}
+        //- b.php
+        <?php
+        /** @property Item $magic */
+        class Cart {
+            /** @var array<int, Item> */
+            private array $items;
+            private $last;
+            function __construct(private ?Item $first) { $this->last = new Item(); }
+            /** @param Box<Item> $box */
+            function total($box, $thing) {
+                $this->first?->price();  //=> a.php:Item.price
+                $this->last->price();  //=> a.php:Item.price
+                $this->magic->price();  //=> a.php:Item.price
+                foreach ($this->items as $key => $item) { $item->price(); }  //=> a.php:Item.price
+                $box->get()->price();  //=> a.php:Box.get, a.php:Item.price
+                make(Other::class)->price();  //=> a.php:make, a.php:Other.price
+                $thing->price();  //=> ?price
+                if ($thing instanceof Other) { $thing->price(); }  //=> a.php:Other.price
+                $thing->price();  //=> ?price
+                /** @var Item $found */
+                $found = $thing->find();
+                $found();  //=> a.php:Item.__invoke
+                fn () => $found->price();  //=> a.php:Item.price
+                function () use ($found) { $found->price(); };  //=> a.php:Item.price
+                function () { $found->price(); };  //=> ?price
+            }
+        }
+        $item = new Item;
+        $item->price();  //=> a.php:Item.price
+        function apart() { $item->price(); }  //=> ?price
+        function shared() { global $item; $item->price(); }  //=> a.php:Item.price
+    """)
+
+
+def test_hooks_callbacks_and_includes():
+    check(r"""
+        //- inc/admin.php
+        <?php
+        function boot() {}
+        class Admin { static function menu() {} }
+        //- inc/setup.php
+        <?php
+        namespace Theme;
+        require dirname(__DIR__) . '/plugin.php';  //=> !dirname, ?dirname, imports plugin.php
+        function setup() {}
+        \add_action('init',  //=> !add_action, references !init
+            __NAMESPACE__ . '\setup');  //=> references inc/setup.php:setup
+        \array_map('setup', []);  //=> !array_map, references !setup
+        //- plugin.php
+        <?php
+        require_once __DIR__ . '/inc/admin.php';  //=> imports inc/admin.php
+        include(PLUGIN_DIR . 'inc/setup.php');  //=> imports inc/setup.php
+        require ABSPATH . 'wp-admin/includes/file.php';  //=> imports !wp-admin/includes/file.php
+        class Plugin {
+            function run($loader) {
+                \add_filter('title',  //=> !add_filter, references !title
+                    'boot');  //=> references inc/admin.php:boot
+                \add_shortcode('a', [$this, 'run2']);  //=> !add_shortcode, references plugin.php:Plugin.run2
+                $a = array(__CLASS__, 'run2');  //=> references plugin.php:Plugin.run2
+                $a = [Admin::class,  //=> references inc/admin.php:Admin
+                    'menu'];  //=> references inc/admin.php:Admin.menu
+                $a = 'Admin::menu';  //=> references inc/admin.php:Admin.menu
+                $a = ['callback' => 'Theme\setup', 'label' => 'boot'];  //=> references inc/setup.php:setup
+                $a = boot(...);  //=> references inc/admin.php:boot
+                $loader->add_action('wp',  //=> ?add_action, references !wp
+                    $this, 'run2');  //=> references plugin.php:Plugin.run2
+                \do_action('shop/ready');  //=> !do_action, !shop/ready
+                \apply_filters("price_{$a}", 1);  //=> !apply_filters, !price_{$a}
+            }
+            function run2() {}
+        }
+    """)
