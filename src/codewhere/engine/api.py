@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from codewhere.engine import indexing, replies, reporting
@@ -189,6 +190,19 @@ class Engine:
     def remove_repository(self, name: str) -> replies.Message:
         """Forget a named repository, with its excludes and its index."""
         return indexing.remove(self.workspace, name)
+
+    @operation
+    def export_vectors(self, path: str | os.PathLike[str], repo_name: str | None = None) -> replies.Message:
+        """Write the vectors of the code in scope to a file."""
+        from codewhere.engine import vector_files
+
+        return vector_files.export_vectors(self.workspace, Path(path), repo_name)
+
+    @operation
+    def import_vectors(self, path: str | os.PathLike[str]) -> replies.Message:
+        from codewhere.engine import vector_files
+
+        return vector_files.import_vectors(self.workspace, Path(path))
 
     @operation
     def repositories(self) -> replies.RepositoriesReply:

@@ -73,6 +73,12 @@ class Vectors:
                     stream.seek(row * len(vector))
                     stream.write(vector)
 
+    def drop_matrices(self, folder: Path) -> None:
+        """Have a root's matrices made again from the cache."""
+        for path in folder.glob(f"*.{self._tag}.*.vectors"):
+            with suppress(OSError):  # mapped, on Windows; the next `index` fills it in place
+                path.unlink()
+
     def _path(self, segment: Segment, dimensions: int) -> Path:
         return segment.folder / f"{segment.name}.{self._tag}.{dimensions}.vectors"
 

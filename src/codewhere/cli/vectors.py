@@ -1,0 +1,36 @@
+"""Commands that carry vectors from one machine to another."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from codewhere.cli.common import all_option, repo_option, reporting, scope_of
+
+if TYPE_CHECKING:
+    from codewhere import Engine
+
+
+@click.group()
+def vectors() -> None:
+    """Share vectors through a file, so that a team embeds its code once."""
+
+
+@vectors.command("export")
+@click.argument("file")
+@repo_option
+@all_option
+@reporting
+def export_vectors(engine: "Engine", file: str, repo: str | None, everywhere: bool) -> object:
+    """Write this repository's vectors to FILE."""
+    return engine.export_vectors(file, scope_of(repo, everywhere))
+
+
+@vectors.command("import")
+@click.argument("file")
+@reporting
+def import_vectors(engine: "Engine", file: str) -> object:
+    """Add the vectors in FILE to this machine's cache."""
+    return engine.import_vectors(file)
+
+
+COMMANDS = [vectors]
