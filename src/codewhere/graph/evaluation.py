@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from codewhere.graph.lookup import Lookup
+from codewhere.graph.overloads import IMPOSSIBLE, Overloads, function_of
 from codewhere.graph.values import (
     Arguments,
     Declaration,
@@ -77,6 +78,8 @@ class Evaluator(Lookup):
                 )
             case links.Parameter(of, position):
                 return self._parameter(evaluate(unit, of), position)
+            case links.Expected(of, position):
+                return self._expected(unit, of, position)
             case links.TypeParameter():
                 return (Variable(unit, number),)
             case links.TypeOf(of):
@@ -138,11 +141,11 @@ class Evaluator(Lookup):
 
     def _types_of(self, values: Values) -> Iterator[Value]:
         for value in values:
-            for one in self._bounds(value):
+            for one in self.bounds(value):
                 if isinstance(one, Object):
                     yield Type(one.unit, one.scope, one.arguments)
 
-    def _bounds(self, value: Value) -> Values:
+    def bounds(self, value: Value) -> Values:
         """What is known of a type parameter's values. Other values are themselves."""
         if not isinstance(value, Variable):
             return (value,)
@@ -195,7 +198,7 @@ class Evaluator(Lookup):
     def _functions(self, values: Values) -> list[Function]:
         """What runs when these are called."""
         functions = []
-        for value in (bound for one in values for bound in self._bounds(one)):
+        for value in (bound for one in values for bound in self.bounds(one)):
             if isinstance(value, Function):
                 functions.append(value)
             elif isinstance(value, Object | Type):
@@ -213,16 +216,75 @@ class Evaluator(Lookup):
                 values += substitute(self.evaluate(function.unit, scope.parameters[at]), function.arguments)
         return distinct(values)
 
+    def _expected(self, unit: Unit, number: int, position: int) -> Values:
+        call = unit.expressions[number]
+        assert type(call) is links.Call
+        functions: Values = tuple(self._functions(self._called(unit, call)))
+        values: Values = ()
+        for function in self._fitting(functions, unit, call):
+            assert isinstance(function, Function)
+            values += substitute(self._parameter((function,), position), self._inferred(function, unit, call))
+        return distinct(values)
+
+    def _called(self, unit: Unit, call: links.Call) -> Values:
+        """What `callees` hold, with the type arguments that the call gives them."""
+        callee = unit.expressions[call.of]
+        if type(callee) is not links.Apply:
+            return self.held(self.callees(unit, call))
+        if not unit.rules.conversions:
+            return self.evaluate(unit, call.of)
+        given = [self.evaluate(unit, item) for item in callee.items[:MAX_GROUP]]
+        return substitute(tuple(self._applied(one, given) for one in self.held(self.callees(unit, call))), ())
+
+    def _chosen(self, unit: Unit, call: links.Call) -> Values:
+        """`callees`, where arguments choose strictly. A method that does not fit may hide a library's."""
+        callee, type_count = unit.expressions[call.of], 0
+        found = self.find(unit, callee.of if type(callee) is links.Apply else call.of)
+        if type(callee) is links.Apply:
+            callee, type_count = unit.expressions[callee.of], len(callee.items)
+        candidates = _taking(found, len(call.items), type_count)
+        is_extensible = type(callee) is links.Member and callee.scope >= 0
+        extensions = (
+            self.extension_methods(unit, callee) if type(callee) is links.Member and is_extensible else ()
+        )
+        if not extensions and len(candidates) == 1:
+            return (candidates[0][0],)
+        overloads = Overloads(self, unit.rules)
+        given = [self.evaluate(unit, item) for item in call.items] if candidates or extensions else []
+        if best := overloads.best(candidates, given):
+            return best
+        if extensions and type(callee) is links.Member:
+            fitting = _taking(extensions, len(call.items), type_count)
+            if extended := self._extending(fitting, self.evaluate(unit, callee.of), overloads):
+                return overloads.best(extended, given) or tuple(one for one, _ in extended)
+        others = tuple(one for one in found if not (f := function_of(one)) or not f.unit.path)
+        return tuple(one for one, _ in candidates) or _one_part(others)
+
+    def _extending(
+        self, methods: list[tuple[Value, Function]], receiver: Values, overloads: Overloads
+    ) -> list[tuple[Value, Function]]:
+        """The extension methods that suit a receiver best, with what it shows of their type parameters."""
+        by_cost: dict[int, list[tuple[Value, Function]]] = {}
+        for found, function in methods if receiver else ():
+            subject = self.evaluate(function.unit, function.unit.scopes[function.scope].subject)
+            inferred: dict[Variable, Values] = {}
+            self._match(subject, receiver, inferred, depth=3)
+            (found,) = substitute((found,), tuple(inferred.items()))
+            by_cost.setdefault(overloads.cost(receiver, subject), []).append((found, function))
+        return by_cost[min(by_cost)] if min(by_cost, default=IMPOSSIBLE) < IMPOSSIBLE else []
+
     def callees(self, unit: Unit, call: links.Call) -> Values:
         """The declarations that a call may mean, with the overloads that do not fit left out."""
+        if unit.rules.conversions:
+            chosen: Values = self.remembered(self._chosen, unit, call)
+            return chosen
         callee = unit.expressions[call.of]
         found = self.find(unit, callee.of if type(callee) is links.Apply else call.of)
         return self._fitting(found, unit, call) if len(found) > 1 else found
 
     def _result(self, unit: Unit, call: links.Call) -> Values:
-        is_applied = type(unit.expressions[call.of]) is links.Apply
         results: Values = ()
-        for callee in self.evaluate(unit, call.of) if is_applied else self.held(self.callees(unit, call)):
+        for callee in self._called(unit, call):
             if isinstance(callee, Type):
                 results += self._constructed(callee, unit, call)
             elif isinstance(callee, Outside):
@@ -268,6 +330,8 @@ class Evaluator(Lookup):
                     made = self.instances((actual,)) if isinstance(actual, Type) else made
                     self._match(self._returned(pattern), made, inferred, depth - 1)
             elif isinstance(pattern, Object):
+                if pattern.unit.rules.conversions and isinstance(given[0], Function | Type):
+                    self._match(tuple(self._functions((pattern,))), given, inferred, depth)
                 for actual in (ancestor for value in given for ancestor in self.ancestors(value)):
                     if _same_class(actual, pattern):
                         assert isinstance(actual, Scoped)
@@ -282,7 +346,7 @@ class Evaluator(Lookup):
         count = len(call.items)
         fitting: list[tuple[Value, Function | None]] = []
         for candidate in candidates:
-            function = _function_of(candidate)
+            function = function_of(candidate)
             scope = function and function.unit.scopes[function.scope]
             if not scope or (count <= scope.most and (count >= scope.fewest or call.spread)):
                 fitting.append((candidate, function))
@@ -292,7 +356,8 @@ class Evaluator(Lookup):
             best = [pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)]
             # Of equals, an override comes before what it overrides.
             nearest = best[0][0]
-            fitting = [pair for pair in best if _same_class(pair[0], nearest)] or best
+            is_free = type(nearest) is Declaration and nearest.unit.scopes[nearest.scope].kind == links.MODULE
+            fitting = [pair for pair in best if is_free or _same_class(pair[0], nearest)] or best
         return tuple(candidate for candidate, _ in fitting) or candidates
 
     def _suitability(self, function: Function, given: Sequence[Values]) -> int:
@@ -311,12 +376,21 @@ class Evaluator(Lookup):
         return score
 
 
-def _function_of(found: Value) -> Function | None:
-    if isinstance(found, Declaration):
-        value = found.unit.expressions[found.binding.value]
-        if type(value) is links.Definition and found.unit.scopes[value.scope].kind == links.CALLABLE:
-            return Function(found.unit, value.scope)
-    return found if isinstance(found, Function) else None
+def _taking(found: Values, count: int, type_count: int) -> list[tuple[Value, Function]]:
+    """The functions that take this many arguments, and type arguments if any are given."""
+    fitting = []
+    for one in found:
+        if function := function_of(one):
+            scope = function.unit.scopes[function.scope]
+            if scope.fewest <= count <= scope.most and type_count in (0, len(scope.generics)):
+                fitting.append((one, function))
+    return fitting
+
+
+def _one_part(found: Values) -> Values:
+    """A class that is declared in parts is called once, at its first."""
+    is_partial = all(isinstance(one, Declaration) and one.binding.flags & links.PART for one in found)
+    return found[:1] if is_partial else found
 
 
 def _same_class(one: Value, other: Value) -> bool:

@@ -47,6 +47,9 @@ class Lookup(ABC):
     @abstractmethod
     def call_method(self, receiver: Value, name: str) -> Values: ...
 
+    @abstractmethod
+    def bounds(self, value: Value) -> Values: ...
+
     def find(self, unit: Unit, number: int, role: int = ANY) -> Values:
         """The declarations that an expression names."""
         expression = unit.expressions[number]
@@ -80,6 +83,11 @@ class Lookup(ABC):
             inner: Values = ()
             if type(holder) is Module and holder.path == unit.path:
                 inner = self._submodule(holder, member.name)
+            elif type(holder) is Shared and unit.rules.includes:
+                if type(unit.expressions[member.of]) is not links.Space:
+                    seen = self._seen_in_space(unit, holder.name, member.name, role)
+                    library = Outside(holder.name.replace(".", unit.rules.separator), unit.rules)
+                    inner = seen or self._outside(library, member.name)
             found += inner or self.member(holder, member.name, role)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
 
@@ -179,9 +187,13 @@ class Lookup(ABC):
             ):
                 return ()  # an import that leads nowhere still hides what lies further out
             at = scope.parent
-        if found := self._in_space(rules, "", name, role) or self.in_prelude(rules, name, role):
+        if found := self._seen_in_space(unit, "", name, role) or self.in_prelude(rules, name, role):
             return found
         return (Foreign(name, (Outside(name, rules),), name not in rules.builtins),)
+
+    def extension_methods(self, unit: Unit, member: links.Member) -> Values:
+        found = self.remembered(self._in_scopes, unit, member.scope, "." + member.name, member.role)
+        return tuple(filter(_is_indexed, found))
 
     def evaluate_scope(self, unit: Unit, number: int) -> Values:
         """An instance of the class that a scope is or extends."""
@@ -198,7 +210,7 @@ class Lookup(ABC):
             if isinstance(source, Namespace):
                 found += self._in_parts(source.unit, source.scope, name, role)
             elif isinstance(source, Shared):
-                found += self._in_space(source.rules, source.name, name, role)
+                found += self._seen_in_space(unit, source.name, name, role)
             elif not isinstance(source, Outside):
                 found += tuple(d for d in self.member(source, name, role) if isinstance(d, Declaration))
             if found and not unit.rules.overloads:
@@ -227,6 +239,8 @@ class Lookup(ABC):
         shares = unit.scopes[number].shares
         if shares is None or not unit.path:
             return found
+        if unit.rules.includes:
+            return self._seen_in_space(unit, shares, name, role)
         is_final = not unit.rules.overloads and not all(_has(d, PROTOTYPE) for d in found)
         if is_final or any(_has(d, PRIVATE) and not _has(d, PROTOTYPE) for d in found):
             return found
@@ -236,9 +250,27 @@ class Lookup(ABC):
         found: Values = self.remembered(self._search_space, rules, space, name, role)
         return found
 
-    def _search_space(self, rules: LinkRules, space: str, name: str, role: int) -> Values:
+    def _seen_in_space(self, unit: Unit, space: str, name: str, role: int) -> Values:
+        if not unit.rules.includes:
+            return self._in_space(unit.rules, space, name, role)
+        found: Values = self.remembered(self._search_space, unit.rules, space, name, role, unit)
+        return found
+
+    def included(self, unit: Unit) -> frozenset[str]:
+        """The paths of a file and of all that it includes."""
+        paths: frozenset[str] = self.remembered(self._included, unit)
+        return paths
+
+    def _included(self, unit: Unit) -> frozenset[str]:
+        sources = self._wildcard_sources(unit, unit.exports)
+        self.files.memo.bundle()
+        return frozenset((unit.path, *(one.unit.path for one in sources if isinstance(one, Namespace))))
+
+    def _search_space(
+        self, rules: LinkRules, space: str, name: str, role: int, viewer: Unit | None = None
+    ) -> Values:
         found: list[Value] = []
-        for unit, number in self._parts(rules, space, name):
+        for unit, number in self._parts(rules, space, name, viewer):
             found += self._bound(unit, number, name, role, hidden=PRIVATE)
             if len(found) > MAX_DECLARATIONS:
                 break
@@ -247,8 +279,10 @@ class Lookup(ABC):
             return (Shared(inner, rules),)
         return _best(found)
 
-    def _parts(self, rules: LinkRules, space: str, name: str) -> Iterable[tuple[Unit, int]]:
-        for unit in self.files.offering(member_offer(rules, space, name)):
+    def _parts(
+        self, rules: LinkRules, space: str, name: str, viewer: Unit | None = None
+    ) -> Iterable[tuple[Unit, int]]:
+        for unit in self.files.offering(member_offer(rules, space, name), viewer and self.included(viewer)):
             for number in self.remembered(_shared_scopes, unit).get(rules.folded(space), ()):
                 yield unit, number
 

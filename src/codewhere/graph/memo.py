@@ -10,7 +10,9 @@ from typing import Any
 
 MAX_DEPTH = 64  # each level takes up to a dozen of Python's frames
 
-_NOTHING: frozenset[str] = frozenset()
+Lookups = frozenset[Any]  # each a string, or a bundle of strings
+
+_NOTHING: Lookups = frozenset()
 
 
 class TooDeep(Exception):
@@ -19,14 +21,14 @@ class TooDeep(Exception):
 
 class Memo:
     def __init__(self) -> None:
-        self._lasting: dict[tuple[Any, ...], tuple[Any, frozenset[str], int]] = {}
-        self._passing: dict[tuple[Any, ...], tuple[Any, frozenset[str], int]] = {}
+        self._lasting: dict[tuple[Any, ...], tuple[Any, Lookups, int]] = {}
+        self._passing: dict[tuple[Any, ...], tuple[Any, Lookups, int]] = {}
         self._depth = 0
         # Of the computation in progress:
         self._lookups = _NOTHING
         self._height = 0
         self._met_cycle = False
-        self._file_lookups: set[str] = set()
+        self._file_lookups: set[Any] = set()
 
     def __len__(self) -> int:
         return len(self._lasting)
@@ -41,11 +43,15 @@ class Memo:
         elif lookup not in self._lookups:
             self._lookups = self._lookups | {lookup}
 
+    def bundle(self) -> None:
+        """Packs what the computation in progress rests on, for the many results that will rest on it."""
+        self._lookups = frozenset((self._lookups,))
+
     def finish_file(self) -> set[str]:
         """Everything that was looked up since the last call, by remembered results too."""
         lookups, self._file_lookups = self._file_lookups, set()
         self._passing.clear()
-        return lookups
+        return {one for noted in lookups for one in ((noted,) if type(noted) is str else noted)}
 
     def get(self, *key: Any) -> Any:
         """`key[0](*key[1:])`, or an empty tuple if that is being computed already."""
@@ -70,7 +76,7 @@ class Memo:
             raise TooDeep
         return result
 
-    def _compute(self, key: tuple[Any, ...]) -> tuple[Any, frozenset[str], int]:
+    def _compute(self, key: tuple[Any, ...]) -> tuple[Any, Lookups, int]:
         if self._depth >= MAX_DEPTH:
             raise TooDeep
         outer_lookups, outer_height, outer_met_cycle = self._lookups, self._height, self._met_cycle

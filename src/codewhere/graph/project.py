@@ -1,6 +1,6 @@
 """The files as the resolver sees them, and the names under which its lookups are recorded."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Protocol, TypeVar
 
@@ -112,9 +112,10 @@ class RecordedFiles:
         paths = self._project.offering(offer)
         return paths if len(paths) <= MAX_IMPORTED_FILES else ()
 
-    def offering(self, offer: str) -> Iterator[Unit]:
+    def offering(self, offer: str, among: Container[str] | None = None) -> Iterator[Unit]:
         self.memo.note(offer)
-        return filter(None, map(self.unit, self._project.offering(offer)))
+        paths = (path for path in self._project.offering(offer) if among is None or path in among)
+        return filter(None, map(self.unit, paths))
 
     def unit(self, path: str) -> Unit | None:
         self.memo.note(SURFACE + path)

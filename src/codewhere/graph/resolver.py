@@ -111,7 +111,7 @@ class _FileResolver:
         try:
             for one in self.evaluator.callees(unit, call):
                 if type(one) is Declaration and one.binding.symbol:
-                    targets[one.unit.path, one.binding.symbol] = None
+                    targets.update(dict.fromkeys(self._defined(one)))
                     continue
                 if name := _external_name(one):
                     resolution.external.add((source, line, CALLS, name))
@@ -133,6 +133,21 @@ class _FileResolver:
         elif is_open and isinstance(callee, links.Name | links.Member):
             resolution.open_calls.add((source, line, callee.name, has_receiver))
 
+    def _defined(self, found: Declaration) -> list[Target]:
+        """Where a prototype's definitions are, or else the declaration itself."""
+        definitions = found.binding.definition and self.evaluator.find(found.unit, found.binding.definition)
+        if not definitions:
+            return [(found.unit.path, found.binding.symbol)]
+        rivals = [one for one in definitions if type(one) is Declaration]
+        if len(rivals) > 1:  # those in sight, or else those that know of the prototype
+            included = self.evaluator.included
+            rivals = (
+                [one for one in rivals if one.unit.path in included(self.unit)]
+                or [one for one in rivals if found.unit.path in included(one.unit)]
+                or rivals
+            )
+        return [(one.unit.path, one.binding.symbol) for one in rivals]
+
     def _in_usual_build(self, targets: Collection[Target]) -> Collection[Target]:
         is_usual = self.unit.rules.in_usual_build
         if not is_usual or len(targets) == 1:
@@ -146,6 +161,13 @@ class _FileResolver:
                 is_imported = one.values and not one.undeclared and one.name not in self.unit.rules.builtins
                 if kind != MENTIONS and is_imported:
                     self.resolution.external.add((source, line, REFERENCES, one.name))
+            elif type(one) is Declaration and one.binding.definition:
+                targets = self._defined(one)
+                self.resolution.edges.update(
+                    (source, line, REFERENCES, target, len(targets) == 1, False)
+                    for target in targets
+                    if target != (self.unit.path, source)
+                )
             elif (target := _declared_target(one)) and target != (self.unit.path, source):
                 self.resolution.edges.add((source, line, REFERENCES, target, True, False))
 
@@ -190,6 +212,9 @@ def _external_name(found: Value) -> str:
     if isinstance(found, Foreign | Outside):
         return found.name
     if isinstance(found, Declaration) and not found.unit.path:
+        value = found.unit.expressions[found.binding.value]
+        if type(value) is links.Definition and "." in (own := found.unit.scopes[value.scope].name):
+            return own  # the prelude gives the class its full name
         owner = found.unit.scopes[found.scope].name
         return f"{owner}{found.unit.rules.separator}{found.name}" if owner else found.name
     return ""

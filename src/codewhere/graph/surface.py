@@ -20,7 +20,7 @@ def surface(file: Links) -> list[object]:
         return expression(~number)
 
     def bindings(bound: list[links.Binding]) -> list[object]:
-        return [(expression(b.value), b.symbol, b.flags, b.role) for b in bound]
+        return [(expression(b.value), b.symbol, b.flags, b.role, expression(b.definition)) for b in bound]
 
     def describe_scope(own: links.Scope) -> object:
         is_local = own.kind >= links.CALLABLE  # then its names matter only where they are used

@@ -1,7 +1,7 @@
 """What a language tells the resolver: its module rules and its traits."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -67,7 +67,14 @@ class LinkRules:
 
     # Where a class's members are visible by their bare names: in its methods too, or in its body alone.
     bare_members: Literal["methods", "body", "nowhere"] = "nowhere"
+    # Of a space, a file sees only its own part and those of the wildcards of its `exports`, transitively.
+    includes: bool = False
     overloads: bool = False  # methods with one name add up along the bases, and arguments choose among them
+    # Given where arguments choose strictly: all that each of the library's final types converts to, best first.
+    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    primitives: Collection[str] = ()  # those of them whose arrays convert to no other array
+    root_type: str = ""  # which every value is
+    converter: str = ""  # the member of a class that makes it from values of other types
     classes_are_values: bool = False  # then `Apply` takes values, so that a list can hold classes
     calls_construct: bool = False  # calling a library's capitalised name gives an instance of it
 

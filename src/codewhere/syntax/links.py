@@ -22,6 +22,7 @@ DECLARED = 2  # its type is written out, which outweighs whatever else is assign
 PRIVATE = 4  # other files do not see it, even in a shared scope
 PROTOTYPE = 8  # it gives way to a definition, if there is one
 ASSIGNED = 16  # a field that is only assigned to, and may be declared by a base
+PART = 32  # of a class that is declared in several places
 
 # Kinds of scope.
 MODULE = 0  # a file or a namespace
@@ -58,6 +59,7 @@ class Member(Expression, tag=2, frozen=True):
     of: int
     name: str
     role: int = ANY
+    scope: int = -1  # where extension methods are sought: functions with a `subject`, bound as ".name"
 
 
 class Call(Expression, tag=3, frozen=True):
@@ -174,9 +176,17 @@ class Indexed(Expression, tag=20, frozen=True):
     of: int
 
 
+class Expected(Expression, tag=21):
+    """What a `Call` takes at this position, by the overload and the types that its arguments show."""
+
+    of: int
+    position: int
+
+
 AnyExpression = (
     Unknown | Name | Member | Call | Import | Space | Builtin | Definition | Instance | TypeOf | Super
     | Apply | TypeParameter | Either | First | Group | Item | Element | Unwrap | Parameter | Indexed
+    | Expected
 )  # fmt: skip
 
 
@@ -185,6 +195,7 @@ class Binding(msgspec.Struct, array_like=True, frozen=True, gc=False):
     symbol: int = 0  # its key, if the outline lists it
     flags: int = 0
     role: int = ANY
+    definition: int = UNKNOWN  # names what it announces. Lookups see the binding, and edges lead there.
 
 
 class Scope(msgspec.Struct, array_like=True, gc=False):

@@ -1,0 +1,309 @@
+"""What C declares, which C++ declares in the same way: includes, macros, types, variables and functions.
+
+Each name is bound where the compiler would see it. A definition that other files can reach is also
+bound in a space of its own, under the name that a linker would know it by, and prototypes lead there.
+"""
+
+import re
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.linking import Linker
+from codewhere.syntax.links import (
+    BLOCK,
+    CALLABLE,
+    CLASS,
+    FUNCTION,
+    MODULE,
+    PROTOTYPE,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Binding,
+    Member,
+    Name,
+    Scope,
+)
+from codewhere.syntax.outline import ParsedFile
+
+LINKED = "<linked>"
+CALLED = FUNCTION | TYPE  # the role of a callee: calling a type constructs it
+
+_MACRO_CALL = r"""(?s)"(?:\\.|[^"\\])*+"|/\*.*?(?:\*/|$)|(?:\.|->|::|#)\s*+\w++|([^\W\d]\w*+)\s*+\(|\w++"""
+_NOT_CALLED = frozenset(
+    """if else for while do switch case return sizeof alignof _Alignof alignas typeof __typeof__ decltype
+    defined asm __asm__ volatile __volatile__ __attribute__ __declspec _Pragma __pragma _Generic noexcept
+    static_assert _Static_assert catch throw new operator void bool char short int long unsigned float
+    double""".split()
+)
+
+
+class DeclarationLinker(Linker):
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self.path: tuple[str, ...] = ()  # the namespaces and classes around
+        self.is_internal = False  # inside an unnamed namespace
+        self.scopes[0].shares = ""
+        self.open(MODULE).shares = LINKED
+        self._linked, self.scope = self.scope, 0
+        self.open(BLOCK)
+        self.exports, self.scope = self.scope, 0
+
+    # The preprocessor
+
+    def on_preproc_include(self, node: Node) -> int:
+        path = node.named_children[0]
+        if path.type in ("string_literal", "system_lib_string"):
+            header = self.add(links.Import(self.text(path)))
+            self.refer(links.IMPORTS, header, node)
+            self.scopes[self.exports].wildcards += (header,)
+        return UNKNOWN
+
+    def on_preproc_def(self, node: Node) -> int:
+        name, body = node.named_children[0], node.child_by_field_name("value")
+        symbol, listed = self.symbol(name), node.child_by_field_name("parameters")
+        if symbol:
+            self.bind(self.text(name), Binding(UNKNOWN, symbol, role=FUNCTION if listed else links.ANY), 0)
+        if body:  # which the grammar leaves as text
+            own = {self.text(name), *map(self.text, listed.named_children if listed else ())}
+            for called in re.findall(_MACRO_CALL, self.text(body)):
+                if called and called not in own and called not in _NOT_CALLED:
+                    callee = self.add(Name(self.scope, called, CALLED))
+                    self.refer(links.CALLS, self.add(links.Call(callee, (), True)), name, symbol)
+        return UNKNOWN
+
+    on_preproc_function_def = on_preproc_def
+
+    # Names
+
+    def home(self) -> int:
+        """The scope that a declaration here belongs to."""
+        return self.scope
+
+    def is_local(self) -> bool:
+        return self.scopes[self.home()].kind >= CALLABLE
+
+    def introduce(self, name: Node, value: int, role: int, flags: int = 0, keys: tuple[str, ...] = ()) -> int:
+        """Binds a name and returns its symbol. With keys, it announces what is defined under one of them."""
+        symbol = 0 if role == VALUE and self.is_local() else self.symbol(name)
+        definition = self._defined_as(keys) if keys and symbol else UNKNOWN
+        self.bind(self.text(name), Binding(value, symbol, flags, role, definition=definition), self.home())
+        return symbol
+
+    def _defined_as(self, keys: tuple[str, ...]) -> int:
+        space = self.add(links.Space(LINKED))
+        return self.add(links.First(tuple(self.add(links.Indexed(self.add(Member(space, k)))) for k in keys)))
+
+    def publish(self, keys: tuple[str, ...], value: int, symbol: int) -> None:
+        for key in keys:
+            self.bind(key, Binding(value, symbol), self._linked)
+
+    def full_names(self, name: Node) -> tuple[str, ...]:
+        """What a declared name may be in full."""
+        return (self.text(name),)
+
+    def _has_storage(self, node: Node, keyword: str) -> bool:
+        return any(
+            child.type == "storage_class_specifier" and self.text(child) == keyword
+            for child in node.named_children
+        )
+
+    # Types
+
+    def on_type_identifier(self, node: Node) -> int:
+        value = self.name(node, TYPE)
+        if type(self.expressions[value]) is Name:
+            self.refer(links.MENTIONS, value, node)
+        return value
+
+    def on_type_descriptor(self, node: Node) -> int:
+        return self.visit(node.child_by_field_name("type"))
+
+    def on_struct_specifier(self, node: Node, alias: Node | None = None) -> int:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if body is None:
+            after = node.next_sibling
+            if name and after and after.type == ";":
+                return self._announce_type(name)
+            return self.visit(name)
+        name = name or alias
+        if name is None and node.type != "enum_specifier" and self.scopes[self.scope].kind == CLASS:
+            return self.visit_children(body)  # its fields count as those of the struct around it
+        return self.define_type(node, name, body)
+
+    on_union_specifier = on_enum_specifier = on_struct_specifier
+
+    def define_type(self, node: Node, name: Node | None, body: Node) -> int:
+        home, path = self.home(), self.path
+        keys = self._type_keys(name) if name and not self.is_local() and not self.is_internal else ()
+        scope = self.open(CLASS, name)
+        self.path += (scope.name,)
+        self.fill_type(scope, node, body)
+        self.path = path
+        value = self.close()
+        if node.type == "enum_specifier" and node.children[1].type not in ("class", "struct"):
+            for constant, (binding, *_) in scope.bindings.items():
+                self.bind(constant, binding, home)
+        if name:
+            self.publish(keys, value, self.introduce(name, value, TYPE))
+        return value
+
+    def fill_type(self, scope: Scope, node: Node, body: Node) -> None:
+        self.visit_children(body)
+
+    def _type_keys(self, name: Node) -> tuple[str, ...]:
+        return tuple(f"type {full}" for full in self.full_names(name))
+
+    def _announce_type(self, name: Node) -> int:
+        keys = self._type_keys(name)
+        self.introduce(name, self._defined_as(keys), TYPE, PROTOTYPE)
+        return UNKNOWN
+
+    def on_enumerator(self, node: Node) -> int:
+        self.visit(node.child_by_field_name("value"))
+        self.introduce(node.named_children[0], self.instance(self.add(links.Definition(self.scope))), VALUE)
+        return UNKNOWN
+
+    def on_type_definition(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        declared = [take_apart(one) for one in node.children_by_field_name("declarator")]
+        first, tag = declared[0].name, written and written.child_by_field_name("name")
+        if written and first and written.child_by_field_name("body") and not tag:
+            value = self.on_struct_specifier(written, declared.pop(0).name)
+        else:
+            value = self.visit(written)
+        for one in declared:
+            if one.name and tag and self.text(tag) == self.text(one.name):
+                if written and not written.child_by_field_name("body"):
+                    self._announce_type(one.name)
+            elif one.name:
+                self.introduce(one.name, UNKNOWN if one.is_callback or one.function else value, TYPE)
+        return UNKNOWN
+
+    def value_of(self, written: Node | None, kind: int, declarator: Declarator) -> int:
+        """What a variable holds, given its type's node and expression."""
+        return UNKNOWN if declarator.is_callback else self.instance(kind)
+
+    # Variables
+
+    def on_declaration(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        kind = self.visit(written)
+        for child in node.children_by_field_name("declarator"):
+            declarator = take_apart(child)
+            if declarator.name is None:
+                continue
+            if declarator.function:
+                self.announce_function(node, kind, declarator)
+            else:
+                given = node.child_by_field_name("default_value") or node.child_by_field_name("value")
+                declarator.initial = declarator.initial or given
+                self.variable(node, declarator.name, self.initialised(written, kind, declarator))
+            if declarator.dimensions:
+                self._visit_sizes(child)
+        return UNKNOWN
+
+    on_field_declaration = on_declaration
+
+    def _visit_sizes(self, part: Node | None) -> None:
+        while part is not None:
+            self.visit(part.child_by_field_name("size"))
+            part = part.child_by_field_name("declarator")
+
+    def initialised(self, written: Node | None, kind: int, declarator: Declarator) -> int:
+        self.visit(declarator.initial)
+        return self.value_of(written, kind, declarator)
+
+    def variable(self, node: Node, name: Node, value: int) -> None:
+        if self.is_local():
+            self.bind(self.text(name), Binding(value, role=VALUE | FUNCTION))
+            return
+        is_global = self.scopes[self.home()].kind == MODULE and not self._has_storage(node, "static")
+        keys = self.full_names(name) if is_global and not self.is_internal else ()
+        if keys and self._has_storage(node, "extern"):
+            self.introduce(name, value, VALUE, PROTOTYPE, keys)
+        else:
+            self.publish(keys, value, self.introduce(name, value, VALUE))
+        # To a call it has no symbol, as which function it points to is not known.
+        self.bind(self.text(name), Binding(value, role=FUNCTION), self.home())
+
+    # Functions
+
+    def function_keys(self, name: Node, function: Node, *, defines: bool) -> tuple[str, ...]:
+        """The names that a function is linked by, the most exact first."""
+        plain = f"{self.text(name)}()"
+        # A header that reads as C may belong to C++, which links by the parameters too.
+        return (plain,) if defines else (plain, f"{self.text(name)}/{len(self.parameters_of(function))}")
+
+    def parameters_of(self, function: Node) -> list[Node]:
+        listed = function.child_by_field_name("parameters")
+        found = [one for one in listed.named_children if not one.is_extra] if listed else []
+        return [] if len(found) == 1 and self.text(found[0]) == "void" else found
+
+    def open_function(self, name: Node | None, function: Node) -> Scope:
+        """Enters the function's scope, with its parameters bound."""
+        bound = []
+        for parameter in self.parameters_of(function):
+            written = parameter.child_by_field_name("type")
+            declarator = take_apart(parameter.child_by_field_name("declarator"))
+            self.visit(parameter.child_by_field_name("default_value"))
+            own_name = parameter if parameter.type == "identifier" else declarator.name
+            bound.append((own_name, self.value_of(written, self.visit(written), declarator)))
+        scope = self.open(CALLABLE, name)
+        for own_name, value in bound:
+            if own_name:
+                self.bind(self.text(own_name), Binding(value, role=VALUE | FUNCTION))
+        self.describe_function(scope, function, tuple(value for _, value in bound))
+        return scope
+
+    def describe_function(self, scope: Scope, function: Node, parameters: tuple[int, ...]) -> None:
+        """Adds what tells overloads apart."""
+
+    def _is_linked(self, node: Node) -> bool:
+        is_member = self.scopes[self.home()].kind in (CLASS, links.EXTENSION)
+        return is_member or not (self.is_internal or self._has_storage(node, "static"))
+
+    def is_found_by_name(self, name: Node) -> bool:
+        return True
+
+    def announce_function(self, node: Node, result: int, declarator: Declarator) -> None:
+        name, function = declarator.name, declarator.function
+        assert name and function
+        scope = self.open_function(name, function)
+        scope.result = scope.result or self.instance(result)
+        value = self.close()
+        keys = self.function_keys(name, function, defines=False)
+        if self.is_local():  # then it has no symbol, and stands for its definition
+            self.bind(self.text(name), Binding(self._defined_as(keys), flags=links.ALIAS))
+        elif not self._is_linked(node):
+            self.introduce(name, value, VALUE | FUNCTION, PROTOTYPE)
+        elif self.is_found_by_name(name):
+            self.introduce(name, value, VALUE | FUNCTION, keys=keys)
+
+    def on_function_definition(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        declarator = take_apart(node.child_by_field_name("declarator"))
+        if declarator.name is None or declarator.function is None:  # a macro followed by a block
+            self.open(BLOCK)
+            self.visit(node.child_by_field_name("body"))
+            return self.close()
+        self.define_function(node, self.visit(written), declarator.name, declarator.function)
+        return UNKNOWN
+
+    def define_function(self, node: Node, result: int, name: Node, function: Node) -> None:
+        own_name = split_qualified(name)[1]
+        scope = self.open_function(own_name, function)
+        scope.result = scope.result or self.instance(result)
+        for child in node.named_children:
+            if child.type == "compound_statement":
+                self.visit_children(child)
+            elif child.type in ("field_initializer_list", "try_statement", "declaration"):
+                self.visit(child)
+        value = self.close()
+        if self.is_found_by_name(name):
+            self.introduce(own_name, value, VALUE | FUNCTION)
+        if scope.symbol and self.scopes[self.home()].kind != CLASS and self._is_linked(node):
+            self.publish(self.function_keys(name, function, defines=True), value, scope.symbol)

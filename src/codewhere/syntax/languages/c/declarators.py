@@ -1,0 +1,53 @@
+"""Takes a declarator apart. What is nearest to the name says what is declared."""
+
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+_UNLABELLED = ("parenthesized_declarator", "reference_declarator", "variadic_declarator")
+
+
+@dataclass(slots=True)
+class Declarator:
+    name: Node | None = None  # a parameter may have none
+    function: Node | None = None  # the part with the parameters, if a function is declared
+    initial: Node | None = None
+    is_callback: bool = False  # it points to a function
+    pointers: int = 0
+    dimensions: int = 0
+
+
+def take_apart(node: Node | None) -> Declarator:
+    found = Declarator()
+    while node is not None:
+        kind = node.type
+        if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
+            found.name = node
+            break
+        if kind == "init_declarator":
+            found.initial = node.child_by_field_name("value")
+        elif kind.endswith("function_declarator"):
+            found.function = node
+        elif kind.endswith("pointer_declarator"):
+            found.is_callback = found.is_callback or found.function is not None
+            found.function = None
+            found.pointers += 1
+        elif kind.endswith("array_declarator"):
+            found.dimensions += 1
+        if kind.removeprefix("abstract_") in _UNLABELLED:
+            node = node.named_child(node.named_child_count - 1) if node.named_child_count else None
+        elif kind == "attributed_declarator":
+            node = node.named_child(0)
+        else:
+            node = node.child_by_field_name("declarator")
+    return found
+
+
+def split_qualified(name: Node) -> tuple[list[Node], Node]:
+    """The `a` and `b<T>` of `a::b<T>::c<U>`, and the `c`."""
+    qualifiers = []
+    while inner := name.child_by_field_name("name"):
+        if scope := name.child_by_field_name("scope"):
+            qualifiers.append(scope)
+        name = inner
+    return qualifiers, name

@@ -1,0 +1,107 @@
+"""C's statements and expressions."""
+
+from tree_sitter import Node
+
+from codewhere.syntax.languages.c import modules
+from codewhere.syntax.languages.c.declarations import CALLED, DeclarationLinker
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import (
+    BLOCK,
+    CALLS,
+    FUNCTION,
+    MENTIONS,
+    REFERENCES,
+    UNKNOWN,
+    VALUE,
+    Call,
+    First,
+    Name,
+)
+
+
+class CLinker(DeclarationLinker):
+    skipped = (
+        "comment", "number_literal", "char_literal", "string_literal", "null", "true", "false",
+        "primitive_type", "sized_type_specifier", "preproc_call", "attribute_specifier",
+        "break_statement", "continue_statement", "goto_statement", "statement_identifier",
+    )  # fmt: skip
+
+    def on_compound_statement(self, node: Node) -> int:
+        children = node.named_children
+        is_scope = any(child.type in ("declaration", "condition_clause") for child in children)
+        if is_scope:
+            self.open(BLOCK)
+        for child in children:
+            self.visit(child)
+        return self.close() if is_scope else UNKNOWN
+
+    on_for_statement = on_compound_statement
+
+    def on_identifier(self, node: Node) -> int:
+        value = self.name(node, VALUE)
+        if type(self.expressions[value]) is Name:
+            self.refer(REFERENCES, value, node)
+        return value
+
+    def on_parenthesized_expression(self, node: Node) -> int:
+        value = UNKNOWN
+        for child in node.named_children:
+            value = self.visit(child)
+        return value
+
+    on_comma_expression = on_parenthesized_expression
+
+    def on_pointer_expression(self, node: Node) -> int:
+        return self.visit(node.child_by_field_name("argument"))
+
+    on_update_expression = on_pointer_expression
+
+    def on_subscript_expression(self, node: Node) -> int:
+        holder, *indices = node.named_children
+        for index in indices:
+            self.visit(index)
+        return self.visit(holder)
+
+    def on_cast_expression(self, node: Node) -> int:
+        self.visit(node.child_by_field_name("value"))
+        return self.instance(self.visit(node.child_by_field_name("type")))
+
+    on_compound_literal_expression = on_cast_expression
+
+    def on_conditional_expression(self, node: Node) -> int:
+        self.visit(node.child_by_field_name("condition"))
+        first = self.visit(node.child_by_field_name("consequence"))
+        return self.first(first, self.visit(node.child_by_field_name("alternative")))
+
+    def on_field_expression(self, node: Node) -> int:
+        children = node.named_children
+        holder = self.visit(children[0])
+        value = holder and self.member(holder, children[-1], VALUE)
+        self.refer(MENTIONS, value, children[-1])
+        return value
+
+    def on_call_expression(self, node: Node) -> int:
+        children = node.named_children
+        function = children[0]
+        self.visit_children(children[-1])
+        if function.type == "identifier":
+            return self.call_named(self.name(function, CALLED), [], function)
+        self.visit(function)
+        if function.type == "field_expression":
+            field = function.named_children[-1]
+            self.call(self.member(UNKNOWN, field, FUNCTION), [], field)
+        return UNKNOWN
+
+    def call_named(self, callee: int, arguments: list[int], at: Node) -> int:
+        """A call by a bare name, which has no edge if that is a local variable's."""
+        if not callee:
+            return UNKNOWN
+        result = self.add(Call(callee, tuple(arguments), spread=not self.counts_arguments))
+        if type(self.expressions[callee]) in (Name, First):
+            self.refer(CALLS, result, at)
+        return result
+
+    counts_arguments = False
+
+
+RULES = LinkRules("c", CLinker, locate=modules.locate, separator="::", includes=True, overloads=True)

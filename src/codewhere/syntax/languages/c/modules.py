@@ -1,0 +1,45 @@
+"""Where an include leads, with no build system to name the search path."""
+
+from posixpath import basename, dirname, join, normpath
+
+from codewhere.syntax.link_rules import Files, Place
+
+# A repository's file of such a name is a shim for some platform, or has nothing to do with the library.
+_SYSTEM_HEADERS = frozenset(
+    """aio alloca assert complex ctype dirent dlfcn elf endian err errno error fcntl features fenv float
+    fnmatch getopt glob grp iconv inttypes io libgen limits link locale malloc math memory netdb poll
+    process pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic
+    stdbool stddef stdint stdio stdlib string strings syslog termios threads time uchar unistd utime
+    wchar wctype windows""".split()
+)
+
+
+def locate(files: Files, path: str, specifier: str) -> Place | None:
+    """The specifier is written with its quotes or angle brackets."""
+    return files.cached(_from_folder, dirname(path), specifier)
+
+
+def _from_folder(files: Files, folder: str, specifier: str) -> Place | None:
+    name = normpath(specifier[1:-1].replace("\\", "/"))
+    is_quoted = specifier.startswith('"')
+    if is_quoted and files.exists(beside := normpath(join(folder, name))):
+        return Place("path", beside)
+    if not is_quoted and ("." not in name or name.removesuffix(".h") in _SYSTEM_HEADERS):
+        return Place("outside", name)
+    ending = "/" + name.rpartition("../")[2]
+    fitting = [path for path in files.named(basename(name)) if f"/{files.root_name}/{path}".endswith(ending)]
+    if not fitting:
+        return Place("outside", name)
+    nearness = {path: _nearness(folder, f"/{path}".removesuffix(ending)[1:]) for path in fitting}
+    best = max(nearness.values())
+    nearest = [path for path in fitting if nearness[path] == best]
+    return Place("path", nearest[0]) if len(nearest) == 1 else None
+
+
+def _nearness(folder: str, searched: str) -> tuple[int, bool]:
+    """How many folders the two share, and whether the searched one is a usual place for headers."""
+    own, other = folder.split("/"), searched.split("/")
+    shared = 0
+    while shared < min(len(own), len(other)) and own[shared] == other[shared]:
+        shared += 1
+    return shared, other[shared:] in ([], [""], ["include"], ["inc"])

@@ -1,0 +1,191 @@
+"""C++'s statements and expressions."""
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.c import links as c
+from codewhere.syntax.languages.c.declarations import CALLED
+from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
+from codewhere.syntax.languages.cpp.declarations import CppDeclarationLinker
+from codewhere.syntax.links import BLOCK, CLASS, EXTENSION, TYPE, UNKNOWN, VALUE, Unwrap
+
+_CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
+_MAKERS = ("make_unique", "make_shared")
+
+
+class CppLinker(CppDeclarationLinker):
+    counts_arguments = True
+
+    # Statements
+
+    on_if_statement = on_while_statement = on_switch_statement = CppDeclarationLinker.on_compound_statement
+
+    def on_for_range_loop(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        declarator = take_apart(node.child_by_field_name("declarator"))
+        self.open(BLOCK)
+        self.visit(node.child_by_field_name("initializer"))
+        items = self.visit(node.child_by_field_name("right"))
+        declared = self.value_of(written, self.visit(written), declarator)
+        if declarator.name:
+            self.variable(node, declarator.name, declared or (items and self.add(links.Element(items))))
+        self.visit(node.child_by_field_name("body"))
+        return self.close()
+
+    def on_catch_clause(self, node: Node) -> int:
+        return self._with_parameters(node, node)
+
+    def on_lambda_expression(self, node: Node) -> int:
+        """A block, so that it sees the variables around it and its calls are those of their function."""
+        return self._with_parameters(node, node.child_by_field_name("declarator"))
+
+    def _with_parameters(self, node: Node, function: Node | None) -> int:
+        self.open(BLOCK)
+        self.visit(node.child_by_field_name("captures"))
+        for parameter in self.parameters_of(function) if function else ():
+            self.on_declaration(parameter)
+        self.visit(node.child_by_field_name("body"))
+        return self.close()
+
+    def on_lambda_capture_initializer(self, node: Node) -> int:
+        self.variable(node, node.named_children[0], self.visit(node.child_by_field_name("right")))
+        return UNKNOWN
+
+    # Constructing
+
+    def _arguments(self, listed: Node | None) -> list[int]:
+        return [self.visit(one) for one in listed.named_children if not one.is_extra] if listed else []
+
+    def _construct(self, kind: int, arguments: list[int], at: Node) -> int:
+        if type(self.expressions[self.without_arguments(kind)]) in (links.Name, links.Member):
+            self.call(kind, arguments, at)
+        return self.instance(kind)
+
+    def initialised(self, written: Node | None, kind: int, declarator: Declarator) -> int:
+        initial = declarator.initial
+        if written and written.type == "placeholder_type_specifier":
+            return self.instance(self.visit(initial))
+        is_object = not declarator.pointers and not declarator.dimensions
+        if written and initial and is_object and initial.type in ("argument_list", "initializer_list"):
+            is_assigned = (before := initial.prev_sibling) and before.type == "="
+            if not is_assigned:
+                self._construct(kind, self._arguments(initial), written)
+                return self.value_of(written, kind, declarator)
+        return super().initialised(written, kind, declarator)
+
+    def announce_function(self, node: Node, result: int, declarator: Declarator) -> None:
+        """In a function, `Lock guard(mutex);` reads as a prototype and is a variable."""
+        name, function, written = declarator.name, declarator.function, node.child_by_field_name("type")
+        if not (name and function and written and self.is_local()):
+            if name and not written and self.text(name).isupper():  # a macro that declares something
+                self.call(self.name(name, CALLED), [], name, spread=True)
+            else:
+                super().announce_function(node, result, declarator)
+            return
+        for parameter in self.parameters_of(function):
+            if misread := parameter.child_by_field_name("type"):
+                is_called = (parameter.child_by_field_name("declarator") or misread).type.endswith(
+                    "function_declarator"
+                )
+                value = self.named(misread, CALLED if is_called else VALUE)
+                if is_called:
+                    self.call(value, [], misread, spread=True)
+        self.variable(node, name, self._construct(result, [], written))
+
+    def on_new_expression(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        self.visit(node.child_by_field_name("placement"))
+        self.visit(node.child_by_field_name("declarator"))
+        arguments = self._arguments(node.child_by_field_name("arguments"))
+        return self._construct(self.visit(written), arguments, written or node)
+
+    def on_compound_literal_expression(self, node: Node) -> int:
+        arguments = self._arguments(node.child_by_field_name("value"))
+        return self._construct(self.visit(node.child_by_field_name("type")), arguments, node)
+
+    def on_field_initializer(self, node: Node) -> int:
+        """Of a field or of a base, and only a base is a type."""
+        name = node.named_children[0]
+        arguments = self._arguments(node.named_children[-1])
+        self.call(self.add(links.Indexed(self.without_arguments(self.named(name, TYPE)))), arguments, name)
+        return UNKNOWN
+
+    # Expressions
+
+    def on_this(self, node: Node) -> int:
+        owner = self.enclosing(CLASS, EXTENSION)
+        return owner and self.instance(self.add(links.Definition(owner)))
+
+    def on_string_literal(self, node: Node) -> int:
+        return self.primitive("char*")
+
+    def on_char_literal(self, node: Node) -> int:
+        return self.primitive("char")
+
+    def on_true(self, node: Node) -> int:
+        return self.primitive("bool")
+
+    on_false = on_true
+
+    def on_number_literal(self, node: Node) -> int:
+        text = self.text(node)
+        return (
+            self.primitive("int") if text.isdigit() else self.primitive("double") if "." in text else UNKNOWN
+        )
+
+    def _through(self, value: int, operator: str) -> int:
+        return value and self.add(Unwrap(value, operator))
+
+    def on_pointer_expression(self, node: Node) -> int:
+        value = super().on_pointer_expression(node)
+        return self._through(value, "operator*") if node.children[0].type == "*" else value
+
+    def on_subscript_expression(self, node: Node) -> int:
+        return self._through(super().on_subscript_expression(node), "operator[]")
+
+    def _field(self, node: Node, role: int) -> int:
+        holder = self.visit(node.child_by_field_name("argument"))
+        if (operator := node.child_by_field_name("operator")) and operator.type == "->":
+            holder = self._through(holder, "operator->")
+        field = node.named_children[-1]
+        return self.named(field, role, None if field.type == "qualified_identifier" else holder)
+
+    def on_field_expression(self, node: Node) -> int:
+        value = self._field(node, VALUE)
+        if getattr(self.expressions[value], "of", UNKNOWN):
+            self.refer(links.MENTIONS, value, node.named_children[-1])
+            return value
+        return UNKNOWN
+
+    def on_call_expression(self, node: Node) -> int:
+        children = node.named_children
+        function, arguments = children[0], self._arguments(children[-1])
+        kind = function.type
+        if kind == "identifier":
+            return self.call_named(self.name(function, CALLED), arguments, function)
+        if kind == "field_expression":
+            return self.call(self._field(function, CALLED), arguments, function.named_children[-1])
+        if kind not in ("qualified_identifier", "template_function"):
+            return self.visit(function) and UNKNOWN
+        name = split_qualified(function)[1]
+        callee = self.named(function, CALLED)
+        applied = self.expressions[callee]
+        given = applied.items[0] if type(applied) is links.Apply else UNKNOWN
+        if self.text(name) in _CASTS:
+            return self.instance(given)
+        if self.text(name) in _MAKERS:
+            self._construct(given, arguments, name)
+        return self.call(callee, arguments, name)
+
+
+RULES = replace(
+    c.RULES,
+    linker=CppLinker,
+    prelude="cpp/prelude.txt",
+    stubbed=("std", "boost", "absl"),
+    bare_members="methods",
+    call="operator()",
+    iteration=("begin", "operator*"),
+)
