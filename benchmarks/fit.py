@@ -1,113 +1,108 @@
 """Fit the ranker on the search suites, and report its figures out of fold, with folds by repository.
 
-Indexes and embeds every repository first, which takes a while the first time.
+It first indexes and embeds every repository, which takes most of an hour on two cores, once.
 """
 
-import random
 from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import suites
-from network import Example, train
-from suites import Case, Found, Outcome
+from network import Example, train, train_logistic
+from samples import ALL, HALF, NONE, STAGES, Sample, collect
+from suites import Outcome
 
-from codewhere import Engine
-from codewhere.search import retrieval
-from codewhere.search.features import Features
-from codewhere.search.filters import Filters, allowed_chunks
-from codewhere.search.ranker import WEIGHTS_PATH, Ranker, Weights, table_of
-from codewhere.search.semantic import Nearness
+from codewhere.search import doubt
+from codewhere.search.ranker import (
+    WEIGHTS_PATH,
+    Network,
+    Ranker,
+    Signs,
+    Weights,
+    chance,
+    intent_signs,
+    table_of,
+)
 
 FOLDS = 5
-# The ranker must serve an index at any stage of embedding, so it sees each question at three.
-STAGES = {"all vectors": 1.0, "half the vectors": 0.3, "no vectors": 0.7}
-SUITE_WEIGHTS = {"public": 1.0, "behaviour": 1.5, "monorepo": 1.0}
-REPEAT_PENALTY = 1.0
+STAGE_WORTH = {ALL: 1.0, HALF: 0.25, NONE: 0.5}
+# How much each suite counts for the network that finds files, and for the one that finds lines.
+FOR_FILES = {"public": 1.0, "monorepo": 1.0, "drills": 0.3, "behaviour": 0.1, "questions": 0.05, "tiny": 0.1}
+FOR_LINES = {"public": 0.1, "monorepo": 0.3, "drills": 0.3, "behaviour": 2.0, "questions": 0.7, "tiny": 0.4}
+# A second hit from a file is seldom the one answer, and costs another file its place.
+FILE_LEANING = 1.0
+# The line between `ready` and `weak` is drawn where this share of right answers is doubted.
+DOUBTED_SHARE = 0.09
+HARD = ("behaviour", "questions")
+MADE_UP = ("drills", "tiny")
 
 
-class Sample(NamedTuple):
-    case: Case
-    stage: str
-    found: list[Found]
-    files: np.ndarray
-    features: Features
+def _network(samples: Sequence[Sample], names: list[str], suite_worth: dict[str, float]) -> Network:
+    examples = []
+    for sample in samples:
+        case = sample.case
+        if case.targets and sample.found:
+            finds = np.array([[hit.finds(target) for hit in sample.found] for target in case.targets])
+            worth = np.array([1.0] * len(case.relevant) + [0.5] * len(case.secondary))
+            worth *= STAGE_WORTH[sample.stage] * suite_worth[case.suite] / worth.sum()
+            if (reached := finds.any(axis=1)).any():
+                table = table_of(sample.features, names, len(sample.found))
+                examples.append(Example(table, finds[reached], worth[reached]))
+    return Network(*(np.round(array.astype(float), 4).tolist() for array in train(examples)))
 
 
-def collect(cases: Sequence[Case], embed: bool) -> list[Sample]:
-    samples = []
-    for root, group in groupby(cases, lambda case: case.root):
-        with Engine(root) as engine:
-            engine.index(vectors=embed, download=print)
-            samples += _samples(engine, list(group))
-    return samples
-
-
-def _samples(engine: Engine, cases: list[Case]) -> list[Sample]:
-    workspace = engine.workspace
-    snapshot = workspace.scope()[0].index.snapshot()
-    corpus = retrieval.Corpus([snapshot])
-    matrices = [workspace.meaning.vectors().matrix(segment) for segment in corpus.segments]
-    # Half way through, about half of the files have vectors.
-    luck = random.Random(0)
-    embedded = np.array([luck.random() < 0.5 for _ in corpus.entries]).repeat(corpus.chunk_counts)
-    halves = [
-        m * embedded[at : at + len(m), None] for m, at in zip(matrices, corpus.chunk_offsets, strict=False)
+def _intent(samples: Sequence[Sample]) -> Signs:
+    asked = [
+        s for s in samples if s.stage == ALL and s.found and s.case.targets and s.case.suite not in MADE_UP
     ]
-    samples = []
-    for case in cases:
-        question = retrieval.ask(corpus, case.query)
-        vector = workspace.meaning.model.embed_query(question.sentence)
-        allowed = allowed_chunks(corpus, Filters(case.path_filter))
-        for stage, usable in zip(STAGES, (matrices, halves, None), strict=True):
-            nearness = usable and Nearness(corpus, usable, vector)
-            evidence = retrieval.gather(corpus, question, allowed, 10, lambda _, nearness=nearness: nearness)
-            if evidence is None:
-                samples.append(Sample(case, stage, [], np.zeros(0, int), {}))
-                continue
-            chunks = evidence.chunks
-            paths = [case.prefix + corpus.entries[file].path for file in evidence.files]
-            spans = (corpus.column(name)[chunks].tolist() for name in ("first_line", "last_line"))
-            samples.append(
-                Sample(case, stage, list(map(Found, paths, *spans)), evidence.files, evidence.features)
-            )
-    return samples
+    wants_file = [sample.case.relevant[0].start_line is None for sample in asked]
+    weights = train_logistic([intent_signs(sample.features) for sample in asked], wants_file)
+    return weights | {"bias": weights["bias"] + FILE_LEANING}
 
 
-def _example(sample: Sample, names: list[str]) -> Example:
-    case = sample.case
-    finds = np.array([[hit.finds(target) for hit in sample.found] for target in case.targets], dtype=bool)
-    worth = np.array([1.0] * len(case.relevant) + [0.5] * len(case.secondary))
-    worth *= STAGES[sample.stage] * SUITE_WEIGHTS[case.suite] / worth.sum()
-    if case.language == "zh":
-        worth /= 2
-    reachable = finds.any(axis=1)
-    return Example(table_of(sample.features, names, len(sample.found)), finds[reachable], worth[reachable])
+def _doubt(samples: Sequence[Sample], ranker: Ranker, basis: str) -> Signs:
+    """Tells questions with no answer from those that were answered rightly."""
+    stage = NONE if basis == doubt.WORDS else ALL
+    asked = [s for s in samples if s.stage == stage and s.found and not s.features["question_is_name"]]
+    asked = [s for s in asked if not s.case.targets or suites.succeeds(s.case, _hits(s, ranker))]
+    signs = [doubt.usable(sample.signs, basis) for sample in asked]
+    weights = train_logistic(signs, [not sample.case.targets for sample in asked])
+    hard = [each for each, s in zip(signs, asked, strict=True) if s.case.targets and s.case.suite in HARD]
+    line = np.quantile([chance(weights, each) for each in hard], 1 - DOUBTED_SHARE)
+    return weights | {"bias": round(weights["bias"] - float(np.log(line / (1 - line))), 4)}
 
 
-def fit(samples: Sequence[Sample], names: list[str]) -> Weights:
-    examples = [_example(sample, names) for sample in samples if sample.case.targets and sample.found]
-    hidden, output, direct = train([example for example in examples if len(example.finds)])
-    rounded = (np.round(array.astype(float), 4).tolist() for array in (hidden, output, direct))
-    return Weights(names, *rounded, repeat_penalty=REPEAT_PENALTY, doubt={})
+def fit(samples: Sequence[Sample], names: list[str]) -> Ranker:
+    networks = _network(samples, names, FOR_FILES), _network(samples, names, FOR_LINES)
+    ranker = Ranker(Weights(names, *networks, _intent(samples), {}))
+    for basis in (doubt.WORDS, doubt.ANY_MODEL, doubt.DEFAULT_MODEL):
+        ranker.weights.doubt[basis] = _doubt(samples, ranker, basis)
+    return ranker
+
+
+def _hits(sample: Sample, ranker: Ranker) -> list[suites.Found]:
+    return [sample.found[at] for at in ranker.rank(sample.features, sample.files).order[:10]]
 
 
 def outcome(sample: Sample, ranker: Ranker) -> Outcome:
     if not sample.found:
         return Outcome(sample.case, [], True)
-    order, _ = ranker.order(ranker.scores(sample.features, len(sample.found)), sample.files)
-    return Outcome(sample.case, [sample.found[at] for at in order[:10]], False)
+    weights = ranker.weights.doubt[doubt.DEFAULT_MODEL if sample.stage == ALL else doubt.WORDS]
+    doubted = not sample.features["question_is_name"] and chance(weights, sample.signs) > 0.5
+    return Outcome(sample.case, _hits(sample, ranker), doubted)
 
 
-def folds_of(samples: Sequence[Sample]) -> dict[str, int]:
-    """Repositories that several suites share come first, so that they are spread evenly."""
-    suites_of = {}
+def held_out(samples: Sequence[Sample], names: list[str]) -> dict[str, Ranker]:
+    """For each repository, a ranker that has seen none of its questions."""
+    suites_of: dict[str, set[str]] = {}
     for sample in samples:
         suites_of.setdefault(sample.case.repository, set()).add(sample.case.suite)
-    ordered = sorted(suites_of, key=lambda name: (suites_of[name] == {"public"}, name))
-    return {name: number % FOLDS for number, name in enumerate(ordered)}
+    ordered = sorted(suites_of, key=lambda name: (sorted(suites_of[name]), name))  # spreads each suite evenly
+    rankers = {}
+    for fold in (ordered[start::FOLDS] for start in range(FOLDS)):
+        rankers |= dict.fromkeys(fold, fit([s for s in samples if s.case.repository not in fold], names))
+    return rankers
 
 
 def main() -> None:
@@ -115,17 +110,17 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="fit on everything and replace the weights")
     parser.add_argument("--no-embedding", action="store_true", help="make do with the vectors that exist")
     options = parser.parse_args()
-    samples = collect(list(suites.cases(options.suites, options.checkouts)), not options.no_embedding)
+    own = suites.cases(Path(__file__).parent, options.checkouts, ["questions"])
+    samples = collect(
+        [*suites.cases(options.suites, options.checkouts), *own], embed=not options.no_embedding
+    )
     names = list(dict.fromkeys(name for sample in samples for name in sample.features))
-    folds = folds_of(samples)
-    rankers = [
-        Ranker(fit([s for s in samples if folds[s.case.repository] != fold], names)) for fold in range(FOLDS)
-    ]
+    rankers = held_out(samples, names)
     for stage in STAGES:
-        held_out = [outcome(s, rankers[folds[s.case.repository]]) for s in samples if s.stage == stage]
-        suites.show(f"Out of fold, {stage}", held_out)
+        outcomes = [outcome(s, rankers[s.case.repository]) for s in samples if s.stage == stage]
+        suites.show(f"Out of fold, {stage}", outcomes)
     if options.write:
-        WEIGHTS_PATH.write_bytes(msgspec.json.encode(fit(samples, names)) + b"\n")
+        WEIGHTS_PATH.write_bytes(msgspec.json.encode(fit(samples, names).weights) + b"\n")
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-HIDDEN = 16
-EPOCHS = 12
+HIDDEN = 12
+STEPS = 600
 BATCH = 32
 RATE = 0.01
 DECAY = 0.01  # pulls the hidden layer towards nothing, so that a mostly linear model is preferred
 DIRECT_DECAY = 0.01
+LOGISTIC_DECAY = 5
 
 
 class Example(NamedTuple):
@@ -25,7 +26,7 @@ def _wanted(example: Example, scores: np.ndarray) -> np.ndarray:
     right = example.finds * odds
     wrong = ~example.finds.any(axis=0) * odds
     totals = right.sum(axis=1, keepdims=True)
-    return example.worth @ ((right + wrong) / (totals + wrong.sum()) - right / totals)
+    return example.worth / example.worth.sum() @ ((right + wrong) / (totals + wrong.sum()) - right / totals)
 
 
 def train(examples: Sequence[Example], seed: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -41,11 +42,8 @@ def train(examples: Sequence[Example], seed: int = 0) -> tuple[np.ndarray, np.nd
         for scale, shape in zip((0.08, 0.1, 0), shapes, strict=True)
     ]
     moments = [[np.zeros_like(weight), np.zeros_like(weight)] for weight in weights]
-    batches = [
-        order[at : at + BATCH]
-        for order in (luck.permutation(len(examples)) for _ in range(EPOCHS))
-        for at in range(0, len(order), BATCH)
-    ]
+    worth = np.array([example.worth.sum() for example in examples])
+    batches = luck.choice(len(examples), (STEPS, BATCH), p=worth / worth.sum())
     for step, batch in enumerate(batches, 1):
         hidden, output, direct = weights
         table = np.concatenate([tables[at] for at in batch])
@@ -66,3 +64,16 @@ def train(examples: Sequence[Example], seed: int = 0) -> tuple[np.ndarray, np.nd
     hidden, output, direct = weights
     scaled = hidden[:-1] / spread[:, None]
     return np.r_[scaled, [hidden[-1] - mean @ scaled]], output, direct[:-1] / spread
+
+
+def train_logistic(rows: Sequence[dict[str, float]], labels: Sequence[bool]) -> dict[str, float]:
+    """Logistic regression by Newton's method. Weights are pulled towards 0."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    table = np.array([[row.get(name, 0.0) for name in names] for row in rows])
+    pull = np.diag(LOGISTIC_DECAY * table.var(axis=0) + 1e-4)
+    weights = np.zeros(len(names))
+    for _ in range(20):
+        chances = 1 / (1 + np.exp(-table @ weights))
+        curvature = (table.T * (chances * (1 - chances))) @ table + pull
+        weights -= np.linalg.solve(curvature, table.T @ (chances - np.array(labels)) + pull @ weights)
+    return dict(zip(names, np.round(weights, 4).tolist(), strict=True))

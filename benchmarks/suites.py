@@ -107,7 +107,7 @@ def report(outcomes: Sequence[Outcome]) -> dict[str, float]:
         elif case.suite == "public":
             rows["public NDCG@10"] = ndcg(case, hits)
         else:
-            part = " L-*" if case.id.startswith("L-") else ""
+            part = f" {case.id}" if case.suite == "drills" else " L-*" * case.id.startswith("L-")
             rows[f"{case.suite}{part} {case.language} Success@5"] = succeeds(case, hits)
         if case.targets and succeeds(case, hits):
             rows[f"{case.suite} right answers doubted"] = doubted

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codewhere.embedding.models import Model, open_model
+from codewhere.embedding.reranker import Reranker, open_reranker
+from codewhere.embedding.sources import DEFAULT_MODEL
 from codewhere.engine.repository import Repository, Task
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Progress
@@ -41,6 +43,14 @@ class Meaning:
     @cached_property
     def model(self) -> Model | None:
         return open_model(self._store.settings)
+
+    @cached_property
+    def reranker(self) -> Reranker | None:
+        return open_reranker(self._store.settings)
+
+    @property
+    def is_default(self) -> bool:
+        return self.model is not None and self.model.name == DEFAULT_MODEL
 
     @property
     def trouble(self) -> str:
@@ -96,9 +106,11 @@ class Meaning:
         return advice
 
     def prepare(self, report: Callable[[str], None]) -> None:
-        """Download the model if it needs that."""
+        """Download the models that need it."""
         if self.model:
             self.model.prepare(report)
+        if self.reranker:
+            self.reranker.prepare(report)
 
     def fill(self, snapshot: Snapshot, progress: Progress) -> None:
         from codewhere.index.embedder import Embedder

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from codewhere.embedding.reranker import Reranker
 from codewhere.engine import places
 from codewhere.engine.excerpts import BYTES_PER_TOKEN, Draft, fit
 from codewhere.engine.replies import Answer, Hit, SearchReply
@@ -87,19 +88,31 @@ class Searcher:
                 f"{_why_empty(corpus, views, request, reply)} {self._workspace.meaning.advice(1)}".strip()
             )
             return reply
-        ranking = retrieval.rank(evidence, default_ranker(), request.limit)
+        meaning, ranker = self._workspace.meaning, default_ranker()
+        hints = [meaning.advice(evidence.coverage)]
+        ranking = retrieval.rank(evidence, ranker)
+        if meaning.reranker and not evidence.question.is_name:
+            try:
+                ranking = _reranked(meaning.reranker, ranking, evidence, corpus)
+            except CodewhereError as error:
+                hints.append(f"Not reranked. {error}")
         drafts = []
-        for chunk, score in zip(ranking.chunks, ranking.scores, strict=True):
+        for chunk, chance in zip(ranking.chunks[: request.limit], ranking.chances, strict=False):
             number, entry, position = corpus.place(chunk)
-            drafts.append(
-                _chunk_draft(views[number], entry, position, evidence.question.names, request, score)
-            )
-        hints = [self._workspace.meaning.advice(evidence.coverage)]
-        if ranking.is_weak:
+            names = evidence.question.names
+            drafts.append(_chunk_draft(views[number], entry, position, names, request, round(chance, 4)))
+        if retrieval.is_weak(corpus, evidence, ranker, is_default_model=meaning.is_default):
             reply.status = "weak"
             hints.insert(0, _why_weak(evidence))
         reply.hint = " ".join(filter(None, hints))
         return _filled(reply, drafts, _words_to_show(evidence), request)
+
+
+def _reranked(
+    reranker: Reranker, ranking: retrieval.Ranking, evidence: retrieval.Evidence, corpus: Corpus
+) -> retrieval.Ranking:
+    passages = [corpus.passage(chunk) for chunk in ranking.chunks[: retrieval.RERANKED_HITS]]
+    return retrieval.reranked(ranking, reranker.score(evidence.question.sentence, passages).astype(float))
 
 
 def _checked(request: Request) -> Request:

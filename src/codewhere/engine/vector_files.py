@@ -63,9 +63,9 @@ def _is_export(path: Path) -> bool:
 
 def _read(path: Path) -> tuple[str, np.ndarray, np.ndarray]:
     try:
-        with np.lib.npyio.NpzFile(path) as archive:
+        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as archive:
             space, keys, rows = str(archive["space"]), archive["keys"], archive["vectors"]
-        if (keys.dtype, rows.dtype, rows.ndim, keys.shape) != (np.int64, np.int8, 2, rows.shape[:1]):
+        if keys.dtype != np.int64 or rows.dtype != np.int8 or rows.ndim != 2 or keys.shape != rows.shape[:1]:
             raise ValueError("its arrays do not fit together")
     except (OSError, ValueError, KeyError, EOFError, MemoryError, zipfile.BadZipFile) as error:
         raise CodewhereError(

@@ -6,12 +6,18 @@ import numpy as np
 
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
+from codewhere.search.links import referred_to
 from codewhere.search.question import Question
 from codewhere.search.semantic import Nearness
+from codewhere.syntax.facts import KINDS
 
 CHUNKS_BY_WORDS = 50
 CHUNKS_BY_MEANING = 50
 FILES = 25
+LEADERS = 8
+CHUNKS_BY_LINKS = 25
+CONSTANTS = 15
+VALUE_BITS = sum(1 << KINDS.index(kind) for kind in ("constant", "variable", "field", "macro"))
 
 # How much a trait lowers a chunk's first score, unless the question is about that very thing.
 _DISCOUNTS = (
@@ -27,6 +33,7 @@ class Candidates(NamedTuple):
     chunks: Numbers  # in order of repository, path and line, so that ties never depend on the layout
     by_words: Floats  # for every chunk of the corpus, between 0 and 1
     combined: Floats  # the same, with meaning added
+    inherited: dict[int, float]  # by chunk: the scores of the leaders that refer to it
 
 
 def _discounts(corpus: Corpus, question: Question) -> Floats:
@@ -67,10 +74,36 @@ def choose(
         by_meaning = np.round((nearness.scores + 3) * nearness.known * np.sqrt(discounts), 6)
         combined = by_words + np.maximum(by_meaning - 3, 0) / 3
         chosen += [(by_meaning, CHUNKS_BY_MEANING), (combined, CHUNKS_BY_MEANING)]
-    groups = [_in_order(corpus, best_of(scores, count), scores, count) for scores, count in chosen]
+    if question.topics["amount"]:
+        chosen.append((combined * (corpus.column("kinds") & VALUE_BITS != 0), CONSTANTS))
+    groups = [_best(corpus, scores, count) for scores, count in chosen]
     groups.append(_best_of_each_file(corpus, combined, FILES + limit))
+    inherited = {} if question.is_name else _inherited(corpus, combined)
+    heirs = sorted(
+        (chunk for chunk in inherited if allowed[chunk] and combined[chunk]),
+        key=lambda chunk: (-inherited[chunk] * combined[chunk], corpus.sort_key(chunk)),
+    )
+    groups.append(heirs[:CHUNKS_BY_LINKS])
     chunks = sorted({chunk for group in groups for chunk in group}, key=corpus.sort_key)
-    return Candidates(np.array(chunks, dtype=np.intp), by_words, combined)
+    return Candidates(np.array(chunks, dtype=np.intp), by_words, combined, inherited)
+
+
+def _inherited(corpus: Corpus, scores: Floats) -> dict[int, float]:
+    leaders = sorted(_best(corpus, scores, LEADERS), key=corpus.sort_key)
+    users, chunks, sureness = referred_to(corpus, leaders)
+    worth = sureness * (scores[leaders] / scores[leaders].max(initial=1e-9))[users] ** 2
+    by_pair = {
+        (user, chunk): value
+        for value, user, chunk in sorted(zip(worth.tolist(), users.tolist(), chunks.tolist(), strict=True))
+    }
+    inherited: dict[int, float] = {}
+    for (_, chunk), value in sorted(by_pair.items()):
+        inherited[chunk] = inherited.get(chunk, 0) + value
+    return inherited
+
+
+def _best(corpus: Corpus, scores: Floats, count: int) -> list[int]:
+    return _in_order(corpus, best_of(scores, count), scores, count)
 
 
 def _in_order(corpus: Corpus, chunks: Numbers, scores: Floats, count: int) -> list[int]:

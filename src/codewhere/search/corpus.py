@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
@@ -46,6 +47,7 @@ class Corpus:
     """Chunks and files are numbered through all segments. Dead ones keep a number but never match."""
 
     def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+        self._snapshots = snapshots
         self.segments = [segment for snapshot in snapshots for segment in snapshot.segments]
         self.entries: list[Entry] = []
         self._snapshot_of: list[int] = []
@@ -101,6 +103,16 @@ class Corpus:
     def place(self, chunk: int) -> Place:
         file = self.file_of.item(chunk)
         return Place(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
+
+    def text(self, chunk: int) -> str:
+        snapshot, entry, number = self.place(chunk)
+        document = self._snapshots[snapshot].document(entry)
+        span = document.chunks[number]
+        return "\n".join(document.lines[span.first_line - 1 : span.last_line])
+
+    def passage(self, chunk: int) -> str:
+        snapshot, entry, number = self.place(chunk)
+        return passage(entry.path, self._snapshots[snapshot].document(entry), number)
 
     def sort_key(self, chunk: int) -> tuple[int, str, int]:
         """An order of chunks that does not depend on how files are spread over segments."""

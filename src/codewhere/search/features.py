@@ -5,7 +5,7 @@ import numpy as np
 from codewhere.index.postings import BETWEEN, CONTINUED, NESTED, PRIVATE
 from codewhere.index.terms import Field
 from codewhere.index.traits import TESTS, Trait
-from codewhere.search.candidates import Candidates
+from codewhere.search.candidates import VALUE_BITS, Candidates
 from codewhere.search.corpus import Corpus, Floats, Numbers
 from codewhere.search.lexical import Matches, saturate
 from codewhere.search.question import Kind, Question
@@ -37,6 +37,7 @@ def describe(
     features = _lexical(corpus, question, matches, chunks, files, slot)
     features |= _structural(corpus, question, chunks)
     features |= _neighbourhood(corpus, candidates, slot)
+    features["inherited_amount"] = features["inherited"] * features["asked_for_amount"]
     if nearness:
         features |= _semantic(corpus, nearness, candidates, files, slot)
     return features
@@ -122,8 +123,11 @@ def _structural(corpus: Corpus, question: Question, chunks: Numbers) -> Features
     features |= {f"in_{str(trait.name).lower()}": (traits & int(trait) != 0) * 1.0 for trait in Trait}
     for topic, trait in (("tests", TESTS), ("prose", Trait.PROSE), ("examples", Trait.EXAMPLE)):
         features[f"asked_for_{topic}"] = (traits & int(trait) != 0) * float(question.topics[topic])
+    has_values = corpus.column("kinds")[chunks] & VALUE_BITS != 0
     _, mentions, depths = corpus.file_facts(files)
     return features | {
+        "has_values": has_values * 1.0,
+        "asked_for_amount": has_values * float(question.topics["amount"]),
         "is_nested": (shape & NESTED != 0) * 1.0,
         "is_private": (shape & PRIVATE != 0) * 1.0,
         "is_continued": (shape & CONTINUED != 0) * 1.0,
@@ -135,6 +139,7 @@ def _structural(corpus: Corpus, question: Question, chunks: Numbers) -> Features
         "depth": np.log1p(depths - depths.min()),
         "file_mentions": np.log1p(mentions) / np.log1p(corpus.live_files),
         "question_filler": question.filler_share,
+        "question_is_translated": float(question.is_translated),
         "question_is_name": float(question.is_name),
         "question_length": float(np.log1p(question.word_count)) / 2,
     }
@@ -162,6 +167,7 @@ def _neighbourhood(corpus: Corpus, candidates: Candidates, slot: Numbers) -> Fea
         "called_from_file": ((calls & same_file) * combined[leaders, None]).max(axis=0),
         "called_by_leader": (calls * combined[leaders, None]).max(axis=0),
         "called_by_leaders": calls.mean(axis=0),
+        "inherited": np.sqrt([candidates.inherited.get(chunk, 0.0) for chunk in chunks.tolist()]),
         "calls_leader": (called_by * combined[leaders, None]).max(axis=0),
     }
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
 from codewhere.index import terms
 from codewhere.index.terms import FIELD_SHIFT, Field
-from codewhere.search.wordlists import STOP_WORDS, other_spellings, thesaurus
+from codewhere.search.wordlists import STOP_WORDS, other_spellings, related_terms
 
 MAX_WORDS = 64
-MAX_PHRASE_WORDS = 4
+MAX_WORDS_ADDED = 12
 RELATED_DECAY = 0.8  # from each related term to the next
 OTHER_SPELLING_WEIGHT = 0.6
 OTHER_SENSE_WEIGHT = 0.6
@@ -25,6 +25,8 @@ _TOPICS = {
     "examples": {"exampl", "sampl", "demo", "tutori"},
     "data": {"config", "configur", "set", "yaml", "toml", "json", "css", "html", "workflow", "ci", "style"},
 }
+
+_AMOUNT = re.compile(r"\b(how (long|many|much|large|big|often|old)|defaults?|at (most|least)|m(ax|in)imum)\b")
 
 
 class Kind(IntEnum):
@@ -55,10 +57,11 @@ class Question:
             self._add_words(names, keep_all=True)
         plain = [word for word in _plain_words(self.sentence)[: 4 * MAX_WORDS] if word.isascii()]
         if not self.is_name:
-            self._add_related(plain)
+            self._add_related(plain, occurs)
         self.filler_share = sum(word in STOP_WORDS for word in plain) / max(len(plain), 1)
         stems = {word for kind, word in self._groups if kind == Kind.WORD}
         self.topics = {topic: bool(stems & words) for topic, words in _TOPICS.items()}
+        self.topics["amount"] = bool(_AMOUNT.search(" ".join(plain)))
         self.word_count = len(stems)
         self._flatten()
 
@@ -106,16 +109,17 @@ class Question:
         self._add(Kind.COMPOUND, joined, {terms.word_code(joined): 1.0})
         self._add(Kind.TITLE, joined, {terms.folded_code(joined): 1.0})
 
-    def _add_related(self, words: list[str]) -> None:
-        stems = terms.stems(words)
-        for start in range(len(stems)):
-            for end in range(start + 1, min(start + MAX_PHRASE_WORDS, len(stems)) + 1):
-                phrase = " ".join(stems[start:end])
-                if phrase in thesaurus() and (end - start > 1 or words[start] not in STOP_WORDS):
-                    for rank, related in enumerate(thesaurus()[phrase].split("; ")):
-                        joined = "".join(terms.parts(related))
-                        if (Kind.WORD, stem := terms.stem(joined)) not in self._groups:
-                            self._add(Kind.RELATED, stem, {terms.code(stem): 1.0}, RELATED_DECAY**rank)
+    def _add_related(self, words: list[str], occurs: Callable[[str], bool]) -> None:
+        likeliest: list[str] = []
+        for candidates in related_terms(words):
+            usable = [term for term in candidates if (Kind.WORD, terms.stem(term)) not in self._groups]
+            for rank, term in enumerate(usable):
+                stem = terms.stem("".join(terms.parts(term)))
+                self._add(Kind.RELATED, stem, {terms.code(stem): 1.0}, RELATED_DECAY**rank)
+            likeliest += islice(filter(occurs, usable), 2)
+        # The model gains from them too; but a translation is in programmers' words already.
+        if likeliest and not self.is_translated:
+            self.sentence += f" ({' '.join(list(dict.fromkeys(likeliest))[:MAX_WORDS_ADDED])})"
 
     def _add_cjk(self, query: str, runs: list[str], occurs: Callable[[str], bool]) -> None:
         from codewhere.search.chinese import translate

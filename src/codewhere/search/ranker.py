@@ -1,24 +1,42 @@
-"""The learned ranker: one small network over named features. `benchmarks/fit.py` writes its weights."""
+"""The learned ranker. `benchmarks/fit.py` writes its weights.
+
+A question wants either the file about a topic, or the very lines that do something. The ranker has a
+small network for each, and orders hits by their chance of being the answer under either reading.
+"""
 
 from functools import cache
+from math import tanh
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from codewhere.search.corpus import Floats, Numbers
+from codewhere.search.corpus import Floats, Numbers, totals
 from codewhere.search.features import Features
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
+Signs = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
 
-class Weights(msgspec.Struct):
-    features: list[str]
+
+class Network(msgspec.Struct):
     hidden: list[list[float]]  # a row for each feature, then one of biases
     output: list[float]
     direct: list[float]  # by feature, past the hidden layer
-    repeat_penalty: float  # for each better hit from the same file
-    doubt: dict[str, dict[str, float]]  # logistic weights for "no answer here", by what evidence there is
+
+
+class Weights(msgspec.Struct):
+    features: list[str]
+    for_files: Network
+    for_lines: Network
+    wants_file: Signs
+    doubt: dict[str, Signs]  # for "no answer here", by the kind of evidence that there is
+
+
+class Ranked(NamedTuple):
+    order: Numbers  # of the candidates, best first
+    chances: Floats  # by candidate
 
 
 def table_of(features: Features, names: list[str], count: int) -> Floats:
@@ -29,25 +47,47 @@ def table_of(features: Features, names: list[str], count: int) -> Floats:
     return table.T
 
 
+def chance(weights: Signs, signs: Signs) -> float:
+    return (1 + tanh(sum(weight * signs.get(name, 0.0) for name, weight in weights.items()) / 2)) / 2
+
+
+def intent_signs(features: Features) -> Signs:
+    """What tells a topic from a description of behaviour: its form, and how well names cover it."""
+    signs = {"bias": 1.0}
+    for name in ("question_length", "question_is_name", "question_filler", "question_is_translated"):
+        signs[name] = float(features[name])
+    for name in ("covered", "file", "file_name", "file_name_whole", "path_covered", "name", "body_pairs"):
+        signs[name] = float(np.asarray(features[name]).max())
+    return signs
+
+
 class Ranker:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        self._hidden = np.array(weights.hidden)
-        self._output, self._direct = np.array(weights.output), np.array(weights.direct)
+        self._networks = [
+            (np.array(network.hidden), np.array(network.output), np.array(network.direct))
+            for network in (weights.for_files, weights.for_lines)
+        ]
 
-    def scores(self, features: Features, count: int) -> Floats:
-        table = table_of(features, self.weights.features, count)
-        hidden = np.maximum(table @ self._hidden[:-1] + self._hidden[-1], 0)
-        return np.round(hidden @ self._output + table @ self._direct, 5)
+    def rank(self, features: Features, files: Numbers) -> Ranked:
+        table = table_of(features, self.weights.features, len(files))
+        as_file, as_lines = (
+            _softmax(np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct)
+            for hidden, output, direct in self._networks
+        )
+        wants_file = chance(self.weights.wants_file, intent_signs(features))
+        # A file is found by its first hit, so that one carries the chance of the whole file.
+        by_file = np.lexsort((-as_file * as_lines, files))
+        is_first = np.diff(files[by_file], prepend=-1) != 0
+        chances = (1 - wants_file) * as_lines
+        chances[by_file[is_first]] += wants_file * totals(is_first.cumsum() - 1, as_file[by_file], 0)
+        return Ranked(np.argsort(-chances, kind="stable"), chances)
 
-    def order(self, scores: Floats, files: Numbers) -> tuple[Numbers, Floats]:
-        """Best first, with one strong hit from each file before a second; and the scores that say so."""
-        by_file = np.lexsort((-scores, files))
-        sorted_files = files[by_file]
-        better = np.empty(len(scores))
-        better[by_file] = np.arange(len(scores)) - sorted_files.searchsorted(sorted_files)
-        final = scores - self.weights.repeat_penalty * np.log2(1 + better)
-        return np.argsort(-final, kind="stable"), final
+
+def _softmax(scores: Floats) -> Floats:
+    """Rounded, so that the order of additions cannot break a tie."""
+    odds = np.exp(np.round(scores - scores.max(), 5))
+    return odds / odds.sum()
 
 
 @cache

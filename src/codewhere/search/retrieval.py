@@ -12,8 +12,11 @@ from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.features import Features, describe
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
-from codewhere.search.ranker import Ranker
+from codewhere.search.ranker import Ranker, chance
 from codewhere.search.semantic import Nearness
+
+RERANKED_HITS = 30
+RERANKER_WEIGHT = 0.2
 
 
 class Evidence(NamedTuple):
@@ -30,8 +33,7 @@ class Evidence(NamedTuple):
 
 class Ranking(NamedTuple):
     chunks: list[int]
-    scores: list[float]
-    is_weak: bool
+    chances: list[float]  # of each being the answer, if there is one
 
 
 def ask(corpus: Corpus, query: str) -> Question:
@@ -62,18 +64,27 @@ def gather(
     return Evidence(question, matches, nearness, chunks, corpus.file_of[chunks], features, coverage)
 
 
-def rank(evidence: Evidence, ranker: Ranker, limit: int) -> Ranking:
-    scores = ranker.scores(evidence.features, len(evidence.chunks))
-    order, final = ranker.order(scores, evidence.files)
-    order = order[:limit]
-    is_weak = not evidence.matches.found or doubt.lacks_name(evidence.question, evidence.matches)
-    return Ranking(evidence.chunks[order].tolist(), _as_shares(final)[order].tolist(), is_weak)
+def rank(evidence: Evidence, ranker: Ranker) -> Ranking:
+    order, chances = ranker.rank(evidence.features, evidence.files)
+    return Ranking(evidence.chunks[order].tolist(), chances[order].tolist())
 
 
-def _as_shares(scores: Floats) -> Floats:
-    """The ranker's belief that each candidate is the answer."""
-    odds = np.exp(scores - scores.max())
-    return np.round(odds / odds.sum(), 4)
+def reranked(ranking: Ranking, logits: Floats) -> Ranking:
+    """Weigh in a cross-encoder's opinion of the first hits. They keep their total chance."""
+    chances = np.array(ranking.chances)
+    head = chances[: len(logits)]
+    revised = head * np.exp(RERANKER_WEIGHT * (logits - logits.max()))
+    head[:] = revised * head.sum() / revised.sum()
+    order = np.argsort(-chances, kind="stable")
+    return Ranking([ranking.chunks[at] for at in order], chances[order].tolist())
+
+
+def is_weak(corpus: Corpus, evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bool:
+    question, matches, nearness = evidence.question, evidence.matches, evidence.nearness
+    if question.is_name:
+        return doubt.lacks_name(question, matches)
+    signs = doubt.signs_of(question, matches, nearness, evidence.features, corpus.live_chunks)
+    return chance(ranker.weights.doubt[doubt.basis_of(nearness, is_default_model)], signs) > 0.5
 
 
 def _is_just_a_name(question: Question, matches: Matches) -> bool:

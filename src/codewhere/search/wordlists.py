@@ -1,9 +1,12 @@
 """English as people ask about code: words that carry nothing, and words that code spells differently."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from codewhere.index.terms import stem, stems
+
+MAX_PHRASE_WORDS = 4
 
 _STOP_WORDS = """
 a about actually after again all also an and any anything are as at be because been before being between
@@ -57,4 +60,15 @@ def thesaurus() -> dict[str, str]:
     lines = Path(__file__).with_name("thesaurus.tsv").read_text("utf-8").splitlines()
     entries = [line.split("\t") for line in lines if "\t" in line]
     keys = " ".join(stems(" | ".join(key for key, _ in entries).replace("-", " ").split())).split(" | ")
-    return dict(zip(keys, (terms for _, terms in entries), strict=False))
+    return dict(zip(keys, (terms for _, terms in entries), strict=True))
+
+
+def related_terms(words: list[str]) -> Iterator[list[str]]:
+    """For the longest known phrase at each word, what programmers call it, the likeliest first."""
+    stemmed = stems(words)
+    for start, word in enumerate(words):
+        for length in range(MAX_PHRASE_WORDS, int(word in STOP_WORDS), -1):
+            phrase = stemmed[start : start + length]
+            if len(phrase) == length and (found := thesaurus().get(" ".join(phrase))):
+                yield found.split("; ")
+                break

@@ -1,0 +1,88 @@
+"""Runs the first stage of search for every question, and keeps what the ranker would see."""
+
+import copy
+import random
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from drills import drills
+from suites import Case, Found
+
+from codewhere import Engine
+from codewhere.embedding.models import Model
+from codewhere.index.snapshot import Snapshot
+from codewhere.search import doubt, retrieval
+from codewhere.search.corpus import Corpus
+from codewhere.search.features import Features
+from codewhere.search.filters import Filters, allowed_chunks
+from codewhere.search.ranker import Signs
+from codewhere.search.semantic import Matrices, Nearness
+
+# The ranker must serve an index at any stage of embedding, so it sees each question at three.
+ALL, HALF, NONE = STAGES = "all vectors", "half the vectors", "no vectors"
+
+
+class Sample(NamedTuple):
+    case: Case
+    stage: str
+    found: list[Found]
+    files: np.ndarray
+    features: Features
+    signs: Signs
+
+
+def collect(cases: Sequence[Case], *, embed: bool) -> list[Sample]:
+    samples = []
+    for root, group in groupby(sorted(cases, key=lambda case: case.root), lambda case: case.root):
+        with Engine(root) as engine:
+            if embed:
+                engine.index(download=print)
+            samples += _samples(engine, list(group))
+    return samples
+
+
+def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
+    workspace = engine.workspace
+    snapshot = workspace.scope()[0].snapshot(workspace.deadline(), workspace.observer)
+    corpus = Corpus([snapshot])
+    whole = [workspace.meaning.vectors().matrix(segment) for segment in corpus.segments]
+    embedded = np.array([random.Random(entry.path).random() < 0.5 for entry in corpus.entries])
+    embedded = np.split(embedded.repeat(corpus.chunk_counts), corpus.chunk_offsets[1:-1])
+    half = [matrix * some[:, None] for matrix, some in zip(whole, embedded, strict=True)]
+    stages = dict(zip(STAGES, (whole, half, None), strict=True))
+    for number, case in enumerate([*cases, *drills(snapshot, cases[0])]):
+        yield from _asked(corpus, case, workspace.meaning.model, stages)
+        if number % 3 == 0 and case.suite != "drills":
+            tiny = case._replace(suite="tiny", id="")
+            yield from _asked(_tiny(snapshot, case), tiny, workspace.meaning.model, {ALL: whole, NONE: None})
+
+
+def _tiny(snapshot: Snapshot, case: Case) -> Corpus:
+    """A repository of the answer's file and a few short others. Many users' projects are no larger."""
+    luck = random.Random(case.query)
+    short = sorted(entry.path for entry in snapshot.entries() if 0 < entry.chunk_count < 12)
+    paths = {*luck.sample(short, min(len(short), luck.randint(1, 8)))}
+    paths |= {target.path.removeprefix(case.prefix) for target in case.targets}
+    view = copy.copy(snapshot)
+    view.alive = [np.array([entry.path in paths for entry in segment.entries]) for segment in view.segments]
+    return Corpus([view])
+
+
+def _asked(corpus: Corpus, case: Case, model: Model, stages: dict[str, Matrices | None]) -> Iterator[Sample]:
+    question = retrieval.ask(corpus, case.query)
+    vector = model.embed_query(question.sentence)
+    allowed = allowed_chunks(corpus, Filters(case.path_filter))
+    for stage, matrices in stages.items():
+        nearness = matrices and Nearness(corpus, matrices, vector)
+        evidence = retrieval.gather(corpus, question, allowed, 10, lambda _, given=nearness: given)
+        if evidence is None:
+            yield Sample(case, stage, [], np.zeros(0, int), {}, {})
+            continue
+        paths = [case.prefix + corpus.entries[file].path for file in evidence.files]
+        spans = (corpus.column(name)[evidence.chunks].tolist() for name in ("first_line", "last_line"))
+        signs = doubt.signs_of(
+            question, evidence.matches, evidence.nearness, evidence.features, corpus.live_chunks
+        )
+        yield Sample(case, stage, list(map(Found, paths, *spans)), evidence.files, evidence.features, signs)
