@@ -83,11 +83,10 @@ class Lookup(ABC):
             inner: Values = ()
             if type(holder) is Module and holder.path == unit.path:
                 inner = self._submodule(holder, member.name)
-            elif type(holder) is Shared and unit.rules.includes:
-                if type(unit.expressions[member.of]) is not links.Space:
-                    seen = self._seen_in_space(unit, holder.name, member.name, role)
-                    library = Outside(holder.name.replace(".", unit.rules.separator), unit.rules)
-                    inner = seen or self._outside(library, member.name)
+            elif type(holder) is Shared and _needs_including(unit, member):
+                seen = self._seen_in_space(unit, holder.name, member.name, role)
+                library = Outside(holder.name.replace(".", unit.rules.separator), unit.rules)
+                inner = seen or self._outside(library, member.name)
             found += inner or self.member(holder, member.name, role)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
 
@@ -411,6 +410,11 @@ def _is_indexed(found: Value) -> bool:
 
 def _is_ours(value: Value) -> bool:
     return isinstance(value, Scoped) and bool(value.unit.path)
+
+
+def _needs_including(unit: Unit, member: links.Member) -> bool:
+    """A member of a `Space` itself is found in all files, which is how a prototype reaches a definition."""
+    return unit.rules.includes and type(unit.expressions[member.of]) is not links.Space
 
 
 def _has(found: Value, flag: int) -> bool:
