@@ -1,6 +1,7 @@
 import re
 
 import tree_sitter_rust
+from tree_sitter import Node
 
 from codewhere.syntax.language import Declaration, Language
 
@@ -18,10 +19,16 @@ def prepare(source: bytes) -> bytes:
     return _ITEM_MACRO.sub(lambda macro: macro[1] + b"extern".ljust(len(macro[2])), source)
 
 
+def own_name(kind: Node) -> Node:
+    """`&'a io::Cursor<T>` is named Cursor."""
+    while inner := kind.child_by_field_name("type") or kind.child_by_field_name("name"):
+        kind = inner
+    return kind
+
+
 def refine(found: Declaration) -> bool:
-    if found.kind == "impl":  # `&'a io::Cursor<T>` is named Cursor
-        while inner := found.name.child_by_field_name("type") or found.name.child_by_field_name("name"):
-            found.name = inner
+    if found.kind == "impl":
+        found.name = own_name(found.name)
     return True
 
 

@@ -1,0 +1,259 @@
+"""Rust's types and items. A type's node evaluates to a value of that type."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.rust import own_name
+from codewhere.syntax.languages.rust.paths import PATHS
+from codewhere.syntax.languages.rust.patterns import PatternLinker
+from codewhere.syntax.lexical import parts
+from codewhere.syntax.links import (
+    CALLABLE,
+    CLASS,
+    FUNCTION,
+    REFERENCES,
+    SELF,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Apply,
+    Binding,
+    Definition,
+    Instance,
+    Name,
+    TypeParameter,
+)
+
+# As bounds, these say nothing about where a method is.
+_MARKERS = {
+    "Clone", "Copy", "Debug", "Default", "Display", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd", "Send",
+    "Sized", "Sync", "Unpin",
+}  # fmt: skip
+
+
+class DeclarationLinker(PatternLinker):
+    # Types
+
+    def on_type_identifier(self, node: Node) -> int:
+        if (known := self.types.get(text := self.text(node))) is not None:
+            return known
+        if text == "_":
+            return UNKNOWN
+        named = self.path(node, TYPE)
+        self.mention(REFERENCES, named, node)
+        return self.instance(named)
+
+    on_scoped_type_identifier = on_generic_type = on_generic_type_with_turbofish = on_type_identifier
+
+    def on_primitive_type(self, node: Node) -> int:
+        return self.instance(self.add(Name(0, self.text(node), TYPE)))
+
+    def on_reference_type(self, node: Node) -> int:
+        return self.visit(node.named_children[-1])
+
+    on_pointer_type = on_dynamic_type = on_abstract_type = on_reference_type
+    on_type_binding = on_parameter = on_higher_ranked_trait_bound = on_reference_type
+
+    def on_qualified_type(self, node: Node) -> int:
+        return self.any_of((self.field(node, "type"), self.field(node, "alias")))
+
+    def on_trait_bounds(self, node: Node) -> int:
+        bounds = [(bound, self.visit(bound)) for bound in node.named_children]
+        return self.either(
+            value
+            for bound, value in bounds
+            if bound.type not in PATHS or self.text(bound).rpartition(":")[2] not in _MARKERS
+        )
+
+    on_bounded_type = on_trait_bounds
+
+    def on_array_type(self, node: Node) -> int:
+        self.field(node, "length")
+        return self.builtin("slice", self.field(node, "element"))
+
+    def on_tuple_type(self, node: Node) -> int:
+        return self.group(map(self.visit, parts(node)))
+
+    def on_function_type(self, node: Node) -> int:
+        scope = self.open(CALLABLE)
+        listed = parts(node.child_by_field_name("parameters"))
+        scope.parameters = tuple(map(self.visit, listed))
+        scope.result = self.field(node, "return_type")
+        return self.close()
+
+    @contextmanager
+    def _item(self, node: Node, kind: int, name: Node | None) -> Iterator[links.Scope]:
+        """Inside an item's scope, with its type parameters and without the variables around it."""
+        outer = self.types, self.variables
+        self.types, self.variables = dict(self.types), {}
+        scope, mark = self.open(kind, name), self.mark()
+        try:
+            self._generics(node, scope)
+            yield scope
+        finally:
+            self.release(mark)
+            self.types, self.variables = outer
+            self.scope = scope.parent
+
+    def _generics(self, node: Node, scope: links.Scope) -> None:
+        bounded = []
+        for parameter in parts(node.child_by_field_name("type_parameters")):
+            if parameter.type in ("type_parameter", "const_parameter"):
+                name = self.text(parameter.named_children[0])
+                self.types[name] = self.add(TypeParameter(self.scope, name))
+                scope.generics += (self.types[name],)
+                bounded.append((name, parameter.child_by_field_name("bounds")))
+        for child in node.named_children:
+            if child.type == "where_clause":
+                bounded += [
+                    (self.text(one.named_children[0]), one.named_children[-1]) for one in parts(child)
+                ]
+        for name, bounds in bounded:
+            number, bound = self.types.get(name, UNKNOWN), self.visit(bounds)
+            known = self.expressions[number]
+            if scope.kind == CALLABLE and type(self.expressions[bound]) is Definition:
+                self.types[name] = bound  # a callback, whose parameters have the caller's types put in
+            elif bound and type(known) is TypeParameter and known.name != SELF:
+                self.expressions[number] = TypeParameter(known.scope, name, self.either((known.of, bound)))
+
+    def _here(self) -> int:
+        return self.add(Definition(self.scope))
+
+    def _own_type(self, scope: links.Scope) -> int:
+        return self.instance(
+            self.add(Apply(self._here(), scope.generics)) if scope.generics else self._here()
+        )
+
+    # Items
+
+    def on_struct_item(self, node: Node) -> int:
+        name, body = _name(node), node.child_by_field_name("body")
+        with self._item(node, CLASS, name) as scope:
+            definition, self.types[SELF] = self._here(), self._own_type(scope)
+            self._fields(body)
+        is_value = body is None or body.type == "ordered_field_declaration_list"
+        self.declare(name, definition, role=TYPE | FUNCTION if is_value else TYPE)
+        return UNKNOWN
+
+    on_union_item = on_enum_item = on_struct_item
+
+    def _fields(self, body: Node | None) -> None:
+        if body and body.type == "ordered_field_declaration_list":
+            for position, kind in enumerate(body.children_by_field_name("type")):
+                self.bind(str(position), Binding(self.visit(kind), role=VALUE))
+        else:
+            self.visit(body)
+
+    def on_field_declaration(self, node: Node) -> int:
+        self.declare(_name(node), self.field(node, "type"), role=VALUE)
+        return UNKNOWN
+
+    def on_enum_variant(self, node: Node) -> int:
+        """A variant with fields is a subclass. The enum has them too, as `Variant.field`."""
+        name, value = _name(node), self.types.get(SELF, UNKNOWN)
+        self.field(node, "value")
+        if body := node.child_by_field_name("body"):
+            scope = self.open(CLASS)
+            scope.bases, scope.symbol = (value,), self.symbol(name)
+            self._fields(body)
+            value = self.close()
+            for field, bindings in scope.bindings.items():
+                self.bind(f"{self.text(name)}.{field}", bindings[0])
+        self.declare(name, value, role=TYPE | FUNCTION)
+        return UNKNOWN
+
+    def on_type_item(self, node: Node) -> int:
+        name = _name(node)
+        with self._item(node, links.SYNONYM, name) as scope:
+            definition, scope.result = self._here(), self.field(node, "type")
+        if self.scopes[self.scope].kind == links.EXTENSION:
+            definition = self.types[f"Self::{self.text(name)}"] = scope.result
+        self.declare(name, definition, role=TYPE)
+        return UNKNOWN
+
+    def on_associated_type(self, node: Node) -> int:
+        name = _name(node)
+        parameter = self.add(TypeParameter(self.scope, self.text(name), self.field(node, "bounds")))
+        self.scopes[self.scope].generics += (parameter,)  # for `Trait<Name = Type>`
+        self.declare(name, parameter, role=TYPE)
+        return UNKNOWN
+
+    def on_const_item(self, node: Node) -> int:
+        self.field(node, "value")
+        self.declare(_name(node), self.field(node, "type"), role=FUNCTION)
+        return UNKNOWN
+
+    on_static_item = on_const_item
+
+    def on_trait_item(self, node: Node) -> int:
+        name = _name(node)
+        with self._item(node, CLASS, name) as scope:
+            definition = self._here()
+            self.types[SELF] = self.add(TypeParameter(self.scope, SELF, definition))
+            for bound in parts(node.child_by_field_name("bounds")):
+                if bound.type in PATHS:
+                    scope.bases += (self.path(bound, TYPE),)
+                    self.mention(links.EXTENDS, scope.bases[-1], bound, scope.symbol)
+            self.field(node, "body")
+        self.declare(name, definition, role=TYPE)
+        return UNKNOWN
+
+    def on_impl_item(self, node: Node) -> int:
+        kind, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
+        if kind is None:
+            return UNKNOWN
+        with self._item(node, links.EXTENSION, own_name(kind)) as scope:
+            self.types[SELF] = scope.subject = self.visit(kind)
+            subject = self.expressions[scope.subject]
+            if type(subject) is TypeParameter and kind.type == "type_identifier":
+                scope.subject = subject.of  # a blanket `impl` adds to its bound
+            if type(named := self.expressions[scope.subject]) is Instance:
+                scope.name = self.name_of(named.of) or (
+                    "slice" if own_name(kind).type == "array_type" else ""
+                )
+            items = parts(node.child_by_field_name("body"))
+            for item in sorted(items, key=lambda item: item.type != "type_item"):
+                self.visit(item)
+            if trait and not any(child.type == "!" for child in node.children):
+                self._implement(scope, trait)
+        return UNKNOWN
+
+    def _implement(self, scope: links.Scope, trait: Node) -> None:
+        base = self.path(trait, TYPE)
+        self.mention(links.IMPLEMENTS, base, own_name(trait), scope.symbol)
+        associated = [value for name, value in self.types.items() if name.startswith("Self::")]
+        if len(associated) == 1 and base == self.bare(base):
+            base = self.add(Apply(base, tuple(associated)))
+        scope.bases = (base,)
+        for bindings in scope.bindings.values():  # the type's own method of that name comes first
+            bindings[:] = [Binding(one.value, one.symbol, links.PROTOTYPE, one.role) for one in bindings]
+
+    def on_function_item(self, node: Node) -> int:
+        name = _name(node)
+        with self._item(node, CALLABLE, name) as scope:
+            definition = self._here()
+            for parameter in parts(node.child_by_field_name("parameters")):
+                pattern = parameter.child_by_field_name("pattern")
+                if parameter.type == "self_parameter":
+                    self.let("self", self.types.get(SELF, UNKNOWN))
+                elif pattern and pattern.type == "self":
+                    self.let("self", self.field(parameter, "type"))
+                elif pattern:
+                    scope.parameters += (self.field(parameter, "type"),)
+                    self.pattern(pattern, scope.parameters[-1])
+            scope.result = self.field(node, "return_type")
+            self.field(node, "body")
+        self.bind(self.text(name), Binding(definition, scope.symbol, role=FUNCTION))
+        return UNKNOWN
+
+    on_function_signature_item = on_function_item
+
+
+def _name(item: Node) -> Node:
+    name = item.child_by_field_name("name")
+    if name is None:
+        raise ValueError(item.type)
+    return name

@@ -1,0 +1,234 @@
+"""Rust's statements and expressions."""
+
+from tree_sitter import Node
+
+from codewhere.syntax.languages.rust import modules, own_name
+from codewhere.syntax.languages.rust.macros import MacroLinker
+from codewhere.syntax.languages.rust.paths import PATHS
+from codewhere.syntax.languages.rust.patterns import WRAPPERS
+from codewhere.syntax.lexical import parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import (
+    CALLABLE,
+    FUNCTION,
+    MENTIONS,
+    REFERENCES,
+    SELF,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Apply,
+    Element,
+    Member,
+    Parameter,
+    Unwrap,
+)
+
+# Methods that are usually derived or come from a blanket `impl`, and give their receiver's type.
+_SAME_TYPE = {"clone", "to_owned", "default", "from", "by_ref"}
+_STUBBED = {
+    *(
+        f"{library}::{module}"
+        for library in modules.STANDARD
+        for module in (
+            "borrow", "boxed", "cell", "collections", "collections::hash_map", "collections::btree_map",
+            "convert", "future", "io", "iter", "mem", "option", "pin", "rc", "result", "slice", "string",
+            "sync", "task", "vec",
+        )
+    ),
+    "anyhow", "eyre", "hashbrown", "indexmap", "once_cell::sync", "parking_lot", "rustc_hash",
+    "syn", "tokio::sync",
+}  # fmt: skip
+_BUILTINS = {
+    "AsMut", "Clone", "Copy", "Default", "Drop", "Eq", "Extend", "From", "FromIterator", "Ord", "PartialEq",
+    "PartialOrd", "Send", "Sized", "Sync", "ToString", "TryFrom", "drop", "assert", "assert_eq", "assert_ne",
+    "debug_assert", "debug_assert_eq", "eprintln", "format", "matches", "panic", "print", "println", "todo",
+    "unimplemented", "unreachable", "vec", "write", "writeln",
+}  # fmt: skip
+
+
+class RustLinker(MacroLinker):
+    skipped = (
+        "line_comment", "block_comment", "inner_attribute_item", "lifetime", "label", "integer_literal",
+        "float_literal", "boolean_literal", "char_literal", "visibility_modifier", "token_tree",
+    )  # fmt: skip
+
+    on_block = on_while_expression = on_else_clause = MacroLinker.visit_block
+    on_unsafe_block = on_parenthesized_expression = on_reference_expression = MacroLinker.visit_block
+    on_unary_expression = on_async_block = on_const_block = MacroLinker.visit_block
+
+    # Statements
+
+    def on_expression_statement(self, node: Node) -> int:
+        value = self.visit(node.named_children[0])
+        return UNKNOWN if self._source[node.end_byte - 1 : node.end_byte] != b"}" else value
+
+    def on_let_declaration(self, node: Node) -> int:
+        value = self.field(node, "value")
+        self.field(node, "alternative")
+        if kind := node.child_by_field_name("type"):
+            declared = self.visit(kind)
+            value = self.first(value, declared) if _has_gap(self.text(kind)) else declared
+        return self.within(self.pattern, node.child_by_field_name("pattern"), value)
+
+    on_let_condition = on_let_declaration
+
+    def on_if_expression(self, node: Node) -> int:
+        mark = self.mark()
+        self.field(node, "condition")
+        value = self.field(node, "consequence")
+        self.release(mark)
+        return self.any_of((value, self.field(node, "alternative")))
+
+    def on_match_expression(self, node: Node) -> int:
+        value, results = self.field(node, "value"), []
+        for arm in parts(node.child_by_field_name("body")):
+            if guarded := arm.child_by_field_name("pattern"):
+                mark = self.mark()
+                self.pattern(guarded.children[0], value)
+                self.field(guarded, "condition")
+                results.append(self.field(arm, "value"))
+                self.release(mark)
+        return self.any_of(results)
+
+    def on_for_expression(self, node: Node) -> int:
+        mark, items = self.mark(), self.field(node, "value")
+        self.within(self.pattern, node.child_by_field_name("pattern"), items and self.add(Element(items)))
+        self.field(node, "body")
+        self.release(mark)
+        return UNKNOWN
+
+    def on_closure_expression(self, node: Node, expected: int = UNKNOWN) -> int:
+        scope, mark = self.open(CALLABLE), self.mark()
+        listed = node.child_by_field_name("parameters")
+        parameters = [one for one in listed.children if one.is_named or one.type == "_"] if listed else []
+        for position, parameter in enumerate(parameters):
+            value = expected and self.add(Parameter(expected, position))
+            if parameter.type == "parameter":
+                value = self.field(parameter, "type") or value
+            self.pattern(parameter.children[0] if parameter.type == "parameter" else parameter, value)
+        scope.result = self.first(self.field(node, "return_type"), self.field(node, "body"))
+        self.release(mark)
+        return self.close()
+
+    # Expressions
+
+    def on_identifier(self, node: Node) -> int:
+        return UNKNOWN if self.text(node) == "None" else self.use(node, role=FUNCTION)
+
+    def on_self(self, node: Node) -> int:
+        return self.variables.get("self", UNKNOWN)
+
+    def on_scoped_identifier(self, node: Node) -> int:
+        value = self.path(node, FUNCTION)
+        self.mention(REFERENCES, value, node)
+        return value
+
+    on_generic_function = on_scoped_identifier
+
+    def on_string_literal(self, node: Node) -> int:
+        return self.builtin("str")
+
+    def on_field_expression(self, node: Node) -> int:
+        holder, *_, name = node.named_children
+        of = self.visit(holder)
+        value = of and self.member(of, name, VALUE)
+        if name.type == "integer_literal":
+            return self.first(value, self.item(of, int(self.text(name))))
+        self.refer(MENTIONS, value, name)
+        return value
+
+    def on_call_expression(self, node: Node) -> int:
+        function, *_, listed = node.named_children
+        types: list[Node] = []
+        if function.type == "generic_function":
+            function, types = function.named_children[0], parts(function.named_children[-1])
+        if function.type == "field_expression":
+            holder, *_, at = function.named_children
+            callee = self.member(self.visit(holder), at, FUNCTION)
+        elif function.type == "identifier":
+            at, text = function, self.text(function)
+            callee = self.types.get(SELF, UNKNOWN) if text == SELF else self.name(function, FUNCTION)
+        else:
+            at = own_name(function)
+            callee = self.path(function, FUNCTION) if function.type in PATHS else self.visit(function)
+        name, named = self.text(at) if at.child_count == 0 else "", self.expressions[callee]
+        given = tuple(self.visit(one) for one in types if one.type != "lifetime")
+        applied = self.add(Apply(callee, given)) if any(given) else callee
+        arguments = [
+            self.within(
+                self.on_closure_expression, argument, applied and self.add(Parameter(applied, position))
+            )
+            if argument.type == "closure_expression"
+            else self.visit(argument)
+            for position, argument in enumerate(parts(listed))
+        ]
+        if name in WRAPPERS and arguments:
+            return UNKNOWN if name == "Err" else self.builtin(WRAPPERS[name], arguments[0])
+        if name == SELF:
+            return callee
+        result = self.call(applied, arguments, at)
+        if name == "collect" and given and not _has_gap(self.text(types[-1])):
+            return given[-1]
+        if name in _SAME_TYPE and type(named) is Member and not (name == "clone" and arguments):
+            return self.first(result, named.of) if arguments or name == "to_owned" else named.of
+        return arguments[0] if name == "clone" and arguments else result
+
+    def on_struct_expression(self, node: Node) -> int:
+        head, *_, body = node.named_children
+        named = self.path(head, TYPE)
+        self.mention(REFERENCES, named, head)
+        value = self.instance(named)
+        for one in body.named_children:
+            if one.type == "field_initializer":
+                self.refer(MENTIONS, self.member(value, one.named_children[-2], VALUE), one)
+                self.field(one, "value")
+            else:
+                self.visit(one)
+        return value
+
+    def on_try_expression(self, node: Node) -> int:
+        return self.unwrapped(self.visit(node.named_children[0]))
+
+    def on_await_expression(self, node: Node) -> int:
+        value = self.visit(node.named_children[0])
+        return value and self.add(Unwrap(value, "_output"))
+
+    def on_type_cast_expression(self, node: Node) -> int:
+        self.field(node, "value")
+        return self.field(node, "type")
+
+    def on_index_expression(self, node: Node) -> int:
+        holder, *_, index = node.named_children
+        value = self.visit(holder)
+        self.visit(index)
+        return value if index.type == "range_expression" else self.item(value)
+
+    def on_tuple_expression(self, node: Node) -> int:
+        return self.group(map(self.visit, parts(node)))
+
+    def on_array_expression(self, node: Node) -> int:
+        items = [self.visit(item) for item in parts(node)]
+        return self.builtin("slice", self.any_of(items[:1] if node.child_by_field_name("length") else items))
+
+
+def _has_gap(written_type: str) -> bool:
+    return written_type == "_" or any(gap in written_type for gap in ("<_", " _,", " _>"))
+
+
+RULES = LinkRules(
+    "rust",
+    RustLinker,
+    locate=modules.locate,
+    space=modules.space,
+    closed_spaces=True,
+    in_usual_build=lambda files, path: True,  # `#[cfg]` is not weighed, so twins are all possible
+    separator="::",
+    prelude="rust/prelude.txt",
+    stubbed=_STUBBED,
+    builtins=_BUILTINS,
+    traits=True,
+    indexing="index",
+    iteration=("into_iter", "next", "unwrap"),
+    forwarding="deref",
+)

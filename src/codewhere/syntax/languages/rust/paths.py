@@ -1,0 +1,240 @@
+"""Rust's modules, `use` trees and paths.
+
+Types and modules have the role TYPE, and what else a path can name has FUNCTION. VALUE is for
+fields and macros. Scope 0 holds what all modules of the file see: other crates, and macros.
+"""
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.rust import modules
+from codewhere.syntax.lexical import LexicalLinker, parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import (
+    ALIAS,
+    ANY,
+    IMPORTS,
+    MENTIONS,
+    MODULE,
+    TYPE,
+    UNKNOWN,
+    Apply,
+    Binding,
+    Definition,
+    Import,
+    Member,
+    Name,
+    Space,
+)
+from codewhere.syntax.outline import ParsedFile
+
+SCOPED = ("scoped_identifier", "scoped_type_identifier")
+GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
+PATHS = frozenset((*SCOPED, *GENERIC, "identifier", "type_identifier"))
+
+
+class PathLinker(LexicalLinker):
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self.types: dict[str, int] = {}  # type parameters, `Self`, and such as `Self::Item`
+        self._modules: list[tuple[int, str]] = []  # the scope and the name of each one around
+        self._path_attribute: tuple[int, str] = (-1, "")  # the id of the item that has one, and its text
+        self._globs: list[tuple[int, list[tuple[int, str]], list[Node]]] = []
+
+    def read(self, root: Node) -> None:
+        self.scopes[0].shares = modules.MACROS
+        self.open(MODULE).wildcards = (self.add(Space(modules.MACROS)),)
+        self.exports = self.scope
+        self._modules = [(self.scope, "")]
+        self.visit_children(root)
+        for self.scope, self._modules, segments in self._globs:
+            self._glob(segments)
+
+    # Modules
+
+    def on_attribute_item(self, node: Node) -> int:
+        if self._source.startswith(b"#[path", node.start_byte):
+            value, item = node.named_children[0].child_by_field_name("value"), node.next_named_sibling
+            for _ in range(links.MANY):
+                if item and (item.type == "attribute_item" or item.is_extra):
+                    item = item.next_named_sibling
+            if value and item:
+                self._path_attribute = item.id, self.text(value).strip('"')
+        return UNKNOWN
+
+    def on_mod_item(self, node: Node) -> int:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name is None:
+            return UNKNOWN
+        path = self._path_attribute[1] if self._path_attribute[0] == node.id else ""
+        step = path or self.text(name).removeprefix("r#")
+        if body:
+            outer = self.scope
+            self.open(MODULE, name).parent = 0  # it does not see the names around it
+            self._modules = [*self._modules, (self.scope, step)]
+            self.visit_children(body)
+            self._modules = self._modules[:-1]
+            module, self.scope = self.close(), outer
+            self.declare(name, module, role=TYPE)
+            return UNKNOWN
+        folders = [folder for _, folder in self._modules[1:]]
+        if path and folders:
+            specifier = "mod " + "/".join([*folders, path.removesuffix(".rs")])
+        else:
+            specifier = f"{'path' if path else 'mod'} {'/'.join([*folders, step])}"
+        module = self.add(Import(specifier))
+        self.refer(IMPORTS, module, name)
+        self.bind(self.text(name), Binding(module, flags=ALIAS, role=TYPE))
+        if path or folders:
+            self.open(MODULE).shares = specifier
+            self.bind("super", Binding(self._module(0), flags=ALIAS))
+            self.close()
+        return UNKNOWN
+
+    def _module(self, levels_up: int) -> int:
+        if levels_up < len(self._modules):
+            return self.add(Definition(self._modules[-1 - levels_up][0]))
+        levels = levels_up + 1 - len(self._modules)
+        if levels > 1:
+            return self.add(Import(f"super {levels}"))
+        return self.first(
+            self.add(Member(self.add(Space(modules.SELF)), "super")), self.add(Import("super 1"))
+        )
+
+    def _crate(self, name: str) -> int:
+        """Before the 2018 edition, a path in `use` began at the crate's root."""
+        library = self.add(Import(f"library {name}"))
+        if name in modules.STANDARD:
+            return library
+        in_root = self.add(Member(self.add(Import("crate")), name, TYPE))
+        return self.any_of((self.add(Import(f"dependency {name}")), in_root, library))
+
+    def on_extern_crate_declaration(self, node: Node) -> int:
+        if name := node.child_by_field_name("name"):
+            text = self.text(name)
+            crate = self.first(self.add(Import(f"dependency {text}")), self.add(Import(f"library {text}")))
+            crate = self._module(0) if text == "self" else crate
+            self.refer(IMPORTS, crate, name)
+            alias = node.child_by_field_name("alias") or name
+            self.bind(self.text(alias), Binding(crate, flags=ALIAS, role=TYPE))
+        return UNKNOWN
+
+    # Paths
+
+    def path(self, node: Node, role: int) -> int:
+        """What a path names, with references to the types along it but not to its end."""
+        kind = node.type
+        if kind in SCOPED:
+            *head, name = node.named_children
+            if not head:
+                return self._crate(self.text(name))
+            if name.type == "super":
+                return self._module(self.text(node).count("super"))
+            if self.types and (known := self.types.get(self.text(node))):
+                return known
+            return self.member(self.within(self._qualifier, head[0]), name, role)
+        if kind in GENERIC:
+            generic, *_, listed = node.named_children
+            named = self.within(self.path, generic, role)
+            arguments = tuple(self.visit(one) for one in parts(listed) if one.type != "lifetime")
+            return self.add(Apply(named, arguments)) if named and any(arguments) else named
+        if kind in ("identifier", "type_identifier"):
+            return self._head(self.text(node), role)
+        if kind == "bracketed_type":
+            return self.any_of(map(self.visit, node.named_children))
+        if kind in ("self", "super"):
+            return self._module(kind == "super")
+        return self.add(Import("crate")) if kind == "crate" else self.visit(node)
+
+    def _head(self, name: str, role: int) -> int:
+        if role & TYPE and name in self.types:
+            return self.types[name]
+        if role == TYPE and name[:1].islower():
+            if name in modules.STANDARD:
+                return self._crate(name)
+            if not any(bound.role == TYPE for bound in self.scopes[0].bindings.get(name, ())):
+                self.bind(name, Binding(self._crate(name), flags=ALIAS | links.PRIVATE, role=TYPE), 0)
+        return self.add(Name(self.scope, name, role))
+
+    def _qualifier(self, node: Node) -> int:
+        value = self.path(node, TYPE)
+        name = self.name_of(value)
+        if name[:1].isupper() and self.text(node) not in self.types:
+            self.mention(MENTIONS, value, node)
+            return self.instance(value)  # which sees through an alias
+        return value
+
+    def bare(self, value: int) -> int:
+        """Without its type arguments."""
+        expression = self.expressions[value]
+        return expression.of if type(expression) is Apply else value
+
+    def name_of(self, value: int) -> str:
+        named = self.expressions[self.bare(value)]
+        return named.name if type(named) is Name or type(named) is Member else ""
+
+    def mention(self, kind: int, value: int, at: Node, source: int = 0) -> None:
+        if self.name_of(value):
+            self.refer(kind, self.bare(value), at, source)
+
+    # Imports
+
+    def on_use_declaration(self, node: Node) -> int:
+        return self.within(self._use, node.child_by_field_name("argument"), [])
+
+    def _use(self, node: Node, prefix: list[Node]) -> int:
+        children = parts(node)
+        if node.type == "use_list":
+            for child in children:
+                self.within(self._use, child, prefix)
+        elif node.type == "scoped_use_list":
+            self.within(self._use, children[-1], prefix + _segments(node.child_by_field_name("path")))
+        elif node.type == "use_wildcard":
+            self._globs.append(
+                (self.scope, self._modules, prefix + _segments(children[0] if children else None))
+            )
+        else:
+            is_renamed = node.type == "use_as_clause"
+            segments, role = prefix + _segments(children[0] if is_renamed else node), ANY
+            if len(segments) > 1 and segments[-1].type == "self":
+                segments, role = segments[:-1], TYPE
+            self._import(segments, self.text(children[-1] if is_renamed else segments[-1]), role)
+        return UNKNOWN
+
+    def _import(self, segments: list[Node], name: str, role: int) -> None:
+        head = self.text(segments[0])
+        if len(segments) > 1:
+            module = self._followed(self.path(segments[0], TYPE), segments[1:-1])
+            self.refer(links.IMPORTS_NAME, module, segments[-1])
+            role = role & ~TYPE if name == head else role  # `use walk::walk`
+            value = self.member(module, segments[-1], role)
+        else:
+            value = self.path(segments[0], TYPE)
+            if type(self.expressions[value]) is Name:  # it may be a macro, and must not find itself
+                value = self.add(Name(0 if name == head else self.scope, head, role))
+        self.refer(IMPORTS, value, segments[-1])
+        self.bind(name, Binding(value, flags=ALIAS, role=role))
+
+    def _followed(self, value: int, segments: list[Node]) -> int:
+        for count, segment in enumerate(segments, 2):
+            value = self._module(count) if segment.type == "super" else self.member(value, segment, TYPE)
+        return value
+
+    def _glob(self, segments: list[Node]) -> None:
+        """Read last, so that the search for its first name can begin where it needs no glob itself."""
+        if not segments:
+            return
+        scope, head = self.scopes[self.scope], self.text(segments[0])
+        if head not in scope.bindings and (scope.kind != MODULE or head[:1].islower()):
+            self.scope = scope.parent
+        source = self._followed(self.path(segments[0], TYPE), segments[1:])
+        self.refer(IMPORTS, source, segments[-1])
+        scope.wildcards += (source,)
+
+
+def _segments(node: Node | None) -> list[Node]:
+    segments = []
+    while node and node.type in SCOPED:
+        segments.append(node.named_children[-1])
+        node = node.child_by_field_name("path")
+    return [*([node] if node else []), *reversed(segments)]
