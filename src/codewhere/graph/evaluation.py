@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from codewhere.graph.lookup import Lookup
-from codewhere.graph.overloads import IMPOSSIBLE, Overloads, function_of
+from codewhere.graph.overloads import IMPOSSIBLE, UNSURE, Overloads, function_of
 from codewhere.graph.values import (
     Arguments,
     Declaration,
@@ -255,14 +255,17 @@ class Evaluator(Lookup):
             return best
         if extensions and type(callee) is links.Member:
             fitting = _taking(extensions, len(call.items), type_count)
-            if extended := self._extending(fitting, self.evaluate(unit, callee.of), overloads):
-                return overloads.best(extended, given) or tuple(one for one, _ in extended)
+            cost, extended = self._extending(fitting, self.evaluate(unit, callee.of), overloads)
+            if cost < UNSURE and (best := overloads.best(extended, given)):
+                return best
+            if cost <= UNSURE and not candidates and any(function.unit.path for _, function in extended):
+                return ()  # ours or the library's
         others = tuple(one for one in found if not (f := function_of(one)) or not f.unit.path)
         return tuple(one for one, _ in candidates) or _one_part(others)
 
     def _extending(
         self, methods: list[tuple[Value, Function]], receiver: Values, overloads: Overloads
-    ) -> list[tuple[Value, Function]]:
+    ) -> tuple[int, list[tuple[Value, Function]]]:
         """The extension methods that suit a receiver best, with what it shows of their type parameters."""
         by_cost: dict[int, list[tuple[Value, Function]]] = {}
         for found, function in methods if receiver else ():
@@ -271,7 +274,8 @@ class Evaluator(Lookup):
             self._match(subject, receiver, inferred, depth=3)
             (found,) = substitute((found,), tuple(inferred.items()))
             by_cost.setdefault(overloads.cost(receiver, subject), []).append((found, function))
-        return by_cost[min(by_cost)] if min(by_cost, default=IMPOSSIBLE) < IMPOSSIBLE else []
+        cost = min(by_cost, default=IMPOSSIBLE)
+        return cost, by_cost.get(cost, [])
 
     def callees(self, unit: Unit, call: links.Call) -> Values:
         """The declarations that a call may mean, with the overloads that do not fit left out."""
@@ -389,8 +393,8 @@ def _taking(found: Values, count: int, type_count: int) -> list[tuple[Value, Fun
 
 def _one_part(found: Values) -> Values:
     """A class that is declared in parts is called once, at its first."""
-    is_partial = all(isinstance(one, Declaration) and one.binding.flags & links.PART for one in found)
-    return found[:1] if is_partial else found
+    pieces = [one for one in found if isinstance(one, Declaration) and one.binding.flags & links.PART]
+    return (min(pieces, key=lambda one: one.unit.path),) if pieces and len(pieces) == len(found) else found
 
 
 def _same_class(one: Value, other: Value) -> bool:

@@ -1,0 +1,72 @@
+"""What the resolver must know of .NET's own types, besides the prelude."""
+
+from codewhere.syntax.nominal import by_name
+
+# A `using` of a library does not say which names it brings, so the common ones are listed.
+COMMON = by_name({
+    "System": """
+        Activator ArgumentException ArgumentNullException ArgumentOutOfRangeException Attribute BitConverter
+        Boolean Byte Char Console Convert DateTime DateTimeOffset Decimal Double Enum Environment Exception
+        FormatException GC Guid IDisposable Int16 Int32 Int64 InvalidOperationException Math
+        NotImplementedException NotSupportedException Object ObjectDisposedException Random Single TimeSpan
+        Type UInt16 UInt32 UInt64 Uri
+    """,
+    "System.Diagnostics": "Debug Process Stopwatch",
+    "System.Globalization": "CultureInfo",
+    "System.IO": """
+        BinaryReader BinaryWriter Directory File FileStream IOException MemoryStream Path Stream StreamReader
+        StreamWriter StringReader StringWriter TextReader TextWriter
+    """,
+    "System.Linq": "Enumerable",
+    "System.Net.Http": "HttpClient",
+    "System.Text": "Encoding StringBuilder",
+    "System.Text.RegularExpressions": "Regex",
+    "System.Threading": "CancellationToken CancellationTokenSource Interlocked SemaphoreSlim Thread",
+})  # fmt: skip
+
+STUBBED = frozenset((
+    "System", "System.Collections.Concurrent", "System.Collections.Generic", "System.Collections.ObjectModel",
+    "System.Linq", "System.Threading.Tasks",
+))  # fmt: skip
+
+KEYWORDS = {
+    "bool": "Boolean", "byte": "Byte", "sbyte": "SByte", "char": "Char", "short": "Int16", "ushort": "UInt16",
+    "int": "Int32", "uint": "UInt32", "long": "Int64", "ulong": "UInt64", "float": "Single", "double": "Double",
+    "decimal": "Decimal", "object": "Object", "nint": "IntPtr", "nuint": "UIntPtr",
+}  # fmt: skip
+
+_WIDER = {
+    "SByte": "Int16 Int32 Int64 Single Double Decimal",
+    "Byte": "Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal",
+    "Int16": "Int32 Int64 Single Double Decimal",
+    "UInt16": "Int32 UInt32 Int64 UInt64 Single Double Decimal",
+    "Char": "UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal",
+    "Int32": "Int64 Single Double Decimal",
+    "UInt32": "Int64 UInt64 Single Double Decimal",
+    "Int64": "Single Double Decimal",
+    "UInt64": "Single Double Decimal",
+    "Single": "Double",
+    "DateTime": "DateTimeOffset",
+    **dict.fromkeys(("Double", "Decimal", "Boolean", "DateTimeOffset", "Guid", "TimeSpan"), ""),
+}
+
+PRIMITIVES = frozenset(f"System.{name}" for name in _WIDER)  # each has a nullable form, written with `?`
+
+CONVERSIONS: dict[str, tuple[str, ...]] = {
+    "System.String": (
+        "System.ReadOnlySpan",
+        "System.Collections.Generic.IEnumerable",
+        "IEnumerable",
+        "IComparable",
+    ),
+    "System.Type": ("MemberInfo", "ICustomAttributeProvider"),
+}
+for _name, _wider in _WIDER.items():
+    _types = [f"System.{one}" for one in (_name, *_wider.split())]
+    CONVERSIONS[_types[0]] = (
+        *(one + mark for one in _types for mark in ("", "?")),
+        "IComparable",
+        "IConvertible",
+        "IFormattable",
+    )
+    CONVERSIONS[_types[0] + "?"] = tuple(one + "?" for one in _types)

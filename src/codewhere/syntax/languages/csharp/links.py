@@ -1,0 +1,329 @@
+"""C#'s statements, expressions and calls."""
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.csharp import library, modules
+from codewhere.syntax.languages.csharp.declarations import (
+    CONVERTER,
+    CURRENT,
+    INDEXER,
+    INVOKE,
+    DeclarationLinker,
+)
+from codewhere.syntax.lexical import parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import ANY, CLASS, FUNCTION, MENTIONS, TYPE, UNKNOWN, VALUE, Member
+from codewhere.syntax.nominal import CONSTRUCTOR, NominalLinker, locate_primitive
+from codewhere.syntax.outline import ParsedFile
+
+_ACCESSES = ("member_access_expression", "member_binding_expression")
+_SUFFIXES = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "f": "Single", "d": "Double", "m": "Decimal"}
+
+
+class CSharpLinker(DeclarationLinker):
+    skipped = ("comment", "modifier", "null_literal", "implicit_type", "goto_statement", "string_content")
+
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self._tested = UNKNOWN  # what stands before the nearest `?.`
+
+    # Statements
+
+    def on_block(self, node: Node) -> int:
+        for child in node.named_children:  # a local function can be called above its declaration
+            if child.type == "local_function_statement" and (name := child.child_by_field_name("name")):
+                self.scopes[self.scope].bindings.setdefault(self.text(name), [])
+        return super().on_block(node)
+
+    on_for_statement = on_using_statement = on_catch_clause = on_switch_section = NominalLinker.on_block
+    on_fixed_statement = NominalLinker.on_block
+    on_switch_expression_arm = on_query_expression = NominalLinker.visit_block
+
+    def on_foreach_statement(self, node: Node) -> int:
+        items, mark = self.field(node, "right"), self.mark()
+        if left := node.child_by_field_name("left"):
+            self._store(left, self.typed(node) or (items and self.add(links.Element(items))))
+        self.field(node, "body")
+        self.release(mark)
+        return UNKNOWN
+
+    def _store(self, target: Node, value: int) -> None:
+        self.designate(
+            target.named_children[-1] if target.type == "declaration_expression" else target, value
+        )
+
+    def on_declaration_expression(self, node: Node) -> int:
+        return self._declare(node, UNKNOWN)
+
+    on_declaration_pattern = on_catch_declaration = on_declaration_expression
+
+    def _declare(self, node: Node, otherwise: int) -> int:
+        value = self.typed(node) or otherwise
+        name = node.child_by_field_name("name")
+        return self.designate(name, value) if name else value
+
+    def on_recursive_pattern(self, node: Node) -> int:
+        for clause in node.named_children:
+            for pattern in parts(clause) if clause.type.endswith("_clause") else ():
+                self.visit(pattern.named_children[-1])
+        return self._declare(node, UNKNOWN)
+
+    def on_is_pattern_expression(self, node: Node) -> int:
+        value, pattern = self.field(node, "expression"), node.named_children[-1]
+        self.visit(pattern)
+        if self.text(pattern).startswith(("{", "var ")):
+            self._declare(pattern, value)
+        return self.boolean
+
+    def on_from_clause(self, node: Node) -> int:
+        items = self.visit(node.named_children[-1])
+        return self._declare(node, items and self.add(links.Element(items)))
+
+    def on_let_clause(self, node: Node) -> int:
+        return self.designate(node.named_children[0], self.visit(node.named_children[-1]))
+
+    def on_select_clause(self, node: Node) -> int:
+        return self.builtin("IEnumerable", self.on_parenthesized_expression(node))
+
+    # Values
+
+    def on_identifier(self, node: Node) -> int:
+        return self.use(node)
+
+    def on_generic_name(self, node: Node) -> int:
+        return self.value_of_type(node)
+
+    def on_integer_literal(self, node: Node) -> int:
+        text = self.text(node).lower()
+        suffix = text[len(text.rstrip("ul" if node.type == "integer_literal" else "fdm")) :]
+        return self.primitive(
+            "System." + _SUFFIXES.get(suffix, "Int32" if node.type == "integer_literal" else "Double")
+        )
+
+    on_real_literal = on_integer_literal
+
+    def on_boolean_literal(self, node: Node) -> int:
+        return self.boolean
+
+    def on_character_literal(self, node: Node) -> int:
+        return self.primitive("System.Char")
+
+    def on_interpolated_string_expression(self, node: Node) -> int:
+        self.visit_children(node)
+        return self.string
+
+    on_verbatim_string_literal = on_raw_string_literal = NominalLinker.on_string_literal
+    on_prefix_unary_expression = on_postfix_unary_expression = NominalLinker.on_parenthesized_expression
+    on_ref_expression = on_checked_expression = NominalLinker.on_parenthesized_expression
+
+    def on_typeof_expression(self, node: Node) -> int:
+        self.typed(node)
+        return self.primitive("System.Type")
+
+    def on_as_expression(self, node: Node) -> int:
+        self.field(node, "left")
+        value = self.typed(node, "right")
+        return value if node.type == "as_expression" else self.boolean
+
+    on_is_expression = on_as_expression
+
+    def on_await_expression(self, node: Node) -> int:
+        value = self.on_parenthesized_expression(node)
+        return value and self.add(links.Unwrap(value, "GetResult"))
+
+    def on_switch_expression(self, node: Node) -> int:
+        return self.either([self.visit(child) for child in parts(node)][1:])
+
+    def on_tuple_expression(self, node: Node) -> int:
+        return self.group([self.visit(child) for child in parts(node)])
+
+    def on_argument(self, node: Node) -> int:
+        return self.visit(node.children[-1])
+
+    on_attribute_argument = on_argument
+
+    def on_assignment_expression(self, node: Node) -> int:
+        left = node.children[0]
+        if left.type != "declaration_expression":
+            return super().on_assignment_expression(node)
+        self._store(left, self.field(node, "right"))
+        return UNKNOWN
+
+    def on_element_access_expression(self, node: Node) -> int:
+        holder = self._receiver(node.children[0])
+        subscript = node.children[-1]
+        self.visit(subscript)
+        return holder if ".." in self.text(subscript) else self.item(holder)
+
+    def on_element_binding_expression(self, node: Node) -> int:
+        holder = self._tested
+        self.visit_children(node)
+        return self.item(holder)
+
+    def on_conditional_access_expression(self, node: Node) -> int:
+        self._tested = self._receiver(node.children[0])
+        return self.visit(node.children[-1])
+
+    def _receiver(self, node: Node) -> int:
+        kind = node.type
+        if kind == "identifier":
+            return self.use(node, MENTIONS, VALUE | TYPE)
+        if kind == "alias_qualified_name":
+            return self.named_type(node)[0]
+        if kind in _ACCESSES:
+            return self.within(self._access, node, VALUE | TYPE)
+        return self.visit(node)
+
+    def on_this(self, node: Node) -> int:
+        return self.this()
+
+    def on_base(self, node: Node) -> int:
+        return self.inherited()
+
+    def _holder_of(self, access: Node) -> int:
+        return self._receiver(access.children[0]) if access.type == _ACCESSES[0] else self._tested
+
+    def _access(self, node: Node, role: int = ANY) -> int:
+        holder, name = self._holder_of(node), node.children[-1]
+        if not holder:
+            return UNKNOWN
+        if name.type == "generic_name":
+            value = self.applied(*self.type_in(holder, name))
+        else:
+            value = self.member(holder, name, role)
+        self.refer(MENTIONS, value, name)
+        return value
+
+    on_member_access_expression = on_member_binding_expression = _access
+
+    # Calls
+
+    def _invoke(self, callee: int, listed: Node | None, at: Node) -> int:
+        arguments = parts(listed)
+        named = (
+            place
+            for place, one in enumerate(arguments)
+            if one.child_count > 2 and one.children[1].type == ":"
+        )
+        nodes = [one.children[-1] for one in arguments if one.child_count]
+        result = self.invoke(callee, nodes, at, next(named, links.MANY))
+        for position, node in enumerate(nodes):
+            if node.type == "declaration_expression" and result and self.text(node).startswith("var "):
+                self._declare(node, self.add(links.Expected(result, position)))  # `out var`
+        return result
+
+    def on_invocation_expression(self, node: Node) -> int:
+        function, listed = node.children[0], node.children[-1]
+        is_member = function.type in _ACCESSES
+        name = function.children[-1] if is_member else function
+        arguments = None
+        if name.type == "generic_name":
+            name, arguments = name.children[0], name.children[-1]
+        text = self.text(name) if name.type == "identifier" else ""
+        if is_member:
+            holder = self._holder_of(function)
+            callee = self.add(Member(holder, text, FUNCTION, self.enclosing(links.MODULE)))
+        elif text == "nameof":
+            self.visit(listed)
+            return self.string
+        elif text and text not in self.variables:
+            callee = self.global_name(text, FUNCTION)
+        else:
+            callee = self.instance(self.visit(function))
+            callee = callee and self.add(Member(callee, INVOKE, FUNCTION))
+        result = self._invoke(self.applied(callee, arguments), listed, name)
+        return self.string if text == "ToString" else result
+
+    def on_object_creation_expression(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        if written:
+            made = self.applied(*self.named_type(written))
+            value = self.instance(made)
+            made = made if self.type_parameter(self.text(written)) is None else UNKNOWN
+        else:  # `new()`
+            value = self.take_expected()
+            made = value and self.add(links.TypeOf(value))
+        listed = next((child for child in node.named_children if child.type == "argument_list"), None)
+        self._invoke(made, listed, written or node)
+        if (last := node.children[-1]).type == "initializer_expression":
+            self._initialize(last, value)
+        return value
+
+    on_implicit_object_creation_expression = on_object_creation_expression
+
+    def _initialize(self, initializer: Node, value: int) -> int:
+        for child in initializer.named_children:
+            if child.type == "assignment_expression" and child.children[0].type == "identifier":
+                field = value and self.member(value, child.children[0], VALUE)
+                self.refer(MENTIONS, field, child)
+                if (given := child.children[-1]).type == "initializer_expression":
+                    self.within(self._initialize, given, field)
+                else:
+                    self.visit_as(given, field)
+            else:
+                self.visit_as(
+                    child, value and child.type in self.contextual and self.add(links.Element(value))
+                )
+        return value
+
+    def on_anonymous_object_creation_expression(self, node: Node) -> int:
+        children = node.children
+        for child, following in zip(children, children[1:], strict=False):
+            if child.is_named and following.type != "=":
+                self.visit(child)
+        return UNKNOWN
+
+    def on_with_expression(self, node: Node) -> int:
+        original, *changes = parts(node)
+        for change in changes:
+            self.visit(change.children[-1])
+        return self.visit(original)
+
+    def on_array_creation_expression(self, node: Node) -> int:
+        value = self.typed(node)
+        last = node.children[-1]
+        return self._initialize(last, value) if last.type == "initializer_expression" else value
+
+    def on_implicit_array_creation_expression(self, node: Node) -> int:
+        return self.array(self.on_parenthesized_expression(node.children[-1]))
+
+    def on_constructor_initializer(self, node: Node) -> int:
+        bases = self.scopes[self.enclosing(CLASS)].bases
+        if node.children[1].type == "this":
+            callee = self.add(Member(self.this(), CONSTRUCTOR))
+        else:
+            callee = bases[0] if bases else UNKNOWN
+        self._invoke(callee, node.children[-1], node)
+        return UNKNOWN
+
+    def on_lambda_expression(self, node: Node) -> int:
+        listed = node.child_by_field_name("parameters")
+        declared = (
+            [(listed, UNKNOWN, False)]
+            if listed and listed.type == "implicit_parameter"
+            else self.parameters(listed)
+        )
+        return self.anonymous_function([one[:2] for one in declared], node.children[-1])
+
+    on_anonymous_method_expression = on_lambda_expression
+
+
+RULES = LinkRules(
+    "csharp",
+    CSharpLinker,
+    locate=locate_primitive,
+    space=modules.space,
+    prelude="csharp/prelude.txt",
+    stubbed=library.STUBBED,
+    bare_members="methods",
+    overloads=True,
+    conversions=library.CONVERSIONS,
+    primitives=library.PRIMITIVES,
+    root_type="System.Object",
+    converter=CONVERTER,
+    constructor=CONSTRUCTOR,
+    call=INVOKE,
+    indexing=INDEXER,
+    iteration=("GetEnumerator", CURRENT),
+)

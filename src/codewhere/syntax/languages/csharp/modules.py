@@ -1,0 +1,15 @@
+"""How far C#'s `global using` reaches: over the folder of its file, which stands for the project."""
+
+from posixpath import dirname
+
+GLOBAL_USINGS = "global using"  # the name that they have in a folder's space
+FOLDERS = tuple("^" * steps for steps in range(1, 7))  # the spaces of a file's folder and those above it
+
+
+def space(path: str, name: str) -> str:
+    if not name.startswith("^"):
+        return name
+    folder = path.replace("/Properties/", "/")
+    for _ in name:
+        folder = dirname(folder)
+    return "^" + folder.replace(".", "/")

@@ -1,0 +1,247 @@
+"""Java's packages, imports, types and members."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from codewhere.syntax import links
+from codewhere.syntax.languages.java.library import IMPLICIT
+from codewhere.syntax.lexical import parts
+from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.links import ANY, CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Member
+from codewhere.syntax.nominal import CONSTRUCTOR, NominalLinker
+from codewhere.syntax.outline import ParsedFile
+
+FUNCTIONAL = "()"  # another name for an interface's abstract method, which a lambda implements
+
+_CLAUSES = {
+    "superclass": links.EXTENDS,
+    "extends_interfaces": links.EXTENDS,
+    "super_interfaces": links.IMPLEMENTS,
+}
+_MARKERS = ("Serializable", "Cloneable")  # interfaces that cannot be where a missing method comes from
+_PACKAGE, _IMPORTS = 1, 2
+
+
+class DeclarationLinker(NominalLinker):
+    """Scopes, from outside in: wildcard imports, the package, and the imports by name."""
+
+    library_types = IMPLICIT
+    numbers = ("int", "long", "float", "double")
+    truth = "boolean"
+    contextual = ("lambda_expression",)
+
+    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+        super().__init__(parsed, rules)
+        self.superclasses: dict[int, int] = {}
+        self.open(links.MODULE).shares = ""
+        self.open(links.MODULE)
+
+    def on_package_declaration(self, node: Node) -> int:
+        self.package = self.scopes[_PACKAGE].shares = "".join(self.text(parts(node)[-1]).split())
+        return UNKNOWN
+
+    def on_import_declaration(self, node: Node) -> int:
+        path, *asterisk = parts(node)
+        names = "".join(self.text(path).split()).split(".")
+        is_static = node.children[1].type == "static"
+        last = len(names) - 1 - (is_static and not asterisk)
+        first_class = next((at for at, name in enumerate(names[:last]) if name[:1].isupper()), last)
+        value = self.add(links.Space(".".join(names[:first_class])))
+        for name in names[first_class : last + 1]:
+            value = self.add(Member(value, name, TYPE))
+        self.refer(links.IMPORTS, value, node)
+        if asterisk:
+            self.scopes[0].wildcards += (value,)
+        else:
+            value = self.add(Member(value, names[-1])) if is_static else value
+            self.bind(names[-1], Binding(value, flags=links.ALIAS, role=ANY if is_static else TYPE), _IMPORTS)
+        return UNKNOWN
+
+    # Types
+
+    def named_type(self, node: Node) -> int:
+        """The class that a type names, without its arguments and with no reference to it."""
+        if node.type == "generic_type":
+            node = node.named_children[0]
+        if node.type in ("scoped_type_identifier", "scoped_identifier"):
+            outer = self.within(self.named_type, node.named_children[0])
+            return self.member(outer, node.named_children[-1], TYPE)
+        if node.type == "annotated_type":
+            return self.within(self.named_type, node.named_children[-1])
+        name = self.text(node)
+        parameter = self.type_parameter(name)
+        return self.global_name(name, TYPE) if parameter is None else parameter
+
+    def with_arguments(self, named: int, node: Node) -> int:
+        return self.applied(named, node.named_children[-1]) if node.type == "generic_type" else named
+
+    def on_type_identifier(self, node: Node) -> int:
+        name = self.text(node)
+        if name in ("String", "var"):
+            return self.string if name == "String" else UNKNOWN
+        named = self.named_type(node)
+        if self.type_parameter(name) is not None:
+            return named
+        self.refer(links.REFERENCES, named, node)
+        return self.instance(self.with_arguments(named, node))
+
+    on_scoped_type_identifier = on_generic_type = on_type_identifier
+
+    def on_integral_type(self, node: Node) -> int:
+        return self.primitive(self.text(node))
+
+    on_floating_point_type = on_boolean_type = on_integral_type
+
+    def on_array_type(self, node: Node) -> int:
+        return self.dimensioned(self.field(node, "element"), node)
+
+    def dimensioned(self, value: int, node: Node) -> int:
+        for dimensions in node.children_by_field_name("dimensions"):
+            for _ in range(
+                min(self.text(dimensions).count("["), 3) if dimensions.type == "dimensions" else 1
+            ):
+                value = self.array(value)
+        return value
+
+    def on_wildcard(self, node: Node) -> int:
+        return self.on_parenthesized_expression(node)
+
+    on_annotated_type = on_catch_type = on_wildcard
+
+    def on_annotation(self, node: Node) -> int:
+        name = node.named_children[0]
+        if self.text(name) not in IMPLICIT:
+            self.refer(links.REFERENCES, self.named_type(name), name)
+        self.field(node, "arguments")
+        return UNKNOWN
+
+    on_marker_annotation = on_annotation
+
+    def on_element_value_pair(self, node: Node) -> int:
+        return self.field(node, "value")
+
+    def _type_parameters(self, node: Node, scope: int) -> tuple[int, ...]:
+        bounds = {}
+        for parameter in parts(node.child_by_field_name("type_parameters")):
+            *_, name = (part for part in parameter.named_children if part.type == "type_identifier")
+            last = parameter.named_children[-1]
+            bounds[self.text(name)] = parts(last) if last.type == "type_bound" else []
+        return self.declare_type_parameters(bounds, scope)
+
+    # Classes
+
+    def on_class_declaration(self, node: Node) -> int:
+        name, mark = node.child_by_field_name("name"), self.mark()
+        if name is None:
+            return self.visit_children(node)
+        number, symbol = len(self.scopes), self.class_symbol(node)
+        generics = self._type_parameters(node, number)
+        bases = [self.builtin("Enum")] if node.type == "enum_declaration" else []
+        holder = self.scope if self.scope != _IMPORTS else 0 if self.is_prelude else _PACKAGE
+        for clause in node.named_children:
+            if clause.type in _CLAUSES:
+                bases += self._bases(clause, symbol, number)
+            elif clause.type == "permits":
+                self.visit(clause)
+        self.bind(self.text(name), Binding(self.add(Definition(number)), symbol, role=TYPE), holder)
+        scope = self.open_class(name, symbol)
+        scope.generics, scope.bases = generics, tuple(bases)
+        self._implicit_members(node)
+        self.visit(node.named_children[0] if node.named_children[0].type == "modifiers" else None)
+        self.field(node, "body")
+        self.close()
+        self.release(mark)
+        return UNKNOWN
+
+    on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
+    on_annotation_type_declaration = on_class_declaration
+
+    def _bases(self, clause: Node, source: int, owner: int) -> Iterator[int]:
+        for base in parts(clause if clause.type == "superclass" else clause.named_children[-1]):
+            named = self.named_type(base)
+            self.refer(_CLAUSES[clause.type], named, base, source)
+            if clause.type == "superclass":
+                self.superclasses[owner] = named
+            is_marker = self.text(base).endswith(_MARKERS)
+            yield self.add(links.Indexed(named)) if is_marker else self.with_arguments(named, base)
+
+    def _implicit_members(self, node: Node) -> None:
+        results = {}
+        if node.type == "enum_declaration":
+            results = {"values": self.array(self.this()), "valueOf": self.this()}
+        for name, value, is_variadic in self.parameters(node.child_by_field_name("parameters")):
+            results[self.text(name)] = value = self.array(value) if is_variadic else value
+            self.declare(name, value, role=VALUE)
+        for text, result in results.items():
+            scope = self.open(CALLABLE)
+            scope.result, scope.parameters = result, (self.string,) if text == "valueOf" else ()
+            scope.fewest = scope.most = len(scope.parameters)
+            method = self.close()
+            self.bind(text, Binding(method, role=FUNCTION))
+
+    def anonymous_class(self, base: int, body: Node) -> int:
+        self.open_class(None).bases = (base,)
+        self.visit(body)
+        return self.instance(self.close())
+
+    def on_enum_constant(self, node: Node) -> int:
+        this = self.this()
+        if name := node.child_by_field_name("name"):
+            self.declare(name, this, role=VALUE)
+        self.field(node, "arguments")
+        body = node.child_by_field_name("body")
+        return self.anonymous_class(this, body) if body else UNKNOWN
+
+    # Members
+
+    def on_field_declaration(self, node: Node) -> int:
+        declared, is_local = UNKNOWN, node.type == "local_variable_declaration"
+        for child in node.named_children:
+            if child.type != "variable_declarator":
+                declared = self.visit(child) or declared
+                continue
+            name, value = child.named_children[0], self.dimensioned(declared, child)
+            if not is_local:
+                self.declare(name, value, role=VALUE)
+            given = self.visit_as(child.child_by_field_name("value"), value)
+            if is_local or self.text(name) in self.variables:  # a field hides a captured variable
+                self.let(self.text(name), value or given)
+        return UNKNOWN
+
+    on_constant_declaration = on_local_variable_declaration = on_field_declaration
+
+    def parameters(self, listed: Node | None) -> Iterator[tuple[Node, int, bool]]:
+        for parameter in parts(listed):
+            children = parameter.named_children
+            if parameter.type == "identifier":
+                yield parameter, UNKNOWN, False
+            elif parameter.type == "spread_parameter":
+                value = self.either([self.visit(child) for child in children[:-1]])
+                yield children[-1].named_children[0], value, True
+            elif name := parameter.child_by_field_name("name"):
+                self.visit(children[0] if children[0].type == "modifiers" else None)
+                yield name, self.dimensioned(self.field(parameter, "type"), parameter), False
+
+    def on_method_declaration(self, node: Node) -> int:
+        name, body, mark = node.child_by_field_name("name"), node.child_by_field_name("body"), self.mark()
+        if name is None:
+            return self.visit_children(node)
+        scope = self.open(CALLABLE, name)
+        scope.generics = self._type_parameters(node, self.scope)
+        self.declare_parameters(scope, self.parameters(node.child_by_field_name("parameters")))
+        returns = node.child_by_field_name("type")
+        scope.result = self.visit(returns)
+        for child in node.named_children:
+            if child.type in ("modifiers", "throws"):
+                self.visit(child)
+        self.visit(body or node.child_by_field_name("value"))
+        self.release(mark)
+        method = Binding(self.close(), scope.symbol, role=FUNCTION)
+        self.bind(scope.name if returns else CONSTRUCTOR, method)
+        if not body and node.parent and node.parent.type == "interface_body":
+            self.bind(FUNCTIONAL, method)
+        return UNKNOWN
+
+    on_constructor_declaration = on_compact_constructor_declaration = on_method_declaration
+    on_annotation_type_element_declaration = on_method_declaration
