@@ -109,7 +109,8 @@ class _FileResolver:
         targets: dict[Target, None] = {}
         is_open = True
         try:
-            for one in self.evaluator.callees(unit, call):
+            callees = self.evaluator.callees(unit, call)
+            for one in callees:
                 if type(one) is Declaration and one.binding.symbol:
                     targets.update(dict.fromkeys(self._defined(one)))
                     continue
@@ -127,7 +128,7 @@ class _FileResolver:
             is_super = type(callee) is links.Member and type(unit.expressions[callee.of]) is links.Super
             dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
             # Among overloads or definitions that cannot be told apart, only one is really called.
-            certain = len(targets) == 1 or not unit.rules.overloads
+            certain = len(targets) == 1 or not unit.rules.overloads or _are_variants(callees)
             sure = self._in_usual_build(targets) if certain else ()
             resolution.edges.update((source, line, CALLS, one, one in sure, dispatched) for one in targets)
         elif is_open and isinstance(callee, links.Name | links.Member):
@@ -192,6 +193,13 @@ class _FileResolver:
                 if target != subtype:
                     self.resolution.edges.add((source, line, kind, target, True, False))
                     self.resolution.hierarchy.add((subtype, target))
+
+
+def _are_variants(found: Values) -> bool:
+    units = {
+        one.unit if type(one) is Declaration and one.binding.flags & links.VARIANT else None for one in found
+    }
+    return len(units) == 1 and None not in units
 
 
 def _targets_of(values: Values, *kinds: type[Scoped]) -> list[Target]:

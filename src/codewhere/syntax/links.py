@@ -22,7 +22,7 @@ DECLARED = 2  # its type is written out, which outweighs whatever else is assign
 PRIVATE = 4  # other files do not see it, even in a shared scope
 PROTOTYPE = 8  # it gives way to a definition, if there is one
 ASSIGNED = 16  # a field that is only assigned to, and may be declared by a base
-PART = 32  # of a class that is declared in several places
+VARIANT = 32  # those of one name in one file are the same thing, written for several configurations
 
 # Kinds of scope.
 MODULE = 0  # a file or a namespace

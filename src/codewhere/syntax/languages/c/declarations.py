@@ -33,12 +33,13 @@ LINKED = "<linked>"
 CALLED = FUNCTION | TYPE  # the role of a callee: calling a type constructs it
 
 _MACRO_CALL = r"""(?s)"(?:\\.|[^"\\])*+"|/\*.*?(?:\*/|$)|(?:\.|->|::|#)\s*+\w++|([^\W\d]\w*+)\s*+\(|\w++"""
-_NOT_CALLED = frozenset(
-    """if else for while do switch case return sizeof alignof _Alignof alignas typeof __typeof__ decltype
-    defined asm __asm__ volatile __volatile__ __attribute__ __declspec _Pragma __pragma _Generic noexcept
-    static_assert _Static_assert catch throw new operator void bool char short int long unsigned float
-    double""".split()
-)
+_NOT_CALLED = {
+    "if", "else", "for", "while", "do", "switch", "case", "return", "sizeof", "alignof", "_Alignof",
+    "alignas", "typeof", "__typeof__", "decltype", "defined", "asm", "__asm__", "volatile", "__volatile__",
+    "__attribute__", "__declspec", "_Pragma", "__pragma", "_Generic", "noexcept", "static_assert",
+    "_Static_assert", "catch", "throw", "new", "operator", "void", "bool", "char", "short", "int", "long",
+    "unsigned", "float", "double",
+}  # fmt: skip
 
 
 class DeclarationLinker(Linker):
@@ -66,7 +67,8 @@ class DeclarationLinker(Linker):
         name, body = node.named_children[0], node.child_by_field_name("value")
         symbol, listed = self.symbol(name), node.child_by_field_name("parameters")
         if symbol:
-            self.bind(self.text(name), Binding(UNKNOWN, symbol, role=FUNCTION if listed else links.ANY), 0)
+            role = FUNCTION if listed else links.ANY
+            self.bind(self.text(name), Binding(UNKNOWN, symbol, links.VARIANT, role), 0)
         if body:  # which the grammar leaves as text
             own = {self.text(name), *map(self.text, listed.named_children if listed else ())}
             for called in re.findall(_MACRO_CALL, self.text(body)):
@@ -234,9 +236,9 @@ class DeclarationLinker(Linker):
 
     def function_keys(self, name: Node, function: Node, *, defines: bool) -> tuple[str, ...]:
         """The names that a function is linked by, the most exact first."""
-        plain = f"{self.text(name)}()"
+        full = "::".join((*self.path, self.text(name)))
         # A header that reads as C may belong to C++, which links by the parameters too.
-        return (plain,) if defines else (plain, f"{self.text(name)}/{len(self.parameters_of(function))}")
+        return (f"{full}()",) if defines else (f"{full}()", f"{full}/{len(self.parameters_of(function))}")
 
     def parameters_of(self, function: Node) -> list[Node]:
         listed = function.child_by_field_name("parameters")
@@ -276,7 +278,7 @@ class DeclarationLinker(Linker):
         scope.result = scope.result or self.instance(result)
         value = self.close()
         keys = self.function_keys(name, function, defines=False)
-        if self.is_local():  # then it has no symbol, and stands for its definition
+        if self.is_local() or name.type == "type_identifier":  # with no symbol, it stands for its definition
             self.bind(self.text(name), Binding(self._defined_as(keys), flags=links.ALIAS))
         elif not self._is_linked(node):
             self.introduce(name, value, VALUE | FUNCTION, PROTOTYPE)

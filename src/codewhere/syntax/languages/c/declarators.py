@@ -21,12 +21,18 @@ def take_apart(node: Node | None) -> Declarator:
     found = Declarator()
     while node is not None:
         kind = node.type
+        if kind == "qualified_identifier" and any(child.is_missing for child in node.children):
+            node = node.child_by_field_name("name")  # an unknown macro stands before the name
+            continue
         if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
             found.name = node
             break
         if kind == "init_declarator":
             found.initial = node.child_by_field_name("value")
         elif kind.endswith("function_declarator"):
+            if found.function and (inner := _only_parameter(node)):
+                found.name = inner  # `API int (heat)(void)` reads as a function `int` that takes a `heat`
+                break
             found.function = node
         elif kind.endswith("pointer_declarator"):
             found.is_callback = found.is_callback or found.function is not None
@@ -43,11 +49,21 @@ def take_apart(node: Node | None) -> Declarator:
     return found
 
 
+def _only_parameter(function: Node) -> Node | None:
+    listed = function.child_by_field_name("parameters")
+    if listed is None or listed.named_child_count != 1:
+        return None
+    return listed.named_children[0].child_by_field_name("type")
+
+
 def split_qualified(name: Node) -> tuple[list[Node], Node]:
     """The `a` and `b<T>` of `a::b<T>::c<U>`, and the `c`."""
     qualifiers = []
     while inner := name.child_by_field_name("name"):
         if scope := name.child_by_field_name("scope"):
-            qualifiers.append(scope)
+            after = scope.next_named_sibling  # in `MACRO Oven::heat`, the class reads as an error
+            qualifiers.append(
+                after.named_children[-1] if after and after.is_error and after.named_child_count else scope
+            )
         name = inner
     return qualifiers, name

@@ -5,13 +5,14 @@ from posixpath import basename, dirname, join, normpath
 from codewhere.syntax.link_rules import Files, Place
 
 # A repository's file of such a name is a shim for some platform, or has nothing to do with the library.
-_SYSTEM_HEADERS = frozenset(
-    """aio alloca assert complex ctype dirent dlfcn elf endian err errno error fcntl features fenv float
-    fnmatch getopt glob grp iconv inttypes io libgen limits link locale malloc math memory netdb poll
-    process pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic
-    stdbool stddef stdint stdio stdlib string strings syslog termios threads time uchar unistd utime
-    wchar wctype windows""".split()
-)
+_SYSTEM_HEADERS = {
+    "aio", "alloca", "assert", "complex", "ctype", "dirent", "dlfcn", "elf", "endian", "err", "errno",
+    "error", "fcntl", "features", "fenv", "float", "fnmatch", "getopt", "glob", "grp", "iconv", "inttypes",
+    "io", "libgen", "limits", "link", "locale", "malloc", "math", "memory", "netdb", "poll", "process",
+    "pthread", "pwd", "regex", "sched", "search", "semaphore", "setjmp", "signal", "spawn", "stdalign",
+    "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string", "strings", "syslog",
+    "termios", "threads", "time", "uchar", "unistd", "utime", "wchar", "wctype", "windows",
+}  # fmt: skip
 
 
 def locate(files: Files, path: str, specifier: str) -> Place | None:

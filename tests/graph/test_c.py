@@ -1,0 +1,176 @@
+from graph.marked_project import check
+
+
+def test_includes_are_found_beside_the_file_or_by_the_nearest_suffix():
+    check("""
+        //- app/src/main.c
+        #include "local.h"  //=> imports app/src/local.h
+        #include "../shared.h"  //=> imports app/shared.h
+        #include <bake/oven.h>  //=> imports lib/include/bake/oven.h
+        #include "config.h"  //=> imports app/include/config.h
+        #include <time.h>  //=> imports !time.h
+        #include <zlib.h>  //=> imports !zlib.h
+        #include "port.h"
+        void run(void) { sleep_for(1); }  //=> !sleep_for, ?sleep_for
+        //- app/src/local.h
+        //- app/shared.h
+        //- app/include/config.h
+        //- lib/include/config.h
+        //- lib/include/bake/oven.h
+        //- lib/clock/time.h
+        //- unix/port.h
+        void sleep_for(int);
+        //- windows/port.h
+        void sleep_for(int);
+    """)
+
+
+def test_a_prototype_leads_to_its_definition():
+    check("""
+        //- all.h
+        #include "oven.h"
+        //- oven.h
+        #include "all.h"
+        extern int degrees;
+        int heat(int);
+        API int (cool) (int by);
+        void in_assembly(void);
+        static inline int twice(int n) { return 2 * n; }
+        //- oven.c
+        #include "oven.h"
+        int degrees;
+        int heat(int by) { return by; }
+        int cool(int by) { return by; }
+        void vent(void) {}
+        //- main.c
+        #include "all.h"
+        int main(void) {
+            heat(twice(1));  //=> oven.c:heat, oven.h:twice
+            cool(degrees);  //=> oven.c:cool, references oven.c:degrees
+            in_assembly();  //=> oven.h:in_assembly
+            extern void vent(void);
+            vent();  //=> oven.c:vent
+        }
+    """)
+
+
+def test_a_shared_name_is_never_enough():
+    check("""
+        //- shim.c
+        static void reset(void) {}
+        static void hidden(void) {}
+        void *malloc(int size) { return 0; }
+        #define LIMIT(n) n
+        //- other.c
+        void reset(void) {}
+        //- main.c
+        #include <stdlib.h>
+        void hidden(void);
+        static void reset(void);
+        void run(void) {
+            reset();  //=> main.c:reset@10
+            hidden();  //=> main.c:hidden@2
+            malloc(1);  //=> !malloc, ?malloc
+            LIMIT(1);  //=> !LIMIT, ?LIMIT
+        }
+        static void reset(void) {}
+    """)
+
+
+def test_a_function_with_several_definitions_is_not_resolved_to_one():
+    check("""
+        //- port.h
+        void nap(void);
+        void usage(void);
+        //- unix.c
+        #include "port.h"
+        void nap(void) {}
+        void usage(void) {}
+        void rest(void) { nap(); }  //=> unix.c:nap
+        //- windows.c
+        #include "port.h"
+        void nap(void) {}
+        //- tools/other.c
+        void usage(void) {}
+        int main(void) { usage(); }  //=> tools/other.c:usage
+        //- main.c
+        #include "port.h"
+        #ifdef FAST
+        static void spin(void) {}
+        #else
+        static void spin(void) {}
+        #endif
+        int main(void) {
+            nap();  //=> ~unix.c:nap, ~windows.c:nap
+            usage();  //=> unix.c:usage
+            spin();  //=> ~main.c:spin@3, ~main.c:spin@5
+        }
+    """)
+
+
+def test_macros_are_called_and_call():
+    check("""
+        //- log.h
+        void write_log(const char *);
+        #define LOG(say) do { if (say()) write_log("not(this)"); sink->flush(); } while (0)  //=> log.c:write_log
+        #define LEVEL 3
+        //- log.c
+        void write_log(const char *text) {}
+        //- main.c
+        #include "log.h"
+        int level(int n) { return n; }
+        void run(void) {
+            LOG(level(LEVEL));  //=> log.h:LOG, main.c:level, references log.h:LEVEL
+        }
+    """)
+
+
+def test_a_macro_is_one_macro_in_all_branches_of_its_file():
+    check("""
+        //- debug.h
+        #ifdef DEBUG
+        #define CHECK(x) verify(x)
+        void trace(int);
+        #else
+        #define CHECK(x)
+        #define trace(x)
+        #endif
+        #define MIN(a, b) a
+        //- math.h
+        #define MIN(a, b) b
+        //- main.c
+        #include "debug.h"
+        #include "math.h"
+        void run(void) {
+            CHECK(1);  //=> debug.h:CHECK@2, debug.h:CHECK@5
+            trace(1);  //=> ~debug.h:trace@3, ~debug.h:trace@6
+            MIN(1, 2);  //=> ~debug.h:MIN, ~math.h:MIN
+        }
+    """)
+
+
+def test_pointers_to_functions_are_references_and_calls_through_them_stay_open():
+    check("""
+        //- disk.h
+        typedef struct { int (*load)(int); int size; } driver;
+        int load(int);
+        //- disk.c
+        int load(int n) { return n; }
+        //- main.c
+        #include "disk.h"
+        static driver drivers[] = {
+            { .load = load },  //=> references disk.c:load
+            { &load, 1 },  //=> references disk.c:load
+        };
+        int (*hook)(int);
+        void each(int (*load)(int)) {
+            load(1);  //=>
+        }
+        void run(driver *one) {  //=> references disk.h:driver
+            each(load);  //=> main.c:each, references disk.c:load
+            one->load(1);  //=> ?load
+            hook(1);  //=>
+            { int (*load)(int) = hook; load(2); }  //=>
+            load(3);  //=> disk.c:load
+        }
+    """)
