@@ -19,7 +19,11 @@ def rules_by_name(language: str) -> LinkRules:
         def read(self, root: Node) -> None:
             cursor = QueryCursor(query(self.parsed.language.compiled_grammar))
             cursor.set_max_start_depth(MAX_DEPTH)
-            for name in sorted(cursor.captures(root).get("call", ()), key=lambda node: node.start_byte):
+            captures = cursor.captures(root)
+            # What only looks like a call, such as the head of a function in Elixir.
+            declared = {at for node in captures.get("declared", ()) for at in range(*node.byte_range)}
+            names = [node for node in captures.get("call", ()) if node.start_byte not in declared]
+            for name in sorted(names, key=lambda node: node.start_byte):
                 self.refer(CALLS, self.add(Call(self.add(Member(UNKNOWN, self.text(name))))), name)
 
     return LinkRules(language, NameLinker)

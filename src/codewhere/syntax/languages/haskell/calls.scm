@@ -1,0 +1,12 @@
+(apply function: [(variable) @call (qualified id: (variable) @call)])
+(infix_id [(variable) @call (qualified id: (variable) @call)])
+
+; Functions that are applied or composed by an operator, and actions in a `do` block.
+((infix left_operand: [(variable) @call (qualified id: (variable) @call)] operator: (operator) @_operator)
+ (#any-of? @_operator "$" "$!" "." "<$>" "=<<" ">>=" ">=>" "<=<" ">>" "*>" "<*" "<|>"))
+((infix operator: (operator) @_operator right_operand: [(variable) @call (qualified id: (variable) @call)])
+ (#any-of? @_operator "." "&" "<&>" "<$>" "<*>" ">>=" ">=>" "<=<" ">>" "*>" "<*" "<|>"))
+(exp [(variable) @call (qualified id: (variable) @call)])
+(bind expression: [(variable) @call (qualified id: (variable) @call)])
+
+(function (infix operator: (infix_id) @declared))

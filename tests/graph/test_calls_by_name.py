@@ -1,0 +1,85 @@
+import pytest
+
+from graph.marked_project import check
+
+SOURCES = {
+    "oven.kt": """
+        class Oven : Stove(1) {  //=> ?Stove
+            fun bake(loaf: Loaf) {  //=>
+                heat(loaf.size)  //=> ?heat
+                val tray = rack?.pull<Tray>(top)  //=> ?pull
+                loaf.slices.forEach { serve(it) }  //=> ?forEach, ?serve
+                loaf onto tray  //=> ?onto
+                loaves.map(::cool)  //=> ?map, ?cool
+                if (!ready(loaf) && -rack.weight() < 2) return  //=> ?ready, ?weight
+            }
+        }
+    """,
+    "oven.swift": """
+        func bake(loaf: Loaf) {  //=>
+            heat(to: loaf.size)  //=> ?heat
+            let tray = try rack?.pull(top)  //=> ?pull
+            loaf.slices.forEach { serve($0) }  //=> ?forEach, ?serve
+            let box = Box<Loaf>(loaf)  //=> ?Box
+            let mode: Mode = .fan(2)  //=> ?fan
+            let cold = !ready(loaf)  //=> ?ready
+            let sum = 1 + weigh(loaf)  //=> ?weigh
+            let first = loaves[0]  //=>
+        }
+    """,
+    "oven.scala": """
+        import kitchen.tools.Tray  //=>
+        object Oven {
+          def bake(loaf: Loaf) = {  //=>
+            heat(loaf)  //=> ?heat
+            rack.pull[Tray](top).cool  //=> ?pull, ?cool
+            loaf onto new Tray(1)  //=> ?onto, ?Tray
+            empty[Loaf]  //=> ?empty
+          }
+        }
+    """,
+    "oven.ex": """
+        defmodule Oven do  #=>
+          @limit top(3)  #=> ?top
+          @spec bake(Loaf.t()) :: tray()  #=>
+          def bake(loaf) when is_map(loaf) do  #=> ?is_map
+            loaf |> knead |> Rack.pull(1)  #=> ?knead, ?pull
+            Enum.map(loaf, &cool/1)  #=> ?map, ?cool
+          end
+          defp heat(loaf), do: light(loaf)  #=> ?light
+        end
+    """,
+    "Oven.hs": """
+        bake :: Loaf -> IO Tray  -- #=>
+        bake loaf = do  -- #=>
+          light  -- #=> ?light
+          tray <- Rack.pull loaf  -- #=> ?pull
+          serve . slice $ loaf `onto` tray  -- #=> ?serve, ?slice, ?onto
+        loaf `onto` tray = tray  -- #=>
+    """,
+    "oven.lua": """
+        function Oven.bake(loaf)  --=>
+          heat(loaf.size)  --=> ?heat
+          rack.pull(1):cool "slowly"  --=> ?pull, ?cool
+        end
+    """,
+    "oven.zig": """
+        fn bake(loaf: Loaf) !void {  //=>
+            heat(loaf.size);  //=> ?heat
+            const tray = try rack.pull(@intCast(top));  //=> ?pull
+            if (!ready(loaf)) return;  //=> ?ready
+        }
+    """,
+    "oven.sh": """
+        bake() {  #=>
+          heat "$1" loaf | cool-down  #=> ?heat, ?cool-down
+          tray=$(rack::pull top)  #=> ?rack::pull
+          "$tool" loaf  #=>
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("path", SOURCES)
+def test_called_names_are_found_and_none_is_resolved(path):
+    check(f"        //- {path}{SOURCES[path]}")
