@@ -238,15 +238,13 @@ class Evaluator(Lookup):
 
     def _chosen(self, unit: Unit, call: links.Call) -> Values:
         """`callees`, where arguments choose strictly. A method that does not fit may hide a library's."""
-        callee, type_count = unit.expressions[call.of], 0
-        found = self.find(unit, callee.of if type(callee) is links.Apply else call.of)
-        if type(callee) is links.Apply:
-            callee, type_count = unit.expressions[callee.of], len(callee.items)
-        candidates = _taking(found, len(call.items), type_count)
-        is_extensible = type(callee) is links.Member and callee.scope >= 0
-        extensions = (
-            self.extension_methods(unit, callee) if type(callee) is links.Member and is_extensible else ()
+        applied = unit.expressions[call.of]
+        number, type_count = (
+            (applied.of, len(applied.items)) if type(applied) is links.Apply else (call.of, 0)
         )
+        callee, found = unit.expressions[number], self.find(unit, number)
+        candidates = _taking(found, len(call.items), type_count)
+        extensions = self.extension_methods(unit, callee) if type(callee) is links.Member else ()
         if not extensions and len(candidates) == 1:
             return (candidates[0][0],)
         overloads = Overloads(self, unit.rules)
@@ -259,9 +257,18 @@ class Evaluator(Lookup):
             if cost < UNSURE and (best := overloads.best(extended, given)):
                 return best
             if cost <= UNSURE and not candidates and any(function.unit.path for _, function in extended):
-                return ()  # ours or the library's
+                # It may be the library's method or ours.
+                return tuple(replace(one, undeclared=True) for one in found if isinstance(one, Foreign))
         others = tuple(one for one in found if not (f := function_of(one)) or not f.unit.path)
-        return tuple(one for one, _ in candidates) or _one_part(others)
+        return tuple(one for one, _ in candidates) or self._one_part(others)
+
+    def _one_part(self, found: Values) -> Values:
+        """A class that is declared in parts is called once, at the first by path."""
+        kinds = [one for one in self.held(found) if isinstance(one, Type)] if len(found) > 1 else []
+        spaces = {one.unit.scopes[one.scope].shares for one in kinds}
+        return (
+            (min(kinds, key=lambda one: one.unit.path),) if len(spaces) == 1 and None not in spaces else found
+        )
 
     def _extending(
         self, methods: list[tuple[Value, Function]], receiver: Values, overloads: Overloads
@@ -318,6 +325,8 @@ class Evaluator(Lookup):
         parameters = function.unit.scopes[function.scope].parameters
         for parameter, argument in zip(parameters, call.items, strict=False):
             wanted = self.evaluate(function.unit, parameter) if argument else ()
+            if function.arguments:  # an extension has its own names for the class's type parameters
+                wanted = substitute(wanted, function.arguments)
             if has_variables(wanted) or any(isinstance(value, Function) for value in wanted):
                 self._match(wanted, self.evaluate(unit, argument), inferred, depth=3)
         return tuple(inferred.items())
@@ -389,12 +398,6 @@ def _taking(found: Values, count: int, type_count: int) -> list[tuple[Value, Fun
             if scope.fewest <= count <= scope.most and type_count in (0, len(scope.generics)):
                 fitting.append((one, function))
     return fitting
-
-
-def _one_part(found: Values) -> Values:
-    """A class that is declared in parts is called once, at its first."""
-    pieces = [one for one in found if isinstance(one, Declaration) and one.binding.flags & links.PART]
-    return (min(pieces, key=lambda one: one.unit.path),) if pieces and len(pieces) == len(found) else found
 
 
 def _same_class(one: Value, other: Value) -> bool:

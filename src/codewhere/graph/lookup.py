@@ -119,7 +119,8 @@ class Lookup(ABC):
                 parameter = unit.expressions[number]
                 assert isinstance(parameter, links.TypeParameter)
                 bounds = self.instances(self.evaluate(unit, parameter.of))
-                return tuple(found for bound in bounds for found in self.member(bound, name, role))
+                found = tuple(one for bound in bounds for one in self.member(bound, name, role))
+                return tuple(one for one in found if type(one) is not Foreign) or found
         return ()
 
     def _submodule(self, module: Module, name: str) -> Values:
@@ -191,6 +192,8 @@ class Lookup(ABC):
         return (Foreign(name, (Outside(name, rules),), name not in rules.builtins),)
 
     def extension_methods(self, unit: Unit, member: links.Member) -> Values:
+        if member.scope < 0:
+            return ()
         found = self.remembered(self._in_scopes, unit, member.scope, "." + member.name, member.role)
         return tuple(filter(_is_indexed, found))
 
