@@ -130,7 +130,7 @@ def test_generics_lambdas_and_method_references():
                     .forEach(tag ->
                         tag.price());  //=> Item.java:Tag.price
                 visitor = this::visit;  //=> references Use.java:Use.visit
-                unknown.forEach(one -> one.price());  //=> !unknown.forEach, ?price
+                unknown.forEach(one -> one.price());  //=> ?forEach, ?price
             }
             void visit(Item item) {}
         }

@@ -80,6 +80,7 @@ def test_types_from_declarations_docblocks_and_flow():
          * @return T
          */
         function make($name) {}
+        function pick($key): mixed { return $key ? $key->find() : new Item; }
         //- b.php
         <?php
         /** @property Item $magic */
@@ -96,6 +97,7 @@ def test_types_from_declarations_docblocks_and_flow():
                 foreach ($this->items as $key => $item) { $item->price(); }  //=> a.php:Item.price
                 $box->get()->price();  //=> a.php:Box.get, a.php:Item.price
                 make(Other::class)->price();  //=> a.php:make, a.php:Other.price
+                pick(1)->price();  //=> a.php:pick, ?price
                 $thing->price();  //=> ?price
                 if ($thing instanceof Other) { $thing->price(); }  //=> a.php:Other.price
                 $thing->price();  //=> ?price

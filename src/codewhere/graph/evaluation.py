@@ -263,11 +263,13 @@ class Evaluator(Lookup):
         return tuple(one for one, _ in candidates) or self._one_part(others)
 
     def _one_part(self, found: Values) -> Values:
-        """A class that is declared in parts is called once, at the first by path."""
+        """A class that is declared in parts is called once, at the one with the shortest path."""
         kinds = [one for one in self.held(found) if isinstance(one, Type)] if len(found) > 1 else []
         spaces = {one.unit.scopes[one.scope].shares for one in kinds}
         return (
-            (min(kinds, key=lambda one: one.unit.path),) if len(spaces) == 1 and None not in spaces else found
+            (min(kinds, key=lambda one: (len(one.unit.path), one.unit.path)),)
+            if len(spaces) == 1 and None not in spaces
+            else found
         )
 
     def _extending(

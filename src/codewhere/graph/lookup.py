@@ -317,7 +317,11 @@ class Lookup(ABC):
                 if not is_open and not all(_has(declaration, ASSIGNED) for declaration in own):
                     break
         if found:
-            return self._received(_best(found), holder)
+            found = self._received(_best(found), holder)
+            if rules.traits and not unit.path and type(found[0]) is Declaration and not found[0].unit.path:
+                # It is named after the receiver, whichever of the prelude's traits declares it.
+                return (Foreign(f"{unit.scopes[holder.scope].name}{rules.separator}{name}", found),)
+            return found
         if rules.forwarding and name != rules.forwarding and self.member(holder, rules.forwarding):
             for target in self.call_method(holder, rules.forwarding):
                 found += self.member(target, name, role)

@@ -78,6 +78,11 @@ class NominalLinker(LexicalLinker):
             self.refer(kind, value, node)
         return value
 
+    def receiver_named(self, node: Node) -> int:
+        """An undeclared name is a library's class only if it looks like one. A field may hold anything."""
+        name, value = self.text(node), self.use(node, links.MENTIONS, links.VALUE | TYPE)
+        return value if name in self.variables or name[:1].isupper() else self.add(links.Indexed(value))
+
     def this(self) -> int:
         owner = self.enclosing(CLASS)
         return owner and self.instance(self.add(links.Definition(owner)))

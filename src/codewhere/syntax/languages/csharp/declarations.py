@@ -44,15 +44,14 @@ class DeclarationLinker(NameLinker):
         # A class of the prelude stands for those of its name with any count of parameters.
         is_counted = scope.generics and (not self.is_prelude or node.type == "delegate_declaration")
         key = self.text(name) + (f"`{len(scope.generics)}" if is_counted else "")
-        flags = links.PART if "partial" in self._modifiers(node) else 0
         is_top = self.scopes[scope.parent].kind == links.MODULE
         self.bind(
             key,
-            Binding(self.add(Definition(number)), symbol, flags, TYPE),
+            Binding(self.add(Definition(number)), symbol, role=TYPE),
             0 if self.is_prelude and is_top else scope.parent,
         )
         self.package = f"{outer}.{key}" if outer else key
-        scope.shares = self.package if flags else None
+        scope.shares = self.package if "partial" in self._modifiers(node) else None
         for child in node.named_children:
             if child.type == "base_list":
                 self._bases(child, node)
@@ -68,7 +67,7 @@ class DeclarationLinker(NameLinker):
     on_enum_declaration = on_delegate_declaration = on_class_declaration
 
     def _bases(self, listed: Node, declaration: Node) -> None:
-        """Only the first can be a class. Whether it is, is told by the convention that interfaces are `IName`."""
+        """Only the first can be a class. It is taken to be one unless it is named like `IName`."""
         number, scope = self.scope, self.scopes[self.scope]
         for position, base in enumerate(parts(listed)):
             if base.type == "primary_constructor_base_type":

@@ -31,8 +31,8 @@ STUBBED = frozenset((
 
 KEYWORDS = {
     "bool": "Boolean", "byte": "Byte", "sbyte": "SByte", "char": "Char", "short": "Int16", "ushort": "UInt16",
-    "int": "Int32", "uint": "UInt32", "long": "Int64", "ulong": "UInt64", "float": "Single", "double": "Double",
-    "decimal": "Decimal", "object": "Object", "nint": "IntPtr", "nuint": "UIntPtr",
+    "int": "Int32", "uint": "UInt32", "long": "Int64", "ulong": "UInt64", "float": "Single",
+    "double": "Double", "decimal": "Decimal", "object": "Object", "nint": "IntPtr", "nuint": "UIntPtr",
 }  # fmt: skip
 
 _WIDER = {

@@ -1,5 +1,7 @@
 """C#'s statements, expressions and calls."""
 
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from codewhere.syntax import links
@@ -36,7 +38,7 @@ class CSharpLinker(DeclarationLinker):
                 self.scopes[self.scope].bindings.setdefault(self.text(name), [])
         return super().on_block(node)
 
-    on_for_statement = on_using_statement = on_catch_clause = on_switch_section = NominalLinker.on_block
+    on_for_statement = on_using_statement = on_catch_clause = on_switch_body = NominalLinker.on_block
     on_fixed_statement = NominalLinker.on_block
     on_switch_expression_arm = on_query_expression = NominalLinker.visit_block
 
@@ -72,7 +74,7 @@ class CSharpLinker(DeclarationLinker):
     def on_is_pattern_expression(self, node: Node) -> int:
         value, pattern = self.field(node, "expression"), node.named_children[-1]
         self.visit(pattern)
-        if self.text(pattern).startswith(("{", "var ")):
+        if self.parsed.source.startswith((b"{", b"var "), pattern.start_byte):
             self._declare(pattern, value)
         return self.boolean
 
@@ -154,7 +156,11 @@ class CSharpLinker(DeclarationLinker):
         holder = self._receiver(node.children[0])
         subscript = node.children[-1]
         self.visit(subscript)
-        return holder if ".." in self.text(subscript) else self.item(holder)
+        return (
+            holder
+            if subscript.named_children[0].children[-1].type == "range_expression"
+            else self.item(holder)
+        )
 
     def on_element_binding_expression(self, node: Node) -> int:
         holder = self._tested
@@ -168,7 +174,7 @@ class CSharpLinker(DeclarationLinker):
     def _receiver(self, node: Node) -> int:
         kind = node.type
         if kind == "identifier":
-            return self.use(node, MENTIONS, VALUE | TYPE)
+            return self.receiver_named(node)
         if kind == "alias_qualified_name":
             return self.named_type(node)[0]
         if kind in _ACCESSES:
@@ -188,6 +194,8 @@ class CSharpLinker(DeclarationLinker):
         holder, name = self._holder_of(node), node.children[-1]
         if not holder:
             return UNKNOWN
+        if holder in self.underlying and self.text(name) == "Value":
+            return self.underlying[holder]
         if name.type == "generic_name":
             value = self.applied(*self.type_in(holder, name))
         else:
@@ -233,6 +241,8 @@ class CSharpLinker(DeclarationLinker):
             callee = self.instance(self.visit(function))
             callee = callee and self.add(Member(callee, INVOKE, FUNCTION))
         result = self._invoke(self.applied(callee, arguments), listed, name)
+        if is_member and text == "GetValueOrDefault":
+            return self.underlying.get(holder, result)
         return self.string if text == "ToString" else result
 
     def on_object_creation_expression(self, node: Node) -> int:
@@ -268,8 +278,7 @@ class CSharpLinker(DeclarationLinker):
         return value
 
     def on_anonymous_object_creation_expression(self, node: Node) -> int:
-        children = node.children
-        for child, following in zip(children, children[1:], strict=False):
+        for child, following in pairwise(node.children):
             if child.is_named and following.type != "=":
                 self.visit(child)
         return UNKNOWN

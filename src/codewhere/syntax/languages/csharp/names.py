@@ -27,6 +27,7 @@ class NameLinker(NominalLinker):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._global_usings = 0  # their scope
+        self.underlying: dict[int, int] = {}  # `int` for `int?`
         top = self.open(MODULE)
         top.shares = ""
         for folder in () if self.is_prelude else FOLDERS:
@@ -146,7 +147,11 @@ class NameLinker(NominalLinker):
     def on_nullable_type(self, node: Node) -> int:
         name = self.text(node)[:-1]
         full_name = "System." + library.KEYWORDS.get(name, name)
-        return self.primitive(full_name + "?") if full_name in library.PRIMITIVES else self.typed(node)
+        if full_name not in library.PRIMITIVES:
+            return self.typed(node)
+        nullable = self.primitive(full_name + "?")
+        self.underlying[nullable] = self.primitive(full_name)
+        return nullable
 
     def on_array_type(self, node: Node) -> int:
         self.field(node, "rank")

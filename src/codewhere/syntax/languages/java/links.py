@@ -119,7 +119,8 @@ class JavaLinker(DeclarationLinker):
         if name is None:
             return self.visit_children(node)
         if receiver:
-            callee = self.member(self._receiver(receiver), name, FUNCTION)
+            holder = self.receiver_named(receiver) if receiver.type == "identifier" else self.visit(receiver)
+            callee = self.member(holder, name, FUNCTION)
         else:
             callee = self.global_name(self.text(name), FUNCTION)
         callee = self.applied(callee, node.child_by_field_name("type_arguments"))

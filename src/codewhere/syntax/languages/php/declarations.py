@@ -12,6 +12,9 @@ from codewhere.syntax.outline import ParsedFile
 
 NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 
+_VAGUE = ("", "array", "?array", "callable", "object")  # results that the returns tell more about
+_MAX_GAP = 200  # bytes between a docblock and its declaration
+
 
 class DeclarationLinker(CallableLinker):
     """Functions and classes are bound in lower case, and properties with their `$`."""
@@ -24,8 +27,9 @@ class DeclarationLinker(CallableLinker):
 
     def tags_of(self, node: Node) -> Tags:
         comment = self.docblock
-        is_above = comment and not self.parsed.source[comment.end_byte : node.start_byte][:200].strip()
-        return self.tags(comment) if is_above and comment and comment.end_byte <= node.start_byte else []
+        if comment is None or not 0 <= node.start_byte - comment.end_byte <= _MAX_GAP:
+            return []
+        return [] if self.parsed.source[comment.end_byte : node.start_byte].strip() else self.tags(comment)
 
     def on_class_declaration(self, node: Node) -> int:
         name, tags, templates = node.child_by_field_name("name"), self.tags_of(node), self.templates
@@ -163,7 +167,9 @@ class DeclarationLinker(CallableLinker):
         scope.result = self.typed(node.child_by_field_name("return_type"), described.get("", ""))
         if body := node.child_by_field_name("body"):
             self.returned.append(self.visit(body))
-        if not scope.result:
+        # The returns whose types are known say little of a result that is stated to be `mixed`.
+        returns = node.child_by_field_name("return_type")
+        if not scope.result and (described.get("") or (self.text(returns) if returns else "")) in _VAGUE:
             this = self.instance(self.qualified("self", TYPE))
             inferred = self.either(self.own_type() if value == this else value for value in self.returned)
             scope.result = self.first(self._inherited_result(owner, scope.name, tags), inferred)

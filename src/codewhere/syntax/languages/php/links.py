@@ -22,7 +22,8 @@ from codewhere.syntax.links import (
 from codewhere.syntax.outline import ParsedFile
 
 _PROPERTIES = ("member_access_expression", "scoped_property_access_expression")
-_EXITS = ("return", "throw", "continue", "break")
+_CONSTRUCTS = ("isset", "empty", "die", "exit")  # these look like calls
+_EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
 class PhpLinker(DeclarationLinker):
@@ -167,7 +168,7 @@ class PhpLinker(DeclarationLinker):
                 if body.type == "compound_statement" and body.named_child_count
                 else body
             )
-            if self.text(last).startswith(_EXITS):
+            if last.type in _EXITS or self.parsed.source.startswith(b"throw ", last.start_byte):
                 self._narrow(condition, self.branch_end, holds=False)
         for alternative in node.children_by_field_name("alternative"):
             self.visit(alternative)
@@ -332,6 +333,8 @@ class PhpLinker(DeclarationLinker):
             return self._call(callee, listed, self._arguments(listed)[1], function)
         name = self.text(function)
         nodes, values = self._arguments(listed)
+        if name in _CONSTRUCTS:
+            return UNKNOWN
         self.string_arguments(name.lstrip("\\").lower(), nodes, function)
         if name.lstrip("\\") == "define" and nodes and (constant := self.literal(nodes[0])):
             self.bind(constant, Binding(UNKNOWN, self.symbol(nodes[0].named_children[0]), role=VALUE), 0)

@@ -15,6 +15,7 @@ Tags = list[tuple[str, str, str]]  # each tag, its first word or type, and the n
 _TAG = re.compile(r"@(?:psalm-|phpstan-)?([a-z-]+)[ \t]+(?:static[ \t]+(?=\S+[ \t]+\w+\())?([^\r\n]{1,400})")
 _TAG_NAME = re.compile(r"[\s&.]*(?:of\s+(\S+)|(\$?\w*))")
 _CLASS_NAME = re.compile(r"\\?[^\W\d][\w\\]*")
+_MADE_FROM_NAME = re.compile(r"\(\$\w+ is class-string<(\w+)> \? \1 ")  # a container's conditional type
 _MARKS = re.compile(r"[<({\[\])}>|&, \t]")
 _TYPED_TAGS = frozenset((
     "var", "param", "return", "global", "property", "property-read", "method", "mixin", "extends",
@@ -133,6 +134,8 @@ class NameLinker(Linker):
             return self.either([self.documented_type(choice, depth - 1) for choice in choices])
         if text.endswith("[]"):
             return self.array_of(self.documented_type(text[:-2], depth - 1))
+        if made := _MADE_FROM_NAME.match(text):
+            return self.templates.get(made[1], UNKNOWN)
         if text[0] == "(":
             return self.documented_type(text[1:-1], depth - 1)
         head, _, listed = text.partition("<")
@@ -150,10 +153,8 @@ class NameLinker(Linker):
     def array_of(self, element: int) -> int:
         return element and self.add(Group((element,)))
 
-    def tags(self, comment: Node | None) -> Tags:
+    def tags(self, comment: Node) -> Tags:
         """The tags of a docblock that tell of types."""
-        if comment is None or comment.type != "comment":
-            return []
         found = []
         for tag, rest in _TAG.findall(self.text(comment)):
             if tag in _TYPED_TAGS:
