@@ -1,10 +1,25 @@
 """Bytes to text, for source files, ignore files and settings alike."""
 
-import chardet
+from contextlib import suppress
+from pathlib import Path
+
+from blake3 import blake3
 
 
-def decode(data: bytes) -> str:
-    """Return the text, without a BOM and with `\\n` line ends. Raises `ValueError` if it is not text."""
+def decode(data: bytes, notes: str = "") -> str:
+    """Return the text, without a BOM and with `\\n` line ends. Raises `ValueError` if it is not text.
+
+    The detector takes 80 ms to load. For files that each command reads, `notes` names a folder
+    that remembers its answers by the content's hash.
+    """
+    text = data.decode(_remembered_encoding(data, Path(notes)) if notes else _encoding(data))
+    # Among line feeds, a lone carriage return starts no line for git or grep.
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    import chardet
+
     encoding = chardet.detect(
         data,
         max_bytes=len(data) + 1,
@@ -14,6 +29,16 @@ def decode(data: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise ValueError("it is not text")
-    text = data.decode(encoding)
-    # Among line feeds, a lone carriage return starts no line for git or grep.
-    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+    return encoding
+
+
+def _remembered_encoding(data: bytes, notes: Path) -> str:
+    # The note is an empty file with the answer in its name, so it is never half written.
+    digest = blake3(data).hexdigest(16)
+    for note in notes.glob(f"{digest}.*"):
+        return note.name.partition(".")[2]
+    encoding = _encoding(data)
+    with suppress(OSError):
+        notes.mkdir(mode=0o700, exist_ok=True)
+        (notes / f"{digest}.{encoding}").touch()
+    return encoding

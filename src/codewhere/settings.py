@@ -52,6 +52,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def data(self) -> Path:
         return Path(self.home)
 
+    @property
+    def encoding_notes(self) -> Path:
+        return self.data / "encodings"
+
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     """Read and check the settings. The environment wins over the file."""
@@ -64,7 +68,8 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         home = platformdirs.user_data_dir("codewhere", appauthor=False)
         config_folder = platformdirs.user_config_dir("codewhere", appauthor=False)
     config = Path(config_folder, "config.toml")
-    given = {name: (value, f"`{name}` in {config}") for name, value in _read_config(config).items()}
+    written = _read_config(config, Settings(home=os.path.expanduser(home)).encoding_notes)
+    given = {name: (value, f"`{name}` in {config}") for name, value in written.items()}
     for name in Settings.__struct_fields__:
         if value := environment.get(PREFIX + name.upper(), "").strip():
             given[name] = (value, PREFIX + name.upper())
@@ -73,15 +78,15 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     return Settings(**values)
 
 
-def _read_config(path: Path) -> dict[str, Any]:
-    if not path.is_file():
+def _read_config(path: Path, encoding_notes: Path) -> dict[str, Any]:
+    if not os.path.isfile(path):
         return {}
     import tomllib
 
     from codewhere.decoding import decode
 
     try:
-        values = tomllib.loads(decode(path.read_bytes()))
+        values = tomllib.loads(decode(path.read_bytes(), str(encoding_notes)))
     except (OSError, ValueError) as error:
         raise CodewhereError("bad_setting", f"Cannot read {path}: {error}.", "Fix or remove it.") from None
     for name in values:

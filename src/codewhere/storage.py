@@ -8,7 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from blake3 import blake3
+
 BUSY_SECONDS = 60
+SEAL_BYTES = 16
+
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGE_MESSAGES = ("no such table", "Could not decode to UTF-8")
 
 
 class Damaged(Exception):
@@ -37,6 +43,20 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
+def write_sealed(path: Path, data: bytes, *, durable: bool = False) -> None:
+    with replacing(path, durable=durable) as stream:
+        stream.write(blake3(data).digest(SEAL_BYTES))
+        stream.write(data)
+
+
+def read_sealed(path: Path) -> memoryview:
+    """Exactly what `write_sealed` was given. Raises `Damaged` or `FileNotFoundError`."""
+    whole = memoryview(path.read_bytes())
+    if blake3(whole[SEAL_BYTES:]).digest(SEAL_BYTES) != whole[:SEAL_BYTES]:
+        raise Damaged(f"{path.name} is not as it was written")
+    return whole[SEAL_BYTES:]
+
+
 @contextmanager
 def locked(path: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Hold a lock that the system frees when its process dies. `while_waiting` may raise to give up."""
@@ -63,6 +83,12 @@ def is_locked(path: Path) -> bool:
             return False
     except Timeout:
         return True
+    except OSError:  # nobody can take a lock there
+        return False
+
+
+class _Frozen(sqlite3.Connection):
+    """Reads a file without locks or a log, and so is good for one use."""
 
 
 class Database:
@@ -77,7 +103,7 @@ class Database:
         if getattr(self._local, "identity", 0) != self._identity():
             make_private(self.path.parent)
             self._local.connection = self._open()
-            self._local.identity = self._identity()
+            self._local.identity = 0 if isinstance(self._local.connection, _Frozen) else self._identity()
         connection: sqlite3.Connection = self._local.connection
         return connection
 
@@ -89,13 +115,14 @@ class Database:
             yield connection
 
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self._files() if path.exists())
+        return sum(map(_size_of, self._files()))
 
     def _identity(self) -> int | None:
         try:
-            return self.path.stat().st_ino
+            status = os.stat(self.path)
         except FileNotFoundError:
             return None
+        return status.st_ino if status.st_size else None
 
     def _files(self) -> list[Path]:
         return [self.path.with_name(self.path.name + ending) for ending in ("-wal", "-shm", "")]
@@ -122,10 +149,8 @@ class Cache(Database):
         try:
             yield self.connection()
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (
-                sqlite3.SQLITE_CORRUPT,
-                sqlite3.SQLITE_NOTADB,
-            ):
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in _DAMAGE_CODES and not str(error).startswith(_DAMAGE_MESSAGES):
                 raise
             self.delete()
             raise Damaged(f"{self.path.name}: {error}") from error
@@ -147,8 +172,29 @@ class Cache(Database):
                 path.unlink()
 
     def _open(self) -> sqlite3.Connection:
-        connection = super()._open()
-        connection.executescript(
-            "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 1048576;"
-        )
+        try:
+            self._remove_remains()
+            connection = super()._open()
+            connection.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 1048576;"
+            )
+        except (OSError, sqlite3.OperationalError):
+            # On a full or read-only disk SQLite cannot set up its log. If that is empty, the file is whole.
+            if not _size_of(self.path) or _size_of(self._files()[0]):
+                raise
+            return sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True, factory=_Frozen)
         return connection
+
+    def _remove_remains(self) -> None:
+        """The log of a deleted or emptied file, which others may have open, must not pass to a new one."""
+        if not _size_of(self.path) and any(path.exists() for path in self._files()[:2]):
+            with locked(self.path.with_suffix(".lock")):
+                if not _size_of(self.path):
+                    self.delete()
+
+
+def _size_of(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0

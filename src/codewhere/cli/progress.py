@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.3
 _DOING = {
+    "waiting": "Waiting for another writer",
     "scanning": "Listing files",
     "parsing": "Indexing",
     "linking": "Linking calls",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codewhere.cli.common import root_option
+from codewhere.cli.common import all_option, repo_option, root_option, scope_of
 
 if TYPE_CHECKING:
     from codewhere.server.app import Format, ToolSet
@@ -36,4 +36,19 @@ def serve(root: str | None, tools: "ToolSet", reply_format: "Format") -> None:
     serve_stdio(Session(settings, root), tools, reply_format)
 
 
-COMMANDS = [serve]
+@click.command()
+@root_option
+@repo_option
+@all_option
+def watch(root: str | None, repo: str | None, everywhere: bool) -> None:
+    """Keep an index and its vectors current until Ctrl-C.
+
+    A server does this by itself. Searches are fresh without it, but then do the updating themselves.
+    """
+    from codewhere import Engine
+
+    with Engine(root, resident=True) as engine:
+        engine.watch(click.echo, scope_of(repo, everywhere))
+
+
+COMMANDS = [serve, watch]

@@ -218,6 +218,19 @@ class Engine:
         return reporting.task(self.workspace, task_id)
 
     @operation
+    def watcher_status(self) -> replies.WatcherReply:
+        from codewhere.engine import watching
+
+        return watching.status(self.workspace)
+
+    @operation
+    def watch(self, report: Callable[[str], None], repo_name: str | None = None) -> None:
+        """Keep a `resident` engine's indexes current until it is closed, with a line for each change."""
+        from codewhere.engine import watching
+
+        watching.follow(self.workspace, repo_name, report)
+
+    @operation
     def health(self) -> replies.HealthReply:
         from codewhere.engine import health
 

@@ -63,12 +63,25 @@ def _embeddings(workspace: Workspace) -> Component:
     return Component(True, f"{model.name}, {len(model.embed_query('probe'))} dimensions")
 
 
+def _watcher(workspace: Workspace) -> Component:
+    if not workspace.settings.watch:
+        return Component(True, "off")
+    watchers = [repository.watcher for repository in workspace.opened() if repository.watcher]
+    for watcher in watchers:
+        if watcher.problem:
+            return Component(True, "polling; answers are fresh, but slower", watcher.problem)
+    return Component(
+        True, f"{len(watchers)} running" if workspace.resident else "runs in `serve` and `watch`"
+    )
+
+
 CHECKS: dict[str, Callable[[Workspace], Component]] = {
     "data_folder": _data_folder,
     "repositories": _repositories,
     "index": _index,
     "parsers": _parsers,
     "embeddings": _embeddings,
+    "watcher": _watcher,
 }
 
 

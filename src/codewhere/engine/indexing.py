@@ -7,12 +7,11 @@ import msgspec
 
 from codewhere.engine.meaning import GET_MODEL
 from codewhere.engine.replies import JobReply, JobsReply, Message
-from codewhere.engine.repository import Repository, Task
+from codewhere.engine.repository import Repository, Task, mending
 from codewhere.engine.workspace import ALL, Workspace
 from codewhere.errors import CodewhereError, require_between
 from codewhere.index.jobs import OPEN, Job
 from codewhere.index.progress import Progress
-from codewhere.storage import Damaged
 
 
 def register(
@@ -47,11 +46,9 @@ def start(
     """Start a job. The model is downloaded only if `download` is given, which is told of it first."""
 
     def work(job: Job) -> None:
-        try:
-            snapshot = repository.index.refresh(repository.rules, job, force=force)
-        except Damaged:
-            repository.index.distrust(job)
-            snapshot = repository.index.refresh(repository.rules, job)
+        job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
+        snapshot = repository.index.refresh(repository.rules, job, force=force)
+        repository.tidy()
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
         if not vectors or not workspace.meaning.model:
             return
@@ -66,7 +63,7 @@ def start(
         else:
             job.message += " All have vectors." if workspace.meaning.vectors() else f" {GET_MODEL}"
 
-    return repository.start(work, recorded=True)
+    return repository.start(lambda job: mending([repository], lambda: work(job)), recorded=True)
 
 
 def finish(workspace: Workspace, task: Task[None]) -> JobReply:
@@ -111,6 +108,7 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
 
 def remove(workspace: Workspace, name: str) -> Message:
     repository = _named(workspace, name)
+    repository.unwatch()
     _drop_index(workspace, repository)
     workspace.registry.unregister(repository.root)
     workspace.added = [root for root in workspace.added if root != repository.root]
@@ -135,4 +133,4 @@ def _drop_index(workspace: Workspace, repository: Repository) -> None:
         workspace.jobs.request_cancel(record.job_id)
     repository.stop()
     workspace.meaning.forget(repository.root)
-    repository.index.clear(Progress())
+    mending([], lambda: repository.index.clear(Progress()))

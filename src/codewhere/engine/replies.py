@@ -141,7 +141,7 @@ class RepositoryState(Struct, kw_only=True):
     path: str
     named: bool
     excludes: list[str]
-    status: Literal["ready", "indexing", "not_indexed", "missing"]
+    status: Literal["ready", "indexing", "outdated", "not_indexed", "missing"]
     snapshot: str = ""  # the Merkle root
     updated_at: str = ""
     indexed_files: int = 0
@@ -206,6 +206,22 @@ class TaskReply(Reply, kw_only=True):
     message: str
     progress: JobProgress | UnsetType = UNSET
     skipped: Skips = field(default_factory=Skips)
+
+
+class WatchedRoot(Struct, kw_only=True):
+    path: str
+    running: bool
+    mode: Literal["events", "polling"]  # when polling, each answer sweeps the disk
+    watched_folders: int
+    problem: str
+
+
+class WatcherReply(Reply, kw_only=True):
+    enabled: bool
+    running: bool
+    watch_path: str
+    debounce_seconds: float
+    roots: list[WatchedRoot]
 
 
 class WhyReply(Reply, kw_only=True):

@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from codewhere.engine import replies
 from codewhere.engine.replies import RepositoriesReply, RepositoryState, Skips, StatusReply, TaskReply
-from codewhere.engine.repository import Repository, StillIndexing
+from codewhere.engine.repository import Outdated, Repository, StillIndexing, mending
 from codewhere.engine.workspace import ALL, Workspace, describe
 from codewhere.index.jobs import OPEN, JobProgress, timestamp
 from codewhere.storage import Damaged
@@ -30,7 +30,8 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
         return state
     snapshot = repository.index.snapshot()
     if snapshot:
-        with suppress(StillIndexing, Damaged):
+        state.status = "outdated"
+        with suppress(StillIndexing, Damaged, Outdated):
             snapshot, state.status = repository.snapshot(deadline, workspace.observer), "ready"
         vectors = workspace.meaning.vectors()
         state.snapshot, state.updated_at = snapshot.id, timestamp(snapshot.head.updated_at)
@@ -49,7 +50,8 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
 
 def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
     deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
-    return [_state(workspace, workspace.repository(root), deadline) for root in workspace.roots(repo_name)]
+    chosen = [workspace.repository(root) for root in workspace.roots(repo_name)]
+    return mending([], lambda: [_state(workspace, repository, deadline) for repository in chosen])
 
 
 def repositories(workspace: Workspace) -> RepositoriesReply:
@@ -76,7 +78,7 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
         index=replies.IndexState(sum(state.indexed_files for state in states), chunks),
         cache=replies.CacheState(
             model is not None,
-            cache.count(),
+            mending([], cache.count),
             round(cache.database.size() / 1e6, 1),
             latest.progress.cache_hit_rate if latest else 0.0,
         ),
@@ -94,6 +96,8 @@ def _overall(states: list[RepositoryState]) -> tuple[replies.Status, str]:
     for state in states:
         if state.status == "indexing" and state.progress is not UNSET:
             return "indexing", f"{state.repo_name} is being indexed ({describe(state.progress)})."
+        if state.status == "outdated":
+            return "weak", f"The index of {state.repo_name} could not be updated. Run `codewhere doctor`."
     if any(state.status == "ready" for state in states):
         return "ready", ""
     return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
@@ -111,7 +115,7 @@ def task(workspace: Workspace, task_id: str | None) -> TaskReply:
         )
     job = workspace.jobs.get(task_id)
     snapshot = workspace.repository(job.repo_path).index.snapshot()
-    building = job.status in OPEN and job.progress.phase in ("scanning", "parsing")
+    building = job.status in OPEN and job.progress.phase in ("waiting", "scanning", "parsing")
     return TaskReply(
         task_id=task_id,
         status="indexing" if building else job.status if job.status in ("failed", "cancelled") else "ready",

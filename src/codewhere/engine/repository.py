@@ -1,29 +1,53 @@
 """One root, kept equal to the disk. Builds run in threads, so that a caller can stop waiting."""
 
+import math
 import os
+import sqlite3
 import threading
 import time
-from collections.abc import Callable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from msgspec.structs import replace
+
+from codewhere.errors import CodewhereError
 from codewhere.files.scan import Rules
 from codewhere.index.jobs import Job, Jobs
-from codewhere.index.progress import Progress
+from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.registry import Registry
 from codewhere.index.root_index import Check, RootIndex
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
+from codewhere.storage import Damaged
+
+if TYPE_CHECKING:
+    from codewhere.index.watcher import Watcher
 
 Result = TypeVar("Result")
 Observer = Callable[[Progress], None]
+
+TIDY_EVERY_SECONDS = 3600
 
 
 class StillIndexing(Exception):
     """The caller's patience ran out. The work goes on."""
 
-    def __init__(self, name: str, progress: Progress) -> None:
-        super().__init__(name)
-        self.name, self.progress = name, progress
+    def __init__(self, repository: "Repository", progress: Progress) -> None:
+        super().__init__(repository.root)
+        self.repository, self.progress = repository, progress
+
+
+class Outdated(CodewhereError):
+    """The disk has moved on and the index cannot be written. `snapshot` is the last good one."""
+
+    def __init__(self, name: str, snapshot: Snapshot, changed: list[str], cause: Exception) -> None:
+        files = ", ".join(repr(path[-100:]) for path in changed[:3]) + ", ..." * (len(changed) > 3)
+        super().__init__(
+            "storage_failed",
+            f"The index of {name} is out of date for {files}, because it cannot be written ({cause}).",
+            "Check the data folder's free space and permissions, or move it with CODEWHERE_HOME.",
+        )
+        self.snapshot = snapshot
 
 
 class Task(Generic[Result]):
@@ -62,8 +86,13 @@ class Repository:
     def __init__(self, root: str, store: Store, registry: Registry, jobs: Jobs) -> None:
         self.root = root
         self.index = RootIndex(store, root)
-        self._settings, self._registry, self._jobs = store.settings, registry, jobs
-        self._never = (os.path.realpath(store.settings.home),)
+        self.watcher: Watcher | None = None
+        self.trouble = ""  # why the last refresh in the background failed
+        self._store, self._registry, self._jobs = store, registry, jobs
+        settings, home = store.settings, os.path.realpath(store.settings.home)
+        notes = os.path.realpath(settings.encoding_notes)
+        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,), encoding_notes=notes)
+        self._tidied_at = time.monotonic()
         self._lock = threading.RLock()
         self._update: Task[Snapshot] | None = None
         self._tasks: list[Task[object]] = []
@@ -74,8 +103,7 @@ class Repository:
 
     @property
     def rules(self) -> Rules:
-        excludes = self._registry.of_root(self.root).excludes
-        return Rules(excludes, self._settings.max_files, self._settings.max_file_bytes, self._never)
+        return replace(self._rules, excludes=self._registry.of_root(self.root).excludes)
 
     @property
     def updating(self) -> Job | None:
@@ -89,16 +117,37 @@ class Repository:
                 # An update that is under way may have looked at the disk before this call.
                 is_ours = not self.updating
                 if is_ours:
-                    check = self.index.check(self.rules) if self.index.snapshot() else None
+                    check = self._check()
                     if check and check.fresh:
                         return check.fresh
                     self._start_update(check)
                 update = self._update
             assert update
             if not update.wait(deadline, observer):
-                raise StillIndexing(self.name, update.job)
-            if is_ours or update.job.cancelled:
+                raise StillIndexing(self, update.job)
+            if is_ours:
                 return update.result()
+            if update.job.cancelled:
+                raise Cancelled
+
+    def watch(self, then: Callable[[Snapshot], None]) -> None:
+        """Keep the index current in the background, once it exists. `then` follows each refresh."""
+        from codewhere.index.watcher import Watcher
+
+        with self._lock:
+            self.watcher = self.watcher or Watcher(self.index, lambda: self._refresh_unasked(then))
+
+    def unwatch(self) -> None:
+        with self._lock:
+            watcher, self.watcher = self.watcher, None
+        if watcher:
+            watcher.stop()
+
+    def tidy(self) -> None:
+        from codewhere.index.tidying import tidy
+
+        self._tidied_at = time.monotonic()
+        tidy(self._store, [registration.root for registration in self._registry.named()])
 
     def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
         job = Job(self._jobs, self.name, self.root)
@@ -118,5 +167,54 @@ class Repository:
         for task in tasks:
             task.finished.wait(5)
 
+    def _check(self) -> Check | None:
+        snapshot = self.index.snapshot()
+        return snapshot and (self.watcher or self.index).check(snapshot, self.rules)
+
     def _start_update(self, check: Check | None) -> None:
-        self._update = self.start(lambda job: self.index.refresh(self.rules, job, check=check))
+        watcher = self.watcher
+
+        def update(job: Job) -> Snapshot:
+            try:
+                snapshot = self.index.refresh(self.rules, job, check=check)
+            except (OSError, sqlite3.OperationalError) as error:
+                return self._last_good(error)
+            if watcher:
+                watcher.settle(snapshot)
+            if check is None:
+                self.tidy()  # only now, so that a moved root has taken over its content
+            return snapshot
+
+        self._update = self.start(update)
+
+    def _last_good(self, cause: Exception) -> Snapshot:
+        from codewhere.index.update import changed_files
+
+        snapshot, scan = self.index.check(self.index.snapshot(), self.rules)
+        if snapshot is None or scan.hidden:  # what a rule has begun to hide is never shown
+            raise cause
+        if changed := changed_files(snapshot, scan):
+            raise Outdated(self.name, snapshot, changed, cause) from cause
+        return snapshot
+
+    def _refresh_unasked(self, then: Callable[[Snapshot], None]) -> None:
+        try:
+            if self.updating or self.index.snapshot():
+                then(mending([self], lambda: self.snapshot(math.inf, lambda progress: None)))
+            if time.monotonic() - self._tidied_at > TIDY_EVERY_SECONDS:
+                self.tidy()
+            self.trouble = ""
+        except Exception as error:  # the next request meets it too, and reports it
+            self.trouble = str(error)
+
+
+def mending(repositories: Sequence[Repository], action: Callable[[], Result]) -> Result:
+    """Run `action`, and build the indexes again if it keeps finding them damaged."""
+    # The first failure may only mean that another process moved on and collected old content.
+    for rebuild in (False, True):
+        try:
+            return action()
+        except Damaged:
+            for repository in repositories if rebuild else ():
+                repository.index.distrust(Progress())
+    return action()

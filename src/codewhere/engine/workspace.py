@@ -11,21 +11,21 @@ from typing import NamedTuple, TypeVar
 
 from codewhere.engine.meaning import Meaning
 from codewhere.engine.replies import Answer, Skips
-from codewhere.engine.repository import Observer, Repository, StillIndexing
+from codewhere.engine.repository import Observer, Outdated, Repository, StillIndexing, mending
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
 from codewhere.index.jobs import JobProgress, Jobs
-from codewhere.index.progress import Progress
 from codewhere.index.registry import Registry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.settings import Settings
-from codewhere.storage import Damaged
 
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 ALL = "*"
 SERVER_PATIENCE_SECONDS = 20
+# Linux gives a user 128 inotify instances by default. Further roots are swept for each answer.
+MAX_WATCHED_ROOTS = 24
 
 
 class View(NamedTuple):
@@ -34,6 +34,7 @@ class View(NamedTuple):
     name: str
     repository: Repository
     snapshot: Snapshot
+    outdated: str = ""  # how and why the snapshot differs from the disk, if it does
 
 
 def skips_of(views: Sequence[View]) -> Skips:
@@ -60,6 +61,16 @@ class Workspace:
             if root not in self._repositories:
                 self._repositories[root] = Repository(root, self.store, self.registry, self.jobs)
             return self._repositories[root]
+
+    def opened(self) -> list[Repository]:
+        return list(self._repositories.values())
+
+    def watch(self, repository: Repository) -> None:
+        """Start the repository's watcher, if this process is one that watches."""
+        if repository.watcher or not (self.resident and self.settings.watch) or self.closed:
+            return
+        if sum(bool(other.watcher) for other in self.opened()) < MAX_WATCHED_ROOTS:
+            repository.watch(lambda snapshot: self.meaning.fill_later(repository, snapshot))
 
     def folder(self, path: str) -> str:
         """The real path of a folder that may be indexed. A relative one starts at the root."""
@@ -101,17 +112,20 @@ class Workspace:
                 "not_found", notice, "Put it back, or forget it with `codewhere repos remove`."
             )
         try:
-            reply = self._read(present, read, deadline)
+            reply = mending(present, lambda: self._read(present, read, deadline))
         except StillIndexing as pending:
-            blank.status, blank.progress = "indexing", JobProgress.of(pending.progress)
-            blank.hint = f"{pending.name} is being indexed ({describe(blank.progress)}). Ask again shortly."
+            blank.status, blank.progress = "indexing", self._progress_of(pending)
+            blank.hint = (
+                f"{pending.repository.name} is being indexed ({describe(blank.progress)}). Ask again shortly."
+            )
             return blank
         reply.hint = f"{reply.hint} {notice}".strip()
         return reply
 
     def close(self) -> None:
         self.closed = True
-        for repository in list(self._repositories.values()):
+        for repository in self.opened():
+            repository.unwatch()
             repository.stop()
         self.meaning.close()
         self.store.workers.close()
@@ -119,20 +133,28 @@ class Workspace:
     def _read(
         self, repositories: list[Repository], read: Callable[[list[View]], AnyAnswer], deadline: float
     ) -> AnyAnswer:
-        # The first failure may only mean that another process moved on and collected old content.
-        for rebuild in (False, True):
-            try:
-                return read(self._views(repositories, deadline))
-            except Damaged:
-                for repository in repositories if rebuild else ():
-                    repository.index.distrust(Progress())
-        return read(self._views(repositories, deadline))
+        views = [self._view(repository, deadline) for repository in repositories]
+        reply = read(views)
+        if outdated := [view.outdated for view in views if view.outdated]:
+            reply.status = "weak" if reply.status == "ready" else reply.status
+            reply.hint = " ".join([*outdated, reply.hint])
+        return reply
 
-    def _views(self, repositories: list[Repository], deadline: float) -> list[View]:
-        views = [View(each.name, each, each.snapshot(deadline, self.observer)) for each in repositories]
-        for view in views if self.resident else ():
-            self.meaning.fill_later(view.repository, view.snapshot)
-        return views
+    def _view(self, repository: Repository, deadline: float) -> View:
+        self.watch(repository)
+        try:
+            snapshot = repository.snapshot(deadline, self.observer)
+        except Outdated as outdated:
+            return View(repository.name, repository, outdated.snapshot, str(outdated))
+        if self.resident:
+            self.meaning.fill_later(repository, snapshot)
+        return View(repository.name, repository, snapshot)
+
+    def _progress_of(self, pending: StillIndexing) -> JobProgress:
+        """While this process waits for another writer, it is that one's progress that counts."""
+        others = self.jobs.open(pending.repository.root) if pending.progress.phase == "waiting" else []
+        working = (job.progress for job in others if job.progress.phase not in ("waiting", "embedding"))
+        return next(working, JobProgress.of(pending.progress))
 
     def _root_called(self, name: str, own: list[str]) -> str:
         if registration := self.registry.by_name(name):
@@ -162,6 +184,8 @@ class Workspace:
 
 
 def describe(progress: JobProgress) -> str:
+    if progress.phase == "waiting":
+        return "waiting for another writer"
     if progress.phase == "parsing":
         return f"{progress.current_file:,} of {progress.total_files:,} files"
     return f"{progress.phase}, {progress.progress_pct:.0f}%" if progress.progress_pct else progress.phase

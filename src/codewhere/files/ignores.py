@@ -23,8 +23,9 @@ class IgnoreFile:
     A path from the root becomes one from the file's folder by losing `below` and gaining `above`.
     """
 
-    def __init__(self, path: str, below: str = "", above: str = "") -> None:
+    def __init__(self, path: str, below: str, above: str, encoding_notes: str) -> None:
         self.path, self.below, self.above = path, below, above
+        self._encoding_notes = encoding_notes
 
     @cached_property
     def patterns(self) -> "Patterns | None":
@@ -35,7 +36,7 @@ class IgnoreFile:
         from codewhere.files.patterns import Patterns
 
         try:
-            return Patterns(self.path, decode(data).split("\n"))
+            return Patterns(self.path, decode(data, self._encoding_notes).split("\n"))
         except ValueError:
             return None
 
@@ -46,19 +47,22 @@ class Ignores(NamedTuple):
     own: tuple[IgnoreFile, ...] = ()
     git: tuple[IgnoreFile, ...] = ()
     git_dir: str | None = None
+    encoding_notes: str = ""
 
     def in_checkout(self, git_dir: str | None, user_file: str, below: str, above: str = "") -> "Ignores":
         """Start git's rules afresh, as git does at the top of each checkout."""
         paths = [exclude_file(git_dir), user_file] if git_dir else [user_file]
-        return Ignores(self.own, tuple(IgnoreFile(path, below, above) for path in paths), git_dir)
+        files = tuple(IgnoreFile(path, below, above, self.encoding_notes) for path in paths)
+        return self._replace(git=files, git_dir=git_dir)
 
     def with_files(self, folder: str, names: Collection[str], below: str, above: str = "") -> "Ignores":
         """Add the ignore files among `names`, which are in the absolute `folder`."""
 
         def files(*wanted: str) -> tuple[IgnoreFile, ...]:
-            return tuple(IgnoreFile(os.path.join(folder, n), below, above) for n in wanted if n in names)
+            paths = (os.path.join(folder, name) for name in wanted if name in names)
+            return tuple(IgnoreFile(path, below, above, self.encoding_notes) for path in paths)
 
-        return Ignores(files(*OWN_IGNORES) + self.own, files(GIT_IGNORE) + self.git, self.git_dir)
+        return self._replace(own=files(*OWN_IGNORES) + self.own, git=files(GIT_IGNORE) + self.git)
 
     def ignoring(self, path: str, is_folder: bool) -> "Pattern | None":
         """The pattern that ignores `path`, if any does."""
@@ -74,14 +78,14 @@ def exclude_file(git_dir: str) -> str:
     return os.path.join(git_dir, "info", "exclude")
 
 
-def inherited(root: str, user_file: str) -> Ignores:
+def inherited(root: str, user_file: str, none: Ignores) -> Ignores:
     """The rules that reach `root` from outside: the user's, the checkout's and those of folders above."""
     top = work_tree(root) or root
 
     def way_down(folder: str) -> str:
         return "" if folder == root else os.path.relpath(root, folder).replace(os.sep, "/") + "/"
 
-    ignores = Ignores().in_checkout(shared_git_dir(top), user_file, "", way_down(top))
+    ignores = none.in_checkout(shared_git_dir(top), user_file, "", way_down(top))
     folders = upwards(root)
     for folder in folders[folders.index(top) : 0 : -1]:
         ignores = ignores.with_files(folder, (GIT_IGNORE, *OWN_IGNORES), "", way_down(folder))

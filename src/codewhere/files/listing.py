@@ -10,7 +10,7 @@ from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited,
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
 from codewhere.files.roots import shared_git_dir
 from codewhere.files.skips import Skipped
-from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, prefix_of, trusted_stamp
+from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, prefix_of, stamp_at, trusted_stamp
 
 if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern, Patterns
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Whether a folder holds installed packages shows only in these files.
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 VENDOR = "vendor"
-_VENDOR_MARKS = ("composer/installed.json", "modules.txt")
+VENDOR_MARKS = ("composer/installed.json", "modules.txt")
 _JUNCTION = 0xA0000003  # Windows' link to a folder, which lstat reports as a folder.
 _UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
 
@@ -36,13 +36,11 @@ class Lister:
         self._never = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
         self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
         self._user_file, self.configs = ("", []) if rules.package else user_ignore_file()
-        self.inherited = Ignores() if rules.package else inherited(root, self._user_file)
+        none = Ignores(encoding_notes=rules.encoding_notes)
+        self.inherited = none if rules.package else inherited(root, self._user_file, none)
 
     def stamp(self, absolute: str) -> int:
-        try:
-            return trusted_stamp(os.lstat(absolute), self.started)
-        except OSError:
-            return ABSENT
+        return stamp_at(absolute, self.started)
 
     def entries(self, path: str) -> tuple[int, Entries]:
         """The folder's stamp and entries. Raises `Skipped` if they show that it is not to be indexed."""
@@ -63,7 +61,7 @@ class Lister:
 
     def is_vendored(self, path: str) -> bool:
         return path.rpartition("/")[2] == VENDOR and any(
-            os.path.lexists(f"{self.base}{path}/{mark}") for mark in _VENDOR_MARKS
+            os.path.lexists(f"{self.base}{path}/{mark}") for mark in VENDOR_MARKS
         )
 
     def rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
@@ -154,3 +152,4 @@ class Lister:
             folder.guards[name] = trusted_stamp(status, self.started)
         else:
             folder.files[name] = trusted_stamp(status, self.started)
+            folder.hard_links += status.st_nlink > 1

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
@@ -15,13 +15,17 @@ _COARSE_TICK = 2 * _SECOND + _FINE_TICK
 
 
 class Rules(Struct, frozen=True):
-    """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply."""
+    """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply.
+
+    `encoding_notes` is a folder in which `decode` may remember the encodings of ignore files.
+    """
 
     excludes: tuple[str, ...]
     max_files: int
     max_file_bytes: int
     never: tuple[str, ...] = ()
     package: bool = False
+    encoding_notes: str = ""
 
 
 class Folder(Struct, array_like=True, gc=False):
@@ -33,6 +37,7 @@ class Folder(Struct, array_like=True, gc=False):
     skipped: dict[str, str]
     # Stamps of files that decide a skip: ignore files, a `.git` pointer and files that are too large.
     guards: dict[str, int]
+    hard_links: int = 0  # files that can also be written under a name elsewhere
 
 
 class Tree(Struct):
@@ -57,6 +62,21 @@ class Tree(Struct):
 def prefix_of(folder: str) -> str:
     """What goes before a name in `folder` to make its path."""
     return folder + "/" if folder else ""
+
+
+def under(places: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
+    """The paths that are one of these files, or lie in one of these folders (which end in a slash)."""
+    wanted = set(places)
+    for path in paths if wanted else ():
+        if path in wanted or any(path[: at + 1] in wanted for at, letter in enumerate(path) if letter == "/"):
+            yield path
+
+
+def stamp_at(absolute: str, started: int) -> int:
+    try:
+        return trusted_stamp(os.lstat(absolute), started)
+    except OSError:
+        return ABSENT
 
 
 def stamp_of(status: os.stat_result) -> int:

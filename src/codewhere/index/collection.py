@@ -2,10 +2,12 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from codewhere.files.tree import under
 from codewhere.index.content import Hold
 from codewhere.index.passages import vector_keys
 from codewhere.index.postings import CHUNK_ROW
@@ -24,8 +26,6 @@ def is_due(snapshot: Snapshot) -> bool:
 
 def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
     """Release the root's oldest unused content, and all that is now skipped. True if any was."""
-    from codewhere.index.update import under
-
     live = {Hold(entry.path, entry.key) for entry in snapshot.entries()}
     holds = store.content.held_by(snapshot.root)
     spare = [(hold, size) for hold, size in holds if hold not in live]
@@ -44,8 +44,20 @@ def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
 def forget_root(store: Store, root: str) -> None:
     """Delete a root's index and whatever only it used. The caller holds the root's lock."""
     (store.folder_of(root) / "head").unlink(missing_ok=True)
+    for path in store.folder_of(root).glob("*.*"):  # first, because on a full disk the rest needs the room
+        with suppress(OSError):
+            path.unlink()
     _release(store, root, [hold for hold, _ in store.content.held_by(root)])
     shutil.rmtree(store.folder_of(root), ignore_errors=True)
+
+
+def remove_orphan_vectors(store: Store, spaces: Iterable[str]) -> None:
+    """Those that a crash, or the loss of the content store, parted from their content."""
+    keys = {key for space in spaces for key in store.vectors.keys(space)}  # first: more may be on their way
+    for root in store.roots() if keys else ():
+        for hold, _ in store.content.held_by(root):
+            keys -= _vector_keys(store, hold)
+    store.vectors.remove(list(keys))
 
 
 def _release(store: Store, root: str, holds: Sequence[Hold]) -> None:

@@ -41,6 +41,9 @@ class Outline(msgspec.Struct, array_like=True):
     chunks: list[Chunk]
 
 
+_outline_decoder = msgspec.msgpack.Decoder(Outline)
+
+
 class Hold(NamedTuple):
     path: str
     key: bytes
@@ -93,6 +96,19 @@ class ContentStore:
         with self.database.reading() as connection:
             rows = connection.execute("SELECT DISTINCT path, key FROM hold WHERE name = ?", (name,))
             return [Hold(*row) for row in rows]
+
+    def is_held(self, hold: Hold) -> bool:
+        """Whether any root holds this content in a file of this name."""
+        with self.database.reading() as connection:
+            query = "SELECT 1 FROM hold INDEXED BY hold_by_key WHERE key = ? AND name = ?"
+            return bool(connection.execute(query, (hold.key, hold.path.rpartition("/")[2])).fetchone())
+
+    def outline(self, key: bytes) -> Outline:
+        try:
+            return _outline_decoder.decode(self.get(key, "outline")[0])
+        except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+            self.database.delete()
+            raise Damaged(f"a file's outline cannot be read: {error}") from error
 
     def release(self, root: str, holds: Sequence[Hold]) -> None:
         """Let go of content, and delete what nobody else holds."""

@@ -12,7 +12,7 @@ from codewhere.embedding.models import Model, open_model
 from codewhere.errors import CodewhereError
 from codewhere.index.passages import passage
 from codewhere.index.progress import Progress
-from codewhere.index.segment import Segment
+from codewhere.index.segment import Entry, Segment
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.traits import TESTS, Trait
 from codewhere.index.vectors import Vectors, keys_of
@@ -31,6 +31,7 @@ class _Batch(NamedTuple):
     rows: list[int]
     keys: list[int]
     passages: dict[int, str]  # by key, for what the cache lacks
+    entries: dict[int, Entry]  # the files of those passages
 
 
 class Embedder:
@@ -50,6 +51,10 @@ class Embedder:
                 if embedded is not None:
                     fresh = zip(batch.passages, map(bytes, embedded), strict=True)
                     self._vectors.cache.put(self._vectors.space, embedded.shape[1], fresh)
+                    # A file may have been cleared or ignored meanwhile, and its vectors must not outlast it.
+                    self._vectors.cache.remove(
+                        [key for key, entry in batch.entries.items() if not snapshot.is_held(entry)]
+                    )
                 found = self._vectors.cache.get(self._vectors.space, batch.keys)
                 pairs = zip(batch.rows, batch.keys, strict=True)
                 self._vectors.write(batch.segment, {row: found[key] for row, key in pairs if key in found})
@@ -68,7 +73,7 @@ class Embedder:
                 ends = segment.chunk_counts.cumsum()
                 for start in range(0, len(rows), size):
                     some = rows[start : start + size]
-                    batch = _Batch(segment, some.tolist(), keys[some].tolist(), {})
+                    batch = _Batch(segment, some.tolist(), keys[some].tolist(), {}, {})
                     cached = self._vectors.cache.get(self._vectors.space, batch.keys)
                     for row, key, file in zip(
                         batch.rows, batch.keys, ends.searchsorted(some, "right"), strict=True
@@ -78,6 +83,7 @@ class Embedder:
                         if key not in cached:
                             number = row - int(ends[file]) + entry.chunk_count
                             batch.passages[key] = passage(entry.path, snapshot.document(entry), number)
+                            batch.entries[key] = entry
                     progress.cache_lookups += len(some)
                     progress.cache_hits += len(some) - len(batch.passages)
                     yield batch

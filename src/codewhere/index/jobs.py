@@ -15,6 +15,8 @@ from codewhere.index.progress import Cancelled, Progress
 from codewhere.storage import Database, is_locked, locked
 
 SAVE_EVERY_SECONDS = 0.3
+KEPT = 1000
+ORPHANED = "Its process ended. Finished work is kept; index again to go on."
 OPEN = ("queued", "running")
 
 
@@ -90,13 +92,13 @@ class Jobs:
     def _select(self, clause: str, *values: str) -> list[JobRecord]:
         if not self.database.path.exists():
             return []
-        self._close_orphans()
+        unsaved = self._close_orphans()
         rows = self.database.connection().execute(
             "SELECT id, name, root, status, message, created_at, started_at, finished_at, progress"
             f" FROM job {clause}",
             values,
         )
-        return [
+        records = [
             JobRecord(
                 job_id,
                 name,
@@ -110,18 +112,29 @@ class Jobs:
             )
             for job_id, name, root, status, message, created, started, finished, progress in rows
         ]
+        for record in records:
+            if record.job_id in unsaved and record.status in OPEN:
+                record.status, record.message = "failed", ORPHANED
+        return records
 
-    def _close_orphans(self) -> None:
+    def _close_orphans(self) -> set[str]:
+        """Fail the open jobs whose process died. Returns those for which that could not be written."""
+        unsaved = set()
         rows = self.database.connection().execute("SELECT id FROM job WHERE status IN ('queued', 'running')")
         for (job_id,) in rows.fetchall():
-            if not is_locked(self.lock_of(job_id)):
+            if is_locked(self.lock_of(job_id)):
+                continue
+            try:
                 with self.database.transaction() as connection:
                     connection.execute(
                         "UPDATE job SET status = 'failed', message = ?"
                         " WHERE id = ? AND status IN ('queued', 'running')",
-                        ("Its process ended. Finished work is kept; index again to go on.", job_id),
+                        (ORPHANED, job_id),
                     )
                 self.lock_of(job_id).unlink(missing_ok=True)
+            except (OSError, sqlite3.OperationalError):
+                unsaved.add(job_id)
+        return unsaved
 
 
 class Job(Progress):
@@ -147,6 +160,11 @@ class Job(Progress):
                 " VALUES (?, ?, ?, 'queued', '', ?, '{}')",
                 (self.id, self._name, self._root, self._created),
             )
+            connection.execute(
+                "DELETE FROM job WHERE status NOT IN ('queued', 'running')"
+                " AND id NOT IN (SELECT id FROM job ORDER BY created_at DESC LIMIT ?)",
+                (KEPT,),
+            )
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -165,18 +183,21 @@ class Job(Progress):
             raise
         finally:
             if self._lock:
-                with (
-                    self._lock,
-                    suppress(sqlite3.OperationalError),
-                ):  # if not saved, it is closed as an orphan
+                # If it cannot be saved, it is closed as an orphan.
+                with self._lock, suppress(sqlite3.OperationalError):
                     self._save(status)
                 with suppress(OSError):
                     self._jobs.lock_of(self.id).unlink(missing_ok=True)
 
     def tick(self) -> None:
         if time.time() - self._saved > SAVE_EVERY_SECONDS and (self._lock or self._is_long()):
-            self.record()
-            self.cancelled |= self._save("running")
+            self.report()
+        super().tick()
+
+    def report(self) -> None:
+        """Save the progress now, and stop if any process has asked for that."""
+        self.record()
+        self.cancelled |= self._save("running")
         super().tick()
 
     def _is_long(self) -> bool:

@@ -1,12 +1,14 @@
 """What users set, kept apart from what can be rebuilt: named repositories, their excludes, and jobs."""
 
 import json
+import os
 import sqlite3
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
+from codewhere.files.tree import UNTRUSTED, trusted_stamp
 from codewhere.storage import Database
 
 # Unlike an index, this file is never rebuilt: a new format needs a migration from every earlier one.
@@ -58,23 +60,26 @@ class _RegistryDatabase(Database):
 class Registry:
     def __init__(self, data: Path) -> None:
         self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
+        self._remembered: tuple[int, dict[str, Registration]] = UNTRUSTED, {}
 
     def of_root(self, root: str) -> Registration:
-        return next(iter(self._select("root = ?", root)), Registration(root))
+        return self._all().get(root) or Registration(root)
 
     def named(self) -> list[Registration]:
-        return self._select("name IS NOT NULL ORDER BY name")
+        return [registration for registration in self._all().values() if registration.name is not None]
 
     def name_for(self, root: str) -> str:
         """The root's name, or else as much of the end of its path as no other repository is named."""
         if name := self.of_root(root).name:
             return name
+        if not self.by_name(last := os.path.basename(root)):
+            return last
         parts = Path(root).parts
-        endings = ("/".join(parts[-count:]) for count in range(1, len(parts)))
+        endings = ("/".join(parts[-count:]) for count in range(2, len(parts)))
         return next((ending for ending in endings if not self.by_name(ending)), root)
 
     def by_name(self, name: str) -> Registration | None:
-        return next(iter(self._select("name = ?", name)), None)
+        return next((registration for registration in self.named() if registration.name == name), None)
 
     def register(self, root: str, name: str | None, excludes: tuple[str, ...] | None) -> Registration:
         """Set a root's name and excludes. None keeps what it has."""
@@ -83,7 +88,7 @@ class Registry:
         with self.database.transaction() as connection:
             before = self.of_root(root)
             after = Registration(root, name or before.name, before.excludes if excludes is None else excludes)
-            for other in self._select("name = ? AND root != ?", after.name, root):
+            if after.name and (other := self.by_name(after.name)) and other.root != root:
                 raise CodewhereError(
                     "name_taken",
                     f"The name {after.name!r} already stands for {other.root}.",
@@ -101,13 +106,22 @@ class Registry:
         with self.database.transaction() as connection:
             connection.execute("DELETE FROM repository WHERE root = ?", (root,))
 
-    def _select(self, condition: str, *values: str | None) -> list[Registration]:
-        if not self.database.path.exists():
-            return []
-        rows = self.database.connection().execute(
-            f"SELECT root, name, excludes FROM repository WHERE {condition}", values
-        )
-        return [Registration(root, name, tuple(json.loads(excludes))) for root, name, excludes in rows]
+    def _all(self) -> dict[str, Registration]:
+        """By root, in order of name. Every answer asks, so they are read only if the file has changed."""
+        try:
+            stamp = trusted_stamp(os.stat(self.database.path), time.time_ns())
+        except FileNotFoundError:
+            return {}
+        known, everything = self._remembered
+        if stamp == UNTRUSTED or stamp != known:
+            rows = self.database.connection().execute(
+                "SELECT root, name, excludes FROM repository ORDER BY name"
+            )
+            everything = {
+                root: Registration(root, name, tuple(json.loads(globs))) for root, name, globs in rows
+            }
+            self._remembered = stamp, everything
+        return everything
 
 
 def _check_name(name: str) -> None:

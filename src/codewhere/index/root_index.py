@@ -3,8 +3,8 @@
 import os
 import shutil
 import threading
-from collections.abc import Collection
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,7 @@ from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, locked, replacing
+from codewhere.storage import Damaged, locked, read_sealed, write_sealed
 
 # Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
 DERIVED = "derived"
@@ -48,13 +48,14 @@ class RootIndex:
         """What was last published, by any process. None if there is nothing, or it is damaged."""
         with self._loading:
             # A writer may remove segments between our reading the head and opening them.
-            while (stamp := self._stamp()) != self._loaded_stamp:
+            while (stamp := self._stamp()) != self._loaded_stamp or not self._is_intact():
                 self._loaded, self._loaded_stamp = self._load(), stamp
             return self._loaded
 
-    def check(self, rules: Rules, suspects: Collection[str] | None = None) -> Check:
+    def check(
+        self, snapshot: Snapshot | None, rules: Rules, suspects: Collection[str] | None = None
+    ) -> Check:
         """Compare with the disk: all of it, or the only paths that a watcher saw change."""
-        snapshot = self.snapshot()
         tree = snapshot.head.tree if snapshot else None
         return Check(snapshot, scan(self.root, rules, tree, suspects if tree else None))
 
@@ -68,7 +69,7 @@ class RootIndex:
             if force:
                 check = Check(None, scan(self.root, rules))
             elif check is None or check.snapshot is not self.snapshot():
-                check = self.check(rules)
+                check = self.check(self.snapshot(), rules)
             if check.fresh:
                 progress.files_done = progress.files_total = check.fresh.file_count
                 progress.chunks = check.fresh.chunk_count
@@ -76,6 +77,8 @@ class RootIndex:
             self._store.remember(self.root)
             update = Update(self.root, self.folder, check.snapshot, self._store.content, progress)
             head, segments = update.apply(check.scan, self._store.workers, reuse=not force)
+            if check.snapshot and _says_the_same(head, check.snapshot.head):
+                return check.snapshot  # recent files were read again, and other processes need not reload
             snapshot = Snapshot(self.root, self.folder, head, segments, self._store.content)
             if check.scan.hidden or not check.snapshot or collection.is_due(snapshot):
                 head.replaced_files = 0
@@ -92,9 +95,24 @@ class RootIndex:
     def clear(self, progress: Progress) -> None:
         with self.writing(progress):
             collection.forget_root(self._store, self.root)
+            for other in self._store.other_formats():
+                if (other / self.folder.relative_to(self._store.folder)).exists():
+                    shutil.rmtree(other, ignore_errors=True)
 
-    def writing(self, progress: Progress) -> AbstractContextManager[None]:
-        return locked(self._store.lock_of(self.root), progress.tick)
+    @contextmanager
+    def writing(self, progress: Progress) -> Iterator[None]:
+        phase = progress.phase
+
+        def wait() -> None:
+            progress.phase = "waiting"
+            progress.tick()
+
+        with locked(self._store.lock_of(self.root), wait):
+            progress.phase = phase
+            yield
+
+    def _is_intact(self) -> bool:
+        return self._loaded is None or all(segment.is_intact() for segment in self._loaded.segments)
 
     def _stamp(self) -> tuple[int, ...] | None:
         try:
@@ -104,9 +122,10 @@ class RootIndex:
         return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
     def _load(self) -> Snapshot | None:
-        opened = {segment.name: segment for segment in self._loaded.segments} if self._loaded else {}
+        before = self._loaded.segments if self._loaded else []
+        opened = {segment.name: segment for segment in before if segment.is_intact()}
         try:
-            head = msgspec.msgpack.decode(self._head_path.read_bytes(), type=Head)
+            head = msgspec.msgpack.decode(read_sealed(self._head_path), type=Head)
             segments = [opened.get(part.segment) or Segment(self.folder, part.segment) for part in head.parts]
         except (FileNotFoundError, msgspec.DecodeError, Damaged):
             return None
@@ -114,13 +133,15 @@ class RootIndex:
 
     def _publish(self, snapshot: Snapshot) -> None:
         with self._loading:
-            with replacing(self._head_path) as stream:
-                stream.write(msgspec.msgpack.encode(snapshot.head))
+            write_sealed(self._head_path, msgspec.msgpack.encode(snapshot.head))
             self._loaded, self._loaded_stamp = snapshot, self._stamp()
         keep = {"head", "root", DERIVED, *(segment.name for segment in snapshot.segments)}
         for path in self.folder.iterdir():
             if path.name.partition(".")[0] not in keep or path.match("head.*.tmp"):
-                with suppress(
-                    OSError
-                ):  # Windows keeps a file that a reader has mapped; a later update retries
+                # Windows keeps a file that a reader has mapped. A later update tries again.
+                with suppress(OSError):
                     path.unlink()
+
+
+def _says_the_same(new: Head, old: Head) -> bool:
+    return new.tree is old.tree and (new.parts, new.rejected) == (old.parts, old.rejected)

@@ -7,12 +7,13 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from blake3 import blake3
 from numpy.typing import NDArray
 
 from codewhere.index.postings import CHUNK_ROW, path_postings
 from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
 from codewhere.index.traits import traits_of
-from codewhere.storage import Damaged, replacing
+from codewhere.storage import SEAL_BYTES, Damaged, read_sealed, replacing, write_sealed
 
 # Bounds the memory that writing a segment takes.
 MAX_POSTINGS = 12_000_000
@@ -28,28 +29,63 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     masked: str
 
 
-def map_array(path: Path) -> NDArray[Any]:
-    try:
-        return np.asarray(np.load(path, mmap_mode="r"))
-    except (FileNotFoundError, ValueError, EOFError) as error:
-        raise Damaged(f"{path.name}: {error}") from error
+class _Seal(msgspec.Struct, array_like=True):
+    """Of an array's file. The content is hashed again only if the size or the date has changed."""
+
+    stamp: tuple[int, int]
+    digest: bytes
+
+
+class _Manifest(msgspec.Struct, array_like=True):
+    entries: list[Entry]
+    seals: dict[str, _Seal]  # by file name ending
+
+
+def _stamp(path: str | Path) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_size, status.st_mtime_ns
+
+
+def _digest(path: Path) -> bytes:
+    return blake3().update_mmap(path).digest(SEAL_BYTES)
 
 
 class Segment:
     def __init__(self, folder: Path, name: str) -> None:
         self.folder = folder
         self.name = name
-        self.postings: NDArray[np.uint64] = map_array(folder / f"{name}.postings")
-        self.chunks: NDArray[np.void] = map_array(folder / f"{name}.chunks")
+        self._stamps: dict[str, tuple[int, int]] = {}
         try:
-            self.entries = msgspec.msgpack.decode((folder / f"{name}.files").read_bytes(), type=list[Entry])
+            manifest = msgspec.msgpack.decode(read_sealed(self._file("files")), type=_Manifest)
+            self.postings: NDArray[np.uint64] = self._map("postings", manifest)
+            self.chunks: NDArray[np.void] = self._map("chunks", manifest)
         except (FileNotFoundError, msgspec.DecodeError) as error:
-            raise Damaged(f"{name}.files: {error}") from error
+            raise Damaged(f"segment {name}: {error}") from error
+        self.entries = manifest.entries
         self.chunk_counts = np.array([entry.chunk_count for entry in self.entries], dtype=np.intp)
 
     @cached_property
     def row_of(self) -> dict[str, int]:
         return {entry.path: row for row, entry in enumerate(self.entries)}
+
+    def is_intact(self) -> bool:
+        """Reading the mapping of a file that was cut short would kill the process."""
+        try:
+            return all(_stamp(path) == stamp for path, stamp in self._stamps.items())
+        except FileNotFoundError:
+            return False
+
+    def _file(self, ending: str) -> Path:
+        """Its path. The file is watched by `is_intact` from now on."""
+        path = self.folder / f"{self.name}.{ending}"
+        self._stamps[str(path)] = _stamp(path)
+        return path
+
+    def _map(self, ending: str, manifest: _Manifest) -> NDArray[Any]:
+        path, seal = self._file(ending), manifest.seals[ending]
+        if self._stamps[str(path)] != seal.stamp and _digest(path) != seal.digest:
+            raise Damaged(f"{path.name} is not as it was written")
+        return np.asarray(np.load(path, mmap_mode="r"))
 
 
 class SegmentWriter:
@@ -102,10 +138,11 @@ class SegmentWriter:
         )
 
         name = os.urandom(6).hex()
+        manifest = _Manifest(entries, {})
         for ending, array in (("postings", postings), ("chunks", chunks)):
-            with replacing(self._folder / f"{name}.{ending}", durable=True) as stream:
+            with replacing(path := self._folder / f"{name}.{ending}", durable=True) as stream:
                 np.save(stream, array)
-        with replacing(self._folder / f"{name}.files", durable=True) as stream:
-            stream.write(msgspec.msgpack.encode(entries))
+            manifest.seals[ending] = _Seal(_stamp(path), _digest(path))
+        write_sealed(self._folder / f"{name}.files", msgspec.msgpack.encode(manifest), durable=True)
         self._written.append(Segment(self._folder, name))
         self._start()

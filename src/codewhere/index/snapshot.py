@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.files.scan import Tree
-from codewhere.index.content import ContentStore, Outline
+from codewhere.index.content import ContentStore, Hold
 from codewhere.index.segment import Entry, Segment
 from codewhere.syntax.facts import Chunk, Symbol
 
@@ -40,13 +40,9 @@ class Document(NamedTuple):
     chunks: list[Chunk]
 
 
-_outline_decoder = msgspec.msgpack.Decoder(Outline)
-
-
 @lru_cache(maxsize=256)
 def read_document(content: ContentStore, key: bytes) -> Document:
-    encoded, text = content.get(key, "outline, text")
-    outline = _outline_decoder.decode(encoded)
+    outline, (text,) = content.outline(key), content.get(key, "text")
     return Document(text.split("\n"), outline.symbols, outline.chunks)
 
 
@@ -87,7 +83,11 @@ class Snapshot:
         return read_document(self._content, entry.key)
 
     def symbols(self, entry: Entry) -> list[Symbol]:
-        return _outline_decoder.decode(self._content.get(entry.key, "outline")[0]).symbols
+        return self._content.outline(entry.key).symbols
+
+    def is_held(self, entry: Entry) -> bool:
+        """False once the file's content has been cleared or collected."""
+        return self._content.is_held(Hold(entry.path, entry.key))
 
     def links(self, entry: Entry) -> bytes:
         return bytes(self._content.get(entry.key, "links")[0])

@@ -16,12 +16,18 @@ from codewhere.storage import make_private, replacing
 INDEX_FORMAT = 1
 
 
+def spaces_folder(cache: VectorCache) -> Path:
+    """Holds a note for each space of the cache: its name, dated when it was last used."""
+    return cache.database.path.with_name("spaces")
+
+
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.folder = settings.data / f"index-{INDEX_FORMAT}"
         self.content = ContentStore(self.folder / "content.db")
         self.vectors = VectorCache(settings.data / "vectors.db")
+        self.spaces = spaces_folder(self.vectors)
         self.workers = Workers(settings.workers)
 
     def folder_of(self, root: str) -> Path:
@@ -38,6 +44,11 @@ class Store:
             make_private(note.parent)
             with replacing(note) as stream:
                 stream.write(os.fsencode(root))
+
+    def other_formats(self) -> list[Path]:
+        """The folders of other versions of codewhere."""
+        folders = self.settings.data.glob("index-*")
+        return [path for path in folders if path != self.folder and (path / "roots").is_dir()]
 
     def roots(self) -> list[str]:
         return sorted(os.fsdecode(note.read_bytes()) for note in self.folder.glob("roots/*/root"))

@@ -2,12 +2,14 @@
 
 import posixpath
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from codewhere.files.read import read_bytes
 from codewhere.files.scan import Scan
 from codewhere.files.skips import Skipped
+from codewhere.files.tree import under
 from codewhere.index.content import ContentStore, Hold
 from codewhere.index.derive import Source, derive_all
 from codewhere.index.merkle import content_key, updated_hashes
@@ -101,20 +103,18 @@ class Update:
     def _read(self, path: str, max_bytes: int) -> Source | None:
         """The file's content, unless it is gone, unreadable or as it was indexed."""
         try:
-            data = read_bytes(self._root, path, max_bytes)
+            source = _source(self._root, path, max_bytes)
         except (FileNotFoundError, Skipped) as error:
             self._remove(path)
             if isinstance(error, Skipped):
                 self._rejected[path] = error.reason
             return None
-        suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
-        key = content_key(data, suffix, language)
         entry = self._old.entry(path) if self._old else None
-        if entry and entry.key == key:
+        if entry and entry.key == source.key:
             return None
         self._remove(path)
-        self._added[path] = key, language
-        return Source(key, suffix, language, data)
+        self._added[path] = source.key, source.language
+        return source
 
     def _write_segments(self, hidden: list[str]) -> tuple[list[Part], list[Segment]]:
         parts, segments, moved = self._fold(hidden) if self._old else ([], [], {})
@@ -157,12 +157,22 @@ class Update:
         return parts, kept, moved
 
 
-def under(places: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
-    """The paths that are one of these files, or lie in one of these folders (which end in a slash)."""
-    wanted = set(places)
-    for path in paths if wanted else ():
-        if path in wanted or any(path[: at + 1] in wanted for at, letter in enumerate(path) if letter == "/"):
-            yield path
+def _source(root: str, path: str, max_bytes: int) -> Source:
+    data = read_bytes(root, path, max_bytes)
+    suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
+    return Source(content_key(data, suffix, language), suffix, language, data)
+
+
+def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:
+    """The files whose content differs from the snapshot's, found without writing anything."""
+
+    def is_as_indexed(path: str) -> bool:
+        with suppress(FileNotFoundError, Skipped):
+            if entry := snapshot.entry(path):
+                return entry.key == _source(snapshot.root, path, scan.tree.rules.max_file_bytes).key
+        return False
+
+    return [*scan.gone, *(path for path in scan.touched if not is_as_indexed(path))]
 
 
 def _files_in(snapshot: Snapshot, folder: str) -> list[tuple[str, bytes]]:

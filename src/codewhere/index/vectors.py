@@ -1,6 +1,7 @@
 """A matrix of vectors beside each segment, one row per chunk. A row of zeros has no vector yet."""
 
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,9 +15,11 @@ from codewhere.embedding.cache import VectorCache
 from codewhere.index.passages import RECIPE, vector_keys
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Snapshot
+from codewhere.index.store import spaces_folder
 from codewhere.storage import replacing
 
 ROWS_AT_ONCE = 8192
+NOTE_EVERY_SECONDS = 3600
 
 
 def keys_of(segment: Segment) -> NDArray[np.int64]:
@@ -36,9 +39,11 @@ class Vectors:
         self._mapped: WeakKeyDictionary[Segment, tuple[tuple[int, int], NDArray[np.int8]]] = (
             WeakKeyDictionary()
         )
+        self._noted_at = 0.0
 
     def matrix(self, segment: Segment) -> NDArray[np.int8] | None:
         """The segment's matrix, made from the cache on first use. None if this model has embedded nothing."""
+        self._note_use()
         dimensions = self.cache.dimensions(self.space) if self.cache.exists() else None
         if not dimensions or not len(segment.chunks):
             return None
@@ -79,11 +84,26 @@ class Vectors:
             with suppress(OSError):  # mapped, on Windows; the next `index` fills it in place
                 path.unlink()
 
+    def _note_use(self) -> None:
+        """A space that goes unused for long is removed."""
+        if time.time() - self._noted_at < NOTE_EVERY_SECONDS:
+            return
+        self._noted_at = time.time()
+        note = spaces_folder(self.cache) / self._tag
+        with suppress(OSError):
+            note.parent.mkdir(mode=0o700, exist_ok=True)
+            note.touch()
+            if not note.stat().st_size:
+                note.write_text(self.space, "utf-8")
+
     def _path(self, segment: Segment, dimensions: int) -> Path:
         return segment.folder / f"{segment.name}.{self._tag}.{dimensions}.vectors"
 
     def _create(self, segment: Segment, path: Path, dimensions: int) -> None:
         keys, empty = keys_of(segment).tolist(), bytes(dimensions)
+        for other in segment.folder.glob(f"{segment.name}.{self._tag}.*.vectors"):
+            if other != path:  # from the model that had this name before
+                other.unlink(missing_ok=True)
         with replacing(path) as stream:
             for start in range(0, len(keys), ROWS_AT_ONCE):
                 some = keys[start : start + ROWS_AT_ONCE]

@@ -76,6 +76,15 @@ def _task(reply: replies.TaskReply) -> Iterator[str]:
 
 
 @lines_of.register
+def _watcher(reply: replies.WatcherReply) -> Iterator[str]:
+    state = f"running, with a debounce of {reply.debounce_seconds} s" if reply.running else "not running"
+    yield f"watcher: {state if reply.enabled else 'off'}. Each answer is checked against the disk."
+    for root in reply.roots:
+        how = count(root.watched_folders, "folder") if root.mode == "events" else "polling"
+        yield f"{safe(root.path)}: {how}. {root.problem}".rstrip()
+
+
+@lines_of.register
 def _why(reply: replies.WhyReply) -> Iterator[str]:
     yield reply.message
 

@@ -1,5 +1,9 @@
 """Connects the tools to the MCP SDK."""
 
+import os
+import threading
+import time
+from contextlib import suppress
 from typing import Any, Literal
 
 import anyio
@@ -68,10 +72,25 @@ def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> No
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    threading.Thread(target=_end_with_parent, args=(session, os.getppid()), daemon=True).start()
     try:
         anyio.run(run)
     finally:
         session.close()
+
+
+def _end_with_parent(session: Session, parent: int) -> None:
+    """The pipe stays open after the client's death if some other child of the client inherited it."""
+    if os.name == "nt":  # where an orphan keeps its parent's id
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)
+    session.close()
+    os._exit(0)
 
 
 def _described(tool: Tool) -> types.Tool:

@@ -98,6 +98,11 @@ def clear_index(engine: "Engine", repo_name: RepoName = "") -> object:
     return engine.clear(repo_name)
 
 
+def get_watcher_status(engine: "Engine") -> object:
+    """Whether files are watched. Answers are fresh either way."""
+    return engine.watcher_status()
+
+
 def health_check(engine: "Engine") -> object:
     """Test each component, with a remedy for any fault."""
     return engine.health()
@@ -112,5 +117,6 @@ TOOLS = [
     Tool(cancel_indexing_job, "adds"),
     Tool(get_indexing_status),
     Tool(clear_index, "deletes"),
+    Tool(get_watcher_status),
     Tool(health_check),
 ]
