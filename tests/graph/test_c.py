@@ -108,6 +108,26 @@ def test_a_function_with_several_definitions_is_not_resolved_to_one():
     """)
 
 
+def test_a_stand_in_for_a_library_function_is_only_possible():
+    check("""
+        //- compat.h
+        #ifdef OLD_SYSTEM
+        int strnlen(const char *, int);
+        #define isnan(x) ((x) != (x))
+        #endif
+        //- compat.c
+        int strnlen(const char *text, int most) { return 0; }
+        //- main.c
+        #include "compat.h"
+        static int connect(void) { return 0; }
+        void run(void) {
+            strnlen("", 1);  //=> ~compat.c:strnlen, !strnlen
+            isnan(1);  //=> ~compat.h:isnan, !isnan
+            connect();  //=> main.c:connect
+        }
+    """)
+
+
 def test_macros_are_called_and_call():
     check("""
         //- log.h

@@ -284,7 +284,8 @@ class Lookup(ABC):
     def _parts(
         self, rules: LinkRules, space: str, name: str, viewer: Unit | None = None
     ) -> Iterable[tuple[Unit, int]]:
-        for unit in self.files.offering(member_offer(rules, space, name), viewer and self.included(viewer)):
+        among = self.included(viewer) if viewer else None
+        for unit in self.files.offering(member_offer(rules, space, name), among):
             for number in self.remembered(_shared_scopes, unit).get(rules.folded(space), ()):
                 yield unit, number
 

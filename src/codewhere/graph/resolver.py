@@ -107,12 +107,15 @@ class _FileResolver:
         if type(callee) is links.Apply:
             callee = unit.expressions[callee.of]
         targets: dict[Target, None] = {}
-        is_open = True
+        is_open, is_shimmed = True, False
         try:
             callees = self.evaluator.callees(unit, call)
             for one in callees:
                 if type(one) is Declaration and one.binding.symbol:
                     targets.update(dict.fromkeys(self._defined(one)))
+                    if one.binding.flags & links.SHIM and one.unit is not unit:
+                        resolution.external.add((source, line, CALLS, one.name))
+                        is_shimmed = True
                     continue
                 if name := _external_name(one):
                     resolution.external.add((source, line, CALLS, name))
@@ -129,7 +132,7 @@ class _FileResolver:
             dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
             # Among overloads or definitions that cannot be told apart, only one is really called.
             certain = len(targets) == 1 or not unit.rules.overloads or _are_variants(callees)
-            sure = self._in_usual_build(targets) if certain else ()
+            sure = self._in_usual_build(targets) if certain and not is_shimmed else ()
             resolution.edges.update((source, line, CALLS, one, one in sure, dispatched) for one in targets)
         elif is_open and isinstance(callee, links.Name | links.Member):
             resolution.open_calls.add((source, line, callee.name, has_receiver))

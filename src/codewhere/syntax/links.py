@@ -23,6 +23,7 @@ PRIVATE = 4  # other files do not see it, even in a shared scope
 PROTOTYPE = 8  # it gives way to a definition, if there is one
 ASSIGNED = 16  # a field that is only assigned to, and may be declared by a base
 VARIANT = 32  # those of one name in one file are the same thing, written for several configurations
+SHIM = 64  # it stands in for a library's function in some builds, so other files may mean either
 
 # Kinds of scope.
 MODULE = 0  # a file or a namespace

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
+from codewhere.syntax.languages.c.library import is_library_function
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import Linker
 from codewhere.syntax.links import (
@@ -68,7 +69,7 @@ class DeclarationLinker(Linker):
         symbol, listed = self.symbol(name), node.child_by_field_name("parameters")
         if symbol:
             role = FUNCTION if listed else links.ANY
-            self.bind(self.text(name), Binding(UNKNOWN, symbol, links.VARIANT, role), 0)
+            self.bind(self.text(name), Binding(UNKNOWN, symbol, links.VARIANT | self._shim(name), role), 0)
         if body:  # which the grammar leaves as text
             own = {self.text(name), *map(self.text, listed.named_children if listed else ())}
             for called in re.findall(_MACRO_CALL, self.text(body)):
@@ -91,9 +92,13 @@ class DeclarationLinker(Linker):
     def introduce(self, name: Node, value: int, role: int, flags: int = 0, keys: tuple[str, ...] = ()) -> int:
         """Binds a name and returns its symbol. With keys, it announces what is defined under one of them."""
         symbol = 0 if role == VALUE and self.is_local() else self.symbol(name)
+        flags |= self._shim(name) if role & FUNCTION and self.home() == 0 else 0
         definition = self._defined_as(keys) if keys and symbol else UNKNOWN
         self.bind(self.text(name), Binding(value, symbol, flags, role, definition=definition), self.home())
         return symbol
+
+    def _shim(self, name: Node) -> int:
+        return links.SHIM if is_library_function(self.text(name)) else 0
 
     def _defined_as(self, keys: tuple[str, ...]) -> int:
         space = self.add(links.Space(LINKED))

@@ -206,6 +206,8 @@ class CppDeclarationLinker(CLinker):
                     if scope.symbol:
                         self.refer(links.EXTENDS, self.without_arguments(scope.bases[-1]), base, scope.symbol)
         self.scope = own
+        if scope.name:  # subclasses inherit the name, whichever namespace they are in
+            self.bind(scope.name, Binding(self.add(links.Definition(own)), scope.symbol, role=TYPE))
         self.visit_children(body)
 
     def on_friend_declaration(self, node: Node) -> int:

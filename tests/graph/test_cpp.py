@@ -1,0 +1,180 @@
+from graph.marked_project import check
+
+OVEN = """
+        //- oven.h
+        #ifdef WITH_OVEN
+        namespace bake {
+        class BAKE_PUBLIC Oven {
+         public:
+          explicit Oven(int size);
+          static Oven* Make();
+          void Heat(int degrees = 180);
+          Oven& Open() { return *this; }
+          virtual void Clean() = 0;
+        };
+        }
+        #endif
+        //- oven.cc
+        #include "oven.h"
+        namespace bake {
+        Oven::Oven(int size) { Heat(); }  //=> oven.cc:bake.Heat
+        Oven* Oven::Make() { return nullptr; }
+        void Oven::Heat(int degrees) { this->Open().Clean(); }  //=> oven.h:bake.Oven.Open, oven.h:bake.Oven.Clean
+        }"""
+
+
+def test_classes_are_constructed_and_their_methods_lead_to_definitions():
+    check(f"""{OVEN}
+        //- main.cc
+        #include "oven.h"
+        using bake::Oven;
+        void run(const Oven& given, int size) {{
+          Oven first(size);  //=> oven.h:bake.Oven
+          bake::Oven second{{2}};  //=> oven.h:bake.Oven
+          auto* third = new Oven(3);  //=> oven.h:bake.Oven
+          first.Heat();  //=> oven.cc:bake.Heat
+          third->Heat(1);  //=> oven.cc:bake.Heat
+          Oven(4).Clean();  //=> oven.h:bake.Oven, oven.h:bake.Oven.Clean
+          ::bake::Oven::Make()->Clean();  //=> oven.cc:bake.Make, oven.h:bake.Oven.Clean
+          static_cast<Oven*>(raw)->Clean();  //=> oven.h:bake.Oven.Clean
+          each(&Oven::Heat);  //=> !each, ?each, references oven.h:bake.Oven, references oven.cc:bake.Heat
+        }}
+    """)
+
+
+def test_smart_pointers_containers_templates_and_lambdas():
+    check(f"""{OVEN}
+        //- main.cc
+        #include <vector>  //=> imports !vector
+        #include "oven.h"
+        using namespace bake;
+        template <class T> struct Box {{ T* Get(); }};
+        template <class T> T& Same(T& value) {{ return value; }}
+        using Ovens = std::vector<std::unique_ptr<Oven>>;
+        void run(Ovens all, std::map<int, Oven*> by_size, Box<Oven> box) {{
+          all[0]->Heat();  //=> oven.cc:bake.Heat
+          for (auto& one : all) one->Heat();  //=> oven.cc:bake.Heat
+          for (auto& [size, one] : by_size) one->Heat();  //=> oven.cc:bake.Heat
+          auto made = std::make_shared<Oven>(1);  //=> !std::make_shared, oven.h:bake.Oven
+          auto warm = [&](Oven& other) {{
+            made->Heat();  //=> oven.cc:bake.Heat
+            Same(other).Clean();  //=> main.cc:Same, oven.h:bake.Oven.Clean
+          }};
+          warm(*made);  //=>
+          box.Get()->Heat();  //=> main.cc:Box.Get, oven.cc:bake.Heat
+        }}
+    """)
+
+
+def test_inheritance_and_fixtures():
+    check(f"""{OVEN}
+        //- kiln.cc
+        #include "oven.h"
+        void Heat();
+        class Kiln : public bake::Oven {{  //=> extends oven.h:bake.Oven
+          Kiln() : Oven(1), shelf_(2) {{}}  //=> oven.h:bake.Oven
+          void Clean() override {{ Heat(); }}  //=> oven.cc:bake.Heat
+          void Fire() {{ Clean(); Oven::Open(); }}  //=> kiln.cc:Kiln.Clean, oven.h:bake.Oven.Open
+          int shelf_;
+        }};
+        struct KilnTest : testing::Test {{ Kiln kiln; }};  //=> extends !testing::Test
+        TEST_F(KilnTest, Fires) {{  //=> !TEST_F, ?TEST_F
+          kiln.Fire();  //=> kiln.cc:Kiln.Fire
+        }}
+    """)
+
+
+def test_overloads_are_chosen_by_their_arguments_or_stay_possible():
+    check("""
+        //- put.h
+        namespace io {
+        struct Loaf {};
+        void Put(int count);
+        void Put(const char* text);
+        void Put(const Loaf& loaf, bool sliced = false);
+        }
+        //- put.cc
+        #include "put.h"
+        void io::Put(const char* words) {}
+        void io::Put(const io::Loaf& loaf, bool sliced) {}
+        namespace io { void Put(int) {} }
+        //- main.cc
+        #include "put.h"
+        namespace out = io;
+        void run(io::Loaf loaf) {
+          io::Put("rye");  //=> put.cc:io.Put@2
+          out::Put(loaf);  //=> put.cc:io.Put@3
+          io::Put(1);  //=> put.cc:io.Put@4
+          io::Put(a + b);  //=> ~put.cc:io.Put@2, ~put.cc:io.Put@3, ~put.cc:io.Put@4
+        }
+    """)
+
+
+def test_forward_declarations_hidden_state_and_c_headers():
+    check("""
+        //- timer.h
+        void start_timer(int seconds);
+        void stop_timer(void);
+        //- timer.c
+        void start_timer(int seconds) {}
+        //- shop.h
+        class Till;
+        class Shop { struct State; State* state_; Till* till_; void Open(); };
+        //- till.h
+        class Till { public: void Ring() {} };
+        //- shop.cc
+        #include "shop.h"
+        #include "till.h"
+        extern "C" {
+        #include "timer.h"
+        void stop_timer(void) {}
+        }
+        struct Shop::State { void Reset() {} };
+        void Shop::Open() {
+          till_->Ring();  //=> till.h:Till.Ring
+          state_->Reset();  //=> shop.cc:Shop.State.Reset
+          start_timer(1);  //=> timer.c:start_timer
+        }
+        //- main.c
+        #include "timer.h"
+        int main(void) { stop_timer(); }  //=> shop.cc:stop_timer
+    """)
+
+
+def test_a_shared_name_is_never_enough():
+    check("""
+        //- one.h
+        namespace one {
+        struct Log { void flush() {} };
+        void Tidy();
+        }
+        //- one.cc
+        #include "one.h"
+        namespace one { namespace { void Helper() {} void Tidy() {} } }
+        namespace two { void Tidy() {} }
+        //- main.cc
+        #include "one.h"
+        namespace one {
+        struct Hooks { void (*flush)(); std::function<void()> done; };
+        template <class T> void Run(T any, std::ostream& out, Hooks hooks) {
+          Helper();  //=> !Helper, ?Helper
+          Tidy();  //=> one.h:one.Tidy
+          any.flush();  //=> ?flush
+          out.flush();  //=> !std::ostream::flush
+          hooks.flush();  //=> ?flush
+          hooks.done();  //=> ?done
+        }
+        }
+    """)
+
+
+def test_an_unknown_macro_before_a_name_is_no_qualifier():
+    check("""
+        //- rack.cc
+        struct Rack { Rack* Next(int count); };
+        ::Rack* never_null Rack::Next(int count) { return this; }
+        static Rack* never_null First() { return nullptr; }
+        void run() {
+          First()->Next(1);  //=> rack.cc:First@3, rack.cc:Next@2
+        }
+    """)
