@@ -17,8 +17,15 @@ class LexicalLinker(Linker):
         super().__init__(parsed, rules)
         self.variables: dict[str, int] = {}
         self._hidden: list[tuple[str, int | None]] = []
+        self._declared: set[str] = set()
+
+    def read(self, root: Node) -> None:
+        self.visit(root)
+        # What nests too deeply is read after its blocks have ended, and must not mistake their names.
+        self.variables = dict.fromkeys(self._declared, UNKNOWN) | self.variables
 
     def let(self, name: str, value: int) -> None:
+        self._declared.add(name)
         self._hidden.append((name, self.variables.get(name)))
         self.variables[name] = value
 

@@ -78,7 +78,7 @@ class LinkRules:
     classes_are_values: bool = False  # then `Apply` takes values, so that a list can hold classes
     calls_construct: bool = False  # calling a library's capitalised name gives an instance of it
 
-    # Our extensions may add to a library's types, and a library's base is not taken to have what a type lacks.
+    # Our extensions may add to a library's types, and what a type lacks is not put down to a library's base.
     traits: bool = False
     # Where types satisfy interfaces unsaid: the space in which each binds one of its methods' names to
     # itself. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.

@@ -191,7 +191,8 @@ class GoLinker(DeclarationLinker):
         return self.item(value) if self._source[node.start_byte] == ord("<") else value
 
     def on_slice_expression(self, node: Node) -> int:
-        return [self.visit(child) for child in node.named_children][0]
+        first, *_ = map(self.visit, node.named_children)
+        return first
 
     on_parenthesized_expression = on_variadic_argument = on_binary_expression = on_slice_expression
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.rust import own_name
-from codewhere.syntax.languages.rust.paths import PATHS
+from codewhere.syntax.languages.rust.paths import AROUND, PATHS
 from codewhere.syntax.languages.rust.patterns import PatternLinker
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.links import (
@@ -49,7 +49,7 @@ class DeclarationLinker(PatternLinker):
     on_scoped_type_identifier = on_generic_type = on_generic_type_with_turbofish = on_type_identifier
 
     def on_primitive_type(self, node: Node) -> int:
-        return self.instance(self.add(Name(0, self.text(node), TYPE)))
+        return self.instance(self.add(Name(AROUND, self.text(node), TYPE)))
 
     def on_reference_type(self, node: Node) -> int:
         return self.visit(node.named_children[-1])
@@ -134,8 +134,10 @@ class DeclarationLinker(PatternLinker):
         with self._item(node, CLASS, name) as scope:
             definition, self.types[SELF] = self._here(), self._own_type(scope)
             self._fields(body)
-        is_value = body is None or body.type == "ordered_field_declaration_list"
-        self.declare(name, definition, role=TYPE | FUNCTION if is_value else TYPE)
+        is_tuple = body and body.type == "ordered_field_declaration_list"
+        self.declare(name, definition, role=TYPE | FUNCTION if is_tuple else TYPE)
+        if body is None:
+            self.declare(name, self.instance(definition), role=FUNCTION)
         return UNKNOWN
 
     on_union_item = on_enum_item = on_struct_item
@@ -194,7 +196,7 @@ class DeclarationLinker(PatternLinker):
             definition = self._here()
             self.types[SELF] = self.add(TypeParameter(self.scope, SELF, definition))
             for bound in parts(node.child_by_field_name("bounds")):
-                if bound.type in PATHS:
+                if bound.type != "lifetime":
                     scope.bases += (self.path(bound, TYPE),)
                     self.mention(links.EXTENDS, scope.bases[-1], bound, scope.symbol)
             self.field(node, "body")

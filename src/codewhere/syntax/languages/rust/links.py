@@ -21,7 +21,6 @@ from codewhere.syntax.links import (
     Element,
     Member,
     Parameter,
-    Unwrap,
 )
 
 # Methods that are usually derived or come from a blanket `impl`, and give their receiver's type.
@@ -192,7 +191,7 @@ class RustLinker(MacroLinker):
 
     def on_await_expression(self, node: Node) -> int:
         value = self.visit(node.named_children[0])
-        return value and self.add(Unwrap(value, "_output"))
+        return self.first(self.unwrapped(value, "_output"), value)  # an `async fn` gives its result at once
 
     def on_type_cast_expression(self, node: Node) -> int:
         self.field(node, "value")

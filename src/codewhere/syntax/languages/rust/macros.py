@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node, Parser, Range
 
 from codewhere.syntax.languages.rust.declarations import DeclarationLinker
+from codewhere.syntax.languages.rust.paths import AROUND
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import FUNCTION, UNKNOWN, VALUE, Binding, Call, Member
@@ -27,12 +28,12 @@ class MacroLinker(DeclarationLinker):
         self._terminator = Range((row, 0), (row, 1), end - 1, end)
         self._macro_depth = 0
 
-    def unwrapped(self, value: int) -> int:
-        return value and self.add(Call(self.add(Member(value, "unwrap", FUNCTION))))
+    def unwrapped(self, value: int, method: str = "unwrap") -> int:
+        return value and self.add(Call(self.add(Member(value, method, FUNCTION))))
 
     def on_macro_definition(self, node: Node) -> int:
         name = node.named_children[0]
-        for scope in {0, self.scope}:
+        for scope in (AROUND, self.scope):
             self.bind(self.text(name), Binding(UNKNOWN, self.symbol(name), role=VALUE), scope)
         for rule in node.named_children[1:]:
             self._calls_by_name(rule.child_by_field_name("right"))
@@ -76,7 +77,8 @@ class MacroLinker(DeclarationLinker):
             for before, name, child in zip(
                 [None, None, *children], [None, *children], children, strict=False
             ):
-                if child.type in ("token_tree", "token_repetition"):
+                is_attribute = name and name.type == "#"
+                if child.type in ("token_tree", "token_repetition") and not is_attribute:
                     pending.append(child)
                     is_call = (
                         name and name.type == "identifier" and self._source[child.start_byte] == ord("(")

@@ -1,7 +1,7 @@
 """Rust's modules, `use` trees and paths.
 
 Types and modules have the role TYPE, and what else a path can name has FUNCTION. VALUE is for
-fields and macros. Scope 0 holds what all modules of the file see: other crates, and macros.
+fields and macros.
 """
 
 from tree_sitter import Node
@@ -30,6 +30,7 @@ from codewhere.syntax.outline import ParsedFile
 
 SCOPED = ("scoped_identifier", "scoped_type_identifier")
 GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
+AROUND = 1  # the scope that all modules of the file see: it holds other crates, and macros
 PATHS = frozenset((*SCOPED, *GENERIC, "identifier", "type_identifier"))
 
 
@@ -38,39 +39,37 @@ class PathLinker(LexicalLinker):
         super().__init__(parsed, rules)
         self.types: dict[str, int] = {}  # type parameters, `Self`, and such as `Self::Item`
         self._modules: list[tuple[int, str]] = []  # the scope and the name of each one around
-        self._path_attribute: tuple[int, str] = (-1, "")  # the id of the item that has one, and its text
+        self._path_attribute = ""  # for the next module
         self._globs: list[tuple[int, list[tuple[int, str]], list[Node]]] = []
 
     def read(self, root: Node) -> None:
-        self.scopes[0].shares = modules.MACROS
-        self.open(MODULE).wildcards = (self.add(Space(modules.MACROS)),)
-        self.exports = self.scope
+        around, own = self.open(MODULE), self.scopes[0]
+        around.parent, around.shares = -1, modules.MACROS
+        own.parent, own.wildcards = AROUND, (self.add(Space(modules.MACROS)),)
+        self.scope = 0
         self._modules = [(self.scope, "")]
-        self.visit_children(root)
-        for self.scope, self._modules, segments in self._globs:
+        super().read(root)
+        for scope, around_it, segments in self._globs:
+            self.scope, self._modules = scope, around_it
             self._glob(segments)
 
     # Modules
 
     def on_attribute_item(self, node: Node) -> int:
         if self._source.startswith(b"#[path", node.start_byte):
-            value, item = node.named_children[0].child_by_field_name("value"), node.next_named_sibling
-            for _ in range(links.MANY):
-                if item and (item.type == "attribute_item" or item.is_extra):
-                    item = item.next_named_sibling
-            if value and item:
-                self._path_attribute = item.id, self.text(value).strip('"')
+            value = node.named_children[0].child_by_field_name("value")
+            self._path_attribute = self.text(value).strip('"') if value else ""
         return UNKNOWN
 
     def on_mod_item(self, node: Node) -> int:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if name is None:
             return UNKNOWN
-        path = self._path_attribute[1] if self._path_attribute[0] == node.id else ""
+        path, self._path_attribute = self._path_attribute, ""
         step = path or self.text(name).removeprefix("r#")
         if body:
             outer = self.scope
-            self.open(MODULE, name).parent = 0  # it does not see the names around it
+            self.open(MODULE, name).parent = AROUND  # it does not see the names around it
             self._modules = [*self._modules, (self.scope, step)]
             self.visit_children(body)
             self._modules = self._modules[:-1]
@@ -152,8 +151,8 @@ class PathLinker(LexicalLinker):
         if role == TYPE and name[:1].islower():
             if name in modules.STANDARD:
                 return self._crate(name)
-            if not any(bound.role == TYPE for bound in self.scopes[0].bindings.get(name, ())):
-                self.bind(name, Binding(self._crate(name), flags=ALIAS | links.PRIVATE, role=TYPE), 0)
+            if not any(bound.role == TYPE for bound in self.scopes[AROUND].bindings.get(name, ())):
+                self.bind(name, Binding(self._crate(name), flags=ALIAS | links.PRIVATE, role=TYPE), AROUND)
         return self.add(Name(self.scope, name, role))
 
     def _qualifier(self, node: Node) -> int:
@@ -206,12 +205,13 @@ class PathLinker(LexicalLinker):
         if len(segments) > 1:
             module = self._followed(self.path(segments[0], TYPE), segments[1:-1])
             self.refer(links.IMPORTS_NAME, module, segments[-1])
-            role = role & ~TYPE if name == head else role  # `use walk::walk`
+            if name == (self.text(segments[1]) if head == "self" else head):  # `use walk::walk`
+                role &= ~TYPE
             value = self.member(module, segments[-1], role)
         else:
             value = self.path(segments[0], TYPE)
             if type(self.expressions[value]) is Name:  # it may be a macro, and must not find itself
-                value = self.add(Name(0 if name == head else self.scope, head, role))
+                value = self.add(Name(AROUND if name == head else self.scope, head, role))
         self.refer(IMPORTS, value, segments[-1])
         self.bind(name, Binding(value, flags=ALIAS, role=role))
 

@@ -48,7 +48,8 @@ class PatternLinker(PathLinker):
                 return UNKNOWN
             # Through the value first, as that has the type arguments.
             holders = (value, f"{variant}.{name}"), (self.instance(named), name)
-            return self.any_of(holder and self.add(Member(holder, key, VALUE)) for holder, key in holders)
+            found = (holder and self.add(Member(holder, key, VALUE)) for holder, key in holders)
+            return self.instance(self.any_of(found))
 
         if is_tuple:
             for position, child in _positions(node, skip=2):
