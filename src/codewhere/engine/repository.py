@@ -169,7 +169,7 @@ class Repository:
 
     def _check(self) -> Check | None:
         snapshot = self.index.snapshot()
-        return snapshot and (self.watcher or self.index).check(snapshot, self.rules)
+        return (self.watcher or self.index).check(snapshot, self.rules) if snapshot else None
 
     def _start_update(self, check: Check | None) -> None:
         watcher = self.watcher

@@ -34,6 +34,7 @@ class _Seal(msgspec.Struct, array_like=True):
 
     stamp: tuple[int, int]
     digest: bytes
+    length: int
 
 
 class _Manifest(msgspec.Struct, array_like=True):
@@ -57,8 +58,8 @@ class Segment:
         self._stamps: dict[str, tuple[int, int]] = {}
         try:
             manifest = msgspec.msgpack.decode(read_sealed(self._file("files")), type=_Manifest)
-            self.postings: NDArray[np.uint64] = self._map("postings", manifest)
-            self.chunks: NDArray[np.void] = self._map("chunks", manifest)
+            self.postings: NDArray[np.uint64] = self._map("postings", np.dtype("<u8"), manifest)
+            self.chunks: NDArray[np.void] = self._map("chunks", CHUNK_ROW, manifest)
         except (FileNotFoundError, msgspec.DecodeError) as error:
             raise Damaged(f"segment {name}: {error}") from error
         self.entries = manifest.entries
@@ -81,11 +82,13 @@ class Segment:
         self._stamps[str(path)] = _stamp(path)
         return path
 
-    def _map(self, ending: str, manifest: _Manifest) -> NDArray[Any]:
+    def _map(self, ending: str, kind: np.dtype[Any], manifest: _Manifest) -> NDArray[Any]:
         path, seal = self._file(ending), manifest.seals[ending]
-        if self._stamps[str(path)] != seal.stamp and _digest(path) != seal.digest:
+        stamp = self._stamps[str(path)]
+        if stamp[0] != seal.length * kind.itemsize or (stamp != seal.stamp and _digest(path) != seal.digest):
             raise Damaged(f"{path.name} is not as it was written")
-        return np.asarray(np.load(path, mmap_mode="r"))
+        # Raw, because `np.load` parses its header with `ast`, which is not thread-safe in Python 3.11.
+        return np.asarray(np.memmap(path, kind, "r")) if seal.length else np.empty(0, kind)
 
 
 class SegmentWriter:
@@ -141,8 +144,8 @@ class SegmentWriter:
         manifest = _Manifest(entries, {})
         for ending, array in (("postings", postings), ("chunks", chunks)):
             with replacing(path := self._folder / f"{name}.{ending}", durable=True) as stream:
-                np.save(stream, array)
-            manifest.seals[ending] = _Seal(_stamp(path), _digest(path))
+                stream.write(array.view(np.uint8).data)
+            manifest.seals[ending] = _Seal(_stamp(path), _digest(path), len(array))
         write_sealed(self._folder / f"{name}.files", msgspec.msgpack.encode(manifest), durable=True)
         self._written.append(Segment(self._folder, name))
         self._start()
