@@ -62,6 +62,8 @@ def test_inheritance_traits_and_static():
                 $this->get_field_id();  //=> !WP_Widget::get_field_id
             }
         }
+        interface App extends Psr\Container {}
+        function boot(App $app) { $app->ship(); }  //=> ?ship
         class Bag implements Countable { function f() { $this->ship(); } }  //=> ?ship
     """)
 

@@ -40,7 +40,7 @@ class DeclarationLinker(CallableLinker):
         scope.generics = self.declare_templates(tags)
         for child in node.named_children:
             if child.type in ("base_clause", "class_interface_clause"):
-                self._bases(child, tags)
+                self._bases(child, tags, of_interface=node.type == "interface_declaration")
         for tag, described, member in tags:
             self._magic_member(tag, described, member)
         self.visit(node.child_by_field_name("body"))
@@ -52,18 +52,16 @@ class DeclarationLinker(CallableLinker):
     on_interface_declaration = on_trait_declaration = on_enum_declaration = on_class_declaration
     on_anonymous_class = on_class_declaration
 
-    def _bases(self, clause: Node, tags: Tags) -> None:
+    def _bases(self, clause: Node, tags: Tags, *, of_interface: bool) -> None:
         scope = self.scopes[self.scope]
-        is_interface = clause.type == "class_interface_clause"
-        for base in self._inherit(clause, links.IMPLEMENTS if is_interface else links.EXTENDS):
-            if is_interface:  # a library's interface says nothing of a method that the class lacks
+        implements = clause.type == "class_interface_clause"
+        for base in self._inherit(clause, links.IMPLEMENTS if implements else links.EXTENDS):
+            if implements or of_interface:  # a library's interface says nothing of a method that ours lacks
                 scope.bases += (self.add(links.Indexed(base)),)
-            elif self.scope in self.parents:
-                scope.bases += (base,)
             else:
                 self.parents[self.scope] = base
                 applied = [self.documented_type(described) for tag, described, _ in tags if tag == "extends"]
-                scope.bases += (base, *applied[:1])[::-1]
+                scope.bases += (*applied[:1], base)
 
     def _inherit(self, clause: Node, kind: int) -> list[int]:
         source = self.scopes[self.scope].symbol
