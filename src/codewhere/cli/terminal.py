@@ -11,7 +11,7 @@ from rich.text import Text
 
 from codewhere.engine.replies import Hit, SearchReply
 from codewhere.render.base import lines_of
-from codewhere.render.code import footer, hidden_signature, title
+from codewhere.render.code import footer, hidden_signature, neighbours, title
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -60,4 +60,6 @@ def _show_hit(console: Console, hit: Hit) -> None:
                 background_color="default",
             )
         )
+    for line in neighbours(hit):
+        console.print(_printable(line), style="dim", soft_wrap=True)
     console.print()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from codewhere.engine import indexing, replies, reporting
+from codewhere.engine.graph.api import GraphOperations
 from codewhere.engine.guard import operation
 from codewhere.engine.repository import Observer
 from codewhere.engine.workspace import Workspace
@@ -28,7 +29,7 @@ def default_root() -> str | None:
     return None
 
 
-class Engine:
+class Engine(GraphOperations):
     """Searches a root and the named repositories. Bad requests raise `CodewhereError`. Thread-safe.
 
     Without `root`, it is the `root` setting, else the git work tree that we are in, else the current folder.
@@ -75,6 +76,7 @@ class Engine:
         self.workspace.meaning.warm_up()
         if self.root:
             self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, replies.Answer())
+            self.workspace.graphs.sync_after_build(self.workspace.repository(self.root))
 
     @operation
     def search(

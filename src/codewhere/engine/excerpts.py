@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from codewhere.engine.replies import Hit
 
 # Just under 4, so that the default of 2,000 tokens stays below 8,000 bytes.
@@ -14,6 +16,8 @@ MAX_LINE_CHARACTERS = 400
 HEADING_BYTES, LINE_BYTES = 56, 7
 # The share of the budget that goes to the best hit's code before others get their headings.
 LEAD_SHARE = 0.4
+NEIGHBOUR_SHARE = 0.15
+NEIGHBOUR_LIST_BYTES, NEIGHBOUR_BYTES = 30, 10
 
 
 class Draft(NamedTuple):
@@ -28,6 +32,7 @@ def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[lis
     pattern = re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "$^")
     shown = [[_shortened(line, pattern) for line in draft.lines] for draft in drafts]
     costs = [[len(line.encode()) + LINE_BYTES for line in lines] for lines in shown]
+    room -= _fit_neighbours([draft.hit for draft in drafts], int(room * NEIGHBOUR_SHARE))
     reserved = min(sum(costs[0]), int(room * LEAD_SHARE))
     kept = 0
     for draft in drafts:
@@ -47,6 +52,21 @@ def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[lis
             draft.hit.code, draft.hit.code_line = "\n".join(lines[start:end]), draft.first_line + start
     hits = [draft.hit for draft in drafts[:kept]]
     return hits, len(drafts) - sum(bool(hit.code) for hit in hits)
+
+
+def _fit_neighbours(hits: list[Hit], room: int) -> int:
+    """Drop the lists of callers and callees that do not fit. Returns the bytes of the others."""
+    spent = 0
+    for side in ("callers", "callees"):
+        for hit in hits:
+            if found := getattr(hit, side):
+                names = (each.symbol + each.path * (each.path != hit.path) for each in found.main)
+                cost = NEIGHBOUR_LIST_BYTES + sum(len(name.encode()) + NEIGHBOUR_BYTES for name in names)
+                if spent + cost <= room:
+                    spent += cost
+                else:
+                    setattr(hit, side, UNSET)
+    return spent
 
 
 def _heading_bytes(hit: Hit) -> int:

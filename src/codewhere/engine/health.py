@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 from collections.abc import Callable
 
+from codewhere.engine.graph.state import graph_health
 from codewhere.engine.replies import Component, HealthReply
 from codewhere.engine.workspace import Workspace
 from codewhere.errors import CodewhereError
@@ -80,6 +81,7 @@ CHECKS: dict[str, Callable[[Workspace], Component]] = {
     "repositories": _repositories,
     "index": _index,
     "parsers": _parsers,
+    "graph": graph_health,
     "embeddings": _embeddings,
     "watcher": _watcher,
 }

@@ -49,6 +49,7 @@ def start(
         job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
         snapshot = repository.index.refresh(repository.rules, job, force=force)
         repository.tidy()
+        workspace.graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
         if not vectors or not workspace.meaning.model:
             return

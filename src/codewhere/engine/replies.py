@@ -53,6 +53,17 @@ class Skips(Struct):
         return cls(counts.total(), dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))))
 
 
+class Neighbour(Struct):
+    symbol: str
+    path: str
+    line: int
+
+
+class Neighbours(Struct):
+    total: int
+    main: list[Neighbour]
+
+
 class Hit(Struct, kw_only=True):
     rank: int
     score: float
@@ -67,6 +78,8 @@ class Hit(Struct, kw_only=True):
     signature: str
     code: str = ""  # the whole chunk, or the lines of it that matter most, or nothing
     code_line: int = 0  # where `code` begins
+    callers: Neighbours | UnsetType = UNSET  # of the best hits, from resolved calls
+    callees: Neighbours | UnsetType = UNSET
 
     @property
     def span(self) -> tuple[int, int]:
@@ -174,6 +187,7 @@ class GraphState(Struct):
     total_nodes: int = 0
     total_relationships: int = 0
     node_types: dict[str, int] = field(default_factory=dict)
+    pending_files: int = 0  # in graphs that are not counted yet, because they are behind
 
 
 class IndexState(Struct):

@@ -60,6 +60,8 @@ def repositories(workspace: Workspace) -> RepositoriesReply:
 
 
 def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
+    from codewhere.engine.graph.state import graph_state
+
     states = _states(workspace, repo_name)
     chunks = sum(state.total_chunks for state in states)
     vectors = sum(state.vectors_count for state in states)
@@ -74,7 +76,7 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
         knowledge_db=replies.KnowledgeState(),
-        graph_db=replies.GraphState(),
+        graph_db=graph_state(workspace, [state.path for state in states if state.snapshot]),
         index=replies.IndexState(sum(state.indexed_files for state in states), chunks),
         cache=replies.CacheState(
             model is not None,

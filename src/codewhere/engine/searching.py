@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codewhere.embedding.reranker import Reranker
 from codewhere.engine import places
 from codewhere.engine.excerpts import BYTES_PER_TOKEN, Draft, fit
+from codewhere.engine.graph.neighbours import add_neighbours
 from codewhere.engine.replies import Answer, Hit, SearchReply
 from codewhere.engine.workspace import View, Workspace, skips_of
 from codewhere.errors import CodewhereError, require_between
@@ -79,6 +80,7 @@ class Searcher:
     def _answer(self, views: list[View], request: Request) -> SearchReply:
         reply = SearchReply(query=request.query, skipped=skips_of(views), spans_repositories=len(views) > 1)
         if drafts := _definitions(views, request.query):
+            add_neighbours(self._workspace, views, [draft.hit for draft in drafts])
             return _filled(reply, drafts[: request.limit], {}, request)
         corpus = self.corpus(views)
         evidence = self.evidence(views, request)
@@ -105,6 +107,7 @@ class Searcher:
             reply.status = "weak"
             hints.insert(0, _why_weak(evidence))
         reply.hint = " ".join(filter(None, hints))
+        add_neighbours(self._workspace, views, [draft.hit for draft in drafts])
         return _filled(reply, drafts, _words_to_show(evidence), request)
 
 

@@ -7,7 +7,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from typing import NamedTuple, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from codewhere.engine.meaning import Meaning
 from codewhere.engine.replies import Answer, Skips
@@ -19,6 +20,9 @@ from codewhere.index.registry import Registry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.settings import Settings
+
+if TYPE_CHECKING:
+    from codewhere.engine.graph.access import Graphs
 
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
@@ -55,6 +59,12 @@ class Workspace:
         self.closed = False
         self._repositories: dict[str, Repository] = {}
         self._lock = threading.Lock()
+
+    @cached_property
+    def graphs(self) -> "Graphs":
+        from codewhere.engine.graph.access import Graphs
+
+        return Graphs(self)
 
     def repository(self, root: str) -> Repository:
         with self._lock:
@@ -127,6 +137,8 @@ class Workspace:
         for repository in self.opened():
             repository.unwatch()
             repository.stop()
+        if "graphs" in vars(self):
+            self.graphs.close()
         self.meaning.close()
         self.store.workers.close()
 

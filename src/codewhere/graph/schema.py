@@ -54,9 +54,9 @@ CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 INDEXES = (
     "symbols_by_name ON symbols (name)",
     "symbols_by_owner ON symbols (owner) WHERE owner IS NOT NULL",
-    "edges_by_target ON edges (target)",
+    "edges_by_target ON edges (target, certain, dispatched)",
     "external_edges_by_name ON external_edges (name)",
-    "open_calls_by_name ON open_calls (name)",
+    "open_calls_by_name ON open_calls (name, has_receiver)",
     "hierarchy_by_subtype ON hierarchy (subtype)",
     "hierarchy_by_supertype ON hierarchy (supertype)",
 )

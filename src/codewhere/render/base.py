@@ -3,13 +3,17 @@
 import json
 from collections.abc import Iterator
 from functools import singledispatch
+from importlib import import_module
 
 from codewhere.engine.replies import Answer, Failure, Message, Skips
 
 
 @singledispatch
 def lines_of(reply: object) -> Iterator[str]:
-    raise TypeError(f"{type(reply).__name__} has no text form")
+    import_module("codewhere.render.graph")  # registers its replies, which a search need not load
+    if lines_of.dispatch(type(reply)) is lines_of.dispatch(object):
+        raise TypeError(f"{type(reply).__name__} has no text form")
+    return lines_of(reply)
 
 
 def as_text(reply: object) -> str:

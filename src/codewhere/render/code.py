@@ -20,6 +20,14 @@ def hidden_signature(hit: Hit) -> str:
     return "" if hit.type == "section" or (shows_head and hit.symbol in hit.code) else hit.signature
 
 
+def neighbours(hit: Hit) -> Iterator[str]:
+    for label, found in (("called by", hit.callers), ("calls", hit.callees)):
+        if found:
+            names = (f"{safe(n.symbol)} {safe(n.path) * (n.path != hit.path)}:{n.line}" for n in found.main)
+            more = f", and {found.total - len(found.main):,} more" * (found.total > len(found.main))
+            yield f"  {label}: {', '.join(names)}{more}"
+
+
 def footer(reply: SearchReply) -> str:
     notes = []
     if reply.omitted:
@@ -40,6 +48,7 @@ def _search(reply: SearchReply) -> Iterator[str]:
             yield f"  {signature}"
         for number, line in enumerate(hit.code.split("\n") if hit.code else (), hit.code_line):
             yield f"{number} {line}" if line else str(number)
+        yield from neighbours(hit)
         yield ""
     if note := footer(reply):
         yield note

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from codewhere.server import graph_tools
 from codewhere.server.tool import Tool
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ Use {outline} to see a file's structure without reading it.{more}
 Use grep only for punctuation, regular expressions or every occurrence of a string.
 Status `weak` or `empty` means the code is probably not there: say so rather than guess. \
 After `indexing`, ask again shortly."""
-INSTRUCTIONS = GUIDANCE.format(search="search_code", outline="get_symbols", more="")
+INSTRUCTIONS = GUIDANCE.format(search="search_code", outline="get_symbols", more=graph_tools.GUIDANCE)
 
 Query = Annotated[str, "What the code does, a name, or `path:name` or `path:line` for one whole definition"]
 Limit = Annotated[int, "Most results"]
@@ -111,6 +112,7 @@ def health_check(engine: "Engine") -> object:
 TOOLS = [
     Tool(search_code),
     Tool(get_symbols),
+    *graph_tools.TOOLS,
     Tool(index_repository, "adds"),
     Tool(get_job_status),
     Tool(list_indexing_jobs),

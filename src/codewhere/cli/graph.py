@@ -1,0 +1,142 @@
+"""Commands that follow the call graph."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from codewhere.cli.common import all_option, from_here, repo_option, reporting, root_option, scope_of
+
+if TYPE_CHECKING:
+    from codewhere import Engine
+
+depth_option = click.option(
+    "--depth", type=int, default=1, show_default=True, metavar="N", help="Levels to follow."
+)
+
+
+def listing(command: Callable[..., object]) -> Callable[..., int]:
+    """For a command whose reply is a list that may be long. It gets these options as the engine names them."""
+
+    @click.option(
+        "--path",
+        multiple=True,
+        metavar="FILTER",
+        help="Only rows in a folder, substring or glob; ! excludes.",
+    )
+    @click.option("-k", "--limit", type=int, metavar="N", help="Most rows; 0 for all. Default: about 8 KB.")
+    @click.option("--offset", type=int, default=0, metavar="N", help="Rows to pass over.")
+    @repo_option
+    @all_option
+    @reporting
+    @wraps(command)
+    def run(
+        engine: "Engine", path: tuple[str, ...], repo: str | None, everywhere: bool, **others: Any
+    ) -> object:
+        return command(engine, path=",".join(path), repo_name=scope_of(repo, everywhere), **others)
+
+    return run
+
+
+def _from_here(symbol: str, engine: "Engine") -> str:
+    path, colon, rest = symbol.partition(":")
+    return from_here(path, engine.root) + colon + rest if "." in path else symbol
+
+
+@click.command()
+@click.argument("symbol")
+@depth_option
+@listing
+def usages(engine: "Engine", symbol: str, **options: Any) -> object:
+    """List who calls, extends, implements or refers to SYMBOL.
+
+    SYMBOL is name, Class.name, path:name, path:line, a file, or an external name such as os.path.join.
+    """
+    return engine.usages(_from_here(symbol, engine), **options)
+
+
+@click.command()
+@click.argument("symbol")
+@depth_option
+@listing
+def uses(engine: "Engine", symbol: str, **options: Any) -> object:
+    """List what SYMBOL calls, extends, imports or refers to."""
+    return engine.uses(_from_here(symbol, engine), **options)
+
+
+@click.command()
+@click.argument("symbol", required=False)
+@click.option(
+    "--diff",
+    "ref",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REF]",
+    help="The changes since REF, or the uncommitted ones.",
+)
+@listing
+def impact(engine: "Engine", symbol: str | None, ref: str | None, **options: Any) -> object:
+    """Show what may break if SYMBOL changes, or after a diff, and the tests that reach it."""
+    if (symbol is None) == (ref is None):
+        raise click.UsageError("Give either SYMBOL or --diff [REF].")
+    return engine.impact(symbol and _from_here(symbol, engine), ref=ref or "HEAD", **options)
+
+
+@click.command()
+@click.argument("source", metavar="FROM")
+@click.argument("target", metavar="TO")
+@repo_option
+@all_option
+@reporting
+def trace(engine: "Engine", source: str, target: str, repo: str | None, everywhere: bool) -> object:
+    """Show the shortest call paths between two symbols."""
+    return engine.trace(
+        _from_here(source, engine), _from_here(target, engine), repo_name=scope_of(repo, everywhere)
+    )
+
+
+@click.command()
+@click.argument("query")
+@click.option("-k", "--limit", type=int, default=100, show_default=True, metavar="N", help="Most rows.")
+@repo_option
+@all_option
+@reporting
+def cypher(engine: "Engine", query: str, limit: int, repo: str | None, everywhere: bool) -> object:
+    """Run a read-only Cypher query on the call graph."""
+    return engine.cypher(query, limit, repo_name=scope_of(repo, everywhere))
+
+
+@click.command()
+@repo_option
+@all_option
+@root_option
+@click.option("--json", is_flag=True, expose_value=False, help="Report an error as JSON too.")
+def edges(root: str | None, repo: str | None, everywhere: bool) -> None:
+    """Print every edge of the call graph, as JSON Lines."""
+    import msgspec
+
+    from codewhere.cli.progress import ProgressBar
+    from codewhere.engine.api import Engine
+
+    def write(edge: object) -> None:
+        try:
+            sys.stdout.buffer.write(msgspec.json.encode(edge) + b"\n")
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            raise click.exceptions.Exit from None
+
+    visible = sys.stderr.isatty() and not sys.stdout.isatty()
+    with ProgressBar(visible) as bar, Engine(root, observer=bar.update) as engine:
+        engine.export_edges(write, repo_name=scope_of(repo, everywhere))
+    with suppress(BrokenPipeError):
+        sys.stdout.buffer.flush()
+
+
+@click.group(commands=[edges])
+def export() -> None:
+    """Write the index's data out."""
+
+
+COMMANDS = [usages, uses, impact, trace, cypher, export]

@@ -1,0 +1,183 @@
+"""Which definitions differ between a commit and the snapshot. Both sides are decoded and masked alike."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from codewhere.engine.graph.access import Source
+from codewhere.engine.graph.naming import TOP_LEVEL
+from codewhere.engine.graph.replies import Change
+from codewhere.files.diff import Commit, blob_ids
+from codewhere.files.explain import explain
+from codewhere.files.read import read_bytes
+from codewhere.files.roots import work_tree
+from codewhere.files.skips import Skipped
+from codewhere.graph.queries.removed import Earlier
+from codewhere.index import derive
+from codewhere.index.content import Outline, Record
+from codewhere.index.merkle import content_key
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.store import Store
+from codewhere.storage import Damaged
+from codewhere.syntax.detect import language_of
+from codewhere.syntax.facts import Symbol
+from codewhere.syntax.links import qualified_names, symbol_keys
+
+LARGE_FILE_POINTER = b"version https://git-lfs"
+
+
+class Difference(NamedTuple):
+    changes: list[tuple[Change, int]]  # each with its symbol's key
+    earlier: dict[str, Earlier]  # the files that have lost something
+
+
+class _Part(NamedTuple):
+    """A definition, or under the key 0 a file's top level, with the text that is not in one nested in it."""
+
+    name: str
+    kind: str
+    line: int
+    text: str
+
+
+class Comparer:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._blob_ids: dict[str, dict[bytes, set[str]]] = {}  # by root and content key
+
+    def difference(self, source: Source, ref: str) -> Difference:
+        snapshot = source.snapshot
+        commit = Commit(snapshot.root, ref)
+        entries = {entry.path: entry for entry in snapshot.entries()}
+        differing = [*self._differing(snapshot, commit, entries), *_deleted(snapshot, commit, entries)]
+        before = self._records(commit, differing, snapshot.head.tree.rules.max_file_bytes)
+        difference = Difference([], {})
+        for path in sorted([*before, *_added(snapshot.root, commit, entries)]):
+            old: dict[int, _Part] = {}
+            new: dict[int, _Part] = {}
+            language, record = before.get(path, ("", Record(b"")))
+            if record.outline:
+                symbols = msgspec.msgpack.decode(record.outline, type=Outline).symbols
+                old = _parts(record.text.split("\n"), symbols)
+            if path in entries:
+                document = snapshot.document(entries[path])
+                new = _parts(document.lines, document.symbols)
+            difference.changes.extend(_compared(source.name, path, old, new))
+            if record.links and (
+                lost := {key: old[key].name if key else path for key in old if key not in new}
+            ):
+                difference.earlier[path] = Earlier(language, record.links, lost)
+        _note_renames(difference.changes)
+        return difference
+
+    def _differing(self, snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
+        known, ids = self._blob_ids.get(snapshot.root, {}), {}
+        for path, entry in entries.items():
+            if blob := commit.blobs.get(path):
+                ids[entry.key] = known.get(entry.key) or _blob_ids_of(snapshot, entry, len(blob))
+                if blob not in ids[entry.key]:
+                    yield path
+        self._blob_ids[snapshot.root] = ids
+
+    def _records(self, commit: Commit, paths: list[str], max_bytes: int) -> dict[str, tuple[str, Record]]:
+        """Each file's language and record, from the content store if that has it. None is added to it."""
+        records: dict[bytes, Record] = {}
+        files: dict[str, tuple[str, bytes]] = {}
+
+        def unknown() -> Iterator[derive.Source]:
+            for path, data in commit.contents(paths, max_bytes):
+                if data.startswith(LARGE_FILE_POINTER):
+                    continue
+                suffix, language = _suffix(path), language_of(path, data)
+                files[path] = language, (key := content_key(data, suffix, language))
+                try:
+                    outline, text, links = self._store.content.get(key, "outline, text, links")
+                    records[key] = Record(key, outline=outline, text=text, links=links)
+                except Damaged:
+                    yield derive.Source(key, suffix, language, data)
+
+        for batch in derive.derive_all(self._store.workers, unknown(), lambda: None):
+            records.update((record.key, record._replace(postings=b"")) for record in batch)
+        return {path: (language, records[key]) for path, (language, key) in files.items()}
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
+    with suppress(Skipped, FileNotFoundError):
+        data = read_bytes(snapshot.root, entry.path, snapshot.head.tree.rules.max_file_bytes)
+        if content_key(data, _suffix(entry.path), entry.language) == entry.key:
+            return blob_ids(data, length)
+    return set()  # it has changed since the snapshot, so the texts are compared
+
+
+def _deleted(snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
+    """Those that would be indexed if they were still there."""
+    for path in commit.blobs.keys() - entries.keys():
+        is_there = os.path.lexists(os.path.join(snapshot.root, path))
+        if not is_there and not explain(snapshot.root, snapshot.head.tree.rules, path):
+            yield path
+
+
+def _added(root: str, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
+    """Without the files of submodules and nested clones, which no commit of this repository holds."""
+    is_ours: dict[str, bool] = {}
+    for path in entries.keys() - commit.blobs.keys():
+        folder = posixpath.dirname(path)
+        if folder not in is_ours:
+            is_ours[folder] = work_tree(os.path.join(root, folder)) == commit.top
+        if is_ours[folder]:
+            yield path
+
+
+def _parts(lines: list[str], symbols: list[Symbol]) -> dict[int, _Part]:
+    symbols = [] if any(symbol.kind == "section" for symbol in symbols) else symbols
+    names = qualified_names(symbols)
+    shared: list[list[int]] = [[0] for _ in lines]  # a line's innermost definitions
+    for number, symbol in enumerate(symbols, 1):
+        for at in range(symbol.first_line - 1, min(symbol.last_line, len(lines))):
+            # Its first line may also hold what encloses it.
+            is_crowded = at == symbol.first_line - 1 and any(
+                n and symbols[n - 1].line == at + 1 for n in shared[at]
+            )
+            shared[at] = [*shared[at][-3:], number] if is_crowded else [number]
+    texts: list[list[str]] = [[] for _ in range(len(symbols) + 1)]
+    for line, numbers in zip(lines, shared, strict=True):
+        for number in numbers if line.strip() else ():
+            texts[number].append(line.rstrip())
+    parts = {0: _Part(TOP_LEVEL, "file", 1, "\n".join(texts[0]))}
+    for symbol, name, key, text in zip(symbols, names, symbol_keys(names), texts[1:], strict=True):
+        parts[key] = _Part(name, symbol.kind, symbol.line, "\n".join(text))
+    return parts
+
+
+def _compared(
+    repo_name: str, path: str, old: dict[int, _Part], new: dict[int, _Part]
+) -> Iterator[tuple[Change, int]]:
+    def body(part: _Part) -> str:
+        return part.text.replace(part.name.rpartition(".")[2], "")
+
+    arrivals = {body(part): part.name for key, part in new.items() if key and key not in old}
+    for key, part in (old | new).items():
+        how = "added" if key not in old else "removed" if key not in new else "modified"
+        if how != "modified" or old[key].text != part.text:
+            change = Change(
+                symbol=part.name, repo_name=repo_name, path=path, line=part.line, type=part.kind, change=how
+            )
+            change.renamed_to = arrivals.get(body(part), "") if how == "removed" else ""
+            yield change, key
+
+
+def _note_renames(changes: list[tuple[Change, int]]) -> None:
+    """A definition that left one file and came to another has moved."""
+    arrived = {change.symbol: change.path for change, key in changes if key and change.change == "added"}
+    for change, _ in changes:
+        if change.change == "removed" and not change.renamed_to and change.symbol in arrived:
+            change.renamed_to = f"{arrived[change.symbol]}:{change.symbol}"

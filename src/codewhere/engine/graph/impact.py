@@ -1,0 +1,170 @@
+"""What may break if a symbol changes, or because of the changes since a commit, and which tests reach it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from codewhere.engine.graph import naming
+from codewhere.engine.graph.access import Source
+from codewhere.engine.graph.paging import Headings, Page, fitting, size
+from codewhere.engine.graph.replies import Affected, Change, ImpactReply
+from codewhere.errors import CodewhereError
+from codewhere.graph.queries.reach import Reached, reach
+from codewhere.graph.queries.reader import Node
+from codewhere.syntax.facts import FUNCTION_KINDS
+
+if TYPE_CHECKING:
+    from codewhere.engine.graph.changes import Comparer
+
+MAX_ROWS = 60
+_URGENCY = ("removed", "modified", "assumed", "added")
+
+
+class _Start(NamedTuple):
+    source: Source
+    changes: list[Change]
+    nodes: list[Node]
+    known: Iterable[Reached] = ()
+
+
+def of_symbol(sources: list[Source], symbol: str, page: Page) -> ImpactReply:
+    meanings = naming.meanings(sources, symbol)
+    defined = [meaning for meaning in meanings if meaning.subject.nodes]
+    if not defined:
+        outside = f"{symbol!r} is not defined in the indexed code. Ask for its usages."
+        return ImpactReply(status="empty", hint=outside if meanings else naming.not_found(sources, symbol))
+    starts = []
+    for source in sources:
+        subjects = [meaning.subject for meaning in defined if meaning.source is source]
+        changes = [
+            Change(**_place(source, node, node.line), type=node.kind, change="assumed")
+            for node in (subject.nodes[0] for subject in subjects)
+        ]
+        nodes = [node for subject in subjects for node in subject.nodes]
+        members = (source.reader.inside(node) for node in nodes if node.kind not in FUNCTION_KINDS)
+        starts.append(_Start(source, changes, [*nodes, *(node for each in members for node in each)]))
+    return _reply(starts, page, naming.ambiguity(len(defined)))
+
+
+def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page) -> ImpactReply:
+    starts, errors = [], []
+    for source in sources:
+        try:
+            starts.append(_since(comparer, source, ref))
+        except CodewhereError as error:
+            errors.append((source.name, error))
+    if not starts:
+        raise errors[0][1]
+    note = " ".join(f"{name} is left out: {error.message}" for name, error in errors)[:300]
+    if not any(start.changes for start in starts):
+        hint = f"No indexed file differs from {ref[:100]}. For committed work, give an earlier ref: HEAD~1, main."
+        return ImpactReply(status="empty", hint=naming.joined(hint, note))
+    return _reply(starts, page, note)
+
+
+def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
+    from codewhere.graph.queries.removed import users_of_removed
+
+    changes, earlier = comparer.difference(source, ref)
+    files = {path: source.reader.file(path) for path in {change.path for change, _ in changes}}
+    ids = [
+        file.id | key
+        for change, key in changes
+        if (file := files[change.path]) and change.change != "removed"
+    ]
+    nodes = sorted(source.reader.nodes(ids).values(), key=lambda node: node.order)
+    known = list(users_of_removed(source.reader, source.snapshot, earlier)) if earlier else []
+    return _Start(source, [change for change, _ in changes], nodes, known)
+
+
+def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
+    admits = page.admits(start.source.snapshot for start in starts)
+    changed = sorted((c for start in starts for c in start.changes), key=lambda c: _URGENCY.index(c.change))
+    affected: list[Affected] = []
+    tests: list[Affected] = []
+    for source, _, nodes, known in starts:
+        itself = [Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family]
+        reached = [*itself, *reach(source.reader, nodes, known)]
+        functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}
+        with_tests = {each.node.path for each in reached if each.node.kind != "file"}
+        for node, depth, is_certain, line, relationship, via in reached:
+            is_detail = node.parent in functions or (node.kind == "file" and node.path in with_tests)
+            if admits(node.path) and not (node.is_test and is_detail):
+                certainty = "resolved" if is_certain else "possible"
+                row = Affected(
+                    **_place(source, node, line),
+                    depth=depth,
+                    certainty=certainty,
+                    relationship_type=relationship,
+                    via=via,
+                )
+                (tests if node.is_test else affected).append(row)
+    affected.sort(key=lambda row: (row.depth > 1, row.certainty == "possible", row.depth))
+    tests = _a_few_from_each_file_first(tests)
+    reply = ImpactReply(
+        total_changed=len(changed),
+        total_affected=len(affected),
+        total_tests=len(tests),
+        total_test_files=len({(test.repo_name, test.path) for test in tests}),
+        spans_repositories=len(starts) > 1,
+    )
+    _fill(reply, changed, affected, tests, page)
+    reply.omitted = (
+        len(changed) + len(affected) + len(tests) - len(reply.changed + reply.affected + reply.tests)
+    )
+    shown = min(
+        (
+            len(kept)
+            for kept, whole in ((reply.changed, changed), (reply.affected, affected), (reply.tests, tests))
+            if page.offset + len(kept) < len(whole)
+        ),
+        default=0,
+    )
+    reply.hint = naming.joined(
+        f"{reply.omitted:,} rows are left out, the farthest first. Narrow with a path filter, or go on with "
+        f"offset={page.offset + shown} (the command lists all with --limit 0)."
+        if shown
+        else "",
+        "" if tests or page.path else "No test reaches this through calls that can be seen.",
+        note,
+        naming.caveat(node for start in starts for node in start.nodes),
+    )
+    return reply
+
+
+def _a_few_from_each_file_first(tests: list[Affected]) -> list[Affected]:
+    """Files are what gets run, so as many as can be are named."""
+    seen: Counter[tuple[str, str]] = Counter()
+
+    def key(test: Affected) -> tuple[bool, bool]:
+        seen[test.repo_name, test.path] += 1
+        return seen[test.repo_name, test.path] > 2, test.certainty == "possible"
+
+    return sorted(sorted(tests, key=lambda test: (test.certainty == "possible", test.depth)), key=key)
+
+
+def _fill(
+    reply: ImpactReply, changed: list[Change], affected: list[Affected], tests: list[Affected], page: Page
+) -> None:
+    """Each list may take its share of the room, and what the one before it left."""
+    headings = Headings()
+    spent = 0
+
+    def cost(row: Change | Affected) -> int:
+        if isinstance(row, Change):
+            return size(row.repo_name, row.path, row.symbol, row.type, row.renamed_to) + 24
+        return size(row.repo_name, row.path, row.symbol, row.relationship_type, row.via) + 24
+
+    def test_cost(row: Affected) -> int:
+        return headings.cost(row.repo_name, row.path) + size(row.symbol) + 11
+
+    rows = page.rows(MAX_ROWS)
+    reply.changed = fitting(changed[rows], cost, page.room * 0.25)
+    spent += sum(map(cost, reply.changed))
+    reply.affected = fitting(affected[rows], cost, page.room * (0.7 if tests else 1) - spent)
+    spent += sum(map(cost, reply.affected))
+    reply.tests = fitting(tests[rows], test_cost, page.room - spent)
+
+
+def _place(source: Source, node: Node, line: int) -> dict[str, Any]:
+    return {"symbol": naming.title(node), "repo_name": source.name, "path": node.path, "line": line}

@@ -1,0 +1,130 @@
+"""Finds what a SYMBOL means in the repositories in scope, and says how far the graph can be trusted for it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from codewhere.engine import places
+from codewhere.engine.graph.access import Source
+from codewhere.engine.graph.replies import Definition
+from codewhere.engine.workspace import View
+from codewhere.errors import CodewhereError
+from codewhere.graph.queries import subjects
+from codewhere.graph.queries.incoming import Basis
+from codewhere.graph.queries.reader import Node, is_resolved
+from codewhere.graph.queries.subjects import Subject
+from codewhere.syntax.detect import role_of
+
+MAX_SYMBOL_CHARACTERS = 500
+MAX_DEFINITIONS = 10
+TOP_LEVEL = "(top level)"
+REASONS = {
+    Basis.ONE_OF_SEVERAL: "one of several",
+    Basis.THROUGH_BASE: "through a base type",
+    Basis.OVERRIDE: "override",
+    Basis.BY_NAME: "by name",
+}
+
+
+class Meaning(NamedTuple):
+    source: Source
+    subject: Subject
+
+    def definition(self) -> Definition:
+        name, nodes, is_external = self.subject
+        kind = nodes[0].kind if nodes else "external" if is_external else "undefined"
+        path, line = (nodes[0].path, nodes[0].line) if nodes else ("", 0)
+        return Definition(symbol=name, type=kind, repo_name=self.source.name, path=path, line=line)
+
+
+def title(node: Node) -> str:
+    return TOP_LEVEL if node.kind == "file" else node.qualified_name
+
+
+def checked(symbol: str) -> str:
+    symbol = symbol.strip().removesuffix("()")
+    if not 0 < len(symbol) <= MAX_SYMBOL_CHARACTERS or not symbol.isprintable():
+        hint = "Give `name`, `Class.name`, `path:name` or `path:line`."
+        raise CodewhereError("bad_argument", f"{symbol[:60]!r} cannot be a symbol.", hint)
+    return symbol
+
+
+def meanings(sources: list[Source], symbol: str) -> list[Meaning]:
+    """What is defined here wins over what is external, and that over a name that is only called."""
+    if (placed := _in_file(sources, symbol)) is not None:
+        return placed
+    for find in (subjects.defined, subjects.external, subjects.re_exported, subjects.undefined):
+        if found := [Meaning(source, each) for source in sources for each in find(source.reader, symbol)]:
+            return found
+    return _in_file(sources, f"{symbol}:") or []
+
+
+def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
+    """For `path:name`, `path:line` and `path:`. None if the symbol does not begin with a file."""
+    match = re.fullmatch(r"((?:\w:)?[^:]+):(?:(\d{1,9})(?:[-:]\d+)?|((?!:).*))", symbol)
+    views = {View(*source[:3]): source for source in sources}
+    if not match or not (files := places.files_called(list(views), match[1])):
+        return None
+    found = []
+    for view, entry in files:
+        source = views[view]
+        file = source.reader.file(entry.path)
+        assert file
+        nodes = [file]
+        if match[2]:
+            around = (
+                n for n in source.reader.in_file_of(file) if n.first_line <= int(match[2]) <= n.last_line
+            )
+            nodes = [
+                min(around, key=lambda n: (n.last_line - n.first_line, -len(n.qualified_name)), default=file)
+            ]
+        elif match[3]:
+            named = (node for each in subjects.defined(source.reader, match[3]) for node in each.nodes)
+            nodes = [node for node in named if node.path == entry.path]
+            nodes = [node for node in nodes if node.qualified_name == match[3]] or nodes
+        found += [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
+    return found
+
+
+def not_found(sources: list[Source], symbol: str) -> str:
+    name = symbol.rpartition(":")[2] or symbol
+    near = subjects.near_names([source.reader for source in sources], name)
+    hint = f"The call graph has nothing called {symbol!r}."
+    hint += f" Did you mean {', '.join(near)[:500]}?" if near else " Search for it to learn its name."
+    query = "SELECT DISTINCT language FROM files WHERE family = ''"
+    unlinked = {language for source in sources for (language,) in source.reader.execute(query)}
+    if left_out := sorted(each for each in unlinked if role_of(each) == "code" and not _is_linked(each)):
+        hint += f" It does not cover {', '.join(left_out[:8])}."
+    return hint
+
+
+def caveat(nodes: Iterable[Node]) -> str:
+    """Why the edges of these definitions say less than usual, if they do."""
+    weak = sorted({node.language for node in nodes if not is_resolved(node.language)})
+    by_name = [language for language in weak if _is_linked(language)]
+    unlinked = [language for language in weak if language not in by_name and role_of(language) == "code"]
+    notes = []
+    if by_name:
+        notes.append(
+            f"In {', '.join(by_name)}, calls are matched by name only: each is `possible`, and other uses "
+            "are not seen."
+        )
+    if unlinked:
+        notes.append(f"The call graph does not cover {', '.join(unlinked[:8])}; search for the name instead.")
+    return " ".join(notes)
+
+
+def _is_linked(language: str) -> bool:
+    from codewhere.syntax.link_rules import FOLDERS
+
+    return is_resolved(language) or (FOLDERS / language / "calls.scm").is_file()
+
+
+def ambiguity(total: int) -> str:
+    return (
+        f"{total:,} definitions have this name; `Class.name` or `path:name` picks one." if total > 1 else ""
+    )
+
+
+def joined(*notes: str) -> str:
+    return " ".join(filter(None, notes))

@@ -1,0 +1,95 @@
+"""The main callers and callees of search hits. A search never waits for a large graph."""
+
+import math
+import time
+from contextlib import suppress
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from codewhere.engine.replies import Hit, Neighbour, Neighbours
+from codewhere.engine.repository import Repository
+from codewhere.engine.workspace import View, Workspace
+from codewhere.errors import CodewhereError
+from codewhere.graph.queries.reader import CALLS, is_test_file
+from codewhere.graph.schema import KEY_BITS, KEY_MASK
+from codewhere.graph.store import Behind
+from codewhere.index.progress import Cancelled
+from codewhere.index.snapshot import Snapshot
+from codewhere.storage import Damaged
+from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
+
+HITS = 3
+NAMES = 3
+MAX_BEHIND_FILES = 300
+SERVER_WAIT_SECONDS = 2
+
+_DEFINITION = f"""
+SELECT symbols.id FROM files CROSS JOIN symbols WHERE path = ? AND name = ? AND first_line <= ? AND last_line >= ?
+AND symbols.id BETWEEN files.id << {KEY_BITS} AND files.id << {KEY_BITS} | {KEY_MASK} ORDER BY line LIMIT 1
+"""
+# A caller is shown at its call, and a callee at its definition.
+_CALLERS, _CALLEES = (
+    f"""
+    SELECT path, language, coalesce(qualified_name, '(top level)'), {line}, count(*) FROM edges
+    CROSS JOIN files ON files.id = {other} >> {KEY_BITS} LEFT JOIN symbols ON symbols.id = {other}
+    WHERE {own} = ? AND {other} != {own} AND type = {CALLS} AND certain GROUP BY {other}
+    """
+    for own, other, line in (("target", "source", "min(edges.line)"), ("source", "target", "symbols.line"))
+)
+
+
+def add_neighbours(workspace: Workspace, views: list[View], hits: list[Hit]) -> None:
+    """Fill `callers` and `callees` of the best hits, from resolved calls."""
+    wanted = [hit for hit in hits[:HITS] if hit.type in FUNCTION_KINDS or hit.type in TYPE_KINDS]
+    for view in views:
+        if own := [hit for hit in wanted if hit.repo_name == view.name]:
+            with suppress(Behind, Damaged, Cancelled, CodewhereError):  # a graph request reports these
+                _add(workspace, view, own)
+
+
+def _add(workspace: Workspace, view: View, hits: list[Hit]) -> None:
+    memory = workspace.graphs.memory(view.snapshot, "neighbours")
+    if new := [hit for hit in hits if (hit.path, hit.lines, hit.symbol) not in memory]:
+        try:
+            _look_up(workspace, view, new, memory)
+        except Behind:
+            catch_up(workspace, view.repository, view.snapshot)
+            _look_up(workspace, view, new, memory)
+    for hit in hits:
+        hit.callers, hit.callees = memory[hit.path, hit.lines, hit.symbol]
+
+
+def catch_up(workspace: Workspace, repository: Repository, snapshot: Snapshot) -> None:
+    """Sync a graph that is a little behind, once for a snapshot. A server starts on the others."""
+    graphs = workspace.graphs
+    memory = graphs.memory(snapshot, "catching up")
+    if "tried" in memory:
+        return
+    memory["tried"] = True
+    if graphs.of(repository).pending(snapshot) <= MAX_BEHIND_FILES:
+        deadline = time.monotonic() + SERVER_WAIT_SECONDS if workspace.resident else math.inf
+        graphs.start_sync(repository).wait(deadline, workspace.observer)
+    elif workspace.resident:
+        graphs.sync_later(repository, snapshot)
+
+
+def _look_up(workspace: Workspace, view: View, hits: list[Hit], memory: dict[object, Any]) -> None:
+    graph = workspace.graphs.of(view.repository)
+    if not graph.database.path.exists():
+        raise Behind
+    with graph.reading(view.snapshot) as connection:
+        for hit in hits:
+            first, last = hit.span
+            found = connection.execute(_DEFINITION, (hit.path, hit.symbol, last, first)).fetchall()
+            memory[hit.path, hit.lines, hit.symbol] = [
+                _main(connection.execute(query, found[0]).fetchall()) if found else UNSET
+                for query in (_CALLERS, _CALLEES)
+            ]
+
+
+def _main(rows: list[tuple[str, str, str, int, int]]) -> Neighbours | UnsetType:
+    """Not tests, then those with the most calls."""
+    rows.sort(key=lambda row: (is_test_file(row[0], row[1]), -row[4], row[0], row[3]))
+    main = [Neighbour(name, path, line or 1) for path, _, name, line, _ in rows[:NAMES]]
+    return Neighbours(len(rows), main) if rows else UNSET

@@ -1,0 +1,90 @@
+"""Which rows of a long list go into a reply."""
+
+import math
+from collections.abc import Callable, Iterable
+from itertools import compress
+from typing import NamedTuple, TypeVar
+
+from codewhere.errors import require_between
+from codewhere.index.snapshot import Snapshot
+
+Item = TypeVar("Item")
+
+# What a reply's rows may take as text. The rest of 8,000 bytes is for its heading and its hint.
+ROOM_BYTES = 6900
+DEFAULT_ROWS = 50
+
+
+class Page(NamedTuple):
+    """With no `limit`, as many rows as suit an agent's reply. A limit of 0 means all."""
+
+    limit: int | None = None
+    offset: int = 0
+    path: str = ""  # a filter
+
+    def checked(self) -> "Page":
+        require_between("limit", self.limit or 0, 0)
+        require_between("offset", self.offset, 0)
+        return self
+
+    @property
+    def room(self) -> float:
+        return ROOM_BYTES if self.limit is None else math.inf
+
+    def rows(self, default: int = DEFAULT_ROWS) -> slice:
+        count = default if self.limit is None else self.limit
+        return slice(self.offset, self.offset + count if count else None)
+
+    def admits(self, snapshots: Iterable[Snapshot]) -> Callable[[str], bool]:
+        """Whether a file passes the filter, which means what it does in a search. "" is what is external."""
+        if not self.path.strip():
+            return lambda path: True
+        from codewhere.search.filters import _items, _matching
+
+        paths = ["", *(entry.path for snapshot in snapshots for entry in snapshot.entries())]
+        spellings = [f"/{path.lower()}" for path in paths]
+        wanted: set[str] = set()
+        unwanted: set[str] = set()
+        patterns = _items(self.path)
+        for pattern in patterns:
+            matches = compress(paths, _matching(pattern.removeprefix("!"), spellings))
+            (unwanted if pattern.startswith("!") else wanted).update(matches)
+        only_excludes = all(pattern.startswith("!") for pattern in patterns)
+        return ((set(paths) if only_excludes else wanted) - unwanted).__contains__
+
+    def advice(self, shown: int, total: int, noun: str) -> str:
+        if self.offset >= total > 0:
+            return f"There are only {total:,} {noun}; lower the offset."
+        if self.offset + shown >= total:
+            return ""
+        return (
+            f"{total - self.offset - shown:,} more {noun} are left out. Narrow with a path filter, or go on "
+            f"with offset={self.offset + shown} (the command lists all with --limit 0)."
+        )
+
+
+def fitting(items: Iterable[Item], cost: Callable[[Item], int], room: float) -> list[Item]:
+    """The first items that fit, and at least one."""
+    kept: list[Item] = []
+    for item in items:
+        room -= cost(item)
+        if room < 0 and kept:
+            break
+        kept.append(item)
+    return kept
+
+
+def size(*texts: object) -> int:
+    return sum(len(str(text).encode()) + 2 for text in texts)
+
+
+class Headings:
+    """The cost of headings, each of which is written once."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[object, ...]] = set()
+
+    def cost(self, *parts: object) -> int:
+        is_new = parts not in self._seen
+        self._seen.add(parts)
+        return size(*parts) * is_new

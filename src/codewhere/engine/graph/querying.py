@@ -1,0 +1,140 @@
+"""Runs Cypher on a copy of the graphs in scope, which is made when a snapshot is first queried."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from blake3 import blake3
+
+from codewhere.engine.graph.access import Source
+from codewhere.engine.graph.replies import QueryReply
+from codewhere.engine.repository import Task
+from codewhere.engine.workspace import Workspace
+from codewhere.errors import CodewhereError
+from codewhere.graph.cypher import worker
+from codewhere.graph.cypher.statement import SCHEMA, Statement
+from codewhere.graph.cypher.tables import write_tables
+from codewhere.graph.queries.elements import Elements
+from codewhere.graph.queries.reader import Reader
+from codewhere.graph.store import Behind
+from codewhere.index.progress import Progress
+from codewhere.index.root_index import DERIVED
+from codewhere.index.workers import WorkerLost, Workers
+from codewhere.storage import locked, make_private
+
+QUERY_SECONDS = 10
+START_SECONDS = 5
+LOAD_SECONDS = 1800
+
+_DIALECT = {
+    "shortestpath": "Write (a)-[:CALLS* SHORTEST 1..10]->(b) in place of shortestPath.",
+    "| ": "In place of a list comprehension, write properties(nodes(p), 'name') or list_transform.",
+}
+
+
+class Cypher:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        # Their own, because a memory limit stays with a process.
+        self._workers = Workers()
+        self._turns = threading.Semaphore(2)
+        self._lock = threading.Lock()
+        self._loading: dict[Path, Task[None]] = {}
+        self._joined: set[Path] = set()
+
+    def close(self) -> None:
+        """A copy of several graphs is not kept, since clearing one of them would not remove it."""
+        self._workers.close()
+        for path in self._joined:
+            with suppress(OSError):
+                path.unlink()
+
+    def query(self, sources: list[Source], statement: Statement, limit: int, deadline: float) -> QueryReply:
+        path = self._database(sources, deadline)
+        table = self._run(path, statement, limit)
+        columns = statement.columns if len(statement.columns) == len(table.columns) else table.columns
+        if any(column.endswith("*") for column in columns):
+            columns = table.columns
+        rows = table.rows
+        reply = QueryReply(query=statement.text, total_results=len(rows), omitted=table.total - len(rows))
+        reply.results = [dict(zip(columns, row, strict=True)) for row in rows]
+        if not rows:
+            reply.status, reply.hint = "empty", f"The query matched nothing. {SCHEMA}"
+        elif reply.omitted:
+            reply.hint = (
+                f"{reply.omitted:,} more rows are left out. Narrow the query, raise the limit or use SKIP."
+            )
+        return reply
+
+    def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
+        too_costly = CodewhereError(
+            "query_too_costly",
+            f"The query was stopped: it needs over {QUERY_SECONDS} s or {worker.MAX_RESIDENT_BYTES >> 20} MB.",
+            "Give nodes labels and names, bound paths as in [:CALLS*1..4], and join all patterns.",
+        )
+        try:
+            with self._turns:
+                seconds = QUERY_SECONDS + START_SECONDS
+                return self._workers.call(
+                    seconds, worker.run, str(path), statement.text, limit, QUERY_SECONDS
+                )
+        except OSError:  # replaced by another process, or damaged
+            with suppress(OSError):
+                path.unlink()
+            raise Behind from None
+        except (WorkerLost, MemoryError):
+            self._workers.close()
+            raise too_costly from None
+        except RuntimeError as error:
+            cause = " ".join(str(error).split("\n")[0].split())
+            if cause.startswith(("Interrupted", "Buffer manager", "std::bad_alloc")):
+                self._workers.close()  # gives the memory back
+                raise too_costly from None
+            tips = [tip for sign, tip in _DIALECT.items() if sign in statement.text.lower()]
+            raise CodewhereError(
+                "bad_query", cause[:600].rstrip(".") + ".", " ".join([*tips, SCHEMA])
+            ) from None
+
+    def _database(self, sources: list[Source], deadline: float) -> Path:
+        first = sources[0]
+        key = blake3(repr([(source.name, source.snapshot.id) for source in sources]).encode()).hexdigest(8)
+        path = (
+            first.snapshot.folder / DERIVED / ("cypher" if len(sources) == 1 else "joined") / f"{key}.graph"
+        )
+        if not path.exists():
+            with self._lock:
+                self._loading = {at: task for at, task in self._loading.items() if not task.finished.is_set()}
+                task = self._loading.get(path) or first.repository.start(
+                    lambda job: self._load(sources, path, job)
+                )
+                self._loading[path] = task
+                self._joined.update([path] if len(sources) > 1 else [])
+            self._workspace.graphs.wait(first.repository, task, deadline)
+        return path
+
+    def _load(self, sources: list[Source], path: Path, progress: Progress) -> None:
+        def graphs() -> Iterator[tuple[str, Elements]]:
+            for name, repository, snapshot, _ in sources:  # this thread needs connections of its own
+                with self._workspace.graphs.of(repository).reading(snapshot) as connection:
+                    yield name, Elements(Reader(connection))
+
+        progress.begin("linking", 0)
+        with locked(path.parent.with_suffix(".lock"), progress.tick):
+            if path.exists():
+                return
+            shutil.rmtree(path.parent, ignore_errors=True)
+            make_private(folder := path.parent / "tables")
+            try:
+                statements = write_tables(folder, graphs(), progress)
+                self._workers.call(LOAD_SECONDS, worker.load, str(folder), path.name, statements)
+                (folder / path.name).replace(path)
+            except (WorkerLost, RuntimeError, MemoryError, ImportError) as error:
+                message = (
+                    f"The graph could not be loaded for Cypher ({str(error)[:300] or 'its worker ended'})."
+                )
+                raise CodewhereError("worker_failed", message, "Check free memory and disk space.") from None
+            finally:
+                self._workers.close()
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,48 @@
+"""The graph's part in the status and in the health check. Neither starts a large build."""
+
+from collections import Counter
+
+from codewhere.engine.graph.neighbours import catch_up
+from codewhere.engine.replies import Component, GraphState
+from codewhere.engine.workspace import Workspace
+from codewhere.graph.cypher import worker
+from codewhere.graph.queries.elements import count_elements
+from codewhere.graph.queries.reader import Reader
+from codewhere.graph.store import Behind
+from codewhere.index.workers import WorkerLost
+from codewhere.storage import Damaged
+
+
+def graph_state(workspace: Workspace, roots: list[str]) -> GraphState:
+    state, labels = GraphState(enabled=True), Counter[str]()
+    for repository in map(workspace.repository, roots):
+        if not (snapshot := repository.index.snapshot()):
+            continue
+        graph, memory = workspace.graphs.of(repository), workspace.graphs.memory(snapshot, "state")
+        try:
+            if "counts" not in memory:
+                catch_up(workspace, repository, snapshot)
+                with graph.reading(snapshot) as connection:
+                    memory["counts"] = count_elements(Reader(connection))
+            labels += memory["counts"][0]
+            state.total_relationships += memory["counts"][1]
+        except (Behind, Damaged):
+            state.pending_files += graph.pending(snapshot)
+    state.total_nodes, state.node_types = labels.total(), dict(labels.most_common())
+    return state
+
+
+def graph_health(workspace: Workspace) -> Component:
+    try:
+        version = workspace.store.workers.call(30, worker.version)
+    except (WorkerLost, ImportError, RuntimeError) as error:
+        remedy = "Reinstall codewhere. Ladybug needs OpenSSL 3; all but query_graph works without it."
+        return Component(False, f"the Cypher engine does not load: {str(error)[:200]}", remedy)
+    repositories = map(workspace.repository, workspace.roots())
+    snapshots = ((each, each.index.snapshot()) for each in repositories)
+    try:
+        pending = sum(workspace.graphs.of(each).pending(snapshot) for each, snapshot in snapshots if snapshot)
+    except Damaged as error:
+        return Component(False, f"it was damaged, and has been dropped ({error})", "Run `codewhere index`.")
+    linked = f"{pending:,} files are linked on next use" if pending else "up to date"
+    return Component(True, f"{linked}; Cypher by Ladybug {version}")

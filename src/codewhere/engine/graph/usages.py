@@ -1,0 +1,196 @@
+"""Who uses a symbol. All usages are counted and ordered as arrays; only those shown become objects."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from codewhere.engine.graph import listing, naming
+from codewhere.engine.graph.access import Source
+from codewhere.engine.graph.naming import Meaning
+from codewhere.engine.graph.paging import Headings, Page, size
+from codewhere.engine.graph.replies import Definition, Usage, UsagesReply
+from codewhere.graph.queries import subjects
+from codewhere.graph.queries.incoming import OVERRIDES, USE_TYPES, Basis, Numbers, Uses, uses_of
+from codewhere.graph.queries.reader import AMONG, IMPORTS, Node, is_test_file
+from codewhere.graph.queries.subjects import Subject
+from codewhere.graph.schema import KEY_BITS, KEY_MASK
+
+MAX_CODE_CHARACTERS = 140
+SHARED = -1  # in place of a definition's number
+
+
+class _Level(NamedTuple):
+    """One repository's usages at one depth."""
+
+    source: Source
+    depth: int
+    subjects: list[Subject]
+    uses: Uses
+    definition: Numbers  # for each use
+    is_doubtful: Numbers
+
+
+def usages(sources: list[Source], symbol: str, depth: int, page: Page) -> UsagesReply:
+    reply = UsagesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
+    meanings = naming.meanings(sources, symbol)
+    if not meanings:
+        reply.status, reply.hint = "empty", naming.not_found(sources, symbol)
+        return reply
+    definitions = [meaning.definition() for meaning in meanings]
+    levels = [level for source in sources for level in _levels(source, meanings, definitions, depth)]
+    ranking = sorted(range(len(meanings)), key=lambda at: _rank(meanings[at], definitions[at]))
+    ranks = np.append(np.argsort(ranking), SHARED)
+    levels = [level._replace(definition=ranks[level.definition]) for level in levels]
+    order = _ordered(levels, page)
+    headings = Headings()
+
+    def cost(row: Usage) -> int:
+        heading = headings.cost(row.definition, row.depth, row.certainty, row.repo_name, row.path)
+        return (
+            heading
+            + size(row.line_number, row.caller, row.relationship_type, row.reason, row.via, row.code)
+            + 8
+        )
+
+    rows = _rows(levels, order[:, page.rows()])
+    reply.usages = listing.fill(reply, [definitions[at] for at in ranking], rows, cost, page)
+    reply.total_usages = order.shape[1]
+    reply.omitted = reply.total_usages - len(reply.usages)
+    nodes = [node for meaning in meanings for node in meaning.subject.nodes]
+    if not reply.total_usages:
+        reply.status, reply.hint = "empty", _why_unused(nodes, definitions)
+    reply.hint = naming.joined(
+        reply.hint,
+        page.advice(len(reply.usages), reply.total_usages, "usages"),
+        naming.ambiguity(len(meanings)),
+        naming.caveat(nodes),
+        _namesakes(sources, symbol) if nodes else "",
+    )
+    return reply
+
+
+def _rank(meaning: Meaning, definition: Definition) -> tuple[bool, int]:
+    return any(node.is_test for node in meaning.subject.nodes), definition.possible - definition.total
+
+
+def _levels(
+    source: Source, meanings: list[Meaning], definitions: list[Definition], depth: int
+) -> Iterator[_Level]:
+    """Also counts each definition's usages. What lies beyond a possible usage is only possible."""
+    origins = [at for at, meaning in enumerate(meanings) if meaning.source is source]
+    asked = [meanings[at].subject for at in origins]
+    doubts = [False] * len(asked)
+    seen = {node.id for subject in asked for node in subject.nodes}
+    for level in range(1, depth + 1):
+        if not asked:
+            return
+        uses = uses_of(source.reader, asked)
+        if level > 1:
+            uses = uses.select((uses.type != OVERRIDES) & (uses.type != IMPORTS))
+        meant = [{origins[at] for at in group} for group in uses.groups]
+        owners = np.array([min(each) if len(each) == 1 else SHARED for each in meant])[uses.group]
+        doubtful = (uses.basis > Basis.EXTERNAL) | np.array([doubts[g[0]] for g in uses.groups])[uses.group]
+        counts = (
+            np.bincount(part, minlength=len(meant)).tolist() for part in (uses.group, uses.group[doubtful])
+        )
+        for numbers, total, possible in zip(meant, *counts, strict=True):
+            for number in numbers:
+                definitions[number].total += total
+                definitions[number].possible += possible
+        yield _Level(source, level, asked, uses, owners, doubtful.astype(np.int64))
+        if level < depth:
+            onward = (owners != SHARED) & (uses.source & KEY_MASK != 0) & (uses.type != OVERRIDES)
+            users: dict[int, tuple[bool, int]] = {}
+            for doubt, origin, user in sorted(
+                zip(*(a[onward].tolist() for a in (doubtful, owners, uses.source)), strict=True)
+            ):
+                if user not in seen:
+                    users.setdefault(user, (doubt, origin))
+            seen.update(users)
+            nodes = sorted(source.reader.nodes(users).values(), key=lambda node: node.order)
+            asked = [Subject(node.qualified_name, (node,)) for node in nodes]
+            doubts, origins = [users[n.id][0] for n in nodes], [users[n.id][1] for n in nodes]
+
+
+def _ordered(levels: list[_Level], page: Page) -> Numbers:
+    """The level and the row of each usage that passes the filter. Definitions take turns, so that one
+    with many usages does not hide the others."""
+    admits = page.admits(level.source.snapshot for level in levels if level.depth == 1) if page.path else None
+    parts = []
+    for number, (source, depth, _, uses, definition, doubtful) in enumerate(levels):
+        ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
+        query = f"SELECT path, language FROM files WHERE id {AMONG} ORDER BY id"
+        files = source.reader.execute(query, (json.dumps(ids.tolist()),)).fetchall()
+        keys = [(is_test_file(path, language), path) for path, language in files]
+        file_rank = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[file_of_use]
+        tier = ((doubtful * 8 + uses.basis) * 2 + (uses.type == IMPORTS)) << 32 | file_rank
+        rows = np.lexsort((uses.line << 4 | uses.type, tier, definition))
+        if admits:
+            rows = rows[np.array([admits(path) for path, _ in files], bool)[file_of_use[rows]]]
+        owner = definition[rows]
+        turn = np.arange(len(rows)) - np.searchsorted(owner, owner)
+        stage = (depth * 2 + doubtful[rows]) * 2 + ((owner >= naming.MAX_DEFINITIONS) | (owner == SHARED))
+        parts.append(np.stack((np.full(len(rows), number), rows, stage << 40 | turn)))
+    table = np.concatenate(parts, axis=1)
+    return table[:2, np.argsort(table[2], kind="stable")]
+
+
+def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
+    callers = [
+        level.source.reader.nodes(level.uses.source[chosen[1, chosen[0] == number]].tolist())
+        for number, level in enumerate(levels)
+    ]
+    for number, row in chosen.T.tolist():
+        source, depth, asked, uses, definition, doubtful = levels[number]
+        group, user, line, kind, basis = uses.columns[:, row].tolist()
+        caller = callers[number][user]
+        entry = source.snapshot.entry(caller.path)
+        assert entry
+        code = source.snapshot.document(entry).lines[line - 1].strip()
+        used = asked[uses.groups[group][0]].name
+        yield Usage(
+            caller=naming.title(caller),
+            caller_file=os.path.join(source.snapshot.root, caller.path.replace("/", os.sep)),
+            repo_name=source.name,
+            path=caller.path,
+            line_number=line,
+            relationship_type=USE_TYPES[kind],
+            certainty="possible" if doubtful[row] else Basis(basis).certainty,
+            reason=naming.REASONS.get(basis, ""),
+            depth=depth,
+            via=used if depth > 1 else "",
+            definition=None if definition[row] == SHARED else int(definition[row]),
+            code=_excerpt(code, subjects.parts_of(used)[-1]),
+        )
+
+
+def _excerpt(code: str, name: str) -> str:
+    if len(code) <= MAX_CODE_CHARACTERS:
+        return code
+    start = max(0, min(code.find(name) - MAX_CODE_CHARACTERS // 3, len(code) - MAX_CODE_CHARACTERS))
+    end = start + MAX_CODE_CHARACTERS
+    return "…" * (start > 0) + code[start:end] + "…" * (end < len(code))
+
+
+def _why_unused(nodes: list[Node], definitions: list[Definition]) -> str:
+    if any(definition.total for definition in definitions):
+        return "No usage passes the path filter."
+    if naming.caveat(nodes):
+        return "No usage was found."
+    if all(node.kind in ("field", "property", "variable", "constant") for node in nodes):
+        return (
+            "No usage was found. Reads through a receiver of unknown type are not seen, so also grep for it."
+        )
+    return (
+        "Nothing here uses it, and no call of unknown target has its name. It may still be reached "
+        "unseen: by the language, a framework, a decorator, a string, a template or another project."
+    )
+
+
+def _namesakes(sources: list[Source], symbol: str) -> str:
+    names = sorted({each.name for source in sources for each in subjects.external(source.reader, symbol)})
+    others = [name for name in names if name != symbol]
+    return f"External things of that name are not listed: {', '.join(others[:3])[:200]}." if others else ""

@@ -1,0 +1,1 @@
+"""Read-only Cypher over a copy of the graph in Ladybug."""

@@ -1,0 +1,103 @@
+"""Lets a query through only if it does nothing but read the graph.
+
+Ladybug's read-only mode still reads and writes files and loads libraries, so the text is checked.
+"""
+
+import re
+from typing import NamedTuple
+
+from codewhere.errors import CodewhereError
+
+MAX_CHARACTERS = 10_000
+SCHEMA = (
+    "Nodes File, Module, Class, Interface, Function, Method, Variable, ExternalFunction, ExternalClass, "
+    "ExternalModule have name, qualified_name, file_path, start_line, end_line, language, repo_name, "
+    "is_test. Edges CALLS, IMPORTS, EXTENDS, IMPLEMENTS, BELONGS_TO, REFERENCES have line and certainty "
+    "(resolved, possible, external)."
+)
+
+_TOKEN = r"""(?xs)
+    (?P<space> (?: \s | //[^\n\r]* | /\*.*?\*/ )+ )
+  | (?P<quoted> '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" | `[^`]*` )
+  | (?P<unclosed> ['"`] | /\* )
+  | (?P<word> [A-Za-z_][A-Za-z0-9_]* )
+  | (?P<other> \d+ (?:[eE]-?\d+)? | . )
+"""
+_OPENING = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN"}
+# The clauses that may follow a reading one. All other statements are refused by their first word.
+_REFUSED = {"CALL", "LOAD", "CREATE", "MERGE", "SET", "DELETE", "DETACH", "REMOVE", "COPY", "FOREACH"}
+_ENDING_COLUMNS = {"ORDER", "SKIP", "LIMIT", "UNION"}
+_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+
+
+class Statement(NamedTuple):
+    text: str
+    columns: list[str]  # as the query spells them; Ladybug would call `count(*)` COUNT_STAR()
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+
+
+def checked(query: str) -> Statement:
+    """Comments are taken out, so that Ladybug cannot see one end at another place than we do."""
+    if len(query) > MAX_CHARACTERS:
+        raise CodewhereError(
+            "query_too_long", f"The query has over {MAX_CHARACTERS:,} characters.", "Shorten it."
+        )
+    tokens = [
+        _Token(str(match.lastgroup), " " if match.lastgroup == "space" else match[0])
+        for match in re.finditer(_TOKEN, query.encode(errors="replace").decode())
+    ]
+    while tokens and tokens[-1].text in (" ", ";"):
+        tokens.pop()
+    solid = [token for token in tokens if token.kind != "space"]
+    if not solid:
+        raise CodewhereError("empty_query", "The query is empty.", SCHEMA)
+    if "\0" in query or any(token.kind == "unclosed" for token in solid):
+        raise CodewhereError("bad_query", "A string, a name or a comment is not closed.", "Close it.")
+    if solid[0].text.upper() not in _OPENING:
+        raise _refusal(f"A query cannot begin with {solid[0].text[:40]}.")
+    for token in solid:
+        if token.text == ";":
+            raise _refusal("Only one statement can be run at a time.")
+        if token.text == "$":
+            raise CodewhereError(
+                "bad_query", "Parameters are not supported.", "Write the value in its place."
+            )
+        if token.text.upper() in _REFUSED:
+            raise _refusal(f"{token.text.upper()} is not allowed. If it is a name, put it in backticks.")
+    return Statement(_in_dialect(tokens), _columns(tokens))
+
+
+def _refusal(message: str) -> CodewhereError:
+    hint = "The graph is read-only. Use MATCH, OPTIONAL MATCH, WHERE, WITH, UNWIND, RETURN and UNION."
+    return CodewhereError("read_only", message, hint)
+
+
+def _in_dialect(tokens: list[_Token]) -> str:
+    """Neo4j's `type(r)` is `label(r)` here."""
+    texts = [token.text for token in tokens]
+    return "".join(
+        "label" if text.lower() == "type" and texts[at + 1 : at + 2] == ["("] else text
+        for at, text in enumerate(texts)
+    ).strip()
+
+
+def _columns(tokens: list[_Token]) -> list[str]:
+    columns: list[str] = []
+    depth, before = 0, ""
+    for _, text in tokens:
+        word = text.upper() if depth == 0 and before not in (".", "AS") else ""
+        depth += _NESTING.get(text, 0)
+        before = before if text == " " else text.upper()
+        if word == "RETURN" or (columns and word == ","):
+            columns.append("")
+        elif columns and word in _ENDING_COLUMNS:
+            break
+        elif columns and word in ("AS", "DISTINCT"):
+            columns[-1] = ""
+        elif columns:
+            columns[-1] += text
+    return [column.strip().strip("`") if "." not in column else column.strip() for column in columns]

@@ -1,0 +1,117 @@
+"""The only code that runs Ladybug. It runs in a worker process, which a query may bring down."""
+
+import math
+import os
+import sys
+import threading
+import time
+from contextlib import chdir
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import ladybug
+
+POOL_BYTES = 512 << 20
+MAX_RESIDENT_BYTES = 1 << 30
+ADDRESS_BYTES = 4 << 30  # reserved for the database, and not touched
+MAX_RESULT_CHARACTERS = 50_000_000
+
+_HIDDEN = {"_ID", "_SRC", "_DST", "id"}
+_RENAMED = {"_LABEL": "label", "_NODES": "nodes", "_RELS": "relationships"}
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    rows: list[list[Any]]
+    total: int
+
+
+def load(folder: str, name: str, statements: list[str]) -> None:
+    """Create the database `name` in `folder`, from the files there."""
+    import ladybug
+
+    with (
+        chdir(folder),
+        ladybug.Database(name, max_num_threads=2, max_db_size=ADDRESS_BYTES * 4) as database,
+        ladybug.Connection(database) as connection,
+    ):
+        connection.execute("BEGIN TRANSACTION")
+        for statement in statements:
+            connection.execute(statement)
+        connection.execute("COMMIT")
+
+
+def run(path: str, text: str, limit: int, seconds: float) -> Table:
+    """Raises `RuntimeError` with Ladybug's message, and `OSError` if the database cannot be opened."""
+    _limit_memory()
+    connection = _connect(path)
+    connection.set_query_timeout(int(seconds * 1000))
+    result = connection.execute(text)
+    assert not isinstance(result, list)
+    with result:
+        rows: list[list[Any]] = []
+        room = MAX_RESULT_CHARACTERS
+        while len(rows) < limit and result.has_next():
+            rows.append(_plain(result.get_next()))
+            if (room := room - len(str(rows[-1]))) < 0:
+                raise MemoryError
+        return Table(result.get_column_names(), rows, result.get_num_tuples())
+
+
+def version() -> str:
+    import ladybug
+
+    return str(ladybug.Database.get_version())
+
+
+@lru_cache(maxsize=1)
+def _connect(path: str) -> "ladybug.Connection":
+    import ladybug
+
+    try:
+        database = ladybug.Database(
+            path, read_only=True, buffer_pool_size=POOL_BYTES, max_db_size=ADDRESS_BYTES, max_num_threads=2
+        )
+    except RuntimeError as error:
+        raise OSError(str(error)) from None
+    return ladybug.Connection(database)
+
+
+@cache
+def _limit_memory() -> None:
+    """Strings and lists are allocated outside Ladybug's pool, so the whole process is watched."""
+    import psutil
+
+    if sys.platform == "linux":
+        import resource
+
+        # Stops one huge allocation, which could fill the memory between two looks.
+        for kind, most in (
+            (resource.RLIMIT_DATA, ADDRESS_BYTES + 2 * MAX_RESIDENT_BYTES),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            soft, hard = resource.getrlimit(kind)
+            resource.setrlimit(kind, (most if soft == resource.RLIM_INFINITY else min(soft, most), hard))
+
+    def watch() -> None:
+        process = psutil.Process()
+        while process.memory_info().rss < MAX_RESIDENT_BYTES:
+            time.sleep(0.05)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it, and without Ladybug's own ids."""
+    if isinstance(value, dict):
+        hidden = _HIDDEN if "_LABEL" in value else ()
+        return {_RENAMED.get(key, str(key)): _plain(each) for key, each in value.items() if key not in hidden}
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    return int(value) if str(value).lstrip("-").isdigit() else str(value)  # a sum comes as a Decimal

@@ -1,0 +1,1 @@
+"""Questions to a stored graph. Answering them loads neither the resolver nor a parser."""

@@ -1,0 +1,81 @@
+"""The shortest chains of calls from one set of definitions to another."""
+
+import heapq
+from collections.abc import Collection, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from codewhere.graph.queries.incoming import Basis
+from codewhere.graph.queries.outgoing import links_from
+from codewhere.graph.queries.reader import CALLS, REFERENCES, Node, Reader
+from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
+
+MAX_LENGTH = 25
+DETOUR = 2  # how many calls longer than the shortest a path may be
+MAX_TRIED = 20_000
+
+End = Node | str  # a definition, or an external name
+
+
+class Hop(NamedTuple):
+    source: Node
+    line: int
+    target: End
+    is_certain: bool
+
+
+def call_paths(
+    reader: Reader, starts: Collection[Node], ends: Collection[End], *, guessing: bool
+) -> Iterator[list[Hop]]:
+    """Shortest first. With `guessing`, possible calls count, as does passing a function as a value."""
+    distance: dict[End, int] = dict.fromkeys(starts, 0)
+    arriving: dict[End, dict[Node, Hop]] = {}
+    frontier, depth, longest = list(starts), 0, MAX_LENGTH
+    while frontier and depth < longest:
+        depth += 1
+        hops = sorted(_hops(reader, frontier, guessing), key=lambda hop: (not hop.is_certain, hop.line))
+        frontier = []
+        for hop in hops:
+            arriving.setdefault(hop.target, {}).setdefault(hop.source, hop)
+            if hop.target in ends:
+                longest = min(longest, depth + DETOUR)
+            elif hop.target not in distance and isinstance(hop.target, Node):
+                distance[hop.target] = depth
+                frontier.append(hop.target)
+
+    # Backwards from the ends, always extending the path that can turn out shortest.
+    queue: list[tuple[int, int, int, int, list[Hop]]] = []
+    turn = count()
+
+    def extend(end: End, path: list[Hop]) -> None:
+        for hop in sorted(arriving.get(end, {}).values(), key=lambda hop: hop.source.order):
+            length = distance[hop.source] + 1 + len(path)
+            if length <= longest and all(hop.source != later.source for later in path):
+                doubts = sum(not each.is_certain for each in (hop, *path))
+                heapq.heappush(queue, (length, doubts, -len(path), next(turn), [hop, *path]))
+
+    for end in ends:
+        extend(end, [])
+    for _ in range(MAX_TRIED):
+        if not queue:
+            return
+        path = heapq.heappop(queue)[-1]
+        if distance[path[0].source]:
+            extend(path[0].source, path)
+        else:
+            yield path
+
+
+def _hops(reader: Reader, sources: list[Node], guessing: bool) -> Iterator[Hop]:
+    for source in sources:
+        if source.kind in TYPE_KINDS:
+            yield from (Hop(source, source.line, node, True) for node in reader.constructors(source.id))
+        elif guessing and source.kind in FUNCTION_KINDS:
+            nested = (node for node in reader.inside(source) if node.parent == source.id)
+            yield from (Hop(source, node.line, node, False) for node in nested)
+    for source, line, kind, target, basis in links_from(reader, sources):
+        is_certain = basis <= Basis.EXTERNAL
+        if kind == CALLS and (is_certain or guessing):
+            yield Hop(source, line, target, is_certain)
+        elif kind == REFERENCES and guessing and isinstance(target, Node) and target.kind not in TYPE_KINDS:
+            yield Hop(source, line, target, False)

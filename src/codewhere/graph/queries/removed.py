@@ -1,0 +1,112 @@
+"""Who still uses definitions that are gone. The stored graph has lost those edges, so the files that
+mention them are resolved again, in a project that has the definitions back."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from codewhere.graph.project import EXISTS, SURFACE, offers
+from codewhere.graph.queries.reach import Reached
+from codewhere.graph.queries.reader import Node, Reader
+from codewhere.graph.resolver import Resolver
+from codewhere.graph.rows import lookup_hash
+from codewhere.graph.schema import EDGE_TYPES, KEY_MASK
+from codewhere.index.snapshot import Snapshot
+from codewhere.syntax.link_rules import link_rules
+from codewhere.syntax.links import decode_header
+
+MAX_RESOLVED_FILES = 1000
+
+
+class Earlier(NamedTuple):
+    """A file as it was, and what it has lost since: by key, which is 0 for the whole file."""
+
+    language: str
+    links: bytes
+    lost: dict[int, str]  # qualified names
+
+
+class _Restored:
+    def __init__(self, reader: Reader, snapshot: Snapshot, earlier: Mapping[str, Earlier]) -> None:
+        self._reader, self._snapshot, self._earlier = reader, snapshot, earlier
+        self.root_name = os.path.basename(snapshot.root)
+        self.languages = {entry.path: entry.language for entry in snapshot.entries()}
+        self.offered: dict[str, set[str]] = {}
+        for path, file in earlier.items():
+            self.languages[path] = file.language
+            if rules := link_rules(file.language):
+                for offer in offers(path, decode_header(file.links), rules):
+                    self.offered.setdefault(offer, set()).add(path)
+
+    def links(self, path: str) -> bytes:
+        if path in self._earlier:
+            return self._earlier[path].links
+        entry = self._snapshot.entry(path)
+        return self._snapshot.links(entry) if entry else b""
+
+    def text(self, path: str) -> str:
+        entry = self._snapshot.entry(path)
+        return "\n".join(self._snapshot.document(entry).lines) if entry else ""
+
+    def offering(self, offer: str) -> Sequence[str]:
+        rows = self._reader.execute(
+            "SELECT path FROM offers JOIN files ON id = file WHERE offer = ?", (offer,)
+        )
+        return sorted({path for (path,) in rows} | self.offered.get(offer, set()))
+
+
+def users_of_removed(reader: Reader, snapshot: Snapshot, earlier: Mapping[str, Earlier]) -> Iterator[Reached]:
+    project = _Restored(reader, snapshot, earlier)
+    resolver = Resolver(project)
+    names = {name.rpartition(".")[2] for file in earlier.values() for key, name in file.lost.items() if key}
+    is_file_lost = any(0 in file.lost for file in earlier.values())
+    paths = [
+        path
+        for path in _dependants(reader, earlier, project)
+        if is_file_lost or any(map(project.text(path).__contains__, names))
+    ]
+    for path in paths[:MAX_RESOLVED_FILES]:
+        file = reader.file(path)
+        assert file
+        nodes = {node.id & KEY_MASK: node for node in (file, *reader.in_file_of(file))}
+        for source, line, kind, (target_path, key), certain, _ in resolver.resolve(path).edges:
+            name = earlier[target_path].lost.get(key) if target_path in earlier else None
+            if name and source in nodes:
+                if path in earlier:  # that was its earlier text, which may have been put right since
+                    word = name.rpartition(".")[2] if key else os.path.basename(name).partition(".")[0]
+                    line = _mention(project.text(path), nodes, source, word)
+                if line:
+                    yield Reached(nodes[source], 1, certain, line, EDGE_TYPES[kind], name)
+    for lost in earlier.values():
+        if rules := link_rules(lost.language):
+            for key in filter(None, lost.lost):
+                yield from _callers_by_name(reader, lost.lost[key], rules.family)
+
+
+def _dependants(reader: Reader, earlier: Mapping[str, Earlier], project: _Restored) -> list[str]:
+    lookups = [*project.offered, *(kind + path for path in earlier for kind in (EXISTS, SURFACE))]
+    hashes = set(map(lookup_hash, lookups))
+    rows = reader.execute("SELECT path, hashes FROM lookups JOIN files ON id = file ORDER BY path")
+    return [
+        path for path, asked in rows if path in earlier or not hashes.isdisjoint(memoryview(asked).cast("I"))
+    ]
+
+
+def _mention(text: str, nodes: dict[int, Node], source: int, word: str) -> int:
+    """The first line of the source's own that still has the name, or 0."""
+    node, lines = nodes[source], text.split("\n")
+    own = set(range(node.first_line, (node.last_line if source else len(lines)) + 1))
+    for child in nodes.values():
+        if child.parent == node.id:
+            own.difference_update(range(child.first_line, child.last_line + 1))
+    return next((at for at in sorted(own) if re.search(rf"\b{re.escape(word)}\b", lines[at - 1])), 0)
+
+
+def _callers_by_name(reader: Reader, name: str, family: str) -> Iterator[Reached]:
+    owner, _, own_name = name.rpartition(".")
+    query = "SELECT source, min(line) FROM open_calls WHERE name = ? AND has_receiver >= ? GROUP BY source"
+    lines = dict(reader.execute(query, (own_name, bool(owner))))
+    for node in reader.nodes(lines).values():
+        if node.family == family:
+            yield Reached(node, 1, False, lines[node.id], "CALLS", name)

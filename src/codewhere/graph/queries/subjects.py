@@ -1,0 +1,96 @@
+"""From a name as users write it to the definitions, or the external things, that it means."""
+
+import re
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from codewhere.graph.queries.reader import ECHO_KINDS, Node, Reader
+
+_SEPARATORS = re.compile(r"::|->|[.#\\/]")
+
+
+class Subject(NamedTuple):
+    """One definition with its overloads and prototypes, or with no `nodes` a name that is not defined here."""
+
+    name: str
+    nodes: tuple[Node, ...] = ()
+    is_external: bool = False
+
+
+def parts_of(symbol: str) -> list[str]:
+    return [part for part in _SEPARATORS.split(symbol) if part] or [symbol]
+
+
+def subjects_of(nodes: list[Node]) -> list[Subject]:
+    groups: dict[tuple[str, str], list[Node]] = {}
+    first_group: dict[tuple[str, str], list[Node]] = {}
+    for node in sorted(nodes, key=lambda node: (node.kind in ECHO_KINDS, node.order)):
+        group = first_group.get((node.family, node.qualified_name)) if node.kind in ECHO_KINDS else None
+        group = group or groups.setdefault((node.path, node.qualified_name), [])
+        group.append(node)
+        first_group.setdefault((node.family, node.qualified_name), group)
+    return [Subject(group[0].qualified_name, tuple(group)) for group in groups.values()]
+
+
+def defined(reader: Reader, symbol: str) -> list[Subject]:
+    """For `name`, `Class.name` or `module.name`. A class also has the members that it inherits."""
+    *qualifiers, name = parts_of(symbol)
+    if whole := reader.named(symbol):
+        return subjects_of(whole)
+    named = reader.named(name)
+    exact = [node for node in named if _ends_with(_address(node)[:-1], qualifiers)]
+    if exact or not named:
+        return subjects_of(exact)
+    inherited: list[Node] = []
+    for owner in (node for each in defined(reader, ".".join(qualifiers)) for node in each.nodes):
+        bases = set(reader.related(owner.id, upwards=True))
+        members = [node for node in named if node.owner in bases]
+        hidden = {base for node in members for base in reader.counterparts(node, upwards=True)}
+        inherited += [node for node in members if node not in hidden and node not in inherited]
+    return subjects_of(inherited)
+
+
+def re_exported(reader: Reader, symbol: str) -> list[Subject]:
+    """For `package.name`, where the definition lies deeper in that package."""
+    *qualifiers, name = parts_of(symbol)
+    outermost = (node for node in reader.named(name) if not node.is_member)
+    return subjects_of([node for node in outermost if set(qualifiers) <= set(_address(node))])
+
+
+def external(reader: Reader, symbol: str) -> list[Subject]:
+    parts = parts_of(symbol)
+    rows = reader.execute("SELECT DISTINCT full_name FROM external_edges WHERE name = ?", (parts[-1],))
+    names = sorted(name for (name,) in rows if _ends_with(parts_of(name.replace(":", ".")), parts))
+    return [Subject(name, is_external=True) for name in names]
+
+
+def undefined(reader: Reader, symbol: str) -> list[Subject]:
+    """A name that is called, although nothing is known to have it."""
+    is_called = reader.execute("SELECT 1 FROM open_calls WHERE name = ? LIMIT 1", (symbol,)).fetchall()
+    return [Subject(symbol)] if is_called and not reader.named(symbol) else []
+
+
+def near_names(readers: list[Reader], symbol: str) -> list[str]:
+    name = parts_of(symbol)[-1]
+    if same := sorted((node for reader in readers for node in reader.named(name)), key=lambda n: n.order):
+        return list(dict.fromkeys(f"{node.path}:{node.qualified_name}" for node in same))[:5]
+    # A slip seldom spoils both ends of a name, and comparing with every name would take a second.
+    query = """SELECT DISTINCT name FROM {} WHERE length(name) BETWEEN ?1 / 2 AND ?1 * 2
+        AND (lower(substr(name, 1, 2)) = ?2 OR lower(substr(name, -2)) = ?3 OR ?1 < 5)"""
+    values = len(name), name[:2].lower(), name[-2:].lower()
+    names = sorted(
+        known
+        for reader in readers
+        for table in ("symbols", "(SELECT DISTINCT name FROM external_edges)")
+        for (known,) in reader.execute(query.format(table), values)
+    )
+    spellings = {known.lower(): known for known in names}
+    return [spellings[near] for near in get_close_matches(name.lower(), spellings, 5, 0.7)]
+
+
+def _address(node: Node) -> list[str]:
+    return [*node.path.rsplit(".", 1)[0].split("/"), *parts_of(node.qualified_name)]
+
+
+def _ends_with(parts: list[str], ending: list[str]) -> bool:
+    return parts[max(0, len(parts) - len(ending)) :] == ending

@@ -1,0 +1,127 @@
+"""Usages, dependencies, impact, call paths and query results."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from codewhere.engine.graph import replies
+from codewhere.engine.graph.replies import Affected, GraphAnswer, Row
+from codewhere.render.base import count, lines_of, safe
+
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+
+def _file(reply: GraphAnswer, repo_name: str, path: str) -> str:
+    return f"[{repo_name}] {safe(path)}" if reply.spans_repositories else safe(path)
+
+
+def _marks(row: Row) -> str:
+    marks = [f"via {row.via}"] * bool(row.via)
+    if row.certainty == "possible":
+        marks.append(f"possible, {row.reason}" if row.reason else "possible")
+    return f" ({'; '.join(marks)})" if marks else ""
+
+
+def _by_definition(
+    reply: replies.SymbolAnswer,
+    rows: Sequence[AnyRow],
+    noun: str,
+    lines: Callable[[list[AnyRow]], Iterator[str]],
+) -> Iterator[str]:
+    groups: dict[int | None, list[AnyRow]] = {}
+    for row in rows:
+        groups.setdefault(row.definition, []).append(row)
+    for number, each in enumerate(reply.definitions):
+        place = _file(reply, each.repo_name, each.path) + f":{each.line}" * bool(each.path)
+        possible = f", {each.possible:,} only possible" if each.possible else ""
+        heading = f"{each.type} {safe(each.symbol) if each.type != 'file' else ''} {place}"
+        yield f"{' '.join(heading.split())}: {count(each.total, noun)}{possible}"
+        yield from lines(groups.get(number, []))
+    if hidden := reply.total_definitions - len(reply.definitions):
+        yield f"and {count(hidden, 'more definition')}"
+    if None in groups:
+        yield "could be any of several:"
+        yield from lines(groups[None])
+
+
+@lines_of.register
+def _usages(reply: replies.UsagesReply) -> Iterator[str]:
+    def lines(rows: list[replies.Usage]) -> Iterator[str]:
+        for place, usages in groupby(rows, lambda row: _file(reply, row.repo_name, row.path)):
+            yield f" {place}"
+            for usage in usages:
+                how = "" if usage.relationship_type == "CALLS" else f" {usage.relationship_type.lower()}"
+                yield f"  {usage.line_number} {safe(usage.caller)}{how}{_marks(usage)}: {usage.code}"
+
+    yield from _by_definition(reply, reply.usages, "usage", lines)
+
+
+@lines_of.register
+def _dependencies(reply: replies.DependenciesReply) -> Iterator[str]:
+    def lines(rows: list[replies.Dependency]) -> Iterator[str]:
+        for row in rows:
+            if not row.is_external:
+                name = "" if row.target == row.target_path else f" {safe(row.target)}"
+                place = f"{safe(row.target_path)}:{row.target_line}"
+                yield f"  {row.relationship_type.lower()}{name} {place}{_marks(row)}"
+        if outside := [safe(row.target) for row in rows if row.is_external]:
+            yield f"  external: {', '.join(outside)}"
+
+    yield from _by_definition(reply, reply.dependencies, "target", lines)
+    if reply.unresolved:
+        yield f"also calls, with unknown targets: {', '.join(map(safe, reply.unresolved))}"
+
+
+@lines_of.register
+def _impact(reply: replies.ImpactReply) -> Iterator[str]:
+    def heading(title: str, shown: int, total: int) -> str:
+        return f"{title}: {total:,}" + (f" ({shown:,} shown)" if shown < total else "")
+
+    if not reply.total_changed:
+        return
+    yield heading("changed", len(reply.changed), reply.total_changed)
+    for change in reply.changed:
+        what = "" if change.change == "assumed" else f" {change.change}"
+        kind = "" if change.type == "file" else f" {change.type}"
+        now = f", now {safe(change.renamed_to)}" if change.renamed_to else ""
+        yield f"  {_file(reply, change.repo_name, change.path)}:{change.line}{what}{kind} {safe(change.symbol)}{now}"
+    yield heading("affected", len(reply.affected), reply.total_affected)
+    for row in reply.affected:
+        marks = [f"depth {row.depth}"] * (row.depth > 1) + ["possible"] * (row.certainty == "possible")
+        link = f"{safe(row.symbol)} {row.relationship_type.lower()} {safe(row.via)}"
+        yield (
+            f"  {_file(reply, row.repo_name, row.path)}:{row.line} {link}"
+            + f" ({', '.join(marks)})" * bool(marks)
+        )
+    files = f", in {count(reply.total_test_files, 'file')}" * bool(reply.total_tests)
+    yield heading("tests", len(reply.tests), reply.total_tests) + files
+    by_file: dict[str, list[Affected]] = {}
+    for test in reply.tests:
+        by_file.setdefault(_file(reply, test.repo_name, test.path), []).append(test)
+    for place, tests in by_file.items():
+        names = (safe(test.symbol) + " (possible)" * (test.certainty == "possible") for test in tests)
+        yield f"  {place}: {', '.join(names)}"
+
+
+@lines_of.register
+def _trace(reply: replies.TraceReply) -> Iterator[str]:
+    for number, path in enumerate(reply.paths, 1):
+        yield f"path {number}, {count(len(path) - 1, 'call')}:"
+        for step in path:
+            place = f"{_file(reply, step.repo_name, step.path)}:{step.line}" if step.path else "outside:"
+            verb = "may call" if step.certainty == "possible" else "calls"
+            yield f"  {place} {safe(step.symbol)}" + f", line {step.call_line} {verb}" * bool(step.call_line)
+
+
+@lines_of.register
+def _query(reply: replies.QueryReply) -> Iterator[str]:
+    def cell(value: object) -> str:
+        return safe(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    if reply.omitted:
+        yield f"{reply.total_results:,} of {count(reply.total_results + reply.omitted, 'row')}"
+    if reply.results:
+        yield "\t".join(map(cell, reply.results[0]))
+    for row in reply.results:
+        yield "\t".join(map(cell, row.values()))

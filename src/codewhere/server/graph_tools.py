@@ -1,0 +1,76 @@
+"""The full tool set's tools for the call graph."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from codewhere.graph.cypher.statement import SCHEMA
+from codewhere.server.tool import Tool
+
+if TYPE_CHECKING:
+    from codewhere import Engine
+
+GUIDANCE = "\nUse find_usages for who calls something, and find_impact after edits for what may break."
+
+Symbol = Annotated[str, "name, Class.name, path:name or path:line"]
+RepoName = Annotated[str, "As in search_code"]
+Depth = Annotated[int, "Levels"]
+PathFilter = Annotated[str, "Filter"]
+Offset = Annotated[int | None, "Rows to skip"]
+
+
+def find_usages(
+    engine: "Engine",
+    symbol_name: Symbol,
+    repo_name: RepoName = "",
+    depth: Depth = 1,
+    path: PathFilter = "",
+    offset: Offset = None,
+) -> object:
+    """Who calls, extends or refers to a symbol, also an external one. Guesses are marked `possible`."""
+    return engine.usages(symbol_name, depth=depth, repo_name=repo_name, path=path, offset=offset or 0)
+
+
+def find_dependencies(
+    engine: "Engine",
+    symbol_name: Symbol,
+    repo_name: RepoName = "",
+    depth: Depth = 1,
+    path: PathFilter = "",
+    offset: Offset = None,
+) -> object:
+    """What a function, class or file calls and uses."""
+    return engine.uses(symbol_name, depth=depth, repo_name=repo_name, path=path, offset=offset or 0)
+
+
+def find_impact(
+    engine: "Engine",
+    ref: Annotated[str, "A git commit"] = "HEAD",
+    repo_name: RepoName = "",
+    path: PathFilter = "",
+    offset: Offset = None,
+) -> object:
+    """What uncommitted changes, or those since ref, may break, and which tests reach them."""
+    return engine.impact(ref=ref, repo_name=repo_name, path=path, offset=offset or 0)
+
+
+def trace_calls(
+    engine: "Engine",
+    source: Annotated[str, "A symbol"],
+    target: Annotated[str, "A symbol"],
+    repo_name: RepoName = "",
+) -> object:
+    """Shortest call paths from source to target."""
+    return engine.trace(source, target, repo_name=repo_name)
+
+
+def query_graph(
+    engine: "Engine",
+    cypher_query: Annotated[str, "Cypher"],
+    limit: Annotated[int, "Most rows"] = 100,
+    repo_name: RepoName = "",
+) -> object:
+    return engine.cypher(cypher_query, limit, repo_name=repo_name)
+
+
+query_graph.__doc__ = f"Read-only Cypher. {SCHEMA}"
+
+TOOLS = [Tool(each) for each in (find_usages, find_dependencies, find_impact, trace_calls, query_graph)]
