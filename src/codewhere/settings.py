@@ -11,7 +11,7 @@ from msgspec import Meta
 from codewhere.errors import CodewhereError
 
 PREFIX = "CODEWHERE_"
-ENVIRONMENT_ONLY = frozenset({"openai_key"})
+ENVIRONMENT_ONLY = frozenset({"http_key", "openai_key"})
 DEFAULT_BUDGET = 2000
 SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 
@@ -36,6 +36,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     allow_remote: Annotated[
         bool, Meta(description="Must be `1` before code goes to an address that is not loopback.")
     ] = False
+    http_key: Annotated[
+        str, Meta(description="The bearer key for HTTP; made and stored if unset. Environment only.")
+    ] = ""
+    http_hosts: Annotated[
+        str, Meta(description="Comma-separated names by which clients or a proxy reach the HTTP server.")
+    ] = ""
     max_files: Annotated[Count, Meta(description="A root with more files is refused.")] = 500_000
     max_file_bytes: Annotated[Count, Meta(description="Larger files are skipped and counted.")] = 8 << 20
     workers: Annotated[

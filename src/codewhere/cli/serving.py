@@ -8,6 +8,7 @@ from codewhere.cli.common import all_option, repo_option, root_option, scope_of
 
 if TYPE_CHECKING:
     from codewhere.server.app import Format, ToolSet
+    from codewhere.server.session import Session
 
 
 @click.command()
@@ -23,8 +24,19 @@ if TYPE_CHECKING:
     show_default=True,
     help="Compact text for agents, or JSON for programs.",
 )
-def serve(root: str | None, tools: "ToolSet", reply_format: "Format") -> None:
-    """Run the MCP server on standard input and output."""
+@click.option(
+    "--http", "address", metavar="[HOST:]PORT", help="Serve at /mcp, behind a key. Default host: 127.0.0.1."
+)
+@click.option(
+    "--allow",
+    multiple=True,
+    metavar="DIR",
+    help="Read only under these folders and the root. Repeats. With --http, the default is the root alone.",
+)
+def serve(
+    root: str | None, tools: "ToolSet", reply_format: "Format", address: str | None, allow: tuple[str, ...]
+) -> None:
+    """Run the MCP server, on standard input and output or over HTTP."""
     from codewhere.files.roots import server_root
     from codewhere.server.app import serve_stdio
     from codewhere.server.session import Session
@@ -33,7 +45,24 @@ def serve(root: str | None, tools: "ToolSet", reply_format: "Format") -> None:
     settings = load_settings()
     if given := root or settings.root:
         server_root(given)  # a wrong folder is refused now, not at the first call
-    serve_stdio(Session(settings, root), tools, reply_format)
+    if address is None:
+        serve_stdio(Session(settings, root, allow or None), tools, reply_format)
+    else:
+        _serve_http(address, Session(settings, root, allow), tools, reply_format)
+
+
+def _serve_http(address: str, session: "Session", tools: "ToolSet", reply_format: "Format") -> None:
+    from codewhere.hosting.site import Site
+    from codewhere.server.http import serve_http
+
+    workspace = session.engine().workspace
+    site = Site(address, session.settings)
+    readable = ", ".join(workspace.fence.folders or ["none; add some with --allow DIR"])
+    click.echo(f"Serving MCP at {site.url}/mcp\nThe bearer key is in {site.key.source}", err=True)
+    click.echo(f"Root: {workspace.root or 'none'}. Readable folders: {readable}.", err=True)
+    if not site.is_loopback:
+        click.echo("Traffic is not encrypted. Put a TLS proxy in front of this address.", err=True)
+    serve_http(site, session, tools, reply_format)
 
 
 @click.command()

@@ -35,6 +35,7 @@ class Engine(GraphOperations):
     Without `root`, it is the `root` setting, else the git work tree that we are in, else the current folder.
     A `resident` engine, as in a server, adds vectors in the background, and answers `indexing`
     rather than wait more than 20 seconds. `observer` is called while a caller waits for a build.
+    If `allowed` is given, even empty, nothing outside those folders and the root is indexed, read or listed.
     """
 
     def __init__(
@@ -44,11 +45,12 @@ class Engine(GraphOperations):
         settings: Settings | None = None,
         resident: bool = False,
         observer: Observer = lambda progress: None,
+        allowed: Sequence[str] | None = None,
     ) -> None:
         settings = settings or load_settings()
         given = settings.root if root is None else os.fspath(root)
         chosen = (server_root if resident else checked_root)(given) if given else default_root()
-        self.workspace = Workspace(settings, chosen, resident, observer)
+        self.workspace = Workspace(settings, chosen, resident, observer, allowed)
 
     def __enter__(self) -> Self:
         return self

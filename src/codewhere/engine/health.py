@@ -29,7 +29,7 @@ def _data_folder(workspace: Workspace) -> Component:
 
 
 def _repositories(workspace: Workspace) -> Component:
-    named = workspace.registry.named()
+    named = workspace.named()
     if lost := [str(registration.name) for registration in named if not os.path.isdir(registration.root)]:
         remedy = "Put it back, or forget it with `codewhere repos remove NAME`."
         return Component(False, f"the folder of {', '.join(lost[:20])} is gone", remedy)

@@ -74,18 +74,18 @@ def finish(workspace: Workspace, task: Task[None]) -> JobReply:
 
 
 def job(workspace: Workspace, job_id: str) -> JobReply:
-    return JobReply(**msgspec.structs.asdict(workspace.jobs.get(job_id)))
+    return JobReply(**msgspec.structs.asdict(workspace.job(job_id)))
 
 
 def jobs(workspace: Workspace, limit: int) -> JobsReply:
     require_between("limit", limit, 1)
-    records = workspace.jobs.all()
+    records = [record for record in workspace.jobs.all() if workspace.fence.holds(record.repo_path)]
     records.sort(key=lambda record: record.status not in OPEN)
     return JobsReply(total_jobs=len(records), jobs=records[:limit])
 
 
 def cancel(workspace: Workspace, job_id: str) -> Message:
-    record = workspace.jobs.get(job_id)
+    record = workspace.job(job_id)
     if record.status not in OPEN:
         return Message(message=f"Job {job_id} had already ended: {record.status}.")
     workspace.jobs.request_cancel(job_id)

@@ -10,13 +10,14 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from codewhere.engine.fence import Fence
 from codewhere.engine.meaning import Meaning
 from codewhere.engine.replies import Answer, Skips
 from codewhere.engine.repository import Observer, Outdated, Repository, StillIndexing, mending
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
-from codewhere.index.jobs import JobProgress, Jobs
-from codewhere.index.registry import Registry
+from codewhere.index.jobs import JobProgress, JobRecord, Jobs
+from codewhere.index.registry import Registration, Registry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.settings import Settings
@@ -46,9 +47,17 @@ def skips_of(views: Sequence[View]) -> Skips:
 
 
 class Workspace:
-    def __init__(self, settings: Settings, root: str | None, resident: bool, observer: Observer) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        root: str | None,
+        resident: bool,
+        observer: Observer,
+        allowed: Sequence[str] | None,
+    ) -> None:
         self.settings = settings
         self.root = root
+        self.fence = Fence(root, allowed)
         self.resident = resident
         self.observer = observer
         self.store = Store(settings)
@@ -67,6 +76,8 @@ class Workspace:
         return Graphs(self)
 
     def repository(self, root: str) -> Repository:
+        """The only way to a folder's files and index, and so the place where the fence is enforced."""
+        self.fence.require(root)
         with self._lock:
             if root not in self._repositories:
                 self._repositories[root] = Repository(root, self.store, self.registry, self.jobs)
@@ -84,7 +95,17 @@ class Workspace:
 
     def folder(self, path: str) -> str:
         """The real path of a folder that may be indexed. A relative one starts at the root."""
-        return checked_root(os.path.join(self.root or "", os.path.expanduser(path)))
+        whole = os.path.join(self.root or "", os.path.expanduser(path))
+        self.fence.require(whole)  # first, so that no error tells what exists outside
+        return checked_root(whole)
+
+    def named(self) -> list[Registration]:
+        return [registration for registration in self.registry.named() if self.fence.holds(registration.root)]
+
+    def job(self, job_id: str) -> JobRecord:
+        record = self.jobs.get(job_id)
+        self.fence.require(record.repo_path)
+        return record
 
     def deadline(self) -> float:
         return time.monotonic() + SERVER_PATIENCE_SECONDS if self.resident else math.inf
@@ -102,11 +123,11 @@ class Workspace:
         return [self.repository(root) for root in roots]
 
     def roots(self, repo_name: str | None = None) -> list[str]:
-        own = [self.root, *self.added] if self.root else []
+        own = [self.root, *filter(self.fence.holds, self.added)] if self.root else []
         if repo_name and repo_name != ALL:
             return [self._root_called(repo_name, own)]
         if repo_name == ALL or not own:
-            own += [registration.root for registration in self.registry.named()]
+            own += [registration.root for registration in self.named()]
         return list(dict.fromkeys(own))
 
     def answer(
@@ -169,7 +190,7 @@ class Workspace:
         return next(working, JobProgress.of(pending.progress))
 
     def _root_called(self, name: str, own: list[str]) -> str:
-        if registration := self.registry.by_name(name):
+        if (registration := self.registry.by_name(name)) and self.fence.holds(registration.root):
             return registration.root
         names = {self.registry.name_for(root): root for root in own}
         if name in names:
@@ -177,7 +198,7 @@ class Workspace:
         for path in {os.path.join(root, os.path.expanduser(name)) for root in own or [""]}:
             if os.path.isabs(path) and os.path.isdir(path) and self._is_in_reach(os.path.realpath(path)):
                 return checked_root(path)
-        known = [*names, *(str(registration.name) for registration in self.registry.named())]
+        known = [*names, *(str(registration.name) for registration in self.named())]
         shown = get_close_matches(name, known) or list(dict.fromkeys(known))[:20]
         raise CodewhereError(
             "unknown_repository",
@@ -188,6 +209,8 @@ class Workspace:
 
     def _is_in_reach(self, folder: str) -> bool:
         """A named repository, one in scope, or the top of a worktree of one in scope."""
+        if not self.fence.holds(folder):
+            return False
         if folder in self.roots(ALL):
             return True
         shared = common_git_dir(folder) if os.path.lexists(os.path.join(folder, ".git")) else None

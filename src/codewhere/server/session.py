@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -27,8 +28,9 @@ logger = logging.getLogger(__name__)
 
 
 class Session:
-    def __init__(self, settings: Settings, root: str | None) -> None:
+    def __init__(self, settings: Settings, root: str | None, allowed: Sequence[str] | None = None) -> None:
         self.settings = settings
+        self._allowed = allowed
         self._root = root or settings.root or None
         self._settled = False
         self._asking = anyio.Lock()
@@ -47,17 +49,23 @@ class Session:
                 elif answer is None:
                     return False
                 self._root = _first_folder(answer)
-            if not self._settled:
-                self._settled = True
-                threading.Thread(target=self._warm_up, daemon=True).start()
+            self.start()
         return True
+
+    def start(self) -> None:
+        """Go on with the root as it is now, and ask no client for one."""
+        if not self._settled:
+            self._settled = True
+            threading.Thread(target=self._warm_up, daemon=True).start()
 
     def engine(self) -> "Engine":
         with self._starting:
             if self._engine is None:
                 from codewhere import Engine
 
-                self._engine = Engine(self._root, settings=self.settings, resident=True)
+                self._engine = Engine(
+                    self._root, settings=self.settings, resident=True, allowed=self._allowed
+                )
             return self._engine
 
     def close(self) -> None:
