@@ -19,7 +19,7 @@ depth_option = click.option(
 
 
 def listing(command: Callable[..., object]) -> Callable[..., int]:
-    """For a command whose reply is a list that may be long. It gets these options as the engine names them."""
+    """For a command whose reply may be a long list. It gets these options as the engine names them."""
 
     @click.option(
         "--path",

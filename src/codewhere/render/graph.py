@@ -83,9 +83,10 @@ def _impact(reply: replies.ImpactReply) -> Iterator[str]:
     yield heading("changed", len(reply.changed), reply.total_changed)
     for change in reply.changed:
         what = "" if change.change == "assumed" else f" {change.change}"
-        kind = "" if change.type == "file" else f" {change.type}"
+        is_whole_file = change.type == "file" and change.change != "modified"
+        name = "file" if is_whole_file else f"{change.type} {safe(change.symbol)}".removeprefix("file ")
         now = f", now {safe(change.renamed_to)}" if change.renamed_to else ""
-        yield f"  {_file(reply, change.repo_name, change.path)}:{change.line}{what}{kind} {safe(change.symbol)}{now}"
+        yield f"  {_file(reply, change.repo_name, change.path)}:{change.line}{what} {name}{now}"
     yield heading("affected", len(reply.affected), reply.total_affected)
     for row in reply.affected:
         marks = [f"depth {row.depth}"] * (row.depth > 1) + ["possible"] * (row.certainty == "possible")

@@ -65,7 +65,7 @@ def _rows(meaning: Meaning, number: int, depth: int, unresolved: dict[str, None]
     """Each target once, at its first use. Deeper levels follow calls."""
     source, reader = meaning.source, meaning.source.reader
     frontier = {part: False for node in meaning.subject.nodes for part in (node, *reader.inside(node))}
-    seen: set[Node | str] = set(frontier) - set(meaning.subject.nodes)
+    seen: set[Node | str] = {part for part in frontier if part not in meaning.subject.nodes}
     expanded = set(frontier)
     for level in range(1, depth + 1):
         doubts, frontier = frontier, {}

@@ -10,7 +10,7 @@ from codewhere.engine.graph.paging import Headings, Page, fitting, size
 from codewhere.engine.graph.replies import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
-from codewhere.graph.queries.reader import Node
+from codewhere.graph.queries.reader import Node, is_test_file
 from codewhere.syntax.facts import FUNCTION_KINDS
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page
         raise errors[0][1]
     note = " ".join(f"{name} is left out: {error.message}" for name, error in errors)[:300]
     if not any(start.changes for start in starts):
-        hint = f"No indexed file differs from {ref[:100]}. For committed work, give an earlier ref: HEAD~1, main."
+        hint = f"No indexed file differs from {ref[:100]}. For committed work, give a ref such as HEAD~1."
         return ImpactReply(status="empty", hint=naming.joined(hint, note))
     return _reply(starts, page, note)
 
@@ -79,7 +79,7 @@ def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
 
 def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
     admits = page.admits(start.source.snapshot for start in starts)
-    changed = sorted((c for start in starts for c in start.changes), key=lambda c: _URGENCY.index(c.change))
+    changed = sorted((c for start in starts for c in start.changes), key=_urgency)
     affected: list[Affected] = []
     tests: list[Affected] = []
     for source, _, nodes, known in starts:
@@ -127,18 +127,23 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
         else "",
         "" if tests or page.path else "No test reaches this through calls that can be seen.",
         note,
-        naming.caveat(node for start in starts for node in start.nodes),
+        naming.caveat(node for start in starts for node in start.nodes if node.kind != "file"),
     )
     return reply
+
+
+def _urgency(change: Change) -> tuple[int, bool, bool]:
+    return _URGENCY.index(change.change), change.type == "file", is_test_file(change.path, "text")
 
 
 def _a_few_from_each_file_first(tests: list[Affected]) -> list[Affected]:
     """Files are what gets run, so as many as can be are named."""
     seen: Counter[tuple[str, str]] = Counter()
 
-    def key(test: Affected) -> tuple[bool, bool]:
+    def key(test: Affected) -> tuple[bool, bool, bool]:
         seen[test.repo_name, test.path] += 1
-        return seen[test.repo_name, test.path] > 2, test.certainty == "possible"
+        is_helper = not is_test_file(test.path.rpartition("/")[2], "text")
+        return seen[test.repo_name, test.path] > 2, is_helper, test.certainty == "possible"
 
     return sorted(sorted(tests, key=lambda test: (test.certainty == "possible", test.depth)), key=key)
 

@@ -1,4 +1,4 @@
-"""Finds what a SYMBOL means in the repositories in scope, and says how far the graph can be trusted for it."""
+"""Finds what a SYMBOL means in scope, and says how far the graph can be trusted for it."""
 
 import re
 from collections.abc import Iterable
@@ -94,7 +94,7 @@ def not_found(sources: list[Source], symbol: str) -> str:
     query = "SELECT DISTINCT language FROM files WHERE family = ''"
     unlinked = {language for source in sources for (language,) in source.reader.execute(query)}
     if left_out := sorted(each for each in unlinked if role_of(each) == "code" and not _is_linked(each)):
-        hint += f" It does not cover {', '.join(left_out[:8])}."
+        hint += f" Not in the graph: files in {', '.join(left_out[:8])}."
     return hint
 
 

@@ -25,7 +25,8 @@ MAX_BEHIND_FILES = 300
 SERVER_WAIT_SECONDS = 2
 
 _DEFINITION = f"""
-SELECT symbols.id FROM files CROSS JOIN symbols WHERE path = ? AND name = ? AND first_line <= ? AND last_line >= ?
+SELECT symbols.id FROM files CROSS JOIN symbols
+WHERE path = ? AND name = ? AND first_line <= ? AND last_line >= ?
 AND symbols.id BETWEEN files.id << {KEY_BITS} AND files.id << {KEY_BITS} | {KEY_MASK} ORDER BY line LIMIT 1
 """
 # A caller is shown at its call, and a callee at its definition.

@@ -63,9 +63,7 @@ class Cypher:
         if not rows:
             reply.status, reply.hint = "empty", f"The query matched nothing. {SCHEMA}"
         elif reply.omitted:
-            reply.hint = (
-                f"{reply.omitted:,} more rows are left out. Narrow the query, raise the limit or use SKIP."
-            )
+            reply.hint = f"{reply.omitted:,} more rows are left out. Raise the limit, narrow or SKIP."
         return reply
 
     def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
@@ -126,9 +124,10 @@ class Cypher:
                 return
             shutil.rmtree(path.parent, ignore_errors=True)
             make_private(folder := path.parent / "tables")
+            loader = Workers()  # free of the limits on queries
             try:
                 statements = write_tables(folder, graphs(), progress)
-                self._workers.call(LOAD_SECONDS, worker.load, str(folder), path.name, statements)
+                loader.call(LOAD_SECONDS, worker.load, str(folder), path.name, statements)
                 (folder / path.name).replace(path)
             except (WorkerLost, RuntimeError, MemoryError, ImportError) as error:
                 message = (
@@ -136,5 +135,6 @@ class Cypher:
                 )
                 raise CodewhereError("worker_failed", message, "Check free memory and disk space.") from None
             finally:
-                self._workers.close()
+                loader.close()
+                self._workers.close()  # they have the earlier copy open
                 shutil.rmtree(folder, ignore_errors=True)

@@ -92,7 +92,8 @@ class Elements:
 
     @cached_property
     def _guesses(self) -> dict[tuple[str, str, bool], list[Node]]:
-        query = f"SELECT DISTINCT name, family, has_receiver FROM open_calls JOIN files ON id = source >> {KEY_BITS}"
+        query = f"""SELECT DISTINCT name, family, has_receiver
+            FROM open_calls JOIN files ON id = source >> {KEY_BITS}"""
         return {call: self._reader.candidates(*call) for call in self._reader.execute(query).fetchall()}
 
     @cached_property

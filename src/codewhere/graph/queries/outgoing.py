@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from codewhere.graph.queries.incoming import Basis
-from codewhere.graph.queries.reader import AMONG, CALLS, Node, Reader
+from codewhere.graph.queries.reader import AMONG, CALLS, REFERENCES, Node, Reader
 
 # A call that could mean more definitions than this says nothing useful about any of them.
 MAX_GUESSES = 5
@@ -34,9 +34,12 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[Link]:
                 yield Link(by_id[source], line, kind, override, Basis.OVERRIDE)
     outside = set()
     query = f"SELECT source, line, type, full_name, name FROM external_edges WHERE source {AMONG}"
-    for source, line, kind, full_name, name in reader.execute(query, ids):
+    rows = reader.execute(query, ids).fetchall()
+    qualifiers = {(source, line, full_name.rpartition(".")[0]) for source, line, _, full_name, _ in rows}
+    for source, line, kind, full_name, name in rows:
         outside.add((source, line, name))
-        yield Link(by_id[source], line, kind, full_name, Basis.EXTERNAL)
+        if kind != REFERENCES or (source, line, full_name) not in qualifiers:  # os.path, in os.path.join
+            yield Link(by_id[source], line, kind, full_name, Basis.EXTERNAL)
     guesses: dict[tuple[str, str, bool], list[Node]] = {}
     query = f"SELECT source, line, name, has_receiver FROM open_calls WHERE source {AMONG}"
     for source, line, name, has_receiver in reader.execute(query, ids):

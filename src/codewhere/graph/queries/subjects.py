@@ -10,7 +10,7 @@ _SEPARATORS = re.compile(r"::|->|[.#\\/]")
 
 
 class Subject(NamedTuple):
-    """One definition with its overloads and prototypes, or with no `nodes` a name that is not defined here."""
+    """One definition with its overloads and prototypes, or with no `nodes` a name not defined here."""
 
     name: str
     nodes: tuple[Node, ...] = ()
