@@ -11,9 +11,11 @@ RECIPES = dict(re.findall(r"### (.+)\n[^`]*```cypher\n([^`]+)```", MANUAL))
 
 
 def test_results_are_keyed_as_the_query_spells_its_columns(engine):
-    query = "MATCH (f:Function)-[:CALLS]->(ext:ExternalFunction) WHERE ext.name =~ 'wp_.*' RETURN f.name, ext.name"
+    query = "MATCH (f:Function)-[:CALLS]->(ext:ExternalFunction) WHERE ext.name =~ 'wp_.*'"
+    query += " RETURN f.name, ext.name"
     assert engine.cypher(query).results == [{"f.name": "load_theme", "ext.name": "wp_enqueue_script"}]
-    query = "match (:Class {name: 'Tape'})-[r:EXTENDS]->(b) /* ; */ return distinct type(r), count(*), 'set;' as `call`, b;"
+    query = "match (:Class {name: 'Tape'})-[r:EXTENDS]->(b) /* ; */"
+    query += " return distinct type(r), count(*), 'set;' as `call`, b;"
     (row,) = engine.cypher(query).results
     assert row.pop("b")["name"] == "Disk"
     assert row == {"type(r)": "EXTENDS", "count(*)": 1, "call": "set;"}
@@ -81,7 +83,8 @@ def test_an_error_names_the_cause_and_gives_the_schema(engine):
 @pytest.mark.parametrize(
     "query",
     [
-        "MATCH (a), (b), (c), (d), (e), (f) WHERE a.id + b.id + c.id + d.id + e.id + f.id < 0 RETURN count(*)",
+        "MATCH (a), (b), (c), (d), (e), (f) WHERE a.id+b.id+c.id+d.id+e.id+f.id < 0 RETURN count(*)",
+        "UNWIND range(1, 100000) AS n RETURN size(collect(repeat(string(n), 1000000)))",
         "RETURN size(range(1, 2000000000))",
     ],
 )

@@ -1,6 +1,8 @@
 import pytest
 
 from codewhere import CodewhereError
+from codewhere.engine import workspace
+from codewhere.storage import locked
 
 
 def rows(reply):
@@ -120,6 +122,31 @@ def test_a_first_search_does_not_build_a_large_graph(machine):
     assert engine.status().graph_db.pending_files == 310
     engine.index()
     assert engine.search("m1.py:g1").results[0].callers.total == 1
+
+
+def test_a_server_says_indexing_while_another_process_links(machine, files, monkeypatch):
+    project = machine.project({"tax.py": files["tax.py"], "till.py": files["till.py"]})
+    engine = machine.engine(project, resident=True)
+    engine.index()
+    project.write({"more.py": "from tax import levy\nlevy(1)\n"})
+    assert engine.outline("more.py").status == "empty"
+    (lock,) = machine.data.rglob("graph.db")
+    with locked(lock.with_name("linking.lock")), monkeypatch.context() as patch:
+        patch.setattr(workspace, "SERVER_PATIENCE_SECONDS", 0.3)
+        assert engine.usages("levy").status == "indexing"
+    assert engine.usages("levy").total_usages == 3
+
+
+def test_the_graph_comes_back_after_clearing_and_damage(machine, files):
+    engine = machine.engine(machine.project({"tax.py": files["tax.py"], "till.py": files["till.py"]}))
+    assert engine.search("tax.py:levy").results[0].callers
+    engine.clear()
+    assert engine.search("till.py:ring").results[0].callers
+    (database,) = machine.data.rglob("graph.db")
+    for path in database.parent.glob("graph.db*"):
+        path.unlink()
+    database.write_bytes(b"damaged" * 10_000)
+    assert machine.engine(engine.root).usages("levy").total_usages == 2
 
 
 def test_repositories_are_answered_together(machine, files):

@@ -75,8 +75,9 @@ def _dependencies(reply: replies.DependenciesReply) -> Iterator[str]:
 
 @lines_of.register
 def _impact(reply: replies.ImpactReply) -> Iterator[str]:
-    def heading(title: str, shown: int, total: int) -> str:
-        return f"{title}: {total:,}" + (f" ({shown:,} shown)" if shown < total else "")
+    def heading(title: str, shown: int, total: int, possible: int = 0) -> str:
+        notes = f", {possible:,} only possible" * bool(possible) + f", {shown:,} shown" * (shown < total)
+        return f"{title}: {total:,}{notes}"
 
     if not reply.total_changed:
         return
@@ -87,7 +88,7 @@ def _impact(reply: replies.ImpactReply) -> Iterator[str]:
         name = "file" if is_whole_file else f"{change.type} {safe(change.symbol)}".removeprefix("file ")
         now = f", now {safe(change.renamed_to)}" if change.renamed_to else ""
         yield f"  {_file(reply, change.repo_name, change.path)}:{change.line}{what} {name}{now}"
-    yield heading("affected", len(reply.affected), reply.total_affected)
+    yield heading("affected", len(reply.affected), reply.total_affected, reply.possible_affected)
     for row in reply.affected:
         marks = [f"depth {row.depth}"] * (row.depth > 1) + ["possible"] * (row.certainty == "possible")
         link = f"{safe(row.symbol)} {row.relationship_type.lower()} {safe(row.via)}"
@@ -95,8 +96,8 @@ def _impact(reply: replies.ImpactReply) -> Iterator[str]:
             f"  {_file(reply, row.repo_name, row.path)}:{row.line} {link}"
             + f" ({', '.join(marks)})" * bool(marks)
         )
-    files = f", in {count(reply.total_test_files, 'file')}" * bool(reply.total_tests)
-    yield heading("tests", len(reply.tests), reply.total_tests) + files
+    files = f" (all in {count(reply.total_test_files, 'file')})" * bool(reply.total_tests)
+    yield heading("tests", len(reply.tests), reply.total_tests, reply.possible_tests) + files
     by_file: dict[str, list[Affected]] = {}
     for test in reply.tests:
         by_file.setdefault(_file(reply, test.repo_name, test.path), []).append(test)

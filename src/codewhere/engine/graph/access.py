@@ -39,8 +39,7 @@ class Graphs:
         self._lock = threading.RLock()
         self._graphs: dict[str, Graph] = {}
         self._syncs: dict[str, Task[None]] = {}
-        self._tried: dict[str, Snapshot] = {}
-        self._remembered: dict[tuple[str, str], tuple[str, dict[object, Any]]] = {}
+        self._remembered: dict[tuple[str, str], tuple[object, dict[object, Any]]] = {}
 
     @cached_property
     def cypher(self) -> "Cypher":
@@ -62,8 +61,9 @@ class Graphs:
     def memory(self, snapshot: Snapshot, purpose: str) -> dict[object, Any]:
         """Room for results that hold as long as the snapshot does. Node ids do not."""
         kept = self._remembered.get((snapshot.root, purpose))
-        if kept is None or kept[0] != snapshot.id or len(kept[1]) > 10_000:
-            kept = self._remembered[snapshot.root, purpose] = snapshot.id, {}
+        edition = snapshot.id, snapshot.head.updated_at  # the same files, once cleared, have no graph
+        if kept is None or kept[0] != edition or len(kept[1]) > 10_000:
+            kept = self._remembered[snapshot.root, purpose] = edition, {}
         return kept[1]
 
     def sync(self, repository: Repository, progress: Progress) -> None:
@@ -80,8 +80,9 @@ class Graphs:
 
     def sync_later(self, repository: Repository, snapshot: Snapshot) -> None:
         """Once for a snapshot: a sync that failed or was cancelled waits for a graph request."""
-        if self._tried.get(repository.root) is not snapshot and not self._workspace.closed:
-            self._tried[repository.root] = snapshot
+        memory = self.memory(snapshot, "background sync")
+        if "tried" not in memory and not self._workspace.closed:
+            memory["tried"] = True
             self.start_sync(repository)
 
     def sync_after_build(self, repository: Repository) -> None:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.naming import TOP_LEVEL
 from codewhere.engine.graph.replies import Change
 from codewhere.files.diff import Commit, blob_ids
 from codewhere.files.explain import explain
 from codewhere.files.read import read_bytes
 from codewhere.files.roots import work_tree
 from codewhere.files.skips import Skipped
+from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.graph.queries.removed import Earlier
 from codewhere.index import derive
 from codewhere.index.content import Outline, Record

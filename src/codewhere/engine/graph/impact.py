@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codewhere.engine.graph import naming
 from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.paging import Headings, Page, fitting, size
+from codewhere.engine.graph.paging import Headings, Page, fitting, how_to_go_on, size
 from codewhere.engine.graph.replies import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
@@ -99,37 +99,42 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
                     via=via,
                 )
                 (tests if node.is_test else affected).append(row)
-    affected.sort(key=lambda row: (row.depth > 1, row.certainty == "possible", row.depth))
+    affected.sort(
+        key=lambda row: (
+            row.depth > 1,
+            row.certainty == "possible",
+            row.depth,
+            row.relationship_type == "IMPORTS",
+        )
+    )
     tests = _a_few_from_each_file_first(tests)
     reply = ImpactReply(
         total_changed=len(changed),
         total_affected=len(affected),
         total_tests=len(tests),
+        possible_affected=sum(row.certainty == "possible" for row in affected),
+        possible_tests=sum(row.certainty == "possible" for row in tests),
         total_test_files=len({(test.repo_name, test.path) for test in tests}),
         spans_repositories=len(starts) > 1,
     )
     _fill(reply, changed, affected, tests, page)
-    reply.omitted = (
-        len(changed) + len(affected) + len(tests) - len(reply.changed + reply.affected + reply.tests)
-    )
-    shown = min(
-        (
-            len(kept)
-            for kept, whole in ((reply.changed, changed), (reply.affected, affected), (reply.tests, tests))
-            if page.offset + len(kept) < len(whole)
-        ),
-        default=0,
-    )
     reply.hint = naming.joined(
-        f"{reply.omitted:,} rows are left out, the farthest first. Narrow with a path filter, or go on with "
-        f"offset={page.offset + shown} (the command lists all with --limit 0)."
-        if shown
-        else "",
+        _advice(reply, page),
         "" if tests or page.path else "No test reaches this through calls that can be seen.",
         note,
         naming.caveat(node for start in starts for node in start.nodes if node.kind != "file"),
     )
     return reply
+
+
+def _advice(reply: ImpactReply, page: Page) -> str:
+    """The offset is that of the shortest page, so that going on skips no row of any list."""
+    totals = reply.total_changed, reply.total_affected, reply.total_tests
+    shown = len(reply.changed), len(reply.affected), len(reply.tests)
+    unfinished = [count for count, total in zip(shown, totals, strict=True) if page.offset + count < total]
+    if not unfinished:
+        return ""
+    return f"{reply.omitted:,} rows are left out, the farthest first. {how_to_go_on(page.offset + min(unfinished))}"
 
 
 def _urgency(change: Change) -> tuple[int, bool, bool]:
@@ -153,7 +158,6 @@ def _fill(
 ) -> None:
     """Each list may take its share of the room, and what the one before it left."""
     headings = Headings()
-    spent = 0
 
     def cost(row: Change | Affected) -> int:
         if isinstance(row, Change):
@@ -165,10 +169,12 @@ def _fill(
 
     rows = page.rows(MAX_ROWS)
     reply.changed = fitting(changed[rows], cost, page.room * 0.25)
-    spent += sum(map(cost, reply.changed))
+    spent = sum(map(cost, reply.changed))
     reply.affected = fitting(affected[rows], cost, page.room * (0.7 if tests else 1) - spent)
     spent += sum(map(cost, reply.affected))
     reply.tests = fitting(tests[rows], test_cost, page.room - spent)
+    reply.omitted = len(changed) + len(affected) + len(tests)
+    reply.omitted -= len(reply.changed) + len(reply.affected) + len(reply.tests)
 
 
 def _place(source: Source, node: Node, line: int) -> dict[str, Any]:

@@ -11,13 +11,12 @@ from codewhere.engine.workspace import View
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.incoming import Basis
-from codewhere.graph.queries.reader import Node, is_resolved
+from codewhere.graph.queries.reader import TOP_LEVEL, Node, is_resolved
 from codewhere.graph.queries.subjects import Subject
 from codewhere.syntax.detect import role_of
 
 MAX_SYMBOL_CHARACTERS = 500
 MAX_DEFINITIONS = 10
-TOP_LEVEL = "(top level)"
 REASONS = {
     Basis.ONE_OF_SEVERAL: "one of several",
     Basis.THROUGH_BASE: "through a base type",

@@ -1,8 +1,10 @@
 """The main callers and callees of search hits. A search never waits for a large graph."""
 
+import json
 import math
 import time
 from contextlib import suppress
+from heapq import nsmallest
 from typing import Any
 
 from msgspec import UNSET, UnsetType
@@ -11,7 +13,7 @@ from codewhere.engine.replies import Hit, Neighbour, Neighbours
 from codewhere.engine.repository import Repository
 from codewhere.engine.workspace import View, Workspace
 from codewhere.errors import CodewhereError
-from codewhere.graph.queries.reader import CALLS, is_test_file
+from codewhere.graph.queries.reader import AMONG, CALLS, TOP_LEVEL, Reader, is_test_file
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.graph.store import Behind
 from codewhere.index.progress import Cancelled
@@ -29,14 +31,10 @@ SELECT symbols.id FROM files CROSS JOIN symbols
 WHERE path = ? AND name = ? AND first_line <= ? AND last_line >= ?
 AND symbols.id BETWEEN files.id << {KEY_BITS} AND files.id << {KEY_BITS} | {KEY_MASK} ORDER BY line LIMIT 1
 """
-# A caller is shown at its call, and a callee at its definition.
 _CALLERS, _CALLEES = (
-    f"""
-    SELECT path, language, coalesce(qualified_name, '(top level)'), {line}, count(*) FROM edges
-    CROSS JOIN files ON files.id = {other} >> {KEY_BITS} LEFT JOIN symbols ON symbols.id = {other}
-    WHERE {own} = ? AND {other} != {own} AND type = {CALLS} AND certain GROUP BY {other}
-    """
-    for own, other, line in (("target", "source", "min(edges.line)"), ("source", "target", "symbols.line"))
+    f"""SELECT {other}, count(*), min(line) FROM edges
+    WHERE {own} = ? AND certain = 1 AND {other} != {own} AND type = {CALLS} GROUP BY {other}"""
+    for own, other in (("target", "source"), ("source", "target"))
 )
 
 
@@ -84,13 +82,27 @@ def _look_up(workspace: Workspace, view: View, hits: list[Hit], memory: dict[obj
             first, last = hit.span
             found = connection.execute(_DEFINITION, (hit.path, hit.symbol, last, first)).fetchall()
             memory[hit.path, hit.lines, hit.symbol] = [
-                _main(connection.execute(query, found[0]).fetchall()) if found else UNSET
+                _main(Reader(connection), query, found[0][0]) if found else UNSET
                 for query in (_CALLERS, _CALLEES)
             ]
 
 
-def _main(rows: list[tuple[str, str, str, int, int]]) -> Neighbours | UnsetType:
-    """Not tests, then those with the most calls."""
-    rows.sort(key=lambda row: (is_test_file(row[0], row[1]), -row[4], row[0], row[3]))
-    main = [Neighbour(name, path, line or 1) for path, _, name, line, _ in rows[:NAMES]]
-    return Neighbours(len(rows), main) if rows else UNSET
+def _main(reader: Reader, query: str, node_id: int) -> Neighbours | UnsetType:
+    """Not tests, then those with the most calls. A caller is shown at its call, a callee at its name."""
+    rows = reader.execute(query, (node_id,)).fetchall()
+    if not rows:
+        return UNSET
+    ids = json.dumps(list({row[0] >> KEY_BITS for row in rows}))
+    found = reader.execute(f"SELECT id, path, language FROM files WHERE id {AMONG}", (ids,))
+    files = {file: (is_test_file(path, language), path) for file, path, language in found}
+
+    def order(row: tuple[int, int, int]) -> tuple[object, ...]:
+        is_test, path = files[row[0] >> KEY_BITS]
+        return is_test, -row[1], path, row[2], row[0]
+
+    main = []
+    for other, _, line in nsmallest(NAMES, rows, key=order):
+        named = reader.execute("SELECT qualified_name, line FROM symbols WHERE id = ?", (other,)).fetchall()
+        name, own_line = named[0] if named else (TOP_LEVEL, 1)
+        main.append(Neighbour(name, files[other >> KEY_BITS][1], line if query is _CALLERS else own_line))
+    return Neighbours(len(rows), main)

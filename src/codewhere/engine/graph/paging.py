@@ -58,9 +58,12 @@ class Page(NamedTuple):
         if self.offset + shown >= total:
             return ""
         return (
-            f"{total - self.offset - shown:,} more {noun} are left out. Narrow with a path filter, or go on "
-            f"with offset={self.offset + shown} (the command lists all with --limit 0)."
+            f"{total - self.offset - shown:,} more {noun} are left out. {how_to_go_on(self.offset + shown)}"
         )
+
+
+def how_to_go_on(offset: int) -> str:
+    return f"Narrow with `path`, or go on with offset={offset} (the command lists all with --limit 0)."
 
 
 def fitting(items: Iterable[Item], cost: Callable[[Item], int], room: float) -> list[Item]:

@@ -93,6 +93,8 @@ class ImpactReply(GraphAnswer, kw_only=True):
     total_changed: int = 0
     total_affected: int = 0
     total_tests: int = 0
+    possible_affected: int = 0  # of the totals, those that are only possible
+    possible_tests: int = 0
     total_test_files: int = 0
     changed: list[Change] = field(default_factory=list)
     affected: list[Affected] = field(default_factory=list)

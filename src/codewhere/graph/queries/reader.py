@@ -17,6 +17,7 @@ CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
 CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
 # These repeat the name of something that is defined elsewhere.
 ECHO_KINDS = ("prototype", "impl", "extension")
+TOP_LEVEL = "(top level)"  # what a file is called as a caller
 
 is_test_file = lru_cache(maxsize=16384)(traits.is_test)
 
