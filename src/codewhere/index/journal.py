@@ -88,7 +88,7 @@ class Journal:
             suspects, self._suspects = self._suspects, set()
             lost, self._lost = self._lost, False
             if sweep or lost or settled is None or self.problem:
-                if self._events and (sweep or settled is None):
+                if self._events and (sweep or lost or settled is None):
                     self.problem = _silent_mount(self._root)
                 return None
             doubtful = [*self._unwatched, *self._linked]

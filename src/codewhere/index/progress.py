@@ -9,9 +9,7 @@ class Progress:
     """Counters that a build fills in, read by progress bars and job records."""
 
     def __init__(self) -> None:
-        self.phase = (
-            "scanning"  # or waiting for another writer; then parsing, linking, downloading, embedding
-        )
+        self.phase = "scanning"  # or waiting; then parsing, linking, downloading, embedding
         self.done = 0  # of this phase
         self.total = 0
         self.files_done = 0

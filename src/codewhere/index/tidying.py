@@ -77,7 +77,10 @@ def _remove_leftovers(store: Store) -> None:
 
 
 def _remove_unused_spaces(store: Store) -> None:
-    for note in _older(store.spaces.glob("*"), UNUSED_SECONDS):
+    """Counted from the last use of any model, so that a long pause costs no vectors."""
+    notes = list(store.spaces.glob("*"))
+    pause = time.time() - max((note.stat().st_mtime for note in notes), default=0)
+    for note in _older(notes, pause + UNUSED_SECONDS):
         store.vectors.put(note.read_text("utf-8"), 0, [])  # a new length drops the vectors of the old one
         store.vectors.database.shrink()
         for matrix in store.folder.glob(f"roots/*/*.{note.name}.*.vectors"):
