@@ -1,4 +1,7 @@
-from graph.marked_project import check
+from graph.marked_project import MemoryProject, check
+
+from codewhere.graph.project import SURFACE
+from codewhere.graph.resolver import Resolver
 
 
 def test_includes_are_found_beside_the_file_or_by_the_nearest_suffix():
@@ -132,7 +135,7 @@ def test_macros_are_called_and_call():
     check("""
         //- log.h
         void write_log(const char *);
-        #define LOG(say) do { if (say()) write_log("not(this)"); sink->flush(); } while (0)  //=> log.c:write_log
+        #define LOG(say) if (say()) write_log("not(this)"); else sink->flush()  //=> log.c:write_log
         #define LEVEL 3
         //- log.c
         void write_log(const char *text) {}
@@ -194,3 +197,9 @@ def test_pointers_to_functions_are_references_and_calls_through_them_stay_open()
             load(3);  //=> disk.c:load
         }
     """)
+
+
+def test_a_result_rests_on_every_header_in_sight():
+    """Or a header that gains an include would leave its includers' edges as they were."""
+    project = MemoryProject({"main.c": '#include "a.h"\nint n = f();', "a.h": '#include "b.h"', "b.h": ""})
+    assert {SURFACE + "a.h", SURFACE + "b.h"} <= Resolver(project).resolve("main.c").lookups

@@ -1,5 +1,4 @@
 import pytest
-
 from graph.marked_project import check
 
 SOURCES = {

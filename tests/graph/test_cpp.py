@@ -19,7 +19,9 @@ OVEN = """
         namespace bake {
         Oven::Oven(int size) { Heat(); }  //=> oven.cc:bake.Heat
         Oven* Oven::Make() { return nullptr; }
-        void Oven::Heat(int degrees) { this->Open().Clean(); }  //=> oven.h:bake.Oven.Open, oven.h:bake.Oven.Clean
+        void Oven::Heat(int degrees) {
+          this->Open().Clean();  //=> oven.h:bake.Oven.Open, oven.h:bake.Oven.Clean
+        }
         }"""
 
 
@@ -171,10 +173,10 @@ def test_a_shared_name_is_never_enough():
 def test_an_unknown_macro_before_a_name_is_no_qualifier():
     check("""
         //- rack.cc
-        struct Rack { Rack* Next(int count); };
-        ::Rack* never_null Rack::Next(int count) { return this; }
+        struct Rack { Rack* Next(int count); void Tidy() {} };
+        ::Rack* never_null Rack::Next(int count) { Tidy(); }  //=> rack.cc:Rack.Tidy
         static Rack* never_null First() { return nullptr; }
         void run() {
-          First()->Next(1);  //=> rack.cc:First@3, rack.cc:Next@2
+          First()->Tidy();  //=> rack.cc:First, rack.cc:Rack.Tidy
         }
     """)

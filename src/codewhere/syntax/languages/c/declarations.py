@@ -33,7 +33,7 @@ from codewhere.syntax.outline import ParsedFile
 LINKED = "<linked>"
 CALLED = FUNCTION | TYPE  # the role of a callee: calling a type constructs it
 
-_MACRO_CALL = r"""(?s)"(?:\\.|[^"\\])*+"|/\*.*?(?:\*/|$)|(?:\.|->|::|#)\s*+\w++|([^\W\d]\w*+)\s*+\(|\w++"""
+_MACRO_CALL = r"""(?s)"(?:\\.|[^"\\])*+"?|/\*.*?(?:\*/|$)|(?:\.|->|::|#)\s*+\w++|([^\W\d]\w*+)\s*+\(|\w++"""
 _NOT_CALLED = {
     "if", "else", "for", "while", "do", "switch", "case", "return", "sizeof", "alignof", "_Alignof",
     "alignas", "typeof", "__typeof__", "decltype", "defined", "asm", "__asm__", "volatile", "__volatile__",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+MAX_QUALIFIERS = 12
 _UNLABELLED = ("parenthesized_declarator", "reference_declarator", "variadic_declarator")
 
 
@@ -58,12 +59,10 @@ def _only_parameter(function: Node) -> Node | None:
 
 def split_qualified(name: Node) -> tuple[list[Node], Node]:
     """The `a` and `b<T>` of `a::b<T>::c<U>`, and the `c`."""
-    qualifiers = []
-    while inner := name.child_by_field_name("name"):
+    qualifiers: list[Node] = []
+    while len(qualifiers) < MAX_QUALIFIERS and (inner := name.child_by_field_name("name")):
         if scope := name.child_by_field_name("scope"):
-            after = scope.next_named_sibling  # in `MACRO Oven::heat`, the class reads as an error
-            qualifiers.append(
-                after.named_children[-1] if after and after.is_error and after.named_child_count else scope
-            )
+            after = name.named_children[1]  # in `MACRO Oven::heat`, the class reads as an error
+            qualifiers.append(after.named_children[-1] if after.is_error and after.named_children else scope)
         name = inner
     return qualifiers, name

@@ -28,6 +28,7 @@ from codewhere.syntax.links import (
 from codewhere.syntax.outline import ParsedFile
 
 MAX_PATH = 12  # of the namespaces that a `using namespace` is sought in
+MAX_USED = 48  # spaces that one scope takes names from
 _PRIMITIVES = ("primitive_type", "sized_type_specifier")
 _GENERIC = ("template_type", "template_function", "template_method")
 _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_METHOD")
@@ -38,13 +39,11 @@ class CppDeclarationLinker(CLinker):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._templates: dict[int, tuple[int, ...]] = {}  # the scopes that only hold type parameters
+        self._homes: dict[int, int] = {}  # from each of those to the nearest scope of another kind
         self._used: list[tuple[str, ...]] = []  # by `using namespace`
 
     def home(self) -> int:
-        scope = self.scope
-        while scope in self._templates:
-            scope = self.scopes[scope].parent
-        return scope
+        return self._homes.get(self.scope, self.scope)
 
     # Names
 
@@ -128,7 +127,8 @@ class CppDeclarationLinker(CLinker):
             self._used.append(words)
             starts = range(min(len(self.path), MAX_PATH) + 1)
             spaces = (links.Space(".".join((*self.path[:count], *words))) for count in starts)
-            self.scopes[self.scope].wildcards += tuple(map(self.add, spaces))
+            scope = self.scopes[self.scope]
+            scope.wildcards = tuple(dict.fromkeys((*scope.wildcards, *map(self.add, spaces))))[:MAX_USED]
         elif len(words := self._words(name)) == 1 or words[-1] != words[-2]:  # else inherited constructors
             self.bind(words[-1], Binding(self.named(name, ANY), flags=ALIAS))
         return UNKNOWN
@@ -161,7 +161,9 @@ class CppDeclarationLinker(CLinker):
 
     def on_template_declaration(self, node: Node) -> int:
         listed, *declared = node.named_children
+        home = self.home()
         self.open(BLOCK)
+        self._homes[self.scope] = home
         generics = []
         for parameter in listed.named_children:
             names = [child for child in parameter.named_children if child.type == "type_identifier"]
