@@ -91,7 +91,12 @@ class Workspace:
         if repository.watcher or not (self.resident and self.settings.watch) or self.closed:
             return
         if sum(bool(other.watcher) for other in self.opened()) < MAX_WATCHED_ROOTS:
-            repository.watch(lambda snapshot: self.meaning.fill_later(repository, snapshot))
+            repository.watch(lambda snapshot: self._follow_up(repository, snapshot))
+
+    def _follow_up(self, repository: Repository, snapshot: Snapshot) -> None:
+        if not self.closed:
+            self.graphs.sync_later(repository, snapshot)
+            self.meaning.fill_later(repository, snapshot)
 
     def folder(self, path: str) -> str:
         """The real path of a folder that may be indexed. A relative one starts at the root."""

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -24,7 +25,7 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 16
 BYTES_PER_WORKER = 400 << 20
-IDLE_SECONDS = 120
+IDLE_SECONDS = 300
 
 
 class WorkerLost(Exception):
@@ -87,7 +88,8 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, int] = {}
         self._abandoned: set[int] = set()
-        self._retirement: threading.Timer | None = None
+        self._used_at = 0.0
+        self._retiring = False
 
     def call(self, seconds: float, function: Callable[..., Result], *arguments: object) -> Result:
         """Run a module-level function in a worker. What it raises is raised here."""
@@ -158,12 +160,18 @@ class Workers:
             del self._busy[worker]
             if alive:
                 self._idle.append(worker)
-            if self._retirement is None or not self._retirement.is_alive():
-                self._retirement = threading.Timer(IDLE_SECONDS, self.close)
-                self._retirement.daemon = True
-                self._retirement.start()
+            self._used_at = time.monotonic()
+            if not self._retiring:
+                self._retiring = True
+                threading.Thread(target=self._retire, daemon=True).start()
         if not alive:
             worker.stop()
+
+    def _retire(self) -> None:
+        while (left := self._used_at + IDLE_SECONDS - time.monotonic()) > 0:
+            time.sleep(left)
+        self._retiring = False
+        self.close()
 
 
 def require_workers(workers: Workers) -> None:
