@@ -48,6 +48,7 @@ def note():
 def guess(thing):
     thing.flush()
 """,
+    "cart.js": "class Cart {\n  #sum() {}\n  total() { return this.#sum() }\n}\n",
     "ping.py": "import pong\n",
     "pong.py": "import ping\n",
     "sink.go": "package main\n\nfunc flush() {}\n\nfunc main() {\n\tflush()\n}\n",

@@ -22,6 +22,10 @@ def test_spellings_of_a_symbol(engine, symbol):
     assert engine.usages(symbol).usages == engine.usages("levy").usages != []
 
 
+def test_a_private_name(engine):
+    assert rows(engine.usages("Cart.#sum")) == [("Cart.total", "CALLS", "resolved")]
+
+
 def test_inheritance(engine):
     assert rows(engine.usages("Disk.save")) == [("keep", "CALLS", "possible")]
     assert rows(engine.usages("Tape.save")) == rows(engine.usages("Disk.save"))
@@ -101,7 +105,7 @@ def test_hits_name_their_neighbours(engine):
 
 def test_status_and_health(engine):
     graph = engine.status().graph_db
-    assert graph.enabled and graph.node_types["Class"] == 4 and graph.total_relationships > 20
+    assert graph.enabled and graph.node_types["Class"] == 5 and graph.total_relationships > 20
     assert engine.health().components["graph"].healthy
 
 

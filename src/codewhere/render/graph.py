@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from codewhere.engine.graph import replies
 from codewhere.engine.graph.replies import Affected, GraphAnswer, Row
+from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.render.base import count, lines_of, safe
 
 AnyRow = TypeVar("AnyRow", bound=Row)
@@ -102,8 +103,14 @@ def _impact(reply: replies.ImpactReply) -> Iterator[str]:
     for test in reply.tests:
         by_file.setdefault(_file(reply, test.repo_name, test.path), []).append(test)
     for place, tests in by_file.items():
-        names = (safe(test.symbol) + " (possible)" * (test.certainty == "possible") for test in tests)
+        names = map(_test_name, tests)
         yield f"  {place}: {', '.join(names)}"
+
+
+def _test_name(test: Affected) -> str:
+    """A test that is a callback, as in JavaScript, has no name."""
+    name = f"line {test.line}" if test.symbol == TOP_LEVEL else safe(test.symbol)
+    return name + " (possible)" * (test.certainty == "possible")
 
 
 @lines_of.register

@@ -134,7 +134,8 @@ def _advice(reply: ImpactReply, page: Page) -> str:
     unfinished = [count for count, total in zip(shown, totals, strict=True) if page.offset + count < total]
     if not unfinished:
         return ""
-    return f"{reply.omitted:,} rows are left out, the farthest first. {how_to_go_on(page.offset + min(unfinished))}"
+    offset = page.offset + min(unfinished)
+    return f"{reply.omitted:,} rows are left out, the farthest first. {how_to_go_on(offset)}"
 
 
 def _urgency(change: Change) -> tuple[int, bool, bool]:

@@ -63,7 +63,7 @@ class Cypher:
         if not rows:
             reply.status, reply.hint = "empty", f"The query matched nothing. {SCHEMA}"
         elif reply.omitted:
-            reply.hint = f"{reply.omitted:,} more rows are left out. Narrow, or raise the limit."
+            reply.hint = f"{reply.omitted:,} more rows are left out. Raise the limit."
         return reply
 
     def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:

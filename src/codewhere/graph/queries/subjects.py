@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codewhere.graph.queries.reader import ECHO_KINDS, Node, Reader
 
-_SEPARATORS = re.compile(r"::|->|[.#\\/]")
+_SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)#")  # a # that follows no name begins a private one
 
 
 class Subject(NamedTuple):
