@@ -12,8 +12,8 @@ GUIDANCE = "\nUse find_usages for who calls something, and find_impact after edi
 
 Symbol = Annotated[str, "name, Class.name, path:name or path:line"]
 RepoName = Annotated[str, "As in search_code"]
-Depth = Annotated[int, "Levels"]
-PathFilter = Annotated[str, "Filter"]
+Depth = Annotated[int, "Levels to follow"]
+PathFilter = Annotated[str, "Only rows in this folder or glob; ! excludes"]
 Offset = Annotated[int | None, "Rows to skip"]
 
 

@@ -69,8 +69,8 @@ class Cypher:
     def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
         too_costly = CodewhereError(
             "query_too_costly",
-            f"The query was stopped: it needs over {QUERY_SECONDS} s or {worker.MAX_RESIDENT_BYTES >> 20} MB.",
-            "Give nodes labels and names, bound paths as in [:CALLS*1..4], and join all patterns.",
+            f"The query was stopped at {QUERY_SECONDS} s or {worker.MAX_RESIDENT_BYTES >> 20} MB.",
+            "Give nodes labels and names, bound paths as in [:CALLS*1..4], and join patterns.",
         )
         try:
             with self._turns:
