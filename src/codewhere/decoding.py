@@ -12,12 +12,12 @@ def decode(data: bytes, notes: str = "") -> str:
     The detector takes 80 ms to load. For files that each command reads, `notes` names a folder
     that remembers its answers by the content's hash.
     """
-    text = data.decode(_remembered_encoding(data, Path(notes)) if notes else _encoding(data))
+    text = data.decode(_remembered_encoding(data, Path(notes)) if notes else encoding_of(data))
     # Among line feeds, a lone carriage return starts no line for git or grep.
     return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(
@@ -37,7 +37,7 @@ def _remembered_encoding(data: bytes, notes: Path) -> str:
     digest = blake3(data).hexdigest(16)
     for note in notes.glob(f"{digest}.*"):
         return note.name.partition(".")[2]
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     with suppress(OSError):
         notes.mkdir(mode=0o700, exist_ok=True)
         (notes / f"{digest}.{encoding}").touch()

@@ -15,7 +15,7 @@ PROJECT = Path(__file__).parents[2]
 
 def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(machine):
     source = machine.project(name="source")
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "package.json", "cordis.patch.yml"):
         shutil.copy(PROJECT / name, source)
     shutil.copytree(PROJECT / "src", source.path / "src")
     source.commit()
@@ -33,6 +33,7 @@ def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(machine):
             assert "sign_cookie" in machine.run("search", question, cwd=shop).out
         with machine.serve(cwd=shop) as server:
             assert "sign_cookie" in server.text("search_code", query=QUESTION)
+        assert "dsh-mcp-client" in machine.run("install", "dsh", "--dry-run").out
         assert list(environment.rglob("codewhere/py.typed"))
         subprocess.run([programs / "python", "-m", "pip", "uninstall", "-qy", "codewhere"], check=True)
     assert number == 1

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from codewhere.cli.common import all_option, from_here, repo_option, reporting, scope_of
+from codewhere.cli.installing import with_clients
 
 if TYPE_CHECKING:
     from codewhere import Engine
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--exclude", multiple=True, metavar="GLOB", help='Repeats, and is remembered; "" forgets all.')
 @click.option("--force", is_flag=True, help="Parse every file again.")
 @click.option("--no-vectors", is_flag=True, help="Skip the model and the vectors.")
+@click.option("--progress", is_flag=True, help="Write progress to standard error, as lines of JSON.")
 @reporting
 def index(
     engine: "Engine",
@@ -25,11 +27,16 @@ def index(
     exclude: tuple[str, ...],
     force: bool,
     no_vectors: bool,
+    progress: bool,
 ) -> object:
     """Build or refresh an index, with the vectors that search by meaning needs.
 
     The first run downloads the model, and says so.
     """
+    if progress:
+        from codewhere.cli.progress import print_as_json
+
+        engine.workspace.observer = print_as_json
     return engine.index(
         folder and os.path.abspath(os.path.expanduser(folder)),
         name=name,
@@ -95,7 +102,7 @@ def clear(engine: "Engine", repo: str | None, everywhere: bool) -> object:
 @reporting
 def doctor(engine: "Engine") -> object:
     """Test each part, and say how to mend one that is unwell."""
-    return engine.health()
+    return with_clients(engine, engine.health())
 
 
 COMMANDS = [index, status, repos, jobs, clear, doctor]

@@ -1,0 +1,80 @@
+"""Commands that set agents and editors up."""
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from codewhere.cli.common import reporting
+from codewhere.cli.serving import serve
+
+if TYPE_CHECKING:
+    from codewhere import Engine
+    from codewhere.engine.replies import HealthReply
+
+project_option = click.option("--project", is_flag=True, help="This project's file, not the user's.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+profile_option = click.option(
+    "--profile", "profiles", multiple=True, metavar="NAME", help="For dsh: only this profile. Repeats."
+)
+
+
+@click.command()
+@click.argument("client", required=False)
+@project_option
+@profile_option
+@dry_run_option
+@reporting
+def install(
+    engine: "Engine", client: str | None, project: bool, profiles: tuple[str, ...], dry_run: bool
+) -> object:
+    """Add the MCP server to an agent or editor, or list those on this machine.
+
+    \b
+    CLIENT is claude-code, claude-desktop, cursor, vscode, codex, gemini, opencode, zed,
+    windsurf, cline or dsh.
+
+    It checks that the server starts, and downloads the model if that is missing.
+    """
+    from codewhere.clients import setup
+
+    if client is None:
+        return setup.survey(engine, project=project)
+    target = setup.choose(engine, client, project=project, profiles=profiles)
+    return setup.install(engine, target, dry_run=dry_run, report=lambda line: click.echo(line, err=True))
+
+
+@click.command()
+@click.argument("client")
+@project_option
+@profile_option
+@dry_run_option
+@reporting
+def uninstall(
+    engine: "Engine", client: str, project: bool, profiles: tuple[str, ...], dry_run: bool
+) -> object:
+    """Take the MCP server out of an agent or editor. Indexes and the model stay."""
+    from codewhere.clients import setup
+
+    return setup.uninstall(setup.choose(engine, client, project=project, profiles=profiles), dry_run=dry_run)
+
+
+def with_clients(engine: "Engine", health: "HealthReply") -> "HealthReply":
+    """Add the state of each client's entry to what `doctor` reports."""
+    from codewhere.clients import setup
+
+    health.components |= setup.check(engine, _objection)
+    health.healthy = all(part.healthy for part in health.components.values())
+    return health
+
+
+def _objection(options: list[str]) -> str:
+    try:
+        root = serve.make_context("serve", options, help_option_names=[]).params["root"]
+    except click.UsageError as error:
+        return error.format_message()
+    gone = root and "${" not in root and os.path.isabs(root) and not os.path.isdir(root)
+    return f"its root {root!r} is gone" if gone else ""
+
+
+COMMANDS = [install, uninstall]

@@ -1,0 +1,152 @@
+"""Where each client keeps its servers, and what an entry looks like there."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from codewhere.clients.launch import Launch
+
+
+@dataclass(frozen=True)
+class Client:
+    name: str
+    title: str
+    user_file: Path
+    project_file: str = ""
+    section: str = "mcpServers"
+    program: str = ""  # on PATH, if the client is installed
+    defaults: dict[str, Any] = field(default_factory=dict)
+    project_options: tuple[str, ...] = ()
+    comments: bool = False  # whether its JSON may have them
+    one_list: bool = False  # the command and its arguments together, as in opencode
+    rootless: bool = False  # may tell a server nothing about the open project
+    trust: str = ""  # what it needs before it starts a server of a project
+
+    @property
+    def env_key(self) -> str:
+        return "environment" if self.one_list else "env"
+
+    def command_fields(self, words: list[str]) -> dict[str, Any]:
+        return {"command": words} if self.one_list else {"command": words[0], "args": words[1:]}
+
+    def entry(self, launch: Launch) -> dict[str, Any]:
+        env = {self.env_key: launch.env} if launch.env else {}
+        return self.defaults | self.command_fields(launch.words) | env
+
+    def launch_of(self, entry: object) -> Launch | None:
+        """None unless the entry runs a command."""
+        if not isinstance(entry, dict):
+            return None
+        words, env = entry.get("command"), entry.get(self.env_key, {})
+        if not self.one_list:
+            arguments = entry.get("args", [])
+            words = [words, *arguments] if isinstance(arguments, list) else None
+        if words and isinstance(words, list) and all(isinstance(word, str) for word in words):
+            return Launch(words, env) if isinstance(env, dict) else None
+        return None
+
+    def file(self, project: Path | None) -> Path:
+        path = project / self.project_file if project else self.user_file
+        commented = path.with_suffix(".jsonc")
+        return commented if self.name == "opencode" and os.path.exists(commented) else path
+
+
+def place(variable: str, default: Path) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable, "").strip() or default)))
+
+
+def clients() -> dict[str, Client]:
+    home = Path.home()
+    xdg = place("XDG_CONFIG_HOME", home / ".config")
+    roaming = place("APPDATA", home / "AppData/Roaming")
+    apps = {"darwin": home / "Library/Application Support", "win32": roaming}.get(sys.platform, xdg)
+    zed = {"darwin": home / ".config/zed", "win32": roaming / "Zed"}.get(sys.platform, xdg / "zed")
+    cline = place("CLINE_DATA_DIR", place("CLINE_DIR", home / ".cline") / "data")
+    workspace = ("--root", "${workspaceFolder}")
+    known = [
+        Client(
+            "claude-code",
+            "Claude Code",
+            place("CLAUDE_CONFIG_DIR", home) / ".claude.json",
+            ".mcp.json",
+            program="claude",
+            defaults={"type": "stdio"},
+            trust="Claude Code asks you to approve a project's servers.",
+        ),
+        Client("claude-desktop", "Claude Desktop", apps / "Claude/claude_desktop_config.json", rootless=True),
+        Client(
+            "cursor",
+            "Cursor",
+            home / ".cursor/mcp.json",
+            ".cursor/mcp.json",
+            program="cursor",
+            project_options=workspace,
+        ),
+        Client(
+            "vscode",
+            "VS Code",
+            apps / "Code/User/mcp.json",
+            ".vscode/mcp.json",
+            section="servers",
+            program="code",
+            defaults={"type": "stdio"},
+            project_options=workspace,
+            comments=True,
+        ),
+        Client(
+            "codex",
+            "Codex CLI",
+            place("CODEX_HOME", home / ".codex") / "config.toml",
+            ".codex/config.toml",
+            section="mcp_servers",
+            program="codex",
+            trust="Codex reads this file only in a project that you have trusted.",
+        ),
+        Client(
+            "gemini",
+            "Gemini CLI",
+            place("GEMINI_CLI_HOME", home) / ".gemini/settings.json",
+            ".gemini/settings.json",
+            program="gemini",
+            comments=True,
+            trust="Gemini CLI starts servers only in a folder that you have trusted.",
+        ),
+        Client(
+            "opencode",
+            "opencode",
+            xdg / "opencode/opencode.json",
+            "opencode.json",
+            section="mcp",
+            program="opencode",
+            defaults={"type": "local"},
+            comments=True,
+            one_list=True,
+        ),
+        Client(
+            "zed",
+            "Zed",
+            zed / "settings.json",
+            ".zed/settings.json",
+            section="context_servers",
+            program="zed",
+            comments=True,
+        ),
+        Client(
+            "windsurf",
+            "Windsurf",
+            home / ".codeium/windsurf/mcp_config.json",
+            program="windsurf",
+            rootless=True,
+        ),
+        Client(
+            "cline",
+            "Cline",
+            place("CLINE_MCP_SETTINGS_PATH", cline / "settings/cline_mcp_settings.json"),
+            program="cline",
+            defaults={"timeout": 60},  # without it, Cline's CLI gives a server 3 seconds to start
+            rootless=True,
+        ),
+    ]
+    return {client.name: client for client in known}

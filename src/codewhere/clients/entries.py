@@ -1,0 +1,163 @@
+"""Our entry in a client's configuration file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from blake3 import blake3
+
+from codewhere.clients.catalogue import Client
+from codewhere.clients.document import Document, syntax_of
+from codewhere.clients.launch import NAME, Launch
+from codewhere.clients.replies import Change
+from codewhere.clients.target import Refused
+from codewhere.errors import CodewhereError
+from codewhere.storage import Damaged, make_private, read_sealed, write_sealed
+
+
+class Made(msgspec.Struct):
+    """What `install` had to create around the entry, and `uninstall` takes away if it is then empty."""
+
+    section: bool = False
+    file: bool = False
+    folders: int = 0
+
+
+class Entry:
+    options: tuple[str, ...] = ()
+
+    def __init__(self, client: Client, project: Path | None, data: Path) -> None:
+        self.name, self.title, self.path = client.name, client.title, client.file(project)
+        self.command = client.name + " --project" * bool(project)
+        self._client, self._project = client, project
+        self._keys = [client.section, NAME]
+        self._receipt = data / "clients" / blake3(os.fsencode(self.path)).hexdigest(16)
+
+    def found(self) -> bool:
+        sign = self._client.user_file
+        sign = sign if sign.parent == Path.home() else sign.parent
+        return os.path.exists(sign) or bool(shutil.which(self._client.program))
+
+    def installed(self) -> bool:
+        try:
+            return NAME in self._servers(self._open())
+        except (OSError, ValueError, RecursionError):
+            return os.path.exists(self._receipt)
+
+    def launch(self) -> Launch | None:
+        with self._refusing():
+            entry = self._servers(self._open())[NAME]
+        launch = self._client.launch_of(entry)
+        if launch or (isinstance(entry, dict) and entry.keys() & {"url", "httpUrl", "serverUrl"}):
+            return launch
+        remedy = f"Run `codewhere uninstall {self.command}`, then install again."
+        raise CodewhereError("bad_config", f"The entry in {self.path} has no usable command.", remedy)
+
+    def snippet(self, launch: Launch) -> str:
+        return str(syntax_of(self.path).dumps({self._client.section: {NAME: self._new_entry(launch)}}))
+
+    def add(self, launch: Launch, *, dry_run: bool) -> Change:
+        with self._refusing(self.snippet(launch)):
+            document = self._open()
+            before, new = document.text, NAME not in self._servers(document)
+            folders = sum(not folder.exists() for folder in document.path.parents)
+            made = Made(self._client.section not in document.data, not document.existed, folders)
+            if new:
+                document.put(self._keys, self._new_entry(launch))
+            else:
+                self._update(document, launch)
+            if document.text == before:
+                return "unchanged"
+            if not dry_run:
+                document.save(private=not self._project)
+        if new and not dry_run:
+            with suppress(OSError):  # without it, `uninstall` only leaves an empty section behind
+                make_private(self._receipt.parent)
+                write_sealed(self._receipt, msgspec.json.encode(made))
+        return "added" if new else "updated"
+
+    def remove(self, *, dry_run: bool) -> Change:
+        made = Made()
+        with suppress(OSError, Damaged):
+            made = msgspec.json.decode(read_sealed(self._receipt), type=Made)
+        with self._refusing():
+            document = self._open()
+            if NAME not in self._servers(document):
+                return "absent"
+            document.remove(self._keys)
+            if made.section and document.data.get(self._client.section) == {}:
+                document.remove([self._client.section])
+            if dry_run:
+                return "removed"
+            if made.file and document.text.strip() in ("", "{}"):
+                document.path.unlink()
+                with suppress(OSError):  # no longer empty
+                    for folder in document.path.parents[: made.folders]:
+                        folder.rmdir()
+            else:
+                document.save(private=False)
+        with suppress(OSError):
+            self._receipt.unlink()
+        return "removed"
+
+    def notes(self) -> Iterator[str]:
+        document = self._open()
+        entry = self._servers(document).get(NAME, {})
+        if entry.get("disabled") is True or entry.get("enabled") is False:
+            yield "The entry is switched off, and was left so."
+        if document.encoding != "utf-8":
+            yield f"The file is in {document.encoding}, and was kept so. {self.title} may need UTF-8."
+        if not self._client.comments and document.has_comments:
+            yield f"The file has comments or trailing commas, which were kept. {self.title} may refuse them."
+        if self._project:
+            yield "The entry holds this machine's paths, so others who get the file have to install again."
+            if self._client.trust:
+                yield self._client.trust
+        if self._client.rootless:
+            yield (
+                f"{self.title} may not tell the server which project is open. It then searches the named "
+                "repositories: add each with `codewhere index DIR --name NAME`."
+            )
+
+    def _open(self) -> Document:
+        if self._project and not Path(os.path.realpath(self.path)).is_relative_to(self._project):
+            raise ValueError("it is a link that leads out of the project")
+        return Document(self.path)
+
+    def _servers(self, document: Document) -> dict[str, Any]:
+        servers = document.data.get(self._client.section, {})
+        if not isinstance(servers, dict):
+            raise ValueError(f"`{self._client.section}` does not hold servers by name")
+        return servers
+
+    def _new_entry(self, launch: Launch) -> dict[str, Any]:
+        return self._client.entry(launch.with_options(*self._client.project_options if self._project else ()))
+
+    def _update(self, document: Document, launch: Launch) -> None:
+        """Only the program and our own variables change. What the user added stays."""
+        entry = self._servers(document)[NAME]
+        old = self._client.launch_of(entry)
+        if not old or "serve" not in old.words:
+            raise ValueError(f"its `{NAME}` entry does not run `serve`, and may be one that you need")
+        fields = self._client.command_fields(launch.with_options(*old.options).words)
+        fields |= {key: value for key, value in self._client.defaults.items() if key not in entry}
+        for key, value in fields.items():
+            document.put([*self._keys, key], value)
+        for variable, value in launch.env.items():
+            document.put([*self._keys, self._client.env_key, variable], value)
+
+    @contextmanager
+    def _refusing(self, snippet: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, RecursionError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            message = f"{self.path} was left alone: {cause}."
+            if snippet:
+                hint = "Mend it and try again, or merge this into it by hand."
+                raise Refused("bad_config", message, hint, snippet) from None
+            raise CodewhereError("bad_config", message, "Mend it and try again.") from None

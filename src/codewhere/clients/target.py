@@ -1,0 +1,40 @@
+"""What can be set up: a client's configuration file, or the harness's profiles."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from codewhere.clients.launch import Launch
+from codewhere.clients.replies import Change
+from codewhere.errors import CodewhereError
+
+
+class Refused(CodewhereError):
+    """The client's files were left alone, and `snippet` is what the user can paste."""
+
+    def __init__(self, code: str, message: str, hint: str, snippet: str) -> None:
+        super().__init__(code, message, hint)
+        self.snippet = snippet
+
+
+class Target(Protocol):
+    name: str
+    title: str
+    path: Path
+    options: tuple[str, ...]  # for `serve`, in the check that it starts
+    command: str  # what follows `codewhere install` to choose this target
+
+    def found(self) -> bool: ...
+
+    def installed(self) -> bool: ...
+
+    def launch(self) -> Launch | None:
+        """What the client runs now, if a command. Raises `CodewhereError` if the entry cannot work."""
+
+    def snippet(self, launch: Launch) -> str: ...
+
+    def add(self, launch: Launch, *, dry_run: bool) -> Change: ...
+
+    def remove(self, *, dry_run: bool) -> Change: ...
+
+    def notes(self) -> Iterator[str]: ...
