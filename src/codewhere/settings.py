@@ -11,7 +11,7 @@ from msgspec import Meta
 from codewhere.errors import CodewhereError
 
 PREFIX = "CODEWHERE_"
-ENVIRONMENT_ONLY = frozenset({"http_key", "openai_key"})
+ENVIRONMENT_ONLY = frozenset({"http_key", "openai_key", "qdrant_key", "neo4j_password"})
 DEFAULT_BUDGET = 2000
 SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 
@@ -36,12 +36,30 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     allow_remote: Annotated[
         bool, Meta(description="Must be `1` before code goes to an address that is not loopback.")
     ] = False
+    qdrant_url: Annotated[
+        str, Meta(description="The team's Qdrant: its HTTP address, or a folder for the local mode.")
+    ] = ""
+    qdrant_key: Annotated[str, Meta(description="Its API key. Environment only.")] = ""
+    neo4j_uri: Annotated[str, Meta(description="The team's Neo4j: its Bolt address.")] = ""
+    neo4j_user: Annotated[str, Meta(description="Its user.")] = "neo4j"
+    neo4j_password: Annotated[str, Meta(description="That user's password. Environment only.")] = ""
+    publish: Annotated[
+        bool, Meta(description="`1` writes named repositories to those stores. Unset, they are only read.")
+    ] = False
     http_key: Annotated[
         str, Meta(description="The bearer key for HTTP; made and stored if unset. Environment only.")
     ] = ""
     http_hosts: Annotated[
         str, Meta(description="Comma-separated names by which clients or a proxy reach the HTTP server.")
     ] = ""
+    indexer_image: Annotated[
+        str, Meta(description="If set, containers of this image index the folders of the Docker host.")
+    ] = ""
+    indexer_folders: Annotated[
+        str, Meta(description="Comma-separated folders of the Docker host that they may index.")
+    ] = ""
+    indexer_network: Annotated[str, Meta(description="The Docker network that they join.")] = "bridge"
+    indexer_volume: Annotated[str, Meta(description="A Docker volume for their data folder.")] = ""
     max_files: Annotated[Count, Meta(description="A root with more files is refused.")] = 500_000
     max_file_bytes: Annotated[Count, Meta(description="Larger files are skipped and counted.")] = 8 << 20
     workers: Annotated[
@@ -82,6 +100,16 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     values = {name: _checked(name, value, source) for name, (value, source) in given.items()}
     values["home"] = os.path.abspath(os.path.expanduser(values.get("home", home)))
     return Settings(**values)
+
+
+def environment_of(settings: Settings, beginnings: tuple[str, ...]) -> dict[str, str]:
+    """The variables that give another process those settings whose names begin so."""
+    values = msgspec.structs.asdict(settings).items()
+    return {
+        PREFIX + name.upper(): str(int(value) if isinstance(value, bool) else value)
+        for name, value in values
+        if name.startswith(beginnings) and value != ""
+    }
 
 
 def _read_config(path: Path, encoding_notes: Path) -> dict[str, Any]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--exclude", multiple=True, metavar="GLOB", help='Repeats, and is remembered; "" forgets all.')
 @click.option("--force", is_flag=True, help="Parse every file again.")
 @click.option("--no-vectors", is_flag=True, help="Skip the model and the vectors.")
+@click.option("--publish", is_flag=True, help="Send what changed to the team's stores. Needs a name.")
 @click.option("--progress", is_flag=True, help="Write progress to standard error, as lines of JSON.")
 @reporting
 def index(
@@ -27,6 +28,7 @@ def index(
     exclude: tuple[str, ...],
     force: bool,
     no_vectors: bool,
+    publish: bool,
     progress: bool,
 ) -> object:
     """Build or refresh an index, with the vectors that search by meaning needs.
@@ -44,6 +46,7 @@ def index(
         force=force,
         vectors=not no_vectors,
         download=lambda line: click.echo(line, err=True),
+        publish=publish,
     )
 
 
@@ -60,11 +63,14 @@ def status(engine: "Engine", why: str | None, repo: str | None, everywhere: bool
 
 
 @click.command()
-@click.argument("action", type=click.Choice(["list", "rename", "remove"]), default="list")
+@click.argument("action", type=click.Choice(["list", "rename", "remove", "unpublish"]), default="list")
 @click.argument("names", metavar="[NAME] [NEW_NAME]", nargs=-1)
 @reporting
 def repos(engine: "Engine", action: str, names: tuple[str, ...]) -> object:
-    """List the named repositories, rename one, or remove one with its index."""
+    """List the named repositories, rename one, or remove one with its index.
+
+    `unpublish` removes one from the team's stores, for everyone.
+    """
     match action, names:
         case "list", ():
             return engine.repositories()
@@ -72,7 +78,9 @@ def repos(engine: "Engine", action: str, names: tuple[str, ...]) -> object:
             return engine.rename_repository(name, new_name)
         case "remove", (name,):
             return engine.remove_repository(name)
-    raise click.UsageError("Use `repos`, `repos rename NAME NEW_NAME` or `repos remove NAME`.")
+        case "unpublish", (name,):
+            return engine.unpublish(name)
+    raise click.UsageError("Use `repos`, `repos rename NAME NEW_NAME` or `repos remove|unpublish NAME`.")
 
 
 @click.command()

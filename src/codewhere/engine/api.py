@@ -133,13 +133,16 @@ class Engine(GraphOperations):
         force: bool = False,
         vectors: bool = True,
         download: Callable[[str], None] | None = None,
+        publish: bool = False,
     ) -> replies.JobReply:
         """Build or refresh an index and wait for it. `excludes` replace those that were remembered.
 
         A missing model is downloaded only if `download` is given, which is called with a line that says so.
         """
         repository = indexing.register(self.workspace, path, name, excludes, named=False)
-        task = indexing.start(self.workspace, repository, force=force, vectors=vectors, download=download)
+        task = indexing.start(
+            self.workspace, repository, force=force, vectors=vectors, download=download, publish=publish
+        )
         return indexing.finish(self.workspace, task)
 
     @operation
@@ -152,17 +155,22 @@ class Engine(GraphOperations):
         force: bool = False,
     ) -> replies.JobStarted:
         """Add the repository at `path` by name, or take the root, and index it in the background."""
-        repository = indexing.register(self.workspace, path, name, excludes, named=bool(path))
-        job_id = indexing.start(self.workspace, repository, force=force).job.id
-        message = f"Indexing {repository.root} as {repository.name}, in job {job_id}."
-        return replies.JobStarted(job_id=job_id, repo_name=repository.name, status="queued", message=message)
+        if path and self.workspace.indexers.folder_around(path):
+            job = self.workspace.indexers.start(path, name, excludes, force=force)
+            self.workspace.added_names.add(job.name)
+        else:
+            repository = indexing.register(self.workspace, path, name, excludes, named=bool(path))
+            job = indexing.start(self.workspace, repository, force=force).job
+        message = f"Indexing {job.root} as {job.name}, in job {job.id}."
+        return replies.JobStarted(job_id=job.id, repo_name=job.name, status="queued", message=message)
 
     @operation
     def start_task(self, path: str | None = None, *, force: bool = False) -> replies.TaskReply:
         """As `start_indexing`, but a folder inside the root stands for the root."""
         from codewhere.engine.places import relative_to
 
-        if self.root and path and relative_to(self.root, self.workspace.folder(path)) is not None:
+        is_here = path and not self.workspace.indexers.folder_around(path)
+        if self.root and path and is_here and relative_to(self.root, self.workspace.folder(path)) is not None:
             path = None
         started = self.start_indexing(path, force=force)
         return replies.TaskReply(task_id=started.job_id, status="indexing", message=started.message)
@@ -194,6 +202,11 @@ class Engine(GraphOperations):
     def remove_repository(self, name: str) -> replies.Message:
         """Forget a named repository, with its excludes and its index."""
         return indexing.remove(self.workspace, name)
+
+    @operation
+    def unpublish(self, name: str) -> replies.Message:
+        """Remove a repository from the team's stores, for everyone."""
+        return self.workspace.publisher.unpublish(name)
 
     @operation
     def export_vectors(self, path: str | os.PathLike[str], repo_name: str | None = None) -> replies.Message:

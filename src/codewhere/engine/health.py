@@ -98,4 +98,6 @@ def check(workspace: Workspace) -> HealthReply:
             components[name] = Component(
                 False, str(error), "Check the data folder, or move it with CODEWHERE_HOME."
             )
+    if workspace.store_kinds:
+        components |= workspace.team.health()
     return HealthReply(healthy=all(part.healthy for part in components.values()), components=components)

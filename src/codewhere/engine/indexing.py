@@ -42,8 +42,16 @@ def start(
     force: bool,
     vectors: bool = True,
     download: Callable[[str], None] | None = None,
+    publish: bool = False,
 ) -> Task[None]:
     """Start a job. The model is downloaded only if `download` is given, which is told of it first."""
+    name = workspace.registry.of_root(repository.root).name
+    if publish := publish or (workspace.settings.publish and name is not None):
+        workspace.publisher.require_possible(name)
+
+    def send(job: Job) -> None:
+        if publish:
+            job.message = " ".join([job.message, *workspace.publisher.publish(repository, job)])
 
     def work(job: Job) -> None:
         job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
@@ -51,6 +59,7 @@ def start(
         repository.tidy()
         workspace.graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
+        send(job)  # searchable by words at once, since vectors can take long
         if not vectors or not workspace.meaning.model:
             return
         workspace.meaning.forget(repository.root)
@@ -63,6 +72,7 @@ def start(
             job.message += f" Vectors are missing, so search goes by words. {error}"
         else:
             job.message += " All have vectors." if workspace.meaning.vectors() else f" {GET_MODEL}"
+        send(job)
 
     return repository.start(lambda job: mending([repository], lambda: work(job)), recorded=True)
 
@@ -79,7 +89,7 @@ def job(workspace: Workspace, job_id: str) -> JobReply:
 
 def jobs(workspace: Workspace, limit: int) -> JobsReply:
     require_between("limit", limit, 1)
-    records = [record for record in workspace.jobs.all() if workspace.fence.holds(record.repo_path)]
+    records = [record for record in workspace.jobs.all() if workspace.shows(record)]
     records.sort(key=lambda record: record.status not in OPEN)
     return JobsReply(total_jobs=len(records), jobs=records[:limit])
 

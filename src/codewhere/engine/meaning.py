@@ -141,6 +141,10 @@ class Meaning:
             if task is None or (task.finished.is_set() and not task.job.cancelled):
                 self._filling[snapshot.root] = repository.start(catch_up)
 
+    def filling(self, root: str) -> Task[None] | None:
+        task = self._filling.get(root)
+        return task if task and not task.finished.is_set() else None
+
     def forget(self, root: str) -> None:
         self._filling.pop(root, None)
         self._filled.pop(root, None)

@@ -15,12 +15,22 @@ class Reply(Struct, kw_only=True):
     success: bool = True
 
 
+class Published(Struct, kw_only=True):
+    """A snapshot in a team's store."""
+
+    repo_name: str
+    snapshot: str
+    published_at: str
+    age_seconds: int
+
+
 class Answer(Reply, kw_only=True):
     """A reply about code. Every status but `ready` comes with a hint."""
 
     status: Status = "ready"
     hint: str = ""
     progress: JobProgress | UnsetType = UNSET
+    published: list[Published] | UnsetType = UNSET  # what it reflects, if it came from a store
 
 
 class Failure(Reply, kw_only=True):
@@ -154,7 +164,7 @@ class RepositoryState(Struct, kw_only=True):
     path: str
     named: bool
     excludes: list[str]
-    status: Literal["ready", "indexing", "outdated", "not_indexed", "missing"]
+    status: Literal["ready", "indexing", "outdated", "not_indexed", "missing", "published"]
     snapshot: str = ""  # the Merkle root
     updated_at: str = ""
     indexed_files: int = 0

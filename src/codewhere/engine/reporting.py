@@ -50,8 +50,11 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
 
 def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
     deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
-    chosen = [workspace.repository(root) for root in workspace.roots(repo_name)]
-    return mending([], lambda: [_state(workspace, repository, deadline) for repository in chosen])
+    if workspace.store_kinds:
+        chosen, published = workspace.team.listing(repo_name)
+    else:
+        chosen, published = [workspace.repository(root) for root in workspace.roots(repo_name)], []
+    return mending([], lambda: [_state(workspace, repository, deadline) for repository in chosen]) + published
 
 
 def repositories(workspace: Workspace) -> RepositoriesReply:
@@ -76,7 +79,7 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
         knowledge_db=replies.KnowledgeState(),
-        graph_db=graph_state(workspace, [state.path for state in states if state.snapshot]),
+        graph_db=graph_state(workspace, [state.path for state in states if _is_built(state)]),
         index=replies.IndexState(sum(state.indexed_files for state in states), chunks),
         cache=replies.CacheState(
             model is not None,
@@ -87,6 +90,10 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
         skipped=Skips.of(sum((Counter(state.skipped.reasons) for state in states), Counter())),
         repositories=states,
     )
+
+
+def _is_built(state: RepositoryState) -> bool:
+    return bool(state.snapshot) and state.status != "published"
 
 
 def _overall(states: list[RepositoryState]) -> tuple[replies.Status, str]:
@@ -100,7 +107,7 @@ def _overall(states: list[RepositoryState]) -> tuple[replies.Status, str]:
             return "indexing", f"{state.repo_name} is being indexed ({describe(state.progress)})."
         if state.status == "outdated":
             return "weak", f"The index of {state.repo_name} could not be updated. Run `codewhere doctor`."
-    if any(state.status == "ready" for state in states):
+    if any(state.status in ("ready", "published") for state in states):
         return "ready", ""
     return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
 
@@ -115,9 +122,12 @@ def task(workspace: Workspace, task_id: str | None) -> TaskReply:
         return TaskReply(
             status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
         )
-    job = workspace.jobs.get(task_id)
-    snapshot = workspace.repository(job.repo_path).index.snapshot()
-    building = job.status in OPEN and job.progress.phase in ("waiting", "scanning", "parsing")
+    job = workspace.job(task_id)
+    in_container = workspace.indexers.folder_around(job.repo_path)  # searchable only once it has published
+    snapshot = None if in_container else workspace.repository(job.repo_path).index.snapshot()
+    building = job.status in OPEN and (
+        in_container or job.progress.phase in ("waiting", "scanning", "parsing")
+    )
     return TaskReply(
         task_id=task_id,
         status="indexing" if building else job.status if job.status in ("failed", "cancelled") else "ready",

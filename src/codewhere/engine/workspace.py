@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from codewhere.engine.fence import Fence
 from codewhere.engine.meaning import Meaning
@@ -16,15 +16,20 @@ from codewhere.engine.replies import Answer, Skips
 from codewhere.engine.repository import Observer, Outdated, Repository, StillIndexing, mending
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
-from codewhere.index.jobs import JobProgress, JobRecord, Jobs
+from codewhere.index.jobs import JobProgress, JobRecord, Jobs, unknown_job
 from codewhere.index.registry import Registration, Registry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.settings import Settings
 
 if TYPE_CHECKING:
+    from codewhere.engine.containers import Indexers
     from codewhere.engine.graph.access import Graphs
+    from codewhere.engine.publishing import Publisher
+    from codewhere.engine.team import Team
+    from codewhere.remote.team import Holding
 
+StoreKind = Literal["qdrant", "neo4j"]
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 ALL = "*"
@@ -65,6 +70,9 @@ class Workspace:
         self.jobs = Jobs(self.registry.database)
         self.meaning = Meaning(self.store)
         self.added: list[str] = []  # roots that were named through this process
+        self.added_names: set[str] = set()  # published by containers that this process started
+        addresses: dict[StoreKind, str] = {"qdrant": settings.qdrant_url, "neo4j": settings.neo4j_uri}
+        self.store_kinds = [kind for kind, address in addresses.items() if address]
         self.closed = False
         self._repositories: dict[str, Repository] = {}
         self._lock = threading.Lock()
@@ -74,6 +82,24 @@ class Workspace:
         from codewhere.engine.graph.access import Graphs
 
         return Graphs(self)
+
+    @cached_property
+    def indexers(self) -> "Indexers":
+        from codewhere.engine.containers import Indexers
+
+        return Indexers(self.settings, self.jobs)
+
+    @cached_property
+    def team(self) -> "Team":
+        from codewhere.engine.team import Team
+
+        return Team(self)
+
+    @cached_property
+    def publisher(self) -> "Publisher":
+        from codewhere.engine.publishing import Publisher
+
+        return Publisher(self)
 
     def repository(self, root: str) -> Repository:
         """The only way to a folder's files and index, and so the place where the fence is enforced."""
@@ -96,7 +122,12 @@ class Workspace:
     def _follow_up(self, repository: Repository, snapshot: Snapshot) -> None:
         if not self.closed:
             self.graphs.sync_later(repository, snapshot)
-            self.meaning.fill_later(repository, snapshot)
+            self._complete_later(repository, snapshot)
+
+    def _complete_later(self, repository: Repository, snapshot: Snapshot) -> None:
+        self.meaning.fill_later(repository, snapshot)
+        if self.settings.publish and self.store_kinds:
+            self.publisher.publish_later(repository, snapshot)
 
     def folder(self, path: str) -> str:
         """The real path of a folder that may be indexed. A relative one starts at the root."""
@@ -109,8 +140,12 @@ class Workspace:
 
     def job(self, job_id: str) -> JobRecord:
         record = self.jobs.get(job_id)
-        self.fence.require(record.repo_path)
+        if not self.shows(record):
+            raise unknown_job(job_id)
         return record
+
+    def shows(self, job: JobRecord) -> bool:
+        return self.fence.holds(job.repo_path) or bool(self.indexers.folder_around(job.repo_path))
 
     def deadline(self) -> float:
         return time.monotonic() + SERVER_PATIENCE_SECONDS if self.resident else math.inf
@@ -158,6 +193,18 @@ class Workspace:
         reply.hint = f"{reply.hint} {notice}".strip()
         return reply
 
+    def answer_with(
+        self,
+        kind: StoreKind,
+        repo_name: str | None,
+        read: "Callable[[list[View], list[Holding]], AnyAnswer]",
+        blank: AnyAnswer,
+    ) -> AnyAnswer:
+        """As `answer`, for a scope that may include repositories which only that store has."""
+        if kind in self.store_kinds:
+            return self.team.answer(kind, repo_name, read, blank)
+        return self.answer(self.scope(repo_name), lambda views: read(views, []), blank)
+
     def close(self) -> None:
         self.closed = True
         for repository in self.opened():
@@ -165,6 +212,10 @@ class Workspace:
             repository.stop()
         if "graphs" in vars(self):
             self.graphs.close()
+        if "indexers" in vars(self):
+            self.indexers.close()
+        if "team" in vars(self):
+            self.team.close()
         self.meaning.close()
         self.store.workers.close()
 
@@ -185,7 +236,7 @@ class Workspace:
         except Outdated as outdated:
             return View(repository.name, repository, outdated.snapshot, str(outdated))
         if self.resident:
-            self.meaning.fill_later(repository, snapshot)
+            self._complete_later(repository, snapshot)
         return View(repository.name, repository, snapshot)
 
     def _progress_of(self, pending: StillIndexing) -> JobProgress:

@@ -1,0 +1,89 @@
+"""What a team's store is to the engine: published snapshots of named repositories."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import msgspec
+
+from codewhere.errors import CodewhereError
+
+if TYPE_CHECKING:
+    from codewhere.graph.queries.reader import Reader
+    from codewhere.index.progress import Progress
+    from codewhere.index.snapshot import Snapshot
+    from codewhere.index.vectors import Vectors
+
+
+class Holding(msgspec.Struct, kw_only=True):
+    """What a store holds under a name. A store may subclass it, to add what its readers need."""
+
+    name: str
+    origin: str
+    snapshot: str  # the Merkle root
+    published_at: float  # seconds since 1970
+    files: int = 0
+    chunks: int = 0
+    vectors: int = 0
+
+
+class Publication(NamedTuple):
+    name: str
+    origin: str
+    snapshot: "Snapshot"
+    vectors: "Vectors | None"
+    graph: "Callable[[], AbstractContextManager[Reader]]"  # opens the graph of this snapshot
+
+
+class Superseded(Exception):
+    """Another publisher got ahead of a read or a write. The engine starts it again."""
+
+
+class TeamStore(Protocol):
+    """Opening one checks its settings and connects to nothing. Thread-safe.
+
+    Whatever goes wrong is a `CodewhereError` that names the store and quotes no key or password.
+    """
+
+    label: str  # as users know it: "Qdrant"
+
+    def holdings(self) -> list[Holding]:
+        """Every repository that has been published whole, in order of name."""
+
+    def publish(self, publication: Publication, progress: "Progress") -> str:
+        """Send what differs, then switch readers over in one step. Says what was sent, or "" if nothing.
+
+        Idempotent, and safe beside other publishers. It calls `require_origin` and `progress.tick`.
+        """
+
+    def unpublish(self, name: str) -> bool:
+        """Remove all that is held under the name, finished or not. False if there was nothing."""
+
+    def health(self) -> str:
+        """A few words on its state, after trying it."""
+
+    def close(self) -> None: ...
+
+
+def require_origin(label: str, name: str, holder: str, origin: str) -> None:
+    if holder != origin:
+        raise CodewhereError(
+            "name_taken",
+            f"In {label}, the name {name!r} belongs to {holder}, and this is {origin}.",
+            f"Choose another name, or free it for everyone with `codewhere repos unpublish {name}`.",
+        )
+
+
+def require_extra(module: str, extra: str, setting: str) -> None:
+    if not find_spec(module):
+        raise CodewhereError(
+            "missing_extra",
+            f"{setting} is set, but the client for it is not installed.",
+            f"Install `codewhere[{extra}]`, or unset it.",
+        )
+
+
+def store_down(label: str, setting: str, cause: str) -> CodewhereError:
+    hint = f"Check that it runs, and {setting}. Nothing is lost: try again once it is back."
+    return CodewhereError("store_unavailable", f"{label} cannot be used ({cause}).", hint)
