@@ -12,6 +12,7 @@ from blake3 import blake3
 
 BUSY_SECONDS = 60
 SEAL_BYTES = 16
+LOG_BYTES = 1 << 20
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGE_MESSAGES = ("no such table", "Could not decode to UTF-8")
@@ -165,6 +166,12 @@ class Cache(Database):
         with self.reading() as connection:
             connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE);")
 
+    def shorten_log(self) -> None:
+        """Call after a run of writes. Each process that starts has to read the whole log."""
+        if _size_of(self._files()[0]) > LOG_BYTES:
+            with self.reading() as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def delete(self) -> None:
         self._local.__dict__.clear()
         for path in self._files():
@@ -176,7 +183,8 @@ class Cache(Database):
             self._remove_remains()
             connection = super()._open()
             connection.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 1048576;"
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+                f" PRAGMA journal_size_limit = {LOG_BYTES};"
             )
         except (OSError, sqlite3.OperationalError):
             # On a full or read-only disk SQLite cannot set up its log. If that is empty, the file is whole.

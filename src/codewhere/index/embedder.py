@@ -59,6 +59,7 @@ class Embedder:
                 pairs = zip(batch.rows, batch.keys, strict=True)
                 self._vectors.write(batch.segment, {row: found[key] for row, key in pairs if key in found})
                 progress.done += len(batch.rows)
+            self._vectors.cache.database.shorten_log()
 
     def _batches(self, snapshot: Snapshot, progress: Progress) -> Iterator[_Batch]:
         size = self._settings.batch_size or self._model.batch_size

@@ -85,6 +85,7 @@ class RootIndex:
                 if collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
                     shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
             self._publish(snapshot)
+            self._store.content.database.shorten_log()
             return snapshot
 
     def distrust(self, progress: Progress) -> None:
