@@ -200,7 +200,12 @@ def idling(seconds: int) -> Figure:
     def used() -> float:
         return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
 
-    time.sleep(2)
+    # The last switch may still be being linked. A server that never rests is measured all the same.
+    for _ in range(30):
+        before = used()
+        time.sleep(2)
+        if used() - before < 0.02:
+            break
     before = used()
     time.sleep(seconds)
     share = (used() - before) / seconds

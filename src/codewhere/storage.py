@@ -170,7 +170,11 @@ class Cache(Database):
         """Call after a run of writes. Each process that starts has to read the whole log."""
         if _size_of(self._files()[0]) > LOG_BYTES:
             with self.reading() as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.execute("PRAGMA busy_timeout = 200")  # a long read is not waited for
+                try:
+                    connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def delete(self) -> None:
         self._local.__dict__.clear()

@@ -17,7 +17,7 @@ AS_SAVED = {
     "merged.py": (f"<<<<<<< HEAD\nx = 1\n=======\nx = 2\n>>>>>>> other\n\n\n{WEIGH}", 8),
     "-odd [name] #1.py": (WEIGH, 1),
     "Scale.vue": (
-        "<template>\n<p/>\n</template>\n<script>\n</script>\n<script setup>\nfunction weigh() {}\n</script>\n",
+        "<template>\n\n</template>\n<script>\n</script>\n<script setup>\nfunction weigh() {}\n</script>\n",
         7,
     ),
     "Scale.svelte": ("<p>x</p>\n<script lang='ts'>\nfunction weigh(a: number) {}\n</script>\n", 3),

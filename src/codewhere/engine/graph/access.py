@@ -70,6 +70,7 @@ class Graphs:
         """To the newest snapshot, so that a slow request never takes the graph back."""
         if snapshot := repository.index.snapshot():
             self.of(repository).sync(snapshot, progress)
+            self.of(repository).database.shorten_log()
 
     def start_sync(self, repository: Repository) -> Task[None]:
         with self._lock:
