@@ -105,7 +105,7 @@ class Harness:
 
     def notes(self) -> Iterator[str]:
         if profiles := self._registered():
-            yield f"It is in these profiles: {', '.join(profiles)}. It searches the folder that dsh starts in."
+            yield f"Profiles: {', '.join(profiles)}. It searches the folder that dsh starts in."
         yield "A plug-in runs with your full rights, whatever DSH's permission mode."
 
     def _registered(self) -> list[str]:
