@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 )
 @click.option("--language", default="", metavar="L", help="Such as python or ts.")
 @click.option("--kind", default="", metavar="K", help="Such as function, class or constant.")
+@click.option("--dependency", default="", metavar="NAME", help="Search this installed package; '*' for all.")
 @click.option("--max-tokens", type=int, metavar="N", help="The size of the reply.")
 @repo_option
 @all_option
@@ -29,6 +30,7 @@ def search(
     path: tuple[str, ...],
     language: str,
     kind: str,
+    dependency: str,
     max_tokens: int | None,
     repo: str | None,
     everywhere: bool,
@@ -45,6 +47,7 @@ def search(
         path=",".join(path),
         language=language,
         kind=kind,
+        dependency=dependency,
         max_tokens=max_tokens,
     )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from codewhere.engine import indexing, replies, reporting
+from codewhere.engine.dependencies.api import DependencyOperations
 from codewhere.engine.graph.api import GraphOperations
 from codewhere.engine.guard import operation
 from codewhere.engine.repository import Observer
@@ -29,7 +30,7 @@ def default_root() -> str | None:
     return None
 
 
-class Engine(GraphOperations):
+class Engine(GraphOperations, DependencyOperations):
     """Searches a root and the named repositories. Bad requests raise `CodewhereError`. Thread-safe.
 
     Without `root`, it is the `root` setting, else the git work tree that we are in, else the current folder.
@@ -90,16 +91,21 @@ class Engine(GraphOperations):
         path: str = "",
         language: str = "",
         kind: str = "",
+        dependency: str = "",
         max_tokens: int | None = None,
     ) -> replies.SearchReply:
-        """Find code by name or by what it does. `path:name` and `path:line` give one whole definition."""
+        """Find code by name or by what it does. `path:name` and `path:line` give one whole definition.
+
+        With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
+        """
         if len(query.split()) > 1 and "searcher" not in vars(self):
             self.workspace.meaning.warm_up()
         from codewhere.engine.searching import Request
         from codewhere.search.filters import Filters
 
         budget = self.workspace.settings.budget if max_tokens is None else max_tokens
-        return self.searcher.search(Request(query, limit, Filters(path, language, kind), budget), repo_name)
+        request = Request(query, limit, Filters(path, language, kind), budget)
+        return self.searcher.search(request, repo_name, dependency.strip())
 
     @operation
     def outline(

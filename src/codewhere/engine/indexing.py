@@ -112,7 +112,7 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
             f"Name one ({names}), or `*` for all.",
         )
     for repository in repositories:
-        _drop_index(workspace, repository)
+        drop_index(workspace, repository)
     names = ", ".join(repository.name for repository in repositories[:20])
     return Message(message=f"Cleared the index of {names}. It is built again when it is next used.")
 
@@ -120,7 +120,9 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
 def remove(workspace: Workspace, name: str) -> Message:
     repository = _named(workspace, name)
     repository.unwatch()
-    _drop_index(workspace, repository)
+    drop_index(workspace, repository)
+    if additions := workspace.registry.additions.of(repository.root):
+        workspace.libraries.forget(additions)
     workspace.registry.unregister(repository.root)
     workspace.added = [root for root in workspace.added if root != repository.root]
     return Message(message=f"Removed {name} and its index. The files in {repository.root} are untouched.")
@@ -139,7 +141,7 @@ def _named(workspace: Workspace, name: str) -> Repository:
     )
 
 
-def _drop_index(workspace: Workspace, repository: Repository) -> None:
+def drop_index(workspace: Workspace, repository: Repository) -> None:
     for record in workspace.jobs.open(repository.root):
         workspace.jobs.request_cancel(record.job_id)
     repository.stop()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # After a failure the model is left alone for this long, so that each search does not wait for it.
 REST_SECONDS = 20
 GET_MODEL = "Searched by words only. Run `codewhere index` once to get the model that searches by meaning."
-GET_VECTORS = "Most of this code has no vectors yet. `codewhere index` adds them, to search it by meaning."
+GET_VECTORS = "Most of this code has no vectors yet. `codewhere {}` adds them, to search it by meaning."
 
 
 class Meaning:
@@ -76,7 +76,10 @@ class Meaning:
     def nearness(self, corpus: "Corpus", sentence: str) -> "Nearness | None":
         vectors = self.vectors()
         matrices = [vectors.matrix(segment) for segment in corpus.segments] if vectors else []
-        if not self.model or self.trouble or all(matrix is None for matrix in matrices):
+        if all(matrix is None for matrix in matrices):
+            self._filled.clear()  # the cache may have been deleted
+            return None
+        if not self.model or self.trouble:
             return None
         from codewhere.search.semantic import Nearness
 
@@ -91,7 +94,7 @@ class Meaning:
             self._filled.clear()
         return Nearness(corpus, matrices, vector)
 
-    def advice(self, coverage: float) -> str:
+    def advice(self, coverage: float, command: str = "index") -> str:
         """What keeps a search from using meaning. A lack of model or vectors is said only once."""
         if not self.model:
             return ""
@@ -100,6 +103,7 @@ class Meaning:
         advice = (
             GET_MODEL if not self.vectors() else GET_VECTORS if coverage < 0.5 and not self._filling else ""
         )
+        advice = advice.format(command)
         if advice in self._said:
             return ""
         self._said.add(advice)

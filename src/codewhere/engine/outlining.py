@@ -81,6 +81,12 @@ def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInf
 
 def _repositories_for(workspace: Workspace, path: str) -> list[Repository]:
     """An absolute path asks for whichever known repository holds it: the innermost."""
+    if (
+        os.path.isabs(path)
+        and workspace.registry.additions.all()
+        and (held := workspace.libraries.holding(path))
+    ):
+        return held
     roots = [root for root in workspace.roots(ALL) if os.path.isabs(path) and places.relative_to(root, path)]
     return [workspace.repository(max(roots, key=len))] if roots else workspace.scope()
 
@@ -88,7 +94,7 @@ def _repositories_for(workspace: Workspace, path: str) -> list[Repository]:
 def why(workspace: Workspace, path: str) -> WhyReply:
     repository = _repositories_for(workspace, path)[0]
     view = View(repository.name, repository, repository.snapshot(workspace.deadline(), workspace.observer))
-    relative = places.relative_to(repository.root, path)
+    relative = places.relative_to(repository.base, path)
     if relative is None:
         raise CodewhereError(
             "outside_root", f"{path!r} is outside {repository.root}.", "Give a path inside it."

@@ -26,11 +26,11 @@ def relative_to(root: str, path: str) -> str | None:
 def files_called(views: list[View], path: str) -> list[tuple[View, Entry]]:
     """The file at this path, or else the files whose paths end so."""
     for spelling in dict.fromkeys((path, path.replace("\\", "/"))):
-        places = ((view, relative_to(view.snapshot.root, spelling)) for view in views)
+        places = ((view, relative_to(view.snapshot.base, spelling)) for view in views)
         entries = ((view, view.snapshot.entry(relative)) for view, relative in places if relative)
         if found := [(view, entry) for view, entry in entries if entry]:
             return found[:1] if os.path.isabs(path) else found
-    if any(os.path.lexists(os.path.join(view.snapshot.root, path.replace("\0", ""))) for view in views):
+    if any(os.path.lexists(os.path.join(view.snapshot.base, path.replace("\0", ""))) for view in views):
         return []  # it names something that is not indexed, and another file must not stand in for it
     ending = "/" + posixpath.normpath(path.replace("\\", "/"))
     return [
@@ -46,17 +46,17 @@ def one_file(views: list[View], path: str) -> tuple[View, Entry]:
     if len(found) == 1:
         return found[0]
     if found:
-        choices = ", ".join(os.path.join(view.snapshot.root, entry.path) for view, entry in found[:5])
+        choices = ", ".join(os.path.join(view.snapshot.base, entry.path) for view, entry in found[:5])
         raise CodewhereError(
             "ambiguous_file", f"{len(found)} files are called {path!r}.", f"Give one of: {choices}."
         )
     inside = [
-        (view, relative) for view in views if (relative := relative_to(view.snapshot.root, path)) is not None
+        (view, relative) for view in views if (relative := relative_to(view.snapshot.base, path)) is not None
     ]
     if not inside:
         raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
     for view, relative in inside:
-        if os.path.lexists(location := os.path.join(view.snapshot.root, relative)):
+        if os.path.lexists(location := os.path.join(view.snapshot.base, relative)):
             if skip := why_skipped(view, relative):
                 raise CodewhereError(
                     "not_indexed", f"{relative} is not indexed ({skip[1]}).", MEANINGS[skip[0]]
@@ -77,7 +77,7 @@ def why_skipped(view: View, relative: str) -> tuple[str, str] | None:
     """The reason, and the reason with its detail."""
     from codewhere.files.explain import explain
 
-    if rule := explain(view.snapshot.root, view.snapshot.head.tree.rules, relative):
+    if rule := explain(view.snapshot.base, view.snapshot.head.tree.rules, relative):
         return rule[0], rule[0] if rule[1] == relative else f"{rule[0]}: {rule[1]}"
     reason = view.snapshot.head.rejected.get(relative)
     return (reason, reason) if reason else None

@@ -103,6 +103,7 @@ class SearchReply(Answer, kw_only=True):
     omitted: int = 0  # hits that the budget left out, or left without code
     skipped: Skips = field(default_factory=Skips)
     spans_repositories: bool = False  # whether more than one was searched
+    folders: dict[str, str] | UnsetType = UNSET  # of the dependencies that the hits are in
     results: list[Hit] = field(default_factory=list)
 
     def group_by_file(self) -> Self:

@@ -78,7 +78,7 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
         code_db=replies.CodeState(
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
-        knowledge_db=replies.KnowledgeState(),
+        knowledge_db=_knowledge(workspace, roots),
         graph_db=graph_state(workspace, [state.path for state in states if _is_built(state)]),
         index=replies.IndexState(sum(state.indexed_files for state in states), chunks),
         cache=replies.CacheState(
@@ -94,6 +94,13 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
 
 def _is_built(state: RepositoryState) -> bool:
     return bool(state.snapshot) and state.status != "published"
+
+
+def _knowledge(workspace: Workspace, projects: set[str]) -> replies.KnowledgeState:
+    anchors = {each.anchor for project in projects for each in workspace.registry.additions.of(project)}
+    indexes = (workspace.repository(anchor).index for anchor in anchors if workspace.fence.holds(anchor))
+    built = [snapshot for index in indexes if (snapshot := index.snapshot())]
+    return replies.KnowledgeState(sum(snapshot.chunk_count for snapshot in built), len(built))
 
 
 def _overall(states: list[RepositoryState]) -> tuple[replies.Status, str]:

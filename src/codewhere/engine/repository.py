@@ -87,6 +87,7 @@ class Repository:
         self.root = root
         self.index = RootIndex(store, root)
         self.watcher: Watcher | None = None
+        self.package = ""  # its name and version, if it is a dependency
         self.trouble = ""  # why the last refresh in the background failed
         self._store, self._registry, self._jobs = store, registry, jobs
         settings, home = store.settings, os.path.realpath(store.settings.home)
@@ -99,7 +100,14 @@ class Repository:
 
     @property
     def name(self) -> str:
-        return self._registry.name_for(self.root)
+        return self.package or self._registry.name_for(self.root)
+
+    @property
+    def base(self) -> str:
+        return self._rules.base(self.root)
+
+    def become_package(self, label: str, only: tuple[str, ...]) -> None:
+        self._rules, self.package = replace(self._rules, package=True, only=only), label
 
     @property
     def rules(self) -> Rules:
@@ -147,7 +155,7 @@ class Repository:
         from codewhere.index.tidying import tidy
 
         self._tidied_at = time.monotonic()
-        tidy(self._store, [registration.root for registration in self._registry.named()])
+        tidy(self._store, self._registry)
 
     def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
         job = Job(self._jobs, self.name, self.root)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codewhere.embedding.reranker import Reranker
 from codewhere.engine import places
+from codewhere.engine.dependencies.beside import definers, own_chunks
 from codewhere.engine.excerpts import BYTES_PER_TOKEN, Draft, fit
 from codewhere.engine.graph.neighbours import add_neighbours
 from codewhere.engine.replies import Answer, Hit, SearchReply
@@ -43,10 +44,16 @@ class Searcher:
         self._workspace = workspace
         self._corpora: dict[object, Corpus] = {}
 
-    def search(self, request: Request, repo_name: str | None) -> SearchReply:
+    def search(self, request: Request, repo_name: str | None, dependency: str = "") -> SearchReply:
         request = _checked(request)
+        if dependency:
+            from codewhere.engine.dependencies.choosing import chosen
+
+            repositories = chosen(self._workspace, dependency, repo_name)
+        else:
+            repositories = self._workspace.scope(repo_name)
         return self._workspace.answer(
-            self._workspace.scope(repo_name),
+            repositories,
             lambda views: self._answer(views, request),
             SearchReply(query=request.query),
         )
@@ -69,29 +76,37 @@ class Searcher:
         question = retrieval.ask(corpus, request.query)
         if not question:
             return None
+        allowed = allowed_chunks(corpus, _within_roots(request.filters, views))
+        picks_files = request.filters.path and not request.filters.path.startswith("!")
+        own = None if picks_files else own_chunks(self._workspace, views, corpus)
         return retrieval.gather(
             corpus,
             question,
-            allowed_chunks(corpus, _within_roots(request.filters, views)),
+            allowed if own is None else allowed & own,
             request.limit,
             lambda sentence: self._workspace.meaning.nearness(corpus, sentence),
         )
 
     def _answer(self, views: list[View], request: Request) -> SearchReply:
         reply = SearchReply(query=request.query, skipped=skips_of(views), spans_repositories=len(views) > 1)
+        if views[0].repository.package:
+            reply.folders = {view.name: view.snapshot.base for view in views}
         if drafts := _definitions(views, request.query):
             add_neighbours(self._workspace, views, [draft.hit for draft in drafts])
             return _filled(reply, drafts[: request.limit], {}, request)
         corpus = self.corpus(views)
         evidence = self.evidence(views, request)
         if evidence is None:
-            reply.status = "empty"
-            reply.hint = (
-                f"{_why_empty(corpus, views, request, reply)} {self._workspace.meaning.advice(1)}".strip()
-            )
+            elsewhere = definers(self._workspace, views, corpus, retrieval.ask(corpus, request.query).names)
+            hints = [
+                elsewhere or _why_empty(corpus, views, request, reply),
+                self._workspace.meaning.advice(1),
+            ]
+            reply.status, reply.hint = "empty", " ".join(filter(None, hints))
             return reply
         meaning, ranker = self._workspace.meaning, default_ranker()
-        hints = [meaning.advice(evidence.coverage)]
+        advice = meaning.advice(evidence.coverage, "deps add NAME" if reply.folders else "index")
+        hints = [definers(self._workspace, views, corpus, evidence.question.names), advice]
         ranking = retrieval.rank(evidence, ranker)
         if meaning.reranker and not evidence.question.is_name:
             try:
@@ -103,7 +118,7 @@ class Searcher:
             number, entry, position = corpus.place(chunk)
             names = evidence.question.names
             drafts.append(_chunk_draft(views[number], entry, position, names, request, round(chance, 4)))
-        if retrieval.is_weak(corpus, evidence, ranker, is_default_model=meaning.is_default):
+        if retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default):
             reply.status = "weak"
             hints.insert(0, _why_weak(evidence))
         reply.hint = " ".join(filter(None, hints))
@@ -143,7 +158,7 @@ def _within_roots(filters: Filters, views: list[View]) -> Filters:
     """An absolute path in a filter becomes a path from the root."""
     negation, path = "!" * filters.path.startswith("!"), filters.path.removeprefix("!")
     for view in views if os.path.isabs(path) else ():
-        if (relative := places.relative_to(view.snapshot.root, path)) is not None:
+        if (relative := places.relative_to(view.snapshot.base, path)) is not None:
             return filters._replace(path=negation + (relative or "."))
     return filters
 
@@ -187,7 +202,7 @@ def _draft(
         rank=0,
         score=score,
         repo_name=view.name,
-        file=os.path.join(view.snapshot.root, entry.path.replace("/", os.sep)),
+        file=os.path.join(view.snapshot.base, entry.path.replace("/", os.sep)),
         path=entry.path,
         lines=f"{first}-{last}",
         language=entry.language,
@@ -207,6 +222,9 @@ def _filled(
     drafts = list({(draft.hit.file, draft.hit.lines): draft for draft in drafts}.values())
     room = int(request.max_tokens * BYTES_PER_TOKEN) - FRAME_BYTES - len(reply.hint.encode())
     room -= REASON_BYTES * len(reply.skipped.reasons)
+    if reply.folders:
+        reply.folders = {draft.hit.repo_name: reply.folders[draft.hit.repo_name] for draft in drafts}
+        room -= sum(len(f"{name} is in {folder}. ".encode()) for name, folder in reply.folders.items())
     reply.results, reply.omitted = fit(drafts, words, room)
     reply.total_results = len(reply.results)
     for rank, hit in enumerate(reply.results, 1):

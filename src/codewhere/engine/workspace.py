@@ -24,6 +24,7 @@ from codewhere.settings import Settings
 
 if TYPE_CHECKING:
     from codewhere.engine.containers import Indexers
+    from codewhere.engine.dependencies.libraries import Libraries
     from codewhere.engine.graph.access import Graphs
     from codewhere.engine.publishing import Publisher
     from codewhere.engine.team import Team
@@ -101,6 +102,12 @@ class Workspace:
 
         return Publisher(self)
 
+    @cached_property
+    def libraries(self) -> "Libraries":
+        from codewhere.engine.dependencies.libraries import Libraries
+
+        return Libraries(self)
+
     def repository(self, root: str) -> Repository:
         """The only way to a folder's files and index, and so the place where the fence is enforced."""
         self.fence.require(root)
@@ -114,7 +121,12 @@ class Workspace:
 
     def watch(self, repository: Repository) -> None:
         """Start the repository's watcher, if this process is one that watches."""
-        if repository.watcher or not (self.resident and self.settings.watch) or self.closed:
+        if (
+            repository.watcher
+            or repository.package
+            or not (self.resident and self.settings.watch)
+            or self.closed
+        ):
             return
         if sum(bool(other.watcher) for other in self.opened()) < MAX_WATCHED_ROOTS:
             repository.watch(lambda snapshot: self._follow_up(repository, snapshot))
@@ -175,7 +187,7 @@ class Workspace:
     ) -> AnyAnswer:
         """Run `read` on snapshots that match the disk, or say in `blank` that they are not ready."""
         deadline = self.deadline()
-        present = [repository for repository in repositories if os.path.isdir(repository.root)]
+        present = [repository for repository in repositories if os.path.isdir(repository.base)]
         lost = [repository for repository in repositories if repository not in present]
         notice = " ".join(f"{repository.name} is no longer at {repository.root}." for repository in lost)
         if not present:
@@ -222,14 +234,14 @@ class Workspace:
     def _read(
         self, repositories: list[Repository], read: Callable[[list[View]], AnyAnswer], deadline: float
     ) -> AnyAnswer:
-        views = [self._view(repository, deadline) for repository in repositories]
+        views = [self.view(repository, deadline) for repository in repositories]
         reply = read(views)
         if outdated := [view.outdated for view in views if view.outdated]:
             reply.status = "weak" if reply.status == "ready" else reply.status
             reply.hint = " ".join([*outdated, reply.hint])
         return reply
 
-    def _view(self, repository: Repository, deadline: float) -> View:
+    def view(self, repository: Repository, deadline: float) -> View:
         self.watch(repository)
         try:
             snapshot = repository.snapshot(deadline, self.observer)

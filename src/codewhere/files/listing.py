@@ -26,6 +26,16 @@ _UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
 Entries = dict[str, bool]
 
 
+def _shared_folders(only: tuple[str, ...]) -> dict[str, set[str]]:
+    """For each folder above these paths, the names in it that lead to them."""
+    shared: dict[str, set[str]] = {}
+    for path in only:
+        while path:
+            path, _, name = path.rpartition("/")
+            shared.setdefault(path, set()).add(name)
+    return shared
+
+
 class Lister:
     """Lists the folders of one root under one set of rules."""
 
@@ -34,6 +44,7 @@ class Lister:
         self.rules = rules
         self.started = time.time_ns()
         self._never = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
+        self._shared = _shared_folders(rules.only)
         self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
         self._user_file, self.configs = ("", []) if rules.package else user_ignore_file()
         none = Ignores(encoding_notes=rules.encoding_notes)
@@ -98,7 +109,7 @@ class Lister:
         known_folders = set(old.subfolders)
         subfolders = []
         for name, is_folder in sorted(entries.items()):
-            if name in VERSION_CONTROL:
+            if name in VERSION_CONTROL or (path in self._shared and name not in self._shared[path]):
                 continue
             key = name + "/" if is_folder else name
             if not key.isascii() and (printable := key.encode(errors="backslashreplace").decode()) != key:

@@ -17,6 +17,7 @@ _COARSE_TICK = 2 * _SECOND + _FINE_TICK
 class Rules(Struct, frozen=True):
     """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply.
 
+    `only` lists the files and folders that count, if the rest of the folder is others'.
     `encoding_notes` is a folder in which `decode` may remember the encodings of ignore files.
     """
 
@@ -26,6 +27,11 @@ class Rules(Struct, frozen=True):
     never: tuple[str, ...] = ()
     package: bool = False
     encoding_notes: str = ""
+    only: tuple[str, ...] = ()
+
+    def base(self, root: str) -> str:
+        """The folder that an index covers. Packages can share one, so the root of each is its manifest."""
+        return os.path.dirname(root) if self.package else root
 
 
 class Folder(Struct, array_like=True, gc=False):

@@ -1,4 +1,4 @@
-"""What users set, kept apart from what can be rebuilt: named repositories, their excludes, and jobs."""
+"""What users set, kept apart from what can be rebuilt: named repositories, excludes, dependencies, jobs."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import UNTRUSTED, trusted_stamp
+from codewhere.index import additions
 from codewhere.storage import Database
 
 # Unlike an index, this file is never rebuilt: a new format needs a migration from every earlier one.
@@ -54,12 +55,14 @@ class _RegistryDatabase(Database):
             raise CodewhereError(
                 "newer_data", f"{self.path} was written by a newer codewhere.", "Upgrade this one."
             )
+        connection.execute(additions.TABLE)
         return connection
 
 
 class Registry:
     def __init__(self, data: Path) -> None:
         self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
+        self.additions = additions.Additions(self.database)
         self._remembered: tuple[int, dict[str, Registration]] = UNTRUSTED, {}
 
     def of_root(self, root: str) -> Registration:
@@ -84,7 +87,7 @@ class Registry:
     def register(self, root: str, name: str | None, excludes: tuple[str, ...] | None) -> Registration:
         """Set a root's name and excludes. None keeps what it has."""
         if name is not None:
-            _check_name(name)
+            check_name(name)
         with self.database.transaction() as connection:
             before = self.of_root(root)
             after = Registration(root, name or before.name, before.excludes if excludes is None else excludes)
@@ -124,7 +127,7 @@ class Registry:
         return everything
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if name.strip() in ("", "*") or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise CodewhereError(
             "bad_name",

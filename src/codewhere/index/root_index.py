@@ -57,7 +57,7 @@ class RootIndex:
     ) -> Check:
         """Compare with the disk: all of it, or the only paths that a watcher saw change."""
         tree = snapshot.head.tree if snapshot else None
-        return Check(snapshot, scan(self.root, rules, tree, suspects if tree else None))
+        return Check(snapshot, scan(rules.base(self.root), rules, tree, suspects if tree else None))
 
     def refresh(
         self, rules: Rules, progress: Progress, *, check: Check | None = None, force: bool = False
@@ -67,7 +67,7 @@ class RootIndex:
 
         with self.writing(progress):
             if force:
-                check = Check(None, scan(self.root, rules))
+                check = Check(None, scan(rules.base(self.root), rules))
             elif check is None or check.snapshot is not self.snapshot():
                 check = self.check(self.snapshot(), rules)
             if check.fresh:

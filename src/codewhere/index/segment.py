@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from codewhere.index.postings import CHUNK_ROW, path_postings
 from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
-from codewhere.index.traits import traits_of
+from codewhere.index.traits import published_traits, traits_of
 from codewhere.storage import SEAL_BYTES, Damaged, read_sealed, replacing, write_sealed
 
 # Bounds the memory that writing a segment takes.
@@ -94,8 +94,9 @@ class Segment:
 class SegmentWriter:
     """Takes files one by one, and writes them as few segments as memory allows."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, in_package: bool = False) -> None:
         self._folder = folder
+        self._traits_of = published_traits if in_package else traits_of
         self._written: list[Segment] = []
         self._start()
 
@@ -136,9 +137,8 @@ class SegmentWriter:
             start += count
         postings.sort()
         chunks = np.frombuffer(self._rows, dtype=CHUNK_ROW)
-        chunks["traits"] |= np.array([traits_of(e.path, e.language) for e in entries], np.uint16).repeat(
-            counts
-        )
+        traits = [self._traits_of(entry.path, entry.language) for entry in entries]
+        chunks["traits"] |= np.array(traits, np.uint16).repeat(counts)
 
         name = os.urandom(6).hex()
         manifest = _Manifest(entries, {})

@@ -51,6 +51,7 @@ class Snapshot:
         self, root: str, folder: Path, head: Head, segments: list[Segment], content: ContentStore
     ) -> None:
         self.root = root
+        self.base = head.tree.rules.base(root)  # where its paths start
         self.folder = folder
         self.head = head
         self.segments = segments

@@ -4,12 +4,14 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from codewhere.index import collection
+from codewhere.index.additions import RETIRED
 from codewhere.index.progress import Cancelled
+from codewhere.index.registry import Registry
 from codewhere.index.store import Store
 from codewhere.storage import Damaged, is_locked, locked
 
@@ -17,13 +19,19 @@ DAY = 24 * 3600
 UNUSED_SECONDS = 30 * DAY
 
 
-def tidy(store: Store, named: Collection[str]) -> None:
+def tidy(store: Store, registry: Registry) -> None:
     """Cheap when there is nothing to do. What fails is left for the next time."""
     with suppress(OSError, sqlite3.OperationalError, Damaged, Cancelled):
+        named = {registration.root for registration in registry.named()}
+        additions = registry.additions.all()
+        used = {each.anchor for each in additions if not _has_vanished(each.project)}
+        unused = {each.anchor for each in additions} - used
         for root in store.roots():
-            if root not in named and _has_vanished(root):
+            if root in unused or (root not in named and _has_vanished(root)):
                 with locked(store.lock_of(root), _give_way):
                     collection.forget_root(store, root)
+        if retired := [each for each in additions if each.project == RETIRED]:
+            registry.additions.replace(retired, [])
         if _is_due(store.folder / "tidied", DAY):
             _remove_leftovers(store)
             _remove_unused_spaces(store)

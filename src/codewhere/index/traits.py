@@ -50,6 +50,11 @@ def traits_of(path: str, language: str) -> int:
     return _folder_traits(folder) | _name_traits(name) | _ROLE_TRAITS[role_of(language)]
 
 
+def published_traits(path: str, language: str) -> int:
+    """In an installed package, what was built and its type declarations are the code itself."""
+    return traits_of(re.sub(r"(?<![^/])dist\b|\.d(?=\.[cm]?ts$)", "", path), language)
+
+
 def is_test(path: str, language: str) -> bool:
     return bool(traits_of(path, language) & TESTS)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from codewhere.files.read import read_bytes
-from codewhere.files.scan import Scan
+from codewhere.files.scan import Rules, Scan
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import under
 from codewhere.index.content import ContentStore, Hold
@@ -48,7 +48,7 @@ class Update:
             progress.chunks += sum(len(record.chunk_rows) for record in records) // CHUNK_ROW.itemsize
             progress.failed += sum(record.skipped == "crashed" for record in records)
             self._advance(len(records))
-        parts, segments = self._write_segments(scan.hidden)
+        parts, segments = self._write_segments(scan)
         before = self._old.head if self._old else None
         replaced = len(self._removed) + (before.replaced_files if before else 0)
         head = Head(scan.tree, parts, self._rejected, before.hashes if before else {}, time.time(), replaced)
@@ -87,7 +87,7 @@ class Update:
         group: list[tuple[str, Source]] = []
         size = 0
         for path in scan.touched:
-            source = self._read(path, scan.tree.rules.max_file_bytes)
+            source = self._read(path, scan.tree.rules)
             if source is None:
                 self._advance(1)
                 continue
@@ -100,10 +100,10 @@ class Update:
         if group:
             yield group
 
-    def _read(self, path: str, max_bytes: int) -> Source | None:
+    def _read(self, path: str, rules: Rules) -> Source | None:
         """The file's content, unless it is gone, unreadable or as it was indexed."""
         try:
-            source = _source(self._root, path, max_bytes)
+            source = _source(rules.base(self._root), path, rules.max_file_bytes)
         except (FileNotFoundError, Skipped) as error:
             self._remove(path)
             if isinstance(error, Skipped):
@@ -116,9 +116,9 @@ class Update:
         self._added[path] = source.key, source.language
         return source
 
-    def _write_segments(self, hidden: list[str]) -> tuple[list[Part], list[Segment]]:
-        parts, segments, moved = self._fold(hidden) if self._old else ([], [], {})
-        writer = SegmentWriter(self._folder)
+    def _write_segments(self, scan: Scan) -> tuple[list[Part], list[Segment]]:
+        parts, segments, moved = self._fold(scan.hidden) if self._old else ([], [], {})
+        writer = SegmentWriter(self._folder, in_package=scan.tree.rules.package)
         for path, (key, language) in sorted((moved | self._added).items()):
             skipped, masked, rows, postings = self._content.get(key, "skipped, masked, chunk_rows, postings")
             if skipped:
@@ -169,7 +169,7 @@ def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:
     def is_as_indexed(path: str) -> bool:
         with suppress(FileNotFoundError, Skipped):
             if entry := snapshot.entry(path):
-                return entry.key == _source(snapshot.root, path, scan.tree.rules.max_file_bytes).key
+                return entry.key == _source(snapshot.base, path, scan.tree.rules.max_file_bytes).key
         return False
 
     return [*scan.gone, *(path for path in scan.touched if not is_as_indexed(path))]

@@ -10,7 +10,8 @@ from codewhere.engine.replies import Answer, Failure, Message, Skips
 
 @singledispatch
 def lines_of(reply: object) -> Iterator[str]:
-    import_module("codewhere.render.graph")  # registers its replies, which a search need not load
+    for module in ("graph", "dependencies"):  # each registers its replies, which a search need not load
+        import_module(f"codewhere.render.{module}")
     if lines_of.dispatch(type(reply)) is lines_of.dispatch(object):
         raise TypeError(f"{type(reply).__name__} has no text form")
     return lines_of(reply)

@@ -29,7 +29,7 @@ def neighbours(hit: Hit) -> Iterator[str]:
 
 
 def footer(reply: SearchReply) -> str:
-    notes = []
+    notes = [f"{name} is in {safe(folder)}." for name, folder in (reply.folders or {}).items()]
     if reply.omitted:
         notes.append(f"The budget left out the code of {count(reply.omitted, 'hit')}.")
     if any(hit.code.count("\n") < hit.span[1] - hit.span[0] for hit in reply.results):
@@ -42,7 +42,7 @@ def footer(reply: SearchReply) -> str:
 @lines_of.register
 def _search(reply: SearchReply) -> Iterator[str]:
     for hit in reply.results:
-        repository = f"[{hit.repo_name}] " if reply.spans_repositories else ""
+        repository = f"[{hit.repo_name}] " if reply.spans_repositories or reply.folders else ""
         yield f"{repository}{safe(hit.path)}:{hit.lines} {title(hit)}".rstrip()
         if signature := hidden_signature(hit):
             yield f"  {signature}"

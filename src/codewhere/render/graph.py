@@ -66,7 +66,10 @@ def _dependencies(reply: replies.DependenciesReply) -> Iterator[str]:
                 name = "" if row.target == row.target_path else f" {safe(row.target)}"
                 place = f"{safe(row.target_path)}:{row.target_line}"
                 yield f"  {row.relationship_type.lower()}{name} {place}{_marks(row)}"
-        if outside := [safe(row.target) for row in rows if row.is_external]:
+            elif row.library:
+                place = f"{safe(row.target_file)}:{row.target_line}" + f" ({row.reason})" * bool(row.reason)
+                yield f"  {row.relationship_type.lower()} {safe(row.target)} {place}: {row.signature}"
+        if outside := [safe(row.target) for row in rows if row.is_external and not row.library]:
             yield f"  external: {', '.join(outside)}"
 
     yield from _by_definition(reply, reply.dependencies, "target", lines)

@@ -41,6 +41,8 @@ def _status(reply: replies.StatusReply) -> Iterator[str]:
         )
     for state in reply.repositories:
         yield from _repository(state)
+    if (known := reply.knowledge_db).indexed_dependencies:
+        yield f"dependencies: {known.indexed_dependencies:,}, with {count(known.total_chunks, 'chunk')}"
 
 
 @lines_of.register

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from codewhere.server import graph_tools
+from codewhere.server import dependency_tools, graph_tools
 from codewhere.server.tool import Tool
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def search_code(
     language: Annotated[str, "Such as python or ts"] = "",
     file_path_filter: PathFilter = "",
     chunk_type: Annotated[str, "function, method, class, interface, constant, ..."] = "",
+    dependency: dependency_tools.Dependency = "",
     max_tokens: Budget = 2000,
 ) -> object:
     """Find code by what it does (English or Chinese) or by name. Returns ranked locations with their
@@ -47,6 +48,7 @@ def search_code(
         path=file_path_filter,
         language=language,
         kind=chunk_type,
+        dependency=dependency,
         max_tokens=max_tokens,
     )
 
@@ -117,6 +119,7 @@ TOOLS = [
     Tool(get_job_status),
     Tool(list_indexing_jobs),
     Tool(cancel_indexing_job, "adds"),
+    *dependency_tools.TOOLS,
     Tool(get_indexing_status),
     Tool(clear_index, "deletes"),
     Tool(get_watcher_status),

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from types import NoneType
+from types import NoneType, UnionType
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -11,7 +11,7 @@ from codewhere.errors import CodewhereError
 
 Effect = Literal["reads", "adds", "deletes"]
 
-_JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
+_JSON_TYPES = {str: "string", int: "integer", bool: "boolean", list[str]: "array"}
 
 
 class Tool:
@@ -32,6 +32,8 @@ class Tool:
                 "type": _JSON_TYPES[_plain_type(parameter)],
                 "description": get_args(parameter.annotation)[1],
             }
+            if properties[name]["type"] == "array":
+                properties[name]["items"] = {"type": "string"}
             if parameter.default not in (parameter.empty, None, ""):
                 properties[name]["default"] = parameter.default
         required = {"required": self._required()} if self._required() else {}
@@ -55,6 +57,8 @@ class Tool:
 
     def _converted(self, name: str, value: object) -> object:
         wanted = _plain_type(self._parameters[name])
+        if wanted == list[str] and isinstance(value, str):
+            return [value]
         try:
             return msgspec.convert(value, wanted, strict=False)
         except msgspec.ValidationError:
@@ -67,5 +71,6 @@ class Tool:
 
 def _plain_type(parameter: inspect.Parameter) -> type:
     declared = get_args(parameter.annotation)[0]
-    plain: type = next((member for member in get_args(declared) if member is not NoneType), declared)
+    members = get_args(declared) if isinstance(declared, UnionType) else ()
+    plain: type = next((member for member in members if member is not NoneType), declared)
     return plain

@@ -105,7 +105,7 @@ class Graphs:
 
         def read_graphs(views: list[View]) -> AnyAnswer:
             with ExitStack() as stack:
-                return read([self._open(view, stack, deadline) for view in views])
+                return read([self.open(view, stack, deadline) for view in views])
 
         for _ in range(MAX_ATTEMPTS):
             try:
@@ -116,7 +116,7 @@ class Graphs:
             "busy", "The files change faster than the graph can follow.", "Ask again shortly."
         )
 
-    def _open(self, view: View, stack: ExitStack, deadline: float) -> Source:
+    def open(self, view: View, stack: ExitStack, deadline: float) -> Source:
         graph = self.of(view.repository)
         try:
             connection = stack.enter_context(graph.reading(view.snapshot))

@@ -44,13 +44,15 @@ class GraphOperations:
         offset: int = 0,
     ) -> "UsagesReply":
         """Who calls, extends, implements or refers to a symbol."""
+        from codewhere.engine.dependencies.crossing import answer_across
         from codewhere.engine.graph import naming, paging, replies, usages
 
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
-        return self.workspace.graphs.answer(
+        return answer_across(
+            self.workspace,
             repo_name,
-            lambda sources: usages.usages(sources, symbol, depth, page),
+            lambda sources, crossing: usages.usages(sources, crossing, symbol, depth, page),
             replies.UsagesReply(symbol_name=symbol),
         )
 
@@ -66,13 +68,15 @@ class GraphOperations:
         offset: int = 0,
     ) -> "DependenciesReply":
         """What a symbol calls, extends, imports or refers to."""
+        from codewhere.engine.dependencies.crossing import answer_across
         from codewhere.engine.graph import dependencies, naming, paging, replies
 
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
-        return self.workspace.graphs.answer(
+        return answer_across(
+            self.workspace,
             repo_name,
-            lambda sources: dependencies.dependencies(sources, symbol, depth, page),
+            lambda sources, crossing: dependencies.dependencies(sources, crossing, symbol, depth, page),
             replies.DependenciesReply(symbol_name=symbol),
         )
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.naming import Meaning
@@ -18,7 +19,9 @@ UNRESOLVED_BYTES = 300
 MAX_ROWS = 100
 
 
-def dependencies(sources: list[Source], symbol: str, depth: int, page: Page) -> DependenciesReply:
+def dependencies(
+    sources: list[Source], crossing: Crossing, symbol: str, depth: int, page: Page
+) -> DependenciesReply:
     reply = DependenciesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
     found = naming.meanings(sources, symbol)
     meanings = [meaning for meaning in found if meaning.subject.nodes]
@@ -38,9 +41,21 @@ def dependencies(sources: list[Source], symbol: str, depth: int, page: Page) -> 
     turns.sort(key=lambda pair: pair[0])
 
     def cost(row: Dependency) -> int:
-        return size(row.relationship_type, row.target, row.target_path, row.reason, row.via) + 32
+        return (
+            size(
+                row.relationship_type,
+                row.target,
+                row.target_file if row.library else row.target_path,
+                row.signature,
+                row.reason,
+                row.via,
+            )
+            + 32
+        )
 
-    chosen = (row for _, row in turns[page.rows(MAX_ROWS)])
+    chosen = (
+        crossing.followed(meanings[row.definition or 0].source, row) for _, row in turns[page.rows(MAX_ROWS)]
+    )
     reply.dependencies = listing.fill(reply, definitions, chosen, cost, page)
     reply.total_dependencies = len(turns)
     reply.omitted = len(turns) - len(reply.dependencies)

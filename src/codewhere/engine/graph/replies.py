@@ -16,7 +16,7 @@ class Definition(Struct, kw_only=True):
     """One meaning of the name that was asked about, with the number of its rows."""
 
     symbol: str
-    type: str  # its kind, "external" or "undefined"
+    type: str  # its kind, "external", "hook" or "undefined"
     repo_name: str
     path: str
     line: int
@@ -48,6 +48,8 @@ class Dependency(Row, kw_only=True):
     target_path: str
     target_line: int
     is_external: bool
+    library: str = ""  # the dependency or the other repository in which an external target was found
+    signature: str = ""  # of such a target
 
 
 class SymbolAnswer(GraphAnswer, kw_only=True):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.naming import Meaning
@@ -33,14 +34,16 @@ class _Level(NamedTuple):
     is_doubtful: Numbers
 
 
-def usages(sources: list[Source], symbol: str, depth: int, page: Page) -> UsagesReply:
+def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, page: Page) -> UsagesReply:
     reply = UsagesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
-    meanings = naming.meanings(sources, symbol)
+    meanings = crossing.meanings(symbol)
     if not meanings:
         reply.status, reply.hint = "empty", naming.not_found(sources, symbol)
         return reply
-    definitions = [meaning.definition() for meaning in meanings]
-    levels = [level for source in sources for level in _levels(source, meanings, definitions, depth)]
+    definitions = list(map(crossing.described, meanings))
+    reply.spans_repositories |= any(each.repo_name != sources[0].name for each in definitions)
+    users = dict.fromkeys([*sources, *(each.source for each in meanings if each.subject.is_external)])
+    levels = [level for user in users for level in _levels(user, crossing, meanings, definitions, depth)]
     ranking = sorted(range(len(meanings)), key=lambda at: _rank(meanings[at], definitions[at]))
     ranks = np.append(np.argsort(ranking), SHARED)
     levels = [level._replace(definition=ranks[level.definition]) for level in levels]
@@ -65,7 +68,7 @@ def usages(sources: list[Source], symbol: str, depth: int, page: Page) -> Usages
     reply.hint = naming.joined(
         reply.hint,
         page.advice(len(reply.usages), reply.total_usages, "usages"),
-        naming.ambiguity(len(meanings)),
+        naming.ambiguity(len({each.subject for each in meanings})),
         naming.caveat(nodes),
         _namesakes(sources, symbol) if nodes else "",
     )
@@ -77,11 +80,15 @@ def _rank(meaning: Meaning, definition: Definition) -> tuple[bool, int]:
 
 
 def _levels(
-    source: Source, meanings: list[Meaning], definitions: list[Definition], depth: int
+    source: Source, crossing: Crossing, meanings: list[Meaning], definitions: list[Definition], depth: int
 ) -> Iterator[_Level]:
     """Also counts each definition's usages. What lies beyond a possible usage is only possible."""
-    origins = [at for at, meaning in enumerate(meanings) if meaning.source is source]
-    asked = [meanings[at].subject for at in origins]
+    reached = [
+        (at, subject)
+        for at, meaning in enumerate(meanings)
+        for subject in ([meaning.subject] if meaning.source is source else crossing.imports(source, meaning))
+    ]
+    origins, asked = [at for at, _ in reached], [subject for _, subject in reached]
     doubts = [False] * len(asked)
     seen = {node.id for subject in asked for node in subject.nodes}
     for level in range(1, depth + 1):
@@ -119,7 +126,7 @@ def _ordered(levels: list[_Level], page: Page) -> Numbers:
     """The level and the row of each usage that passes the filter. Definitions take turns, so that one
     with many usages does not hide the others."""
     admits = page.admits(level.source.snapshot for level in levels if level.depth == 1) if page.path else None
-    parts = []
+    parts = [np.empty((3, 0), np.int64)]
     for number, (source, depth, _, uses, definition, doubtful) in enumerate(levels):
         ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
         query = f"SELECT path, language FROM files WHERE id {AMONG} ORDER BY id"
@@ -153,7 +160,7 @@ def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
         used = asked[uses.groups[group][0]].name
         yield Usage(
             caller=naming.title(caller),
-            caller_file=os.path.join(source.snapshot.root, caller.path.replace("/", os.sep)),
+            caller_file=os.path.join(source.snapshot.base, caller.path.replace("/", os.sep)),
             repo_name=source.name,
             path=caller.path,
             line_number=line,

@@ -1,0 +1,50 @@
+"""The dependencies that each project has added. They are user data, and so a table of the registry."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codewhere.storage import Database
+
+TABLE = """
+CREATE TABLE IF NOT EXISTS dependency (
+    project TEXT, type TEXT, name TEXT, version TEXT, anchor TEXT NOT NULL, label TEXT NOT NULL,
+    hidden TEXT NOT NULL, PRIMARY KEY (project, type, name, version)
+)
+"""
+# In place of the project, for a version that was replaced: tidying deletes its index, unless others use it.
+RETIRED = ""
+
+
+class Addition(NamedTuple):
+    """A project's dependency, as it was last seen on disk."""
+
+    project: str
+    type: str
+    name: str
+    version: str
+    anchor: str  # the root of its index
+    label: str = ""  # for the project
+    hidden: str = ""  # its path, if it lies among the project's own files and plain searches leave it out
+
+
+class Additions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Addition]:
+        return self._select("")
+
+    def of(self, project: str) -> list[Addition]:
+        return self._select("WHERE project = ?", project)
+
+    def replace(self, old: Sequence[Addition], new: Sequence[Addition]) -> None:
+        with self._database.transaction() as connection:
+            where = "project = ? AND type = ? AND name = ? AND version = ?"
+            connection.executemany(f"DELETE FROM dependency WHERE {where}", [each[:4] for each in old])
+            connection.executemany("INSERT OR REPLACE INTO dependency VALUES (?, ?, ?, ?, ?, ?, ?)", new)
+
+    def _select(self, clause: str, *values: str) -> list[Addition]:
+        if not self._database.path.exists():
+            return []
+        query = f"SELECT * FROM dependency {clause} ORDER BY project, type, name, version"
+        return list(map(Addition._make, self._database.connection().execute(query, values)))

@@ -1,0 +1,1 @@
+"""Finds the packages that a project has installed, from manifests alone. Nothing is ever run."""

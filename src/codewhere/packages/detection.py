@@ -1,0 +1,102 @@
+"""All of a project's packages, and those that a name means."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from difflib import get_close_matches
+
+from codewhere.errors import CodewhereError
+from codewhere.packages import cargo, composer, go, npm, python, wordpress
+from codewhere.packages.package import Package, Project, Wanted
+
+MAX_NAME_CHARACTERS = 250
+
+FINDERS: dict[str, Callable[[Project, Wanted], Iterator[Package]]] = {
+    "wordpress_plugin": wordpress.plugins,
+    "wordpress_theme": wordpress.themes,
+    "composer": composer.packages,
+    "npm": npm.packages,
+    "python": python.packages,
+    "go": go.packages,
+    "cargo": cargo.packages,
+}
+
+
+def detect(
+    root: str, types: Collection[str] = FINDERS, names: Collection[str] | None = None
+) -> list[Package]:
+    """Direct ones first. With `names`, only the manifests of packages called much like that are read."""
+    spellings = set(map(python.normal, names or ()))
+
+    def wanted(name: str) -> bool:
+        is_name = 0 < len(name) <= MAX_NAME_CHARACTERS and name.isprintable()
+        return is_name and (names is None or python.normal(name) in spellings)
+
+    project = Project(root)
+    found = [package for kind in types for package in FINDERS[kind](project, wanted)]
+    found.sort(key=lambda package: (not package.direct, package.name.lower(), package.state != "installed"))
+    distinct: dict[tuple[str, ...], Package] = {}
+    for package in found:
+        distinct.setdefault((package.type, package.name, package.version, package.state), package)
+    return list(distinct.values())
+
+
+def preferred(packages: Sequence[Package]) -> list[Package]:
+    """Of the packages of one name, the installed versions that the project itself asks for, or else all."""
+    installed = [package for package in packages if package.state == "installed"]
+    return [package for package in installed if package.direct] or installed
+
+
+def named(roots: Sequence[str], asked: str) -> list[tuple[str, Package]]:
+    """The installed packages that `name` or `type:name` means, each with its project's root.
+
+    The name is only ever compared with those that were found, and never becomes part of a path.
+    """
+    kind, _, name = asked.partition(":") if asked.partition(":")[0] in FINDERS else ("", "", asked)
+    types = [kind] if kind else FINDERS
+    matches = [(root, package) for root in roots for package in detect(root, types, [name])]
+    matches = [match for match in matches if match[1].name == name or match[1].type != "npm"] or matches
+    if not matches:
+        everything = [(root, package) for root in roots for package in detect(root, types)]
+        matches = [match for match in everything if name.lower() in _nicknames(match[1])]
+        if not matches:
+            raise _unknown(asked, name, [package for _, package in everything])
+    chosen = [(root, each) for root in roots for each in preferred([p for at, p in matches if at == root])]
+    if not chosen:
+        raise _unusable(matches[0][1])
+    usable = {f"{package.type}:{package.name}" for _, package in matches if package.state == "installed"}
+    if len(usable) > 1:
+        raise ambiguous(asked, usable)
+    return chosen
+
+
+def ambiguous(asked: str, choices: Collection[str]) -> CodewhereError:
+    hint = f"Give one of: {', '.join(sorted(choices)[:10])}."
+    return CodewhereError("ambiguous_dependency", f"{asked!r} means several packages.", hint)
+
+
+def _nicknames(package: Package) -> set[str]:
+    """What it is imported as, and the end of its name."""
+    ending = package.name.removesuffix(".php").rpartition("/")[2]
+    return {name.lower() for name in (*package.modules, ending)}
+
+
+def _unknown(asked: str, name: str, packages: list[Package]) -> CodewhereError:
+    near = get_close_matches(name[:MAX_NAME_CHARACTERS], {package.name for package in packages})
+    hint = "detect_dependencies or `codewhere deps detect` lists the project's."
+    return CodewhereError(
+        "unknown_dependency",
+        f"No dependency is called {asked[:MAX_NAME_CHARACTERS]!r}.",
+        f"Did you mean {' or '.join(near)}? {hint}" if near else hint,
+    )
+
+
+def _unusable(package: Package) -> CodewhereError:
+    if package.state == "own":
+        message = f"{package.name} is the project's own code."
+        return CodewhereError("own_package", message, "Search without naming a dependency.")
+    if package.state == "linked":
+        message = f"{package.name} is a link that leads out of the package folders, so it is not followed."
+        return CodewhereError(
+            "linked_package", message, "Add its folder with `codewhere index DIR --name NAME`."
+        )
+    message = f"{package.name} ({package.type}) is declared, but not installed."
+    return CodewhereError("not_installed", message, "Install it with the project's package manager.")

@@ -1,0 +1,92 @@
+"""What each ecosystem's module is given, and what it reports."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from codewhere.files import manifests
+from codewhere.files.names import folder_reason
+from codewhere.files.roots import upwards, work_tree
+
+# `own` is the project's own code, which a workspace link or an editable install leads back to.
+# `linked` leads out of both the project and the package folders, and is not followed.
+State = Literal["installed", "not_installed", "own", "linked"]
+Wanted = Callable[[str], bool]
+
+MAX_DEPTH = 3
+# Manifests in these are not the project's.
+_FOREIGN_FOLDERS = frozenset((
+    "vendor", "target", "dist", "build", "test", "tests", "testdata", "fixtures", "examples",
+    "wp-admin", "wp-includes", "wp-content", "plugins", "mu-plugins", "themes", "uploads",
+))  # fmt: skip
+
+
+class Package(NamedTuple):
+    type: str
+    name: str
+    version: str = ""
+    direct: bool = True
+    state: State = "not_installed"
+    # Its manifest, in the folder that holds its code. Packages can share a folder, but never this.
+    anchor: str = ""
+    only: tuple[str, ...] = ()  # in a shared folder, the files and folders that are its own
+    modules: tuple[str, ...] = ()  # what code imports it as, if that is not its name
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.anchor)
+
+
+def is_inside(folder: str, path: str) -> bool:
+    return path.startswith(os.path.join(folder, ""))
+
+
+def anchor_in(folder: str, manifest: str) -> str:
+    """The manifest, or for a package that has none, its first entry. "" if the folder is empty."""
+    names = manifests.entries(folder)
+    name = manifest if manifest in names else min(names, default="")
+    return name and os.path.join(folder, name)
+
+
+class Project:
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    @cached_property
+    def top(self) -> str:
+        """The work tree's top, where the packages of a project in a subfolder may be installed."""
+        top = work_tree(self.root)
+        return top if top and not is_inside(top, os.path.join(os.path.expanduser("~"), "")) else self.root
+
+    @cached_property
+    def folders(self) -> dict[str, dict[str, bool]]:
+        """The folders that may hold the project's manifests, nearest first, with their entries."""
+        found: dict[str, dict[str, bool]] = {}
+        pending = [(self.root, 0)]
+        for folder, depth in pending:
+            entries = manifests.entries(folder)
+            if depth and any(mark in entries for mark in (".git", "pyvenv.cfg", "conda-meta")):
+                continue
+            found[folder] = entries
+            pending += [
+                (os.path.join(folder, name), depth + 1)
+                for name, is_folder in (entries.items() if depth < MAX_DEPTH else ())
+                if is_folder and name[0] != "." and name not in _FOREIGN_FOLDERS and not folder_reason(name)
+            ]
+        return found
+
+    def holding(self, name: str) -> list[str]:
+        return [folder for folder, entries in self.folders.items() if name in entries]
+
+    def around(self, folder: str) -> list[str]:
+        """The folder and those above it, up to the top."""
+        return [each for each in upwards(folder) if each == self.top or is_inside(self.top, each)]
+
+    def state_of_link(self, target: str) -> State:
+        target = os.path.realpath(target) if "\0" not in target else ""
+        return "own" if target == self.top or is_inside(self.top, target) else "linked"

@@ -1,0 +1,134 @@
+"""The distributions in a project's virtual environment. RECORD says which files are whose."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote, urlsplit
+
+from codewhere.files.manifests import (
+    entries,
+    is_plain,
+    items,
+    json_value,
+    string,
+    subfolder,
+    table,
+    text,
+    toml_value,
+)
+from codewhere.packages.package import Package, Project, Wanted
+
+_INFO = ".dist-info"
+_MARKS = ("pyvenv.cfg", "conda-meta")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
+
+
+def normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+    members = [folder for folder, names in project.folders.items() if any(map(_is_manifest, names))]
+    declared = {normal(name): name for folder in members for name in _declared(folder)}
+    installed = set()
+    for site in (site for environment in _environments(project, members) for site in _sites(environment)):
+        for info, is_folder in entries(site).items():
+            name = info.partition("-")[0]
+            if is_folder and info.endswith(_INFO) and wanted(name):
+                installed.add(normal(name))
+                yield _installed(project, site, info)._replace(direct=normal(name) in declared)
+    yield from (
+        Package("python", name) for key, name in declared.items() if key not in installed and wanted(name)
+    )
+
+
+def _is_manifest(name: str) -> bool:
+    return name in _MANIFESTS or _lists_requirements(name)
+
+
+def _lists_requirements(name: str) -> bool:
+    return "requirements" in name and name.endswith((".txt", ".in"))
+
+
+def _declared(folder: str) -> Iterator[str]:
+    project, pipfile = toml_value(folder, "pyproject.toml"), toml_value(folder, "Pipfile")
+    lines = [*items(project, "project", "dependencies"), *items(project, "tool", "uv", "dev-dependencies")]
+    for groups in (table(project, "project", "optional-dependencies"), table(project, "dependency-groups")):
+        lines += [line for group in groups.values() for line in items(group)]
+    poetry = table(project, "tool", "poetry")
+    for group in (poetry, *table(poetry, "group").values()):
+        lines += [name for name in table(group, "dependencies") if name != "python"]
+    lines += [*table(pipfile, "packages"), *table(pipfile, "dev-packages")]
+    files = [*filter(_lists_requirements, entries(folder))]
+    files += [
+        f"requirements/{name}" for name in entries(subfolder(folder, "requirements")) if name.endswith(".txt")
+    ]
+    lines += [line for file in files for line in text(folder, file).splitlines()]
+    for line in lines:
+        if isinstance(line, str) and (
+            match := re.match(r"\s*([A-Za-z0-9][\w.-]*)(?=$|[\s\[(<>=!~;@])", line)
+        ):
+            yield match[1]
+
+
+def _environments(project: Project, members: list[str]) -> list[str]:
+    """Those beside a manifest or above the root. Failing that, the one that the user has activated."""
+    found = [
+        os.path.join(folder, name)
+        for folder in dict.fromkeys([*project.around(project.root), *members])
+        for name, is_folder in entries(folder).items()
+        if is_folder and any(os.path.lexists(os.path.join(folder, name, mark)) for mark in _MARKS)
+    ]
+    active = os.environ.get("VIRTUAL_ENV") if members else None
+    return found or ([os.path.realpath(active)] if active else [])
+
+
+def _sites(environment: str) -> list[str]:
+    versions = entries(subfolder(environment, "lib"))
+    paths = ["Lib/site-packages"] * ("Lib" in entries(environment))
+    paths += [f"lib/{version}/site-packages" for version in versions]
+    return [site for path in paths if (site := subfolder(environment, path))]
+
+
+def _installed(project: Project, site: str, info: str) -> Package:
+    name, _, version = info.removesuffix(_INFO).partition("-")
+    spelled = re.search(r"^Name: *([\w.-]+)", text(site, f"{info}/METADATA"), re.M)
+    package = Package(
+        "python", spelled[1] if spelled and normal(spelled[1]) == normal(name) else name, version
+    )
+    origin = json_value(site, f"{info}/direct_url.json")
+    if table(origin, "dir_info").get("editable"):
+        return package._replace(state=project.state_of_link(_path_of(string(origin, "url"))))
+    only = _own_paths(text(site, f"{info}/RECORD"))
+    code = (path.removesuffix(".py").removesuffix(".pyi").replace("-stubs", "").split("/") for path in only)
+    modules = sorted({".".join(parts) for parts in code if all(map(str.isidentifier, parts))})
+    # With METADATA, which holds its README, `only` is never empty and so never means the whole folder.
+    only = (*only, f"{info}/METADATA")
+    return package._replace(
+        state="installed", anchor=os.path.join(site, info), only=only, modules=tuple(modules)
+    )
+
+
+def _path_of(url: str) -> str:
+    try:
+        path = unquote(urlsplit(url).path)
+    except ValueError:
+        return os.sep
+    return (path.removeprefix("/") if os.name == "nt" else path) or os.sep
+
+
+def _own_paths(record: str) -> tuple[str, ...]:
+    """Each outermost package as a whole. In a namespace, which distributions share, files one by one."""
+    try:
+        files = {row[0] for row in csv.reader(record.splitlines()) if row and is_plain(row[0])}
+    except csv.Error:
+        return ()
+    own = set()
+    for file in files:
+        parts = file.split("/")
+        if not parts[0].endswith(_INFO) and "__pycache__" not in parts and not file.endswith(".pth"):
+            folders = ("/".join(parts[:count]) for count in range(1, min(len(parts), 8)))
+            is_package = (each for each in folders if {f"{each}/__init__.py", f"{each}/__init__.pyi"} & files)
+            own.add(next(is_package, file))
+    return tuple(sorted(own))
