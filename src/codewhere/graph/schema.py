@@ -50,6 +50,9 @@ CREATE INDEX offers_by_name ON offers (offer);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 """
 
+# The column by whose range of ids a file's rows are found.
+BY_SOURCE = {"symbols": "id", "edges": "source", "external_edges": "source", "open_calls": "source"}
+
 # Made after the first build's rows are in, which is quicker than keeping them up to date.
 INDEXES = (
     "symbols_by_name ON symbols (name)",

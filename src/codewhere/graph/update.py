@@ -10,7 +10,7 @@ import msgspec
 from codewhere.errors import CodewhereError
 from codewhere.graph.project import EXISTS, FOLDER, NAMED, SURFACE, TEXT, folders_of, offers
 from codewhere.graph.rows import Catalog, RowMaker, Rows, StoredProject, lookup_hash, rows_in_worker
-from codewhere.graph.schema import INDEXES, KEY_BITS, KEY_MASK
+from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
 from codewhere.graph.surface import surface
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
@@ -25,8 +25,6 @@ BATCH_FILES = 64
 BATCH_SECONDS = 600
 FEW_FILES = 400  # for which workers do not pay
 MAX_COMPARED = 200  # changed files whose surfaces are compared; more are taken to differ
-
-_BY_SOURCE = {"symbols": "id", "edges": "source", "external_edges": "source", "open_calls": "source"}
 
 
 def update(connection: sqlite3.Connection, snapshot: Snapshot, workers: Workers, progress: Progress) -> None:
@@ -132,7 +130,7 @@ class _Change:
     def delete_rows(self, paths: list[str]) -> None:
         files = {*self.removed, *self.changed, *(self.ids[path] for path in paths)}
         ranges = [(file << KEY_BITS, file << KEY_BITS | KEY_MASK) for file in files]
-        for table, column in _BY_SOURCE.items():
+        for table, column in BY_SOURCE.items():
             self.connection.executemany(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", ranges)
         for table in ("hierarchy", "lookups"):
             self.connection.executemany(f"DELETE FROM {table} WHERE file = ?", [(file,) for file in files])

@@ -32,7 +32,7 @@ class Crossing(ExitStack):
         super().__init__()
         self._workspace, self._sources = workspace, sources
         self._deadline = workspace.deadline()
-        self._opened = {source.repository: source for source in sources}
+        self._opened = {source.repository: source for source in sources if source.view}
         self._packages: dict[Source, list[Package]] = {}
         self._offers: dict[Source, list[tuple[Export, Repository]]] = {}
 
@@ -46,7 +46,7 @@ class Crossing(ExitStack):
 
     def followed(self, user: Source, row: Dependency) -> Dependency:
         """The row, with the place and the signature of its external target if those can be found."""
-        entry = user.snapshot.entry(row.path)
+        entry = user.reader.file(row.path)
         is_wanted = row.is_external and row.relationship_type != "IMPORTS"
         if entry and is_wanted and (found := self.definition(user, row.target, entry.language)):
             row.library, row.signature = found.source.name, found.signature
@@ -81,7 +81,7 @@ class Crossing(ExitStack):
 
     def imports(self, user: Source, meaning: Meaning) -> Iterator[Subject]:
         """The names under which `user` reaches something that is defined elsewhere."""
-        if meaning.source is user or not meaning.subject.nodes:
+        if meaning.source is user or not (meaning.subject.nodes and meaning.source.view):
             return
         node = meaning.subject.nodes[0]
         names = subjects.external(user.reader, node.name)
@@ -116,6 +116,8 @@ class Crossing(ExitStack):
         return bool(self._workspace.libraries.place_in(user.snapshot.root, package))
 
     def _added_by(self, user: Source) -> list[Package]:
+        if not user.view:
+            return []
         if user not in self._packages:
             project = user.snapshot.root
             additions = self._workspace.registry.additions.of(project)
@@ -125,7 +127,7 @@ class Crossing(ExitStack):
     def _offered_to(self, user: Source) -> list[tuple[Export, Repository]]:
         """The longest module name first, and a repository in scope before an installed copy of it."""
         if user not in self._offers:
-            others = (source for source in self._sources if source is not user)
+            others = (source for source in self._sources if source is not user and source.view)
             offers = [(export, source.repository) for source in others for export in self._exports_of(source)]
             for package in self._added_by(user):
                 repository = self._workspace.libraries.repository(package)
@@ -174,8 +176,8 @@ def _users(source: Source, full_name: str) -> list[tuple[str, str, int]]:
 def _has_hook(source: Source, name: str) -> bool:
     """Unlike a function or a class of the same name, a hook is written in quotes."""
     for path, language, line in _users(source, name)[:20]:
-        if language == "php" and (entry := source.snapshot.entry(path)):
-            code = "\n".join(source.snapshot.document(entry).lines[line - 1 : line + 1])
+        if language == "php":
+            code = source.line(path, line) + source.line(path, line + 1)
             if re.search(rf"""(?:action|filter)\w*\s*\(\s*["']{re.escape(name)}["']""", code):
                 return True
     return False

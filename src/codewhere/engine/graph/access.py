@@ -1,10 +1,13 @@
 """Brings graphs up to their snapshots when they are asked for, and opens them for reading."""
 
 import math
+import os
+import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import cached_property
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from codewhere.engine.repository import Outdated, Repository, StillIndexing, Task
@@ -18,6 +21,7 @@ from codewhere.index.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from codewhere.engine.graph.querying import Cypher
+    from codewhere.remote.team import Holding
 
 Result = TypeVar("Result")
 
@@ -25,12 +29,45 @@ MAX_ATTEMPTS = 20
 
 
 class Source(NamedTuple):
-    """A repository's graph as one request sees it."""
+    """A repository's graph as one request sees it: that of a checkout, or a copy of a published one."""
 
     name: str
-    repository: Repository
-    snapshot: Snapshot
     reader: Reader
+    edition: str
+    folder: Path  # for what is derived from it
+    reading: Callable[[], AbstractContextManager[sqlite3.Connection]]  # opens it for another thread
+    view: View | None = None
+
+    @property
+    def repository(self) -> Repository:
+        return self._checkout().repository
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._checkout().snapshot
+
+    def file(self, path: str) -> str:
+        """Absolute, if the file is on this machine."""
+        return os.path.join(self.snapshot.base, path.replace("/", os.sep)) if self.view else path
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.reader.execute("SELECT path FROM files ORDER BY path")]
+
+    def line(self, path: str, number: int) -> str:
+        """One that has a definition or a use, or the line after a use that ends in an open bracket."""
+        if not self.view:
+            from codewhere.remote.neo4j.copies import quoted_line
+
+            return quoted_line(self.reader, path, number)
+        entry = self.snapshot.entry(path)
+        assert entry
+        return "".join(self.snapshot.document(entry).lines[number - 1 : number]).strip()
+
+    def _checkout(self) -> View:
+        if not self.view:
+            problem = f"This machine has no checkout of {self.name}, only its published graph."
+            raise CodewhereError("no_checkout", problem, "Ask about a symbol, or ask in a checkout.")
+        return self.view
 
 
 class Graphs:
@@ -103,13 +140,22 @@ class Graphs:
         """As `Workspace.answer`, with the graphs of those snapshots."""
         deadline = self._workspace.deadline()
 
-        def read_graphs(views: list[View]) -> AnyAnswer:
+        def read_graphs(views: list[View], held: "list[Holding]") -> AnyAnswer:
             with ExitStack() as stack:
-                return read([self.open(view, stack, deadline) for view in views])
+                sources = [self.open(view, stack, deadline) for view in views]
+                if held:
+                    from codewhere.engine.graph.published import open_sources
+
+                    sources += open_sources(self._workspace, held, stack, deadline)
+                if len(sources) < len(views) + len(held):
+                    blank.status = "indexing"
+                    blank.hint = "The team's graphs are being copied from Neo4j. Ask again to go on."
+                    return blank
+                return read(sources)
 
         for _ in range(MAX_ATTEMPTS):
             try:
-                return self._workspace.answer(self._workspace.scope(repo_name), read_graphs, blank)
+                return self._workspace.answer_with("neo4j", repo_name, read_graphs, blank)
             except Behind:  # the files changed again while the graph was being synced
                 continue
         raise CodewhereError(
@@ -117,10 +163,11 @@ class Graphs:
         )
 
     def open(self, view: View, stack: ExitStack, deadline: float) -> Source:
-        graph = self.of(view.repository)
+        reading = partial(self.of(view.repository).reading, view.snapshot)
         try:
-            connection = stack.enter_context(graph.reading(view.snapshot))
+            connection = stack.enter_context(reading())
         except Behind:
             self.wait(view.repository, self.start_sync(view.repository), deadline)
-            connection = stack.enter_context(graph.reading(view.snapshot))
-        return Source(view.name, view.repository, view.snapshot, Reader(connection))
+            connection = stack.enter_context(reading())
+        folder = view.snapshot.folder / DERIVED
+        return Source(view.name, Reader(connection), view.snapshot.id, folder, reading, view)

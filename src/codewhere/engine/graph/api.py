@@ -122,7 +122,12 @@ class GraphOperations:
 
         require_between("limit", limit, 1)
         statement, graphs, deadline = checked(query), self.workspace.graphs, self.workspace.deadline()
-        reply = graphs.answer(
+        reply = None
+        if "neo4j" in self.workspace.store_kinds:
+            from codewhere.engine.graph import published
+
+            reply = published.query(self.workspace, statement, limit, repo_name)
+        reply = reply or graphs.answer(
             repo_name,
             lambda sources: graphs.cypher.query(sources, statement, limit, deadline),
             QueryReply(query=query),

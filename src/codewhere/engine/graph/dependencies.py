@@ -1,6 +1,5 @@
 """What a symbol uses. A class or a file uses whatever its members do."""
 
-import os
 from collections.abc import Iterator
 
 from codewhere.engine.dependencies.crossing import Crossing
@@ -31,7 +30,7 @@ def dependencies(
         return reply
     definitions = [meaning.definition() for meaning in meanings]
     unresolved: dict[str, None] = {}
-    admits = page.admits(source.snapshot for source in sources)
+    admits = page.admits(sources)
     turns = []
     for number, meaning in enumerate(meanings):
         rows = [row for row in _rows(meaning, number, depth, unresolved) if admits(row.target_path)]
@@ -100,9 +99,7 @@ def _rows(meaning: Meaning, number: int, depth: int, unresolved: dict[str, None]
             seen.add(target)
             yield Dependency(
                 target=node.qualified_name if node else str(target),
-                target_file=os.path.join(source.snapshot.root, node.path.replace("/", os.sep))
-                if node
-                else "",
+                target_file=source.file(node.path) if node else "",
                 target_path=node.path if node else "",
                 target_line=node.line if node else 0,
                 is_external=node is None,

@@ -78,7 +78,7 @@ def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
 
 
 def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
-    admits = page.admits(start.source.snapshot for start in starts)
+    admits = page.admits(start.source for start in starts)
     changed = sorted((c for start in starts for c in start.changes), key=_urgency)
     affected: list[Affected] = []
     tests: list[Affected] = []

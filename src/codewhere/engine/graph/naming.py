@@ -1,5 +1,6 @@
 """Finds what a SYMBOL means in scope, and says how far the graph can be trusted for it."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +8,6 @@ from typing import NamedTuple
 from codewhere.engine import places
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.replies import Definition
-from codewhere.engine.workspace import View
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.incoming import Basis
@@ -61,13 +61,11 @@ def meanings(sources: list[Source], symbol: str) -> list[Meaning]:
 def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
     """For `path:name`, `path:line` and `path:`. None if the symbol does not begin with a file."""
     match = re.fullmatch(r"((?:\w:)?[^:]+):(?:(\d{1,9})(?:[-:]\d+)?|((?!:).*))", symbol)
-    views = {View(*source[:3]): source for source in sources}
-    if not match or not (files := places.files_called(list(views), match[1])):
+    if not match or not (files := _files_called(sources, match[1])):
         return None
     found = []
-    for view, entry in files:
-        source = views[view]
-        file = source.reader.file(entry.path)
+    for source, path in files:
+        file = source.reader.file(path)
         assert file
         nodes = [file]
         if match[2]:
@@ -79,10 +77,20 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
             ]
         elif match[3]:
             named = (node for each in subjects.defined(source.reader, match[3]) for node in each.nodes)
-            nodes = [node for node in named if node.path == entry.path]
+            nodes = [node for node in named if node.path == path]
             nodes = [node for node in nodes if node.qualified_name == match[3]] or nodes
         found += [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
     return found
+
+
+def _files_called(sources: list[Source], path: str) -> list[tuple[Source, str]]:
+    """The file at this path, or else the files whose paths end so."""
+    views = {source.view: source for source in sources if source.view}
+    found = [(views[view], entry.path) for view, entry in places.files_called(list(views), path)]
+    path, copies = posixpath.normpath(path.replace("\\", "/")), [each for each in sources if not each.view]
+    exact = [(source, path) for source in copies if source.reader.file(path)]
+    files = ((source, each) for source in copies for each in source.paths())
+    return found + (exact or [file for file in files if f"/{file[0].name}/{file[1]}".endswith(f"/{path}")])
 
 
 def not_found(sources: list[Source], symbol: str) -> str:

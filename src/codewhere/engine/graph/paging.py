@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import compress
 from typing import NamedTuple, TypeVar
 
+from codewhere.engine.graph.access import Source
 from codewhere.errors import require_between
-from codewhere.index.snapshot import Snapshot
 
 Item = TypeVar("Item")
 
@@ -35,22 +35,14 @@ class Page(NamedTuple):
         count = default if self.limit is None else self.limit
         return slice(self.offset, self.offset + count if count else None)
 
-    def admits(self, snapshots: Iterable[Snapshot]) -> Callable[[str], bool]:
+    def admits(self, sources: Iterable[Source]) -> Callable[[str], bool]:
         """Whether a file passes the filter, which means what it does in a search. "" is what is external."""
         if not self.path.strip():
             return lambda path: True
-        from codewhere.search.filters import _items, _matching
+        from codewhere.search.filters import passing
 
-        paths = ["", *(entry.path for snapshot in snapshots for entry in snapshot.entries())]
-        spellings = [f"/{path.lower()}" for path in paths]
-        wanted: set[str] = set()
-        unwanted: set[str] = set()
-        patterns = _items(self.path)
-        for pattern in patterns:
-            matches = compress(paths, _matching(pattern.removeprefix("!"), spellings))
-            (unwanted if pattern.startswith("!") else wanted).update(matches)
-        only_excludes = all(pattern.startswith("!") for pattern in patterns)
-        return ((set(paths) if only_excludes else wanted) - unwanted).__contains__
+        paths = ["", *(path for source in sources for path in source.paths())]
+        return set(compress(paths, passing(self.path, paths))).__contains__
 
     def advice(self, shown: int, total: int, noun: str) -> str:
         if self.offset >= total > 0:

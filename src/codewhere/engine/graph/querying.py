@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +20,6 @@ from codewhere.graph.queries.elements import Elements
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.store import Behind
 from codewhere.index.progress import Progress
-from codewhere.index.root_index import DERIVED
 from codewhere.index.workers import WorkerLost, Workers
 from codewhere.storage import locked, make_private
 
@@ -32,6 +31,20 @@ _DIALECT = {
     "shortestpath": "Write (a)-[:CALLS* SHORTEST 1..10]->(b) in place of shortestPath.",
     "| ": "In place of a list comprehension, write properties(nodes(p), 'name') or list_transform.",
 }
+
+
+def reply_of(statement: Statement, table: worker.Table) -> QueryReply:
+    columns = statement.columns if len(statement.columns) == len(table.columns) else table.columns
+    if any(column.endswith("*") for column in columns):
+        columns = table.columns
+    rows = table.rows
+    reply = QueryReply(query=statement.text, total_results=len(rows), omitted=table.total - len(rows))
+    reply.results = [dict(zip(columns, row, strict=True)) for row in rows]
+    if not rows:
+        reply.status, reply.hint = "empty", f"The query matched nothing. {SCHEMA}"
+    elif reply.omitted:
+        reply.hint = f"{reply.omitted:,} more rows are left out. Raise the limit."
+    return reply
 
 
 class Cypher:
@@ -52,44 +65,35 @@ class Cypher:
                 path.unlink()
 
     def query(self, sources: list[Source], statement: Statement, limit: int, deadline: float) -> QueryReply:
-        path = self._database(sources, deadline)
-        table = self._run(path, statement, limit)
-        columns = statement.columns if len(statement.columns) == len(table.columns) else table.columns
-        if any(column.endswith("*") for column in columns):
-            columns = table.columns
-        rows = table.rows
-        reply = QueryReply(query=statement.text, total_results=len(rows), omitted=table.total - len(rows))
-        reply.results = [dict(zip(columns, row, strict=True)) for row in rows]
-        if not rows:
-            reply.status, reply.hint = "empty", f"The query matched nothing. {SCHEMA}"
-        elif reply.omitted:
-            reply.hint = f"{reply.omitted:,} more rows are left out. Raise the limit."
-        return reply
+        return reply_of(statement, self._run(self._database(sources, deadline), statement, limit))
 
-    def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
-        too_costly = CodewhereError(
+    def in_worker(self, run: Callable[..., worker.Table], *arguments: object) -> worker.Table:
+        """`run` is also given the seconds that it may take."""
+        try:
+            with self._turns:
+                return self._workers.call(QUERY_SECONDS + START_SECONDS, run, *arguments, QUERY_SECONDS)
+        except (WorkerLost, MemoryError):
+            raise self._too_costly() from None
+
+    def _too_costly(self) -> CodewhereError:
+        self._workers.close()  # gives the memory back
+        return CodewhereError(
             "query_too_costly",
             f"The query was stopped at {QUERY_SECONDS} s or {worker.MAX_RESIDENT_BYTES >> 20} MB.",
             "Give nodes labels and names, bound paths as in [:CALLS*1..4], and join patterns.",
         )
+
+    def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
         try:
-            with self._turns:
-                seconds = QUERY_SECONDS + START_SECONDS
-                return self._workers.call(
-                    seconds, worker.run, str(path), statement.text, limit, QUERY_SECONDS
-                )
+            return self.in_worker(worker.run, str(path), statement.text, limit)
         except OSError:  # replaced by another process, or damaged
             with suppress(OSError):
                 path.unlink()
             raise Behind from None
-        except (WorkerLost, MemoryError):
-            self._workers.close()
-            raise too_costly from None
         except RuntimeError as error:
             cause = " ".join(str(error).split("\n")[0].split())
             if cause.startswith(("Interrupted", "Buffer manager", "std::bad_alloc")):
-                self._workers.close()  # gives the memory back
-                raise too_costly from None
+                raise self._too_costly() from None
             tips = [tip for sign, tip in _DIALECT.items() if sign in statement.text.lower()]
             raise CodewhereError(
                 "bad_query", cause[:600].rstrip(".") + ".", " ".join([*tips, SCHEMA])
@@ -97,26 +101,26 @@ class Cypher:
 
     def _database(self, sources: list[Source], deadline: float) -> Path:
         first = sources[0]
-        key = blake3(repr([(source.name, source.snapshot.id) for source in sources]).encode()).hexdigest(8)
-        path = (
-            first.snapshot.folder / DERIVED / ("cypher" if len(sources) == 1 else "joined") / f"{key}.graph"
-        )
-        if not path.exists():
+        key = blake3(repr([(source.name, source.edition) for source in sources]).encode()).hexdigest(8)
+        path = first.folder / ("cypher" if len(sources) == 1 else "joined") / f"{key}.graph"
+        self._joined.update([path] if len(sources) > 1 else [])
+        if not path.exists() and not first.view:  # jobs belong to checkouts
+            self._load(sources, path, Progress())
+        elif not path.exists():
             with self._lock:
                 self._loading = {at: task for at, task in self._loading.items() if not task.finished.is_set()}
                 task = self._loading.get(path) or first.repository.start(
                     lambda job: self._load(sources, path, job)
                 )
                 self._loading[path] = task
-                self._joined.update([path] if len(sources) > 1 else [])
             self._workspace.graphs.wait(first.repository, task, deadline)
         return path
 
     def _load(self, sources: list[Source], path: Path, progress: Progress) -> None:
         def graphs() -> Iterator[tuple[str, Elements]]:
-            for name, repository, snapshot, _ in sources:  # this thread needs connections of its own
-                with self._workspace.graphs.of(repository).reading(snapshot) as connection:
-                    yield name, Elements(Reader(connection))
+            for source in sources:  # this thread needs connections of its own
+                with source.reading() as connection:
+                    yield source.name, Elements(Reader(connection))
 
         progress.begin("linking", 0)
         with locked(path.parent.with_suffix(".lock"), progress.tick):

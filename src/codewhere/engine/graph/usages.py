@@ -1,7 +1,6 @@
 """Who uses a symbol. All usages are counted and ordered as arrays; only those shown become objects."""
 
 import json
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -125,7 +124,7 @@ def _levels(
 def _ordered(levels: list[_Level], page: Page) -> Numbers:
     """The level and the row of each usage that passes the filter. Definitions take turns, so that one
     with many usages does not hide the others."""
-    admits = page.admits(level.source.snapshot for level in levels if level.depth == 1) if page.path else None
+    admits = page.admits(level.source for level in levels if level.depth == 1) if page.path else None
     parts = [np.empty((3, 0), np.int64)]
     for number, (source, depth, _, uses, definition, doubtful) in enumerate(levels):
         ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
@@ -154,13 +153,11 @@ def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
         source, depth, asked, uses, definition, doubtful = levels[number]
         group, user, line, kind, basis = uses.columns[:, row].tolist()
         caller = callers[number][user]
-        entry = source.snapshot.entry(caller.path)
-        assert entry
-        code = source.snapshot.document(entry).lines[line - 1].strip()
+        code = source.line(caller.path, line)
         used = asked[uses.groups[group][0]].name
         yield Usage(
             caller=naming.title(caller),
-            caller_file=os.path.join(source.snapshot.base, caller.path.replace("/", os.sep)),
+            caller_file=source.file(caller.path),
             repo_name=source.name,
             path=caller.path,
             line_number=line,

@@ -30,14 +30,15 @@ _ENDING_COLUMNS = {"ORDER", "SKIP", "LIMIT", "UNION"}
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
-class Statement(NamedTuple):
-    text: str
-    columns: list[str]  # as the query spells them; Ladybug would call `count(*)` COUNT_STAR()
-
-
 class _Token(NamedTuple):
     kind: str
     text: str
+
+
+class Statement(NamedTuple):
+    text: str
+    columns: list[str]  # as the query spells them; Ladybug would call `count(*)` COUNT_STAR()
+    tokens: list[_Token]  # before any change of dialect
 
 
 def checked(query: str) -> Statement:
@@ -58,20 +59,20 @@ def checked(query: str) -> Statement:
     if "\0" in query or any(token.kind == "unclosed" for token in solid):
         raise CodewhereError("bad_query", "A string, a name or a comment is not closed.", "Close it.")
     if solid[0].text.upper() not in _OPENING:
-        raise _refusal(f"A query cannot begin with {solid[0].text[:40]}.")
+        raise refusal(f"A query cannot begin with {solid[0].text[:40]}.")
     for token in solid:
         if token.text == ";":
-            raise _refusal("Only one statement can be run at a time.")
+            raise refusal("Only one statement can be run at a time.")
         if token.text == "$":
             raise CodewhereError(
                 "bad_query", "Parameters are not supported.", "Write the value in its place."
             )
         if token.text.upper() in _REFUSED:
-            raise _refusal(f"{token.text.upper()} is not allowed. If it is a name, put it in backticks.")
-    return Statement(_in_dialect(tokens), _columns(tokens))
+            raise refusal(f"{token.text.upper()} is not allowed. If it is a name, put it in backticks.")
+    return Statement(_in_dialect(tokens), _columns(tokens), tokens)
 
 
-def _refusal(message: str) -> CodewhereError:
+def refusal(message: str) -> CodewhereError:
     hint = "The graph is read-only. Use MATCH, OPTIONAL MATCH, WHERE, WITH, UNWIND, RETURN and UNION."
     return CodewhereError("read_only", message, hint)
 

@@ -5,8 +5,10 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import chdir
 from functools import cache, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -44,19 +46,24 @@ def load(folder: str, name: str, statements: list[str]) -> None:
 
 def run(path: str, text: str, limit: int, seconds: float) -> Table:
     """Raises `RuntimeError` with Ladybug's message, and `OSError` if the database cannot be opened."""
-    _limit_memory()
+    limit_memory()
     connection = _connect(path)
     connection.set_query_timeout(int(seconds * 1000))
     result = connection.execute(text)
     assert not isinstance(result, list)
     with result:
-        rows: list[list[Any]] = []
-        room = MAX_RESULT_CHARACTERS
-        while len(rows) < limit and result.has_next():
-            rows.append(_plain(result.get_next()))
-            if (room := room - len(str(rows[-1]))) < 0:
-                raise MemoryError
+        rows = plain_rows(islice(result, min(limit, sys.maxsize)))
         return Table(result.get_column_names(), rows, result.get_num_tuples())
+
+
+def plain_rows(rows: Iterable[Any]) -> list[list[Any]]:
+    kept: list[list[Any]] = []
+    room = MAX_RESULT_CHARACTERS
+    for row in rows:
+        kept.append(_plain(row))
+        if (room := room - len(str(kept[-1]))) < 0:
+            raise MemoryError
+    return kept
 
 
 def version() -> str:
@@ -79,7 +86,7 @@ def _connect(path: str) -> "ladybug.Connection":
 
 
 @cache
-def _limit_memory() -> None:
+def limit_memory() -> None:
     """Strings and lists are allocated outside Ladybug's pool, so the whole process is watched."""
     import psutil
 

@@ -1,0 +1,121 @@
+"""A local copy of a published graph, in the tables of the embedded one, so that the same queries run."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from codewhere.graph import schema
+from codewhere.graph.queries.reader import Reader
+from codewhere.graph.schema import KEY_BITS, KEY_MASK
+from codewhere.remote.neo4j.commits import wait_for_commits
+from codewhere.remote.neo4j.connection import Connection
+from codewhere.remote.neo4j.records import TABLES, Facts, edition_of, record_id, renumbered, unpacked
+from codewhere.remote.neo4j.writing import DIGESTS, found
+from codewhere.remote.team import Superseded
+from codewhere.storage import Cache, Damaged, locked
+
+_RECORDS = "CREATE TABLE records (id INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT, lines BLOB);"
+_FETCH = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.digest, r.facts, r.lines"
+
+
+class Copy:
+    def __init__(self, folder: Path, name: str, connection: Connection) -> None:
+        self.folder = folder
+        self._name, self._connection = name, connection
+        self._database = Cache(folder / "graph.db", schema.TABLES + _RECORDS)
+
+    def has(self, edition: str) -> bool:
+        with self._mended(), self._database.reading() as copy:
+            return _edition(copy) == edition
+
+    def sync(self, edition: str) -> None:
+        """Fetches the records that differ. Raises `Superseded` unless they add up to that edition."""
+        try:
+            with locked(self.folder / "copying.lock"), self._mended(), self._database.writing() as copy:
+                if _edition(copy) != edition:
+                    self._fetch(copy, edition)
+        except Superseded:
+            wait_for_commits(self._connection)
+            raise
+
+    @contextmanager
+    def reading(self, edition: str) -> Iterator[sqlite3.Connection]:
+        with self._mended(), self._database.reading() as copy:
+            copy.execute("BEGIN")
+            with copy:
+                if _edition(copy) != edition:
+                    raise Superseded
+                yield copy
+
+    @contextmanager
+    def _mended(self) -> Iterator[None]:
+        """A damaged copy has been deleted, and the next attempt makes a new one."""
+        try:
+            yield
+        except Damaged:
+            if self._database.path.exists():
+                raise
+            raise Superseded from None
+
+    def _fetch(self, copy: sqlite3.Connection, edition: str) -> None:
+        wanted = dict(self._connection.run(DIGESTS, name=self._name))
+        if edition_of(wanted.items()) != edition:
+            raise Superseded
+        held = dict(copy.execute("SELECT path, digest FROM records"))
+        copy.executemany("INSERT INTO records (path) VALUES (?)", zip(wanted.keys() - held.keys()))
+        ids = dict(copy.execute("SELECT path, id FROM records"))
+        for path, digest in held.items():
+            if wanted.get(path) != digest:
+                _delete(copy, ids[path])
+        copy.executemany("DELETE FROM records WHERE path = ?", zip(held.keys() - wanted.keys()))
+        missing = {path for path, digest in wanted.items() if held.get(path) != digest}
+        with self._connection.transaction() as transaction:
+            rows = transaction.run(_FETCH, ids=[record_id(self._name, path) for path in missing])
+            for path, digest, facts, lines in rows:
+                if digest == wanted[path]:
+                    missing.remove(path)
+                    copy.execute(
+                        "UPDATE records SET digest = ?, lines = ? WHERE path = ?", (digest, lines, path)
+                    )
+                    if facts:
+                        _insert(copy, path, unpacked(facts, Facts), ids)
+        if missing:
+            raise Superseded
+        for index in schema.INDEXES:
+            copy.execute(f"CREATE INDEX IF NOT EXISTS {index}")
+        copy.execute("UPDATE state SET snapshot = ?", (edition,))
+
+
+def quoted_line(reader: Reader, path: str, number: int) -> str:
+    ((lines,),) = reader.execute("SELECT lines FROM records WHERE path = ?", (path,))
+    return _unpacked_lines(lines).get(number, "")
+
+
+@lru_cache(maxsize=16)
+def _unpacked_lines(data: bytes) -> dict[int, str]:
+    return dict(unpacked(data, dict[int, str]))
+
+
+def _edition(copy: sqlite3.Connection) -> str:
+    return str(copy.execute("SELECT snapshot FROM state").fetchall()[0][0])
+
+
+def _delete(copy: sqlite3.Connection, file: int) -> None:
+    copy.execute("DELETE FROM files WHERE id = ?", (file,))
+    copy.execute("DELETE FROM hierarchy WHERE file = ?", (file,))
+    for table, column in schema.BY_SOURCE.items():
+        nodes = file << KEY_BITS, file << KEY_BITS | KEY_MASK
+        copy.execute(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", nodes)
+
+
+def _insert(copy: sqlite3.Connection, path: str, facts: Facts, ids: dict[str, int]) -> None:
+    copy.execute(
+        "INSERT INTO files VALUES (?, ?, ?, ?, ?)", (ids[path], path, facts.key, facts.language, facts.family)
+    )
+    files = [ids[each] for each in facts.paths]
+    for table in TABLES.keys() & facts.rows.keys():
+        rows = [renumbered(table, row, files) for row in facts.rows[table]]
+        first = f"? >> {KEY_BITS}" if table == "hierarchy" else "?"
+        copy.executemany(f"INSERT INTO {table} VALUES ({first}{', ?' * (len(rows[0]) - 1)})", rows)

@@ -1,0 +1,134 @@
+"""Turns what Neo4j holds of a repository into a set of records, with as few changes as will do.
+
+Every node is found by its `codewhere_id`, which other people's nodes do not have.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import neo4j
+
+from codewhere.graph.queries.elements import LABELS, RELATIONSHIPS
+from codewhere.index.progress import Progress
+from codewhere.remote.neo4j.records import Facts, Member, Record, packed, properties_of, record_id, unpacked
+
+BATCH_ROWS = 2000
+
+SCHEMA = [
+    "CREATE CONSTRAINT codewhere_repository IF NOT EXISTS"
+    " FOR (r:CodewhereRepository) REQUIRE r.repository IS UNIQUE",
+    "CREATE INDEX codewhere_records IF NOT EXISTS FOR (r:CodewhereRecord) ON (r.repository)",
+    *(
+        f"CREATE CONSTRAINT codewhere_{label} IF NOT EXISTS FOR (n:{label}) REQUIRE n.codewhere_id IS UNIQUE"
+        for label in (*LABELS, "CodewhereRecord")
+    ),
+    *(f"CREATE INDEX codewhere_{label}_name IF NOT EXISTS FOR (n:{label}) ON (n.name)" for label in LABELS),
+]
+DIGESTS = "MATCH (r:CodewhereRecord {repository: $name}) RETURN r.path, r.digest"
+
+
+def found(variable: str, label: str, key: str) -> str:
+    """The hint matters in an empty database, where a scan looks as cheap to the planner."""
+    return f"MATCH ({variable}:{label} {{codewhere_id: {key}}}) USING INDEX {variable}:{label}(codewhere_id)"
+
+
+class Sent(NamedTuple):
+    files: int
+    removed_files: int
+    nodes: int
+    edges: int
+
+
+class Changes:
+    """Statements with their rows, in the order in which they must run."""
+
+    def __init__(self, name: str, records: dict[str, Record], transaction: neo4j.Transaction) -> None:
+        self._name, self._transaction = name, transaction
+        held = dict(transaction.run(DIGESTS, name=name).values())
+        self._changed = {path: record for path, record in records.items() if held.get(path) != record.digest}
+        self._removed = sorted(held.keys() - records.keys())
+        # By label, and for new edges by their type and the labels of both ends.
+        self._unlinked: defaultdict[str, list[str]] = defaultdict(list)
+        self._deleted: defaultdict[str, list[str]] = defaultdict(list)
+        self._written: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
+        self._linked: defaultdict[tuple[str, str, str], list[tuple[str, str, int, str]]] = defaultdict(list)
+        earlier = self._members([path for path in (*self._changed, *self._removed) if path in held])
+        for path in (*self._changed, *self._removed):
+            self._compare(earlier.get(path, {}), records.get(path, Record()))
+
+    def apply(self, lines_of: Callable[[str, Facts], dict[int, str]], progress: Progress) -> Sent:
+        statements = self._graph_statements()
+        statements += [
+            (
+                f"{found('r', 'CodewhereRecord', 'row')} DETACH DELETE r",
+                [record_id(self._name, path) for path in self._removed],
+            ),
+            (
+                "MERGE (r:CodewhereRecord {codewhere_id: row.codewhere_id}) SET r = row",
+                [self._stored(path, record, lines_of) for path, record in self._changed.items()],
+            ),
+        ]
+        progress.begin("publishing", sum(len(rows) for _, rows in statements))
+        for statement, rows in statements:
+            for start in range(0, len(rows), BATCH_ROWS):
+                batch = rows[start : start + BATCH_ROWS]
+                self._transaction.run(f"UNWIND $rows AS row {statement}", rows=batch).consume()
+                progress.done += len(batch)
+                progress.tick()
+        nodes, edges = (sum(map(len, each.values())) for each in (self._written, self._linked))
+        return Sent(sum(map(bool, self._changed)), sum(map(bool, self._removed)), nodes, edges)
+
+    def _members(self, paths: list[str]) -> dict[str, dict[str, Member]]:
+        query = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.members"
+        rows = self._transaction.run(query, ids=[record_id(self._name, path) for path in paths])
+        return {path: unpacked(members, dict[str, Member]) for path, members in rows}
+
+    def _compare(self, earlier: dict[str, Member], record: Record) -> None:
+        for key in earlier.keys() - record.members.keys():
+            self._deleted[earlier[key].label].append(key)
+        for key, member in record.members.items():
+            before = earlier.get(key)
+            if not before or before.properties != member.properties:
+                properties = properties_of(record.nodes[key], self._name)
+                self._written[member.label].append(properties | {"codewhere_id": key})
+            if before and before.links != member.links:
+                self._unlinked[member.label].append(key)
+            if not before or before.links != member.links:
+                for kind, label, target, line, certainty in record.links[key]:
+                    self._linked[kind, member.label, label].append((key, target, line, certainty))
+
+    def _graph_statements(self) -> list[tuple[str, list[Any]]]:
+        unlink = (
+            f"MATCH (n)-[edge:{'|'.join(RELATIONSHIPS)}]->(target)"
+            " WHERE target.codewhere_id IS NOT NULL AND edge.certainty IS NOT NULL DELETE edge"
+        )
+        return [
+            *((f"{found('n', label, 'row')} {unlink}", rows) for label, rows in self._unlinked.items()),
+            *((f"{found('n', label, 'row')} DETACH DELETE n", rows) for label, rows in self._deleted.items()),
+            *(
+                (f"MERGE (n:{label} {{codewhere_id: row.codewhere_id}}) SET n = row", rows)
+                for label, rows in self._written.items()
+            ),
+            *(
+                (
+                    f"{found('a', source, 'row[0]')} {found('b', target, 'row[1]')}"
+                    f" CREATE (a)-[:{kind} {{line: row[2], certainty: row[3]}}]->(b)",
+                    rows,
+                )
+                for (kind, source, target), rows in self._linked.items()
+            ),
+        ]
+
+    def _stored(
+        self, path: str, record: Record, lines_of: Callable[[str, Facts], dict[int, str]]
+    ) -> dict[str, object]:
+        return {
+            "codewhere_id": record_id(self._name, path),
+            "repository": self._name,
+            "path": path,
+            "digest": record.digest,
+            "members": packed(record.members),
+            "facts": record.facts and packed(record.facts),
+            "lines": record.facts and packed(lines_of(path, record.facts)),
+        }
