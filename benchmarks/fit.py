@@ -21,7 +21,6 @@ from codewhere.search.ranker import (
     Signs,
     Weights,
     chance,
-    intent_signs,
     table_of,
 )
 
@@ -57,7 +56,7 @@ def _intent(samples: Sequence[Sample]) -> Signs:
         s for s in samples if s.stage == ALL and s.found and s.case.targets and s.case.suite not in MADE_UP
     ]
     wants_file = [sample.case.relevant[0].start_line is None for sample in asked]
-    weights = train_logistic([intent_signs(sample.features) for sample in asked], wants_file)
+    weights = train_logistic([doubt.usable(sample.signs, doubt.WORDS) for sample in asked], wants_file)
     return weights | {"bias": weights["bias"] + FILE_LEANING}
 
 
@@ -82,14 +81,14 @@ def fit(samples: Sequence[Sample], names: list[str]) -> Ranker:
 
 
 def _hits(sample: Sample, ranker: Ranker) -> list[suites.Found]:
-    return [sample.found[at] for at in ranker.rank(sample.features, sample.files).order[:10]]
+    return [sample.found[at] for at in ranker.rank(sample.features, sample.files, sample.signs).order[:10]]
 
 
 def outcome(sample: Sample, ranker: Ranker) -> Outcome:
     if not sample.found:
         return Outcome(sample.case, [], True)
     weights = ranker.weights.doubt[doubt.DEFAULT_MODEL if sample.stage == ALL else doubt.WORDS]
-    doubted = not sample.features["question_is_name"] and chance(weights, sample.signs) > 0.5
+    doubted = not sample.features["question_is_name"] and doubt.is_doubtful(weights, sample.signs)
     return Outcome(sample.case, _hits(sample, ranker), doubted)
 
 

@@ -13,7 +13,7 @@ from suites import Case, Found
 from codewhere import Engine
 from codewhere.embedding.models import Model
 from codewhere.index.snapshot import Snapshot
-from codewhere.search import doubt, retrieval
+from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.features import Features
 from codewhere.search.filters import Filters, allowed_chunks
@@ -82,7 +82,5 @@ def _asked(corpus: Corpus, case: Case, model: Model, stages: dict[str, Matrices 
             continue
         paths = [case.prefix + corpus.entries[file].path for file in evidence.files]
         spans = (corpus.column(name)[evidence.chunks].tolist() for name in ("first_line", "last_line"))
-        signs = doubt.signs_of(
-            question, evidence.matches, evidence.nearness, evidence.features, corpus.live_chunks
-        )
-        yield Sample(case, stage, list(map(Found, paths, *spans)), evidence.files, evidence.features, signs)
+        found = list(map(Found, paths, *spans))
+        yield Sample(case, stage, found, evidence.files, evidence.features, evidence.signs)

@@ -10,14 +10,13 @@ from blake3 import blake3
 from numpy.typing import NDArray
 
 from codewhere.index import terms
-from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_COUNT, Field
+from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_COUNT, WORD_BYTES, Field
 from codewhere.index.traits import Trait
 from codewhere.syntax.facts import KINDS, Facts, Symbol
 
 CHUNK_ROW = np.dtype(
     [
         ("digest", "<i8"),  # of the chunk's text, owner and name
-        ("name_term", "<u8"),  # what other chunks hold if they mention its declaration; or 0
         ("first_line", "<u4"),
         ("last_line", "<u4"),
         ("length", "<u4"),  # in terms
@@ -35,7 +34,6 @@ BETWEEN = 255
 NESTED, PRIVATE, CONTINUED = 1, 2, 4
 
 _KIND_INDEX = {kind: index for index, kind in enumerate(KINDS)}
-_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 _BRANCH_WORDS = (b"if", b"for", b"while", b"case", b"elif", b"catch", b"except")
 _MAX_VOCABULARY = 200_000
 
@@ -70,12 +68,12 @@ def _name_codes(name: str) -> bytes:
         for part in terms.parts(identifier)
         if len(part) >= terms.STUB_LENGTH
     ]
-    return _codes(name.encode().translate(_WORD_BYTES).split()) + _packed(stubs)
+    return _codes(name.encode().translate(WORD_BYTES).split()) + _packed(stubs)
 
 
 def _name_term(name: str) -> int:
     """The last of a name's terms is the whole name."""
-    return int.from_bytes(_codes(name.encode().translate(_WORD_BYTES).split())[-8:], "little")
+    return int.from_bytes(_codes(name.encode().translate(WORD_BYTES).split())[-8:], "little")
 
 
 def _defined_codes(name: str) -> bytes:
@@ -123,7 +121,7 @@ def path_postings(files: Iterable[tuple[int, str]]) -> NDArray[np.uint64]:
 def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[np.void]]:
     """A file's postings, with chunks numbered from 0, and a row for each chunk."""
     source = text.encode()
-    spaced = source.translate(_WORD_BYTES)
+    spaced = source.translate(WORD_BYTES)
     line_starts = [0, *((np.frombuffer(source, np.uint8) == 10).nonzero()[0] + 1).tolist(), len(source) + 1]
     spans = [(line_starts[chunk.first_line - 1], line_starts[chunk.last_line] - 1) for chunk in facts.chunks]
     comments = _comments_by_chunk(spaced, spans, facts.comments)
@@ -156,7 +154,6 @@ def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[
         rows.append(
             (
                 int.from_bytes(blake3(source[start:end] + label.encode()).digest(8), signed=True),
-                _name_term(own.name) if own else 0,
                 chunk.first_line,
                 chunk.last_line,
                 len(body) >> 3,

@@ -23,6 +23,9 @@ MAX_WORD_LENGTH = 120
 STUB_LENGTH = 4
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
+# For `bytes.translate`: turns whatever cannot be part of a word into a space.
+WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
+
 _ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _stemmers = threading.local()  # a stemmer is not thread-safe
 

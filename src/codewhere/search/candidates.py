@@ -1,22 +1,20 @@
-"""The first stage: a few dozen chunks worth the ranker's attention, out of all of them."""
+"""The first stage: about a hundred chunks worth the ranker's attention, out of all of them."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
-from codewhere.search.links import referred_to
+from codewhere.search.links import inherited_scores
 from codewhere.search.question import Question
 from codewhere.search.semantic import Nearness
 from codewhere.syntax.facts import KINDS
 
-CHUNKS_BY_WORDS = 50
-CHUNKS_BY_MEANING = 50
-FILES = 25
-LEADERS = 8
-CHUNKS_BY_LINKS = 25
-CONSTANTS = 15
+# How many candidates come each way.
+BY_WORDS, BY_MEANING, BY_FILE, BY_LINK, BY_VALUE = 60, 50, 35, 25, 15
+LEADERS = 8  # the best few pass their score on to what they refer to
 VALUE_BITS = sum(1 << KINDS.index(kind) for kind in ("constant", "variable", "field", "macro"))
 
 # How much a trait lowers a chunk's first score, unless the question is about that very thing.
@@ -28,86 +26,80 @@ _DISCOUNTS = (
     (Trait.FOREIGN | Trait.TOOLING, 0.8, ""),
 )
 
+Scores = NDArray[np.float32]  # single precision also hides the order in which a score was added up
+
 
 class Candidates(NamedTuple):
-    chunks: Numbers  # in order of repository, path and line, so that ties never depend on the layout
-    by_words: Floats  # for every chunk of the corpus, between 0 and 1
+    """Parallel arrays, in order of repository, path and line, so that ties never depend on the layout."""
+
+    chunks: Numbers
+    by_words: Floats  # between 0 and 1
     combined: Floats  # the same, with meaning added
-    inherited: dict[int, float]  # by chunk: the scores of the leaders that refer to it
-
-
-def _discounts(corpus: Corpus, question: Question) -> Floats:
-    asked = tuple(topic for topic, wanted in question.topics.items() if wanted)
-    if ("discounts", asked) not in corpus.cache:
-        traits = np.arange(2 * max(Trait))
-        table = np.ones(len(traits))
-        for trait, discount, topic in _DISCOUNTS:
-            table[traits & int(trait) != 0] *= discount**0.3 if topic in asked else discount
-        corpus.cache["discounts", asked] = table.astype(np.float32)[corpus.column("traits")]
-    return corpus.cache["discounts", asked]
-
-
-def best_of(scores: Floats, count: int) -> Numbers:
-    """The positions of the highest positive scores. All ties at the cut go in."""
-    if len(scores) > 16 * count:
-        # The best of a sample bounds the cut from below, which spares partitioning everything.
-        floor = np.partition(scores[::8], -count)[-count]
-        positions = (scores >= max(floor, 1e-12)).nonzero()[0]
-    else:
-        positions = (scores > 0).nonzero()[0]
-    if len(positions) <= count:
-        return positions
-    values = scores[positions]
-    cut = np.partition(values, -count)[-count]
-    return positions[values >= cut]
+    inherited: Floats  # from the leaders that refer to it
 
 
 def choose(
     corpus: Corpus, question: Question, rough: Floats, nearness: Nearness | None, allowed: Mask, limit: int
 ) -> Candidates:
-    discounts = _discounts(corpus, question) * allowed
-    by_words = np.round(rough * discounts, 9)
+    discounts, mild_discounts = _discounts(corpus, question, allowed)
+    combined = by_words = rough.astype(np.float32) * discounts
     by_words /= max(by_words.max(initial=0), 1e-9)
-    combined = by_words
-    chosen = [(by_words, CHUNKS_BY_WORDS + limit)]
+    chosen = set(_best(corpus, by_words, max(BY_WORDS, 2 * limit)))
     if nearness:
-        by_meaning = np.round((nearness.scores + 3) * nearness.known * np.sqrt(discounts), 6)
+        # A standard score, raised by 3 so that a discount lowers it.
+        floor, scale = nearness.mean - 3 * nearness.spread, 1 / nearness.spread
+        by_meaning = (nearness.cosines.astype(np.float32) - floor) * scale * mild_discounts * nearness.known
         combined = by_words + np.maximum(by_meaning - 3, 0) / 3
-        chosen += [(by_meaning, CHUNKS_BY_MEANING), (combined, CHUNKS_BY_MEANING)]
+        chosen.update(_best(corpus, by_meaning, max(BY_MEANING, limit)))
     if question.topics["amount"]:
-        chosen.append((combined * (corpus.column("kinds") & VALUE_BITS != 0), CONSTANTS))
-    groups = [_best(corpus, scores, count) for scores, count in chosen]
-    groups.append(_best_of_each_file(corpus, combined, FILES + limit))
-    inherited = {} if question.is_name else _inherited(corpus, combined)
-    heirs = sorted(
-        (chunk for chunk in inherited if allowed[chunk] and combined[chunk]),
-        key=lambda chunk: (-inherited[chunk] * combined[chunk], corpus.sort_key(chunk)),
-    )
-    groups.append(heirs[:CHUNKS_BY_LINKS])
-    chunks = sorted({chunk for group in groups for chunk in group}, key=corpus.sort_key)
-    return Candidates(np.array(chunks, dtype=np.intp), by_words, combined, inherited)
-
-
-def _inherited(corpus: Corpus, scores: Floats) -> dict[int, float]:
-    leaders = sorted(_best(corpus, scores, LEADERS), key=corpus.sort_key)
-    users, chunks, sureness = referred_to(corpus, leaders)
-    worth = sureness * (scores[leaders] / scores[leaders].max(initial=1e-9))[users] ** 2
-    by_pair = {
-        (user, chunk): value
-        for value, user, chunk in sorted(zip(worth.tolist(), users.tolist(), chunks.tolist(), strict=True))
-    }
+        chosen.update(_best(corpus, combined * (corpus.column("kinds") & VALUE_BITS != 0), BY_VALUE))
+    strongest = _highest(combined, 12 * BY_FILE)
+    chosen.update(_best(corpus, combined, BY_MEANING, among=strongest))
+    chosen.update(_best(corpus, combined, BY_FILE, among=_best_in_each_file(corpus, combined, strongest)))
     inherited: dict[int, float] = {}
-    for (_, chunk), value in sorted(by_pair.items()):
-        inherited[chunk] = inherited.get(chunk, 0) + value
-    return inherited
+    if not question.is_name:
+        leaders = sorted(_best(corpus, combined, LEADERS, among=strongest), key=corpus.sort_key)
+        inherited = inherited_scores(corpus, leaders, combined[leaders].astype(float))
+        heirs = [
+            (-share * combined.item(chunk), corpus.sort_key(chunk)) for chunk, share in inherited.items()
+        ]
+        chosen.update(key[-1] for score, key in sorted(heirs)[:BY_LINK] if score)
+    chunks = sorted(chosen, key=corpus.sort_key)
+    found = np.array(chunks, dtype=np.intp)
+    shares = np.array([inherited.get(chunk, 0.0) for chunk in chunks])
+    return Candidates(found, by_words[found].astype(float), combined[found].astype(float), shares)
 
 
-def _best(corpus: Corpus, scores: Floats, count: int) -> list[int]:
-    return _in_order(corpus, best_of(scores, count), scores, count)
+def _discounts(corpus: Corpus, question: Question, allowed: Mask) -> tuple[Scores, Scores]:
+    """A factor for each chunk, and its square root."""
+    asked = tuple(topic for _, _, topic in _DISCOUNTS if question.topics.get(topic))
+    if ("discounts", asked) not in corpus.cache:
+        traits = np.arange(2 * max(Trait))
+        table = np.ones(len(traits), dtype=np.float32)
+        for trait, discount, topic in _DISCOUNTS:
+            table[traits & int(trait) != 0] *= discount**0.3 if topic in asked else discount
+        factors = table[corpus.column("traits")] * corpus.alive
+        corpus.cache["discounts", asked] = factors, np.sqrt(factors)
+    factors, roots = corpus.cache["discounts", asked]
+    return (factors, roots) if allowed is corpus.alive else (factors * allowed, roots * allowed)
 
 
-def _in_order(corpus: Corpus, chunks: Numbers, scores: Floats, count: int) -> list[int]:
-    """At most `count` of the chunks. Ties at the cut are settled by path, never by a chunk's number."""
+def _highest(scores: Scores, count: int) -> Numbers:
+    """The positions of the highest positive scores, with all that tie at the cut."""
+    floor = 1e-12
+    if len(scores) > 16 * count:
+        # The best of a sample bounds the cut from below, which spares partitioning everything.
+        floor = max(floor, np.partition(scores[::8], -count)[-count])
+    positions = (scores >= floor).nonzero()[0]
+    if len(positions) <= count:
+        return positions
+    values = scores[positions]
+    return positions[values >= np.partition(values, -count)[-count]]
+
+
+def _best(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = None) -> list[int]:
+    """At most `count` chunks. Ties at the cut are settled by path, never by a chunk's number."""
+    chunks = _highest(scores, count) if among is None else among[_highest(scores[among], count)]
     if len(chunks) <= count:
         return chunks.tolist()
     above = scores[chunks] > scores[chunks].min()
@@ -115,9 +107,7 @@ def _in_order(corpus: Corpus, chunks: Numbers, scores: Floats, count: int) -> li
     return [*chunks[above].tolist(), *tied][:count]
 
 
-def _best_of_each_file(corpus: Corpus, scores: Floats, count: int) -> list[int]:
+def _best_in_each_file(corpus: Corpus, scores: Scores, chunks: Numbers) -> Numbers:
     """So that one long file cannot take every place."""
-    chunks = best_of(scores, 12 * count)
     chunks = chunks[np.lexsort((-scores[chunks], corpus.file_of[chunks]))]
-    leaders = chunks[np.diff(corpus.file_of[chunks], prepend=-1) != 0]
-    return _in_order(corpus, leaders[best_of(scores[leaders], count)], scores, count)
+    return chunks[np.diff(corpus.file_of[chunks], prepend=-1) != 0]

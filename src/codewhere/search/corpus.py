@@ -148,14 +148,3 @@ class Corpus:
                 if self.alive[offset + (segment.postings.item(at) >> COUNT_BITS & MAX_CHUNKS - 1)]:
                     return True
         return False
-
-    def mentions(self, chunks: Numbers, terms: NDArray[np.uint64]) -> Mask:
-        """A row for each chunk, saying which of the terms its text holds."""
-        found = np.zeros((len(chunks), len(terms)), dtype=bool)
-        for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
-            rows = (chunks >= offset) & (chunks < offset + len(segment.chunks))
-            if rows.any() and len(segment.postings):
-                wanted = terms[:, None] | (chunks[rows] - offset << COUNT_BITS).astype(np.uint64)
-                nearest = segment.postings.take(segment.postings.searchsorted(wanted), mode="clip")
-                found[rows] = (nearest >> COUNT_BITS == wanted >> COUNT_BITS).T
-        return found

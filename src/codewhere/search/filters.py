@@ -63,11 +63,8 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
     files = corpus.file_alive.copy()
     if languages := languages_in(filters.language):
         files &= np.array([entry.language in languages for entry in corpus.entries], dtype=bool)
-    if patterns := _items(filters.path):
-        paths = [f"/{entry.path.lower()}" for entry in corpus.entries]
-        wanted = [_matching(pattern, paths) for pattern in patterns if not pattern.startswith("!")]
-        unwanted = [_matching(pattern[1:], paths) for pattern in patterns if pattern.startswith("!")]
-        files &= (np.any(wanted, axis=0) if wanted else True) & ~np.any(unwanted, axis=0)
+    if filters.path:
+        files &= passing(filters.path, [entry.path for entry in corpus.entries])
     allowed = files.repeat(corpus.chunk_counts)
     if kinds := kinds_in(filters.kind):
         bits = sum(1 << KINDS.index(kind) for kind in kinds)
@@ -76,6 +73,14 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
         allowed &= own | among_others
     corpus.cache[Filters] = filters, allowed
     return allowed
+
+
+def passing(path_filter: str, paths: list[str]) -> Mask:
+    """Which of the paths pass a filter."""
+    patterns, paths = _items(path_filter), [f"/{path.lower()}" for path in paths]
+    wanted = [_matching(pattern, paths) for pattern in patterns if not pattern.startswith("!")]
+    unwanted = [_matching(pattern[1:], paths) for pattern in patterns if pattern.startswith("!")]
+    return np.any(wanted or [np.ones(len(paths))], axis=0) & ~np.any(unwanted, axis=0)
 
 
 def _matching(pattern: str, paths: list[str]) -> Mask:

@@ -3,27 +3,37 @@
 This goes by names alone and not by the call graph, so that ranking never waits for the graph.
 """
 
-import re
 from functools import lru_cache
 
 import numpy as np
 
 from codewhere.index import terms
-from codewhere.index.terms import FIELD_SHIFT, Field
-from codewhere.search.corpus import Corpus, Floats, Numbers
+from codewhere.index.terms import FIELD_SHIFT, WORD_BYTES, Field
+from codewhere.search.corpus import Corpus, Floats
 
 # A name with more definitions than this, in other files, does not say which is meant.
 MAX_DEFINITIONS = 3
-_NAME = re.compile(r"\b[A-Za-z_]\w{3,}(?=\()|\b[A-Za-z]+_\w+|\b[a-z]+[A-Z]\w+|\b[A-Z]{4,}\b")
+_CALL_BYTES = WORD_BYTES[:40] + b"(" + WORD_BYTES[41:]  # a bracket marks a plain word as a name
 _DEFINES = Field.DEFINES << FIELD_SHIFT
 
-_name_code = lru_cache(maxsize=1 << 15)(terms.name_code)
+
+@lru_cache(maxsize=1 << 16)
+def _definition_term(run: bytes) -> int:
+    """0 for a short or plain word, which is more likely English or a local variable."""
+    name = run.decode(errors="replace")
+    is_plain = name.isalpha() and name[1:].islower()
+    return 0 if len(name) < 4 or is_plain else terms.name_code(name.removesuffix("(")) | _DEFINES
 
 
-def referred_to(corpus: Corpus, users: list[int]) -> tuple[Numbers, Numbers, Floats]:
-    """Parallel arrays: a position in `users`, a chunk that defines a name it uses, and how sure that is."""
-    names = [set(_NAME.findall(corpus.text(user))) for user in users]
-    starts = np.array([_name_code(name) | _DEFINES for some in names for name in some], dtype=np.uint64)
+def _names_used(text: str) -> set[int]:
+    runs = text.encode().translate(_CALL_BYTES).replace(b"(", b"( ").split()
+    return set(map(_definition_term, set(runs))) - {0}
+
+
+def inherited_scores(corpus: Corpus, users: list[int], scores: Floats) -> dict[int, float]:
+    """For each chunk that defines a name which these chunks use, a share of their scores."""
+    names = [_names_used(corpus.text(user)) for user in users]
+    starts = np.array([term for some in names for term in some], dtype=np.uint64)
     found = corpus.postings(np.stack([starts, starts + (1 << FIELD_SHIFT)], axis=1).ravel())
     user = np.arange(len(users)).repeat([len(some) for some in names])[found.asked]
     user_chunk = np.array(users, dtype=np.intp)[user]
@@ -31,4 +41,9 @@ def referred_to(corpus: Corpus, users: list[int]) -> tuple[Numbers, Numbers, Flo
     local = np.bincount(found.asked[is_local], minlength=len(starts))[found.asked]
     rivals = np.where(local, local, np.bincount(found.asked, minlength=len(starts))[found.asked])
     kept = (is_local | (local == 0)) & (rivals <= MAX_DEFINITIONS) & (found.chunk != user_chunk)
-    return user[kept], found.chunk[kept], 1 / np.sqrt(rivals[kept])
+    shares = (scores / scores.max(initial=1e-9))[user[kept]] ** 2 / np.sqrt(rivals[kept])
+    links = sorted(zip(user[kept].tolist(), found.chunk[kept].tolist(), shares.tolist(), strict=True))
+    inherited: dict[int, float] = {}
+    for (_, chunk), share in {link[:2]: link[2] for link in links}.items():  # each pair's strongest link
+        inherited[chunk] = inherited.get(chunk, 0) + share
+    return inherited

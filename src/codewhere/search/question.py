@@ -51,6 +51,7 @@ class Question:
         self.names = [name for name in names if self.is_name or _looks_like_code(name, query)]
         self._add_names(self.names)
         self._add_words(names, keep_all=self.is_name)
+        self._own = {key for key in self._groups if key[0] == Kind.WORD}  # what the query itself says
         if names != found:
             self._add_cjk(query, [run for run in found if terms.is_cjk(run)], occurs)
         if not self._groups:
@@ -137,6 +138,7 @@ class Question:
         for pair in pairwise(sequence):
             self._add_compound(pair)
         for pair_text in (pair for run in runs for pair in terms.parts(run)):
+            self._own.add((Kind.WORD, pair_text))
             # Once translated, a pair that the code lacks says nothing against it.
             if not self.is_translated or occurs(pair_text):
                 self._add(Kind.WORD, pair_text, {terms.word_code(pair_text): 1.0}, CJK_PAIR_WEIGHT)
@@ -144,6 +146,7 @@ class Question:
     def _flatten(self) -> None:
         """Lay the groups out as arrays: by group, and by term."""
         self.kinds = np.array([kind for kind, _ in self._groups], dtype=np.intp)
+        self.own_words = np.array([key in self._own for key in self._groups]) / max(len(self._own), 1)
         self.labels = [label for _, label in self._groups]
         self.weights = np.array([weight for weight, _ in self._groups.values()])
         rows = [

@@ -43,22 +43,13 @@ def table_of(features: Features, names: list[str], count: int) -> Floats:
     """A row for each candidate. A feature that is missing, as vectors may be, is 0."""
     table = np.zeros((len(names), count))
     for row, name in enumerate(names):
-        table[row] = features.get(name, 0.0)
+        if name in features:
+            table[row] = features[name]
     return table.T
 
 
 def chance(weights: Signs, signs: Signs) -> float:
     return (1 + tanh(sum(weight * signs.get(name, 0.0) for name, weight in weights.items()) / 2)) / 2
-
-
-def intent_signs(features: Features) -> Signs:
-    """What tells a topic from a description of behaviour: its form, and how well names cover it."""
-    signs = {"bias": 1.0}
-    for name in ("question_length", "question_is_name", "question_filler", "question_is_translated"):
-        signs[name] = float(features[name])
-    for name in ("covered", "file", "file_name", "file_name_whole", "path_covered", "name", "body_pairs"):
-        signs[name] = float(np.asarray(features[name]).max())
-    return signs
 
 
 class Ranker:
@@ -69,13 +60,13 @@ class Ranker:
             for network in (weights.for_files, weights.for_lines)
         ]
 
-    def rank(self, features: Features, files: Numbers) -> Ranked:
+    def rank(self, features: Features, files: Numbers, signs: Signs) -> Ranked:
         table = table_of(features, self.weights.features, len(files))
         as_file, as_lines = (
             _softmax(np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct)
             for hidden, output, direct in self._networks
         )
-        wants_file = chance(self.weights.wants_file, intent_signs(features))
+        wants_file = chance(self.weights.wants_file, signs)
         # A file is found by its first hit, so that one carries the chance of the whole file.
         by_file = np.lexsort((-as_file * as_lines, files))
         is_first = np.diff(files[by_file], prepend=-1) != 0

@@ -12,7 +12,7 @@ from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.features import Features, describe
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
-from codewhere.search.ranker import Ranker, chance
+from codewhere.search.ranker import Ranker, Signs
 from codewhere.search.semantic import Nearness
 
 RERANKED_HITS = 30
@@ -28,6 +28,7 @@ class Evidence(NamedTuple):
     chunks: Numbers
     files: Numbers
     features: Features
+    signs: Signs
     coverage: float  # the share of chunks with vectors; 1 if the question needs none
 
 
@@ -61,11 +62,12 @@ def gather(
         return None
     features = describe(corpus, question, matches, candidates, nearness)
     coverage = nearness.coverage if nearness else float(is_name)
-    return Evidence(question, matches, nearness, chunks, corpus.file_of[chunks], features, coverage)
+    signs = doubt.signs_of(question, matches, nearness, features, corpus.live_chunks)
+    return Evidence(question, matches, nearness, chunks, corpus.file_of[chunks], features, signs, coverage)
 
 
 def rank(evidence: Evidence, ranker: Ranker) -> Ranking:
-    order, chances = ranker.rank(evidence.features, evidence.files)
+    order, chances = ranker.rank(evidence.features, evidence.files, evidence.signs)
     return Ranking(evidence.chunks[order].tolist(), chances[order].tolist())
 
 
@@ -79,12 +81,11 @@ def reranked(ranking: Ranking, logits: Floats) -> Ranking:
     return Ranking([ranking.chunks[at] for at in order], chances[order].tolist())
 
 
-def is_weak(corpus: Corpus, evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bool:
-    question, matches, nearness = evidence.question, evidence.matches, evidence.nearness
-    if question.is_name:
-        return doubt.lacks_name(question, matches)
-    signs = doubt.signs_of(question, matches, nearness, evidence.features, corpus.live_chunks)
-    return chance(ranker.weights.doubt[doubt.basis_of(nearness, is_default_model)], signs) > 0.5
+def is_weak(evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bool:
+    if evidence.question.is_name:
+        return doubt.lacks_name(evidence.question, evidence.matches)
+    basis = doubt.basis_of(evidence.nearness, is_default_model)
+    return doubt.is_doubtful(ranker.weights.doubt[basis], evidence.signs)
 
 
 def _is_just_a_name(question: Question, matches: Matches) -> bool:
@@ -93,6 +94,6 @@ def _is_just_a_name(question: Question, matches: Matches) -> bool:
         return False
     return (
         question.word_count > 1
-        or bool(matches.frequency[question.kinds == Kind.SPELLED].any())
+        or bool(matches.spread[question.kinds == Kind.SPELLED].any())
         or not matches.found
     )

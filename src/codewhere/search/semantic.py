@@ -11,37 +11,43 @@ from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 
 Matrices = Sequence[NDArray[np.int8] | None]  # one for each of the corpus's segments
 
-# In a handful of chunks, the spread of similarities says little; this much is assumed as well.
+# In a handful of chunks, the spread of cosines says little; this much is assumed as well.
 ASSUMED_SPREAD, ASSUMED_CHUNKS = 0.03, 5
 
 
 class Nearness:
     def __init__(self, corpus: Corpus, matrices: Matrices, vector: NDArray[np.float32]) -> None:
-        self._corpus = corpus
-        self._matrices = [m if m is not None and m.shape[1] == len(vector) else None for m in matrices]
+        pairs = zip(matrices, corpus.chunk_offsets, strict=False)
+        self._matrices = [
+            (rows, at) for rows, at in pairs if rows is not None and rows.shape[1] == len(vector)
+        ]
         self.vector = vector
-        query = quantize(vector)
-        self.cosines: Floats = np.zeros(corpus.size)
-        for matrix, offset in zip(self._matrices, corpus.chunk_offsets, strict=False):
-            if matrix is not None:
-                distances = np.asarray(simsimd.cdist(query[None], matrix, "cosine"))[0]
-                np.subtract(1, distances, out=self.cosines[offset : offset + len(matrix)])
-        self.known: Mask = (self.cosines != 0) & corpus.alive
-        present = self.cosines[self.known]
-        self.coverage = len(present) / max(1, corpus.live_chunks)
-        mean = present.mean() if len(present) else 0.0
-        squares = np.square(present - mean).sum() + ASSUMED_CHUNKS * ASSUMED_SPREAD**2
-        # Standard scores; 0 for a chunk with no vector.
-        self.scores: Floats = (self.cosines - mean) * (
-            self.known / np.sqrt(squares / (len(present) + ASSUMED_CHUNKS))
+        query = quantize(vector)[None]
+        self.cosines: Floats = np.zeros(corpus.size)  # 0 where there is no vector
+        for rows, at in self._matrices:
+            distances = np.asarray(simsimd.cdist(query, rows, "cosine"))[0]
+            np.subtract(1, distances, out=self.cosines[at : at + len(rows)])
+        if corpus.live_chunks < corpus.size:
+            self.cosines *= corpus.alive
+        self.known: Mask = self.cosines != 0
+        count = int(np.count_nonzero(self.known))
+        self.coverage = count / max(1, corpus.live_chunks)
+        # Rounded, so that the order of the chunks cannot change a result.
+        self.mean = round(float(self.cosines.sum()) / max(count, 1), 6)
+        squares = max(0.0, float(self.cosines @ self.cosines) - count * self.mean**2)
+        self.spread = round(
+            ((squares + ASSUMED_CHUNKS * ASSUMED_SPREAD**2) / (count + ASSUMED_CHUNKS)) ** 0.5, 6
         )
+
+    def scores_of(self, chunks: Numbers | slice) -> Floats:
+        """Standard scores; 0 for a chunk with no vector."""
+        return (self.cosines[chunks] - self.mean) / self.spread * self.known[chunks]
 
     def vectors(self, chunks: Numbers) -> NDArray[np.float32]:
         """Unit vectors, or zeros."""
-        rows = np.zeros((len(chunks), len(self.vector)), dtype=np.float32)
-        for matrix, offset in zip(self._matrices, self._corpus.chunk_offsets, strict=False):
-            if matrix is not None:
-                here = (chunks >= offset) & (chunks < offset + len(matrix))
-                rows[here] = matrix[chunks[here] - offset]
-        rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1)[:, None]
-        return rows
+        found = np.zeros((len(chunks), len(self.vector)), dtype=np.float32)
+        for rows, at in self._matrices:
+            here = (chunks >= at) & (chunks < at + len(rows))
+            found[here] = rows[chunks[here] - at]
+        found /= np.maximum(np.sqrt(np.vecdot(found, found)), 1)[:, None]
+        return found

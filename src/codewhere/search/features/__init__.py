@@ -1,0 +1,31 @@
+"""What the ranker knows about each candidate: how it matches, what it is, and what it is near.
+
+After changing a feature, fit the weights again with `benchmarks/fit.py`.
+"""
+
+import numpy as np
+
+from codewhere.search.candidates import Candidates
+from codewhere.search.corpus import Corpus
+from codewhere.search.features.base import Features, Subjects
+from codewhere.search.features.meaning import by_meaning
+from codewhere.search.features.structure import by_company, by_structure
+from codewhere.search.features.words import by_words
+from codewhere.search.lexical import Matches
+from codewhere.search.question import Question
+from codewhere.search.semantic import Nearness
+
+__all__ = ["Features", "describe"]
+
+
+def describe(
+    corpus: Corpus, question: Question, matches: Matches, candidates: Candidates, nearness: Nearness | None
+) -> Features:
+    file_of = corpus.file_of[candidates.chunks]
+    starts_file = np.diff(file_of, prepend=-1) != 0  # candidates are in order of file
+    files = file_of[starts_file]
+    subjects = Subjects(corpus, candidates.chunks, files, starts_file.cumsum() - 1, *corpus.file_facts(files))
+    features = by_words(subjects, question, matches) | by_structure(subjects, question)
+    features |= by_company(subjects, candidates)
+    features["inherited_amount"] = features["inherited"] * features["asked_for_amount"]
+    return features | by_meaning(subjects, nearness) if nearness else features
