@@ -47,6 +47,8 @@ def read_document(content: ContentStore, key: bytes) -> Document:
 
 
 class Snapshot:
+    has_checkout = True  # whether `base` is a folder on this machine
+
     def __init__(
         self, root: str, folder: Path, head: Head, segments: list[Segment], content: ContentStore
     ) -> None:
@@ -89,6 +91,10 @@ class Snapshot:
     def is_held(self, entry: Entry) -> bool:
         """False once the file's content has been cleared or collected."""
         return self._content.is_held(Hold(entry.path, entry.key))
+
+    def postings(self, entry: Entry) -> NDArray[np.uint64]:
+        """Of the file's content, with its chunks numbered from 0."""
+        return np.frombuffer(self._content.get(entry.key, "postings")[0], "<u8")
 
     def links(self, entry: Entry) -> bytes:
         return bytes(self._content.get(entry.key, "links")[0])
