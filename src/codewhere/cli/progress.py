@@ -1,8 +1,12 @@
 """A progress bar on standard error, shown on a terminal once a build takes long enough to notice."""
 
+import sys
 import time
 from typing import TYPE_CHECKING, Self
 
+import msgspec
+
+from codewhere.index.jobs import JobProgress
 from codewhere.index.progress import Progress
 
 if TYPE_CHECKING:
@@ -16,6 +20,10 @@ _DOING = {
     "linking": "Linking calls",
     "embedding": "Embedding",
 }
+
+
+def print_as_json(progress: Progress) -> None:
+    print(msgspec.json.encode(JobProgress.of(progress)).decode(), file=sys.stderr, flush=True)
 
 
 class ProgressBar:

@@ -43,6 +43,14 @@ class JobProgress(msgspec.Struct):
             round(progress.cache_hits / max(progress.cache_lookups, 1), 3),
         )
 
+    def copy_to(self, progress: Progress) -> None:
+        """For a job whose work is done by another process."""
+        progress.phase, progress.path = self.phase, self.current_file_path
+        progress.files_done, progress.files_total = self.current_file, self.total_files
+        progress.chunks, progress.failed = self.chunks_indexed, self.failed_files_count
+        progress.done, progress.total = round(10 * self.progress_pct), 1000
+        progress.cache_hits, progress.cache_lookups = round(1000 * self.cache_hit_rate), 1000
+
 
 class JobRecord(msgspec.Struct):
     job_id: str
@@ -60,6 +68,11 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
+def unknown_job(job_id: str) -> CodewhereError:
+    hint = "`codewhere jobs` or list_indexing_jobs shows them."
+    return CodewhereError("unknown_job", f"There is no job {job_id[:40]!r}.", hint)
+
+
 class Jobs:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -71,11 +84,7 @@ class Jobs:
     def get(self, job_id: str) -> JobRecord:
         for job in self._select("WHERE id = ?", job_id):
             return job
-        raise CodewhereError(
-            "unknown_job",
-            f"There is no job {job_id[:40]!r}.",
-            "`codewhere jobs` or list_indexing_jobs shows them.",
-        )
+        raise unknown_job(job_id)
 
     def all(self) -> list[JobRecord]:
         """The newest first."""
@@ -144,7 +153,7 @@ class Job(Progress):
         super().__init__()
         self.id = os.urandom(6).hex()
         self.message = ""
-        self._jobs, self._name, self._root = jobs, name, root
+        self._jobs, self.name, self.root = jobs, name, root
         self._created = self._saved = time.time()
         self._started: float | None = None
         self._lock: ExitStack | None = None
@@ -158,7 +167,7 @@ class Job(Progress):
             connection.execute(
                 "INSERT INTO job (id, name, root, status, message, created_at, progress)"
                 " VALUES (?, ?, ?, 'queued', '', ?, '{}')",
-                (self.id, self._name, self._root, self._created),
+                (self.id, self.name, self.root, self._created),
             )
             connection.execute(
                 "DELETE FROM job WHERE status NOT IN ('queued', 'running')"

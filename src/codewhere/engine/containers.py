@@ -1,0 +1,124 @@
+"""Indexes folders of the Docker host, which this process cannot see. Containers do it, and publish."""
+
+import os
+import posixpath
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import PurePosixPath
+
+import msgspec
+
+from codewhere.engine.replies import Failure
+from codewhere.engine.repository import Task
+from codewhere.errors import CodewhereError
+from codewhere.index.jobs import Job, JobProgress, Jobs
+from codewhere.index.registry import check_name
+from codewhere.settings import PREFIX, Settings, environment_of
+
+AT_ONCE = 2
+# An indexer gets the settings that shape an index or name a store. It never gets the server's key.
+SHARED_SETTINGS = ("embeddings", "openai_", "qdrant_", "neo4j_", "allow_remote", "max_", "batch_", "workers")
+
+
+class _Ending(msgspec.Struct):
+    """What is needed of the reply of `codewhere index --json`."""
+
+    message: str
+    progress: JobProgress
+
+
+class Indexers:
+    def __init__(self, settings: Settings, jobs: Jobs) -> None:
+        self._settings, self._jobs = settings, jobs
+        listed = settings.indexer_folders.split(",") if settings.indexer_image else []
+        self._folders = [posixpath.normpath(folder.strip()) for folder in listed if folder.strip()]
+        self._turns = threading.Semaphore(AT_ONCE)
+        self._tasks: dict[str, Task[None]] = {}
+
+    def folder_around(self, path: str) -> str | None:
+        """The allowed folder of the host in which `path` lies, going by its spelling."""
+        if not self._folders or not path.isprintable() or not posixpath.isabs(path):
+            return None
+        return next(filter(PurePosixPath(posixpath.normpath(path)).is_relative_to, self._folders), None)
+
+    def start(self, path: str, name: str | None, excludes: Sequence[str] | None, *, force: bool) -> Job:
+        if not find_spec("docker"):
+            hint = "Install `codewhere[docker]`, or unset CODEWHERE_INDEXER_IMAGE."
+            raise CodewhereError("missing_extra", "Indexing in a container needs the Docker SDK.", hint)
+        path = posixpath.normpath(path)
+        check_name(name := name or posixpath.basename(path))
+        options = [f"--name={name}", *(f"--exclude={glob}" for glob in excludes or ()), *["--force"] * force]
+        job = Job(self._jobs, name, path)
+        job.record()
+        self._tasks[job.id] = Task(job, lambda job: self._in_turn(job, path, options))
+        for done in [task for task in list(self._tasks.values()) if task.finished.is_set()]:
+            self._tasks.pop(done.job.id, None)
+        return job
+
+    def close(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.job.cancelled = True
+        for task in tasks:
+            task.finished.wait(5)
+
+    def _in_turn(self, job: Job, path: str, options: list[str]) -> None:
+        while not self._turns.acquire(timeout=0.1):
+            job.begin("waiting", 0)
+        try:
+            job.begin("scanning", 0)
+            job.report()
+            self._index(job, self._real_path(job, path), options)
+        finally:
+            self._turns.release()
+
+    def _real_path(self, job: Job, path: str) -> str:
+        """The engine would follow a link to anywhere on the host. So a container follows it first."""
+        from codewhere.remote.docker import Command, run
+
+        around = self.folder_around(path)
+        if around is None or around == path:
+            return path
+        resolving = Command(["realpath", "-e", "--", f"{path}/"], around)
+        real = run(self._settings, resolving, job, lambda line: None).decode(errors="replace")[:-1]
+        if not self.folder_around(real) or not PurePosixPath(real).is_relative_to(around):
+            raise CodewhereError(
+                "not_allowed",
+                f"{path!r} is not a folder inside {around} on the Docker host.",
+                "Check the path, and that no link in it leads elsewhere.",
+            )
+        return real
+
+    def _index(self, job: Job, path: str, options: list[str]) -> None:
+        from codewhere.remote.docker import Command, run
+
+        settings, last_words = self._settings, "nothing"
+
+        def on_line(line: bytes) -> None:
+            nonlocal last_words
+            try:
+                msgspec.json.decode(line, type=JobProgress).copy_to(job)
+            except ValueError:
+                last_words = line.decode(errors="replace")[:300]
+
+        words = ["codewhere", "index", "--json", "--progress", *options, "--", path]
+        environment = environment_of(settings, SHARED_SETTINGS) | {f"{PREFIX}PUBLISH": "1"}
+        if ollama := os.environ.get("OLLAMA_HOST"):
+            environment["OLLAMA_HOST"] = ollama
+        command = Command(words, path, environment, settings.indexer_network, settings.indexer_volume)
+        reply = run(settings, command, job, on_line)
+        with suppress(ValueError):
+            ending = msgspec.json.decode(reply, type=_Ending)
+            ending.progress.copy_to(job)
+            job.message = ending.message
+            return
+        with suppress(ValueError):
+            failure = msgspec.json.decode(reply, type=Failure)
+            raise CodewhereError(failure.code, failure.error, failure.hint)
+        raise CodewhereError(
+            "container_failed",
+            f"The indexer's container ended without a result. It last said: {last_words}.",
+            "It may have run out of memory. Index again to go on.",
+        )
