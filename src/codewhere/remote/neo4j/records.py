@@ -6,7 +6,7 @@ tools answer. Its digest tells whether any of that differs from what Neo4j holds
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -141,7 +141,7 @@ def unpacked(data: bytes, shape: Any) -> Any:
     return msgspec.msgpack.decode(zlib.decompress(data), type=shape)
 
 
-def renumbered(table: str, row: Iterable[Any], file_number: Any) -> list[Any]:
+def renumbered(table: str, row: Iterable[Any], file_number: Mapping[int, int] | Sequence[int]) -> list[Any]:
     """The row with `file_number[file]` in place of the file part of each id."""
     values = list(row)
     for column in TABLES[table].ids:
@@ -160,7 +160,7 @@ def _facts_by_path(reader: Reader, progress: Progress) -> dict[str, Facts]:
     facts = {}
     for file, path, key, language, family in files:
         progress.tick()
-        own = rows.pop(file, {})
+        own = rows[file]
         nodes = (row[column] for table in own for row in own[table] for column in TABLES[table].ids)
         named = sorted({node >> KEY_BITS for node in nodes if node is not None}, key=paths.__getitem__)
         positions = {each: position for position, each in enumerate(named)}

@@ -4,10 +4,10 @@ import secrets
 import shutil
 import time
 from functools import partial
+from importlib.metadata import version
 
 import msgspec
 
-from codewhere import __version__
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Progress
 from codewhere.remote.neo4j.commits import commit
@@ -50,7 +50,7 @@ class Neo4jStore:
         name, origin, snapshot = publication.name, publication.origin, publication.snapshot
         for held in self._held(_REPOSITORY, name):
             require_origin(LABEL, name, held.origin, origin)
-            if (held.snapshot, held.version, held.format) == (snapshot.id, __version__, FORMAT):
+            if (held.snapshot, held.version, held.format) == (snapshot.id, version("codewhere"), FORMAT):
                 return ""
         with publication.graph() as reader:
             records = records_of(name, reader, progress)
@@ -67,7 +67,7 @@ class Neo4jStore:
                 "published_at": time.time(),
                 "files": snapshot.file_count,
                 "edition": edition_of((path, record.digest) for path, record in records.items()),
-                "version": __version__,
+                "version": version("codewhere"),
                 "format": FORMAT,
             }
             transaction.run(f"MATCH {_REPOSITORY} SET r += $state", name=name, state=state).consume()
