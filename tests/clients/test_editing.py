@@ -48,6 +48,7 @@ FORMS = {
     "mixed line ends": lambda text: text.replace("\n", "\r\n", 2).encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "no last line end": lambda text: text.rstrip().encode(),
     "ascii": lambda text: text.encode("ascii", "ignore"),
     "tabs": lambda text: text.replace("    ", "\t").encode(),
 }

@@ -1,6 +1,7 @@
 """The clients' own command lines read what `install` wrote."""
 
 import json
+import re
 
 import pytest
 from product import Project
@@ -54,3 +55,23 @@ def test_a_client_lists_the_server_until_it_is_uninstalled(machine, offline, cho
     if "--project" not in choice:
         assert machine.run("uninstall", choice, cwd=shop).status == 0
         assert lines_about_us() == []
+
+
+@pytest.mark.parametrize(
+    ("client", "variable"),
+    [
+        ("claude-code", "CLAUDE_CONFIG_DIR"),
+        ("codex", "CODEX_HOME"),
+        ("gemini", "GEMINI_CLI_HOME"),
+        ("opencode", "XDG_CONFIG_HOME"),
+        ("cline", "CLINE_DIR"),
+    ],
+)
+def test_a_client_and_install_agree_on_a_moved_file(machine, offline, client, variable):
+    shop, moved = machine.project(FILES), machine.project(name="moved")
+    for name, text in settings_of_a_user_who_trusts(shop.root).items():
+        moved.write({re.sub(r"^\.(codex|config|cline)/", "", name): text})
+    assert machine.run("install", client, env={variable: moved.root}).status == 0
+    assert not any(machine.home.iterdir())
+    listed = offline(*LISTS[client][0], cwd=shop, env={variable: moved.root})
+    assert "codewhere" in listed.out + listed.err and LISTS[client][1] in listed.out + listed.err

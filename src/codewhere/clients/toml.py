@@ -22,8 +22,8 @@ def put(text: str, keys: list[str], value: Any) -> str:
     """Set a value, making the tables on the way to it."""
     if isinstance(value, dict) and len(keys) == 2:
         # At the end, a new table cannot come between another and the comment above that.
-        gap = "\n" * bool(text) + "\n" * (text[-1:] not in ("", "\n"))
-        appended = text + gap + dumps({keys[0]: {keys[1]: value}})
+        gap = "\n" * bool(text) + "\n" * _unended(text)
+        appended = _ending_like(text, text + gap + dumps({keys[0]: {keys[1]: value}}))
         with suppress(tomllib.TOMLDecodeError):  # an inline table cannot be added to in that way
             parse(appended)
             return appended
@@ -51,7 +51,15 @@ def remove(text: str, keys: list[str]) -> str:
             if old[start].strip() and lines and not lines[-1].strip() and (tail or end == len(old)):
                 lines.pop()  # the gap above the table
             lines += reversed(tail)
-    return "".join(lines)
+    return _ending_like(text, "".join(lines))
+
+
+def _unended(text: str) -> bool:
+    return text[-1:] not in ("", "\n")
+
+
+def _ending_like(original: str, text: str) -> str:
+    return text.removesuffix("\n") if _unended(original) else text
 
 
 def _inline(value: Any) -> Any:
