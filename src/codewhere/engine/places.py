@@ -56,7 +56,9 @@ def one_file(views: list[View], path: str) -> tuple[View, Entry]:
     if not inside:
         raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
     for view, relative in inside:
-        if os.path.lexists(location := os.path.join(view.snapshot.base, relative)):
+        folder = os.path.dirname(location := os.path.join(view.snapshot.base, relative))
+        # Behind a link, the answer must not tell whether the file exists.
+        if os.path.realpath(folder) != os.path.normpath(folder) or os.path.lexists(location):
             if skip := why_skipped(view, relative):
                 raise CodewhereError(
                     "not_indexed", f"{relative} is not indexed ({skip[1]}).", MEANINGS[skip[0]]
