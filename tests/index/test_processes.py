@@ -31,6 +31,12 @@ def is_gone(process):
     return True
 
 
+def is_worker(process):
+    with suppress(psutil.NoSuchProcess):
+        return "index.workers" in " ".join(process.cmdline())
+    return False
+
+
 def running_job(engine):
     return eventually(lambda: next((job for job in engine.jobs().jobs if job.status == "running"), None))
 
@@ -66,8 +72,8 @@ def test_a_server_and_its_workers_end_with_the_client(machine, end):
         client.stdin.write(HELLO)
         client.stdin.flush()
         family = psutil.Process(client.pid).children
-        eventually(lambda: len(family(recursive=True)) > 1)
-        server, *workers = family(recursive=True)
+        workers = eventually(lambda: list(filter(is_worker, family(recursive=True))))
+        (server,) = family()
         if sys.platform == "linux":
             wires = {os.readlink(f"/proc/self/fd/{pipe.fileno()}") for pipe in (client.stdin, client.stdout)}
             assert wires.isdisjoint(os.readlink(f"/proc/{workers[0].pid}/fd/{number}") for number in range(3))

@@ -49,8 +49,9 @@ def test_the_tool_lists(full_text, compact_text):
         assert tool.description and tool.output_schema is None
         assert tool.input_schema.keys() <= {"type", "properties", "required"}
         for parameter in tool.input_schema["properties"].values():
-            assert parameter.keys() <= {"type", "description", "default"}
-            assert parameter["type"] in ("string", "integer", "boolean")
+            assert parameter.keys() <= {"type", "description", "default", "items"}
+            plain = parameter["items"] if parameter["type"] == "array" else parameter
+            assert plain["type"] in ("string", "integer", "boolean")
     assert [name for name, tool in tools.items() if tool.annotations.destructive_hint] == ["clear_index"]
     assert tools["search_code"].annotations.read_only_hint
     assert not tools["index_repository"].annotations.read_only_hint

@@ -46,9 +46,11 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
         await session.settle(context)
 
     async def start_after_discovery(ctx: Context, call_next: CallNext) -> HandlerResult:
-        # Newer clients send no `initialized`.
+        # Newer clients send no `initialized`, and some do their discovery in another process.
         result = await call_next(ctx)
-        if ctx.method == "server/discover":
+        if ctx.method == "server/discover" or (
+            ctx.method == "tools/list" and not ctx.session.can_send_request
+        ):
             await session.settle(ctx)
         return result
 
@@ -75,6 +77,8 @@ def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> No
     threading.Thread(target=_end_with_parent, args=(session, os.getppid()), daemon=True).start()
     try:
         anyio.run(run)
+    except* (BrokenPipeError, anyio.BrokenResourceError):
+        pass  # the client stopped reading first
     finally:
         session.close()
 
