@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from product import Project
+from product import Project, eventually
 from shop import FILES, QUESTION
 
 import codewhere
@@ -125,3 +125,17 @@ def test_the_help_the_manual_and_the_plug_in_are_current():
     assert manifest["version"] == codewhere.__version__
     assert "scripts" not in manifest  # pnpm would block them, and DSH then register nothing
     assert os.path.exists(PROJECT / manifest["dsh"]["bundle"]["patch"])
+
+
+def test_indexing_starts_for_a_client_that_only_lists_tools(machine):
+    """As DSH does, after a discovery in another process."""
+    server = machine.start("serve", "--tools", "compact", cwd=machine.project(FILES))
+    meta = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    }
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {"_meta": meta}}
+    print(json.dumps(request), file=server.stdin, flush=True)
+    assert len(json.loads(server.stdout.readline())["result"]["tools"]) == 4
+    engine = machine.engine(machine.project())
+    eventually(lambda: engine.workspace.repository(engine.root).index.snapshot(), seconds=30)
