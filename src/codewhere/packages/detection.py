@@ -39,6 +39,11 @@ def detect(
     return list(distinct.values())
 
 
+def identity(kind: str, name: str) -> tuple[str, str]:
+    """The same for all versions of a package. Python's may change how they spell their names."""
+    return kind, python.normal(name) if kind == "python" else name
+
+
 def preferred(packages: Sequence[Package]) -> list[Package]:
     """Of the packages of one name, the installed versions that the project itself asks for, or else all."""
     installed = [package for package in packages if package.state == "installed"]

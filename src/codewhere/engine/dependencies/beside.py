@@ -2,13 +2,13 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from codewhere.engine.repository import Outdated, StillIndexing
-from codewhere.engine.workspace import View, Workspace
+from codewhere.engine.workspace import Seen, Workspace
 from codewhere.index import terms
 from codewhere.index.additions import Addition
 from codewhere.index.snapshot import Snapshot
@@ -18,7 +18,7 @@ from codewhere.storage import Damaged
 MAX_NAMED = 3
 
 
-def own_chunks(workspace: Workspace, views: list[View], corpus: Corpus) -> Mask | None:
+def own_chunks(workspace: Workspace, views: Sequence[Seen], corpus: Corpus) -> Mask | None:
     """All but the chunks of added packages that lie among the project's files. None if there are none."""
     additions = workspace.registry.additions
     hidden = tuple(
@@ -38,7 +38,7 @@ def own_chunks(workspace: Workspace, views: list[View], corpus: Corpus) -> Mask 
     return mask
 
 
-def definers(workspace: Workspace, views: list[View], corpus: Corpus, names: list[str]) -> str:
+def definers(workspace: Workspace, views: Sequence[Seen], corpus: Corpus, names: list[str]) -> str:
     """A hint that names the added dependencies which define a name that the project does not."""
     additions = [each for view in views for each in workspace.registry.additions.of(view.snapshot.root)]
     own = own_chunks(workspace, views, corpus) if additions and names else None

@@ -12,6 +12,7 @@ from codewhere.files.explain import explain
 from codewhere.index.additions import RETIRED, Addition
 from codewhere.index.jobs import Job
 from codewhere.packages import detection
+from codewhere.packages.detection import identity
 from codewhere.packages.package import Package
 
 
@@ -33,9 +34,11 @@ class Libraries:
     def current(self, project: str, additions: Sequence[Addition] | None = None) -> list[Package]:
         """What is installed now under the names that the project added, or under some of them."""
         additions = self._additions.of(project) if additions is None else additions
-        by_name: dict[tuple[str, str], list[Package]] = {(each.type, each.name): [] for each in additions}
+        by_name: dict[tuple[str, str], list[Package]] = {
+            identity(each.type, each.name): [] for each in additions
+        }
         for package in detection.detect(project, {kind for kind, _ in by_name}, [n for _, n in by_name]):
-            by_name.get((package.type, package.name), []).append(package)
+            by_name.get(identity(package.type, package.name), []).append(package)
         found = [package for versions in by_name.values() for package in detection.preferred(versions)]
         self.remember(project, packages := list(filter(self.is_in_reach, found)))
         return packages
@@ -44,13 +47,13 @@ class Libraries:
         self, project: str, packages: Sequence[Package], label: str = "", *, hide: bool = False
     ) -> None:
         """Record the packages in place of their other versions. `hide` keeps them out of plain searches."""
-        names = {(package.type, package.name) for package in packages}
-        old = [each for each in self._additions.of(project) if (each.type, each.name) in names]
-        before = {(each.type, each.name): each for each in old}
+        names = {identity(package.type, package.name) for package in packages}
+        old = [each for each in self._additions.of(project) if identity(each.type, each.name) in names]
+        before = {identity(each.type, each.name): each for each in old}
         new = []
         for package in packages:
             self._workspace.fence.require(package.anchor)
-            known = before.get((package.type, package.name))
+            known = before.get(identity(package.type, package.name))
             hidden = self.place_in(project, package) if hide or (known and known.hidden) else ""
             kept_label = label or (known.label if known else "")
             new.append(Addition(project, *package[:3], package.anchor, kept_label, hidden))

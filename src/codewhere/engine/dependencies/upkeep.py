@@ -47,7 +47,7 @@ def detect(workspace: Workspace, path: str | None) -> DetectedReply:
     details = []
     for package in detection.detect(project):
         is_shown = workspace.libraries.is_in_reach(package)
-        if not (is_shown or package.direct):
+        if package.anchor and not (is_shown or package.direct):  # outside what this server may read
             continue
         if package.state == "installed":
             names[GROUPS[package.type]][package.name] = None
