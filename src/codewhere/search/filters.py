@@ -64,7 +64,8 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
     if languages := languages_in(filters.language):
         files &= np.array([entry.language in languages for entry in corpus.entries], dtype=bool)
     if filters.path:
-        files &= passing(filters.path, [entry.path for entry in corpus.entries])
+        paths = [entry.path for entry in corpus.entries]
+        files &= passing(filters.path, paths + corpus.other_paths())[: len(paths)]
     allowed = files.repeat(corpus.chunk_counts)
     if kinds := kinds_in(filters.kind):
         bits = sum(1 << KINDS.index(kind) for kind in kinds)
@@ -80,7 +81,7 @@ def passing(path_filter: str, paths: list[str]) -> Mask:
     patterns, paths = _items(path_filter), [f"/{path.lower()}" for path in paths]
     wanted = [_matching(pattern, paths) for pattern in patterns if not pattern.startswith("!")]
     unwanted = [_matching(pattern[1:], paths) for pattern in patterns if pattern.startswith("!")]
-    return np.any(wanted or [np.ones(len(paths))], axis=0) & ~np.any(unwanted, axis=0)
+    return np.any(wanted or [np.ones(len(paths), dtype=bool)], axis=0) & ~np.any(unwanted, axis=0)
 
 
 def _matching(pattern: str, paths: list[str]) -> Mask:

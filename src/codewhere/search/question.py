@@ -28,6 +28,12 @@ _TOPICS = {
 
 _AMOUNT = re.compile(r"\b(how (long|many|much|large|big|often|old)|defaults?|at (most|least)|m(ax|in)imum)\b")
 
+# Unlike a mere mention of tests, these say that tests or the manual are what the asker wants to see.
+_WANTS_TESTS = re.compile(r"\b(tests? (for|of|that|cover\w*)|which tests?|tested)\b")
+_WANTS_PROSE = re.compile(
+    r"\b(docs|documentation|documented|readme|changelog)\b(?! (page|generat|comment|build))"
+)
+
 
 class Kind(IntEnum):
     WORD = 0
@@ -62,7 +68,9 @@ class Question:
         self.filler_share = sum(word in STOP_WORDS for word in plain) / max(len(plain), 1)
         stems = {word for kind, word in self._groups if kind == Kind.WORD}
         self.topics = {topic: bool(stems & words) for topic, words in _TOPICS.items()}
-        self.topics["amount"] = bool(_AMOUNT.search(" ".join(plain)))
+        text = "" if self.is_name else " ".join(plain)
+        self.topics["amount"] = bool(_AMOUNT.search(text))
+        self.wants_tests, self.wants_prose = bool(_WANTS_TESTS.search(text)), bool(_WANTS_PROSE.search(text))
         self.word_count = len(stems)
         self._flatten()
 

@@ -16,6 +16,8 @@ from codewhere.search.corpus import Floats, Numbers, totals
 from codewhere.search.features import Features
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
+# Few questions in the suites ask for tests or for the manual, so this is set and not learned.
+WANTED_BONUS = 3.0
 
 Signs = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
 
@@ -62,8 +64,9 @@ class Ranker:
 
     def rank(self, features: Features, files: Numbers, signs: Signs) -> Ranked:
         table = table_of(features, self.weights.features, len(files))
+        bonus = WANTED_BONUS * features["wanted"]
         as_file, as_lines = (
-            _softmax(np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct)
+            _softmax(np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct + bonus)
             for hidden, output, direct in self._networks
         )
         wants_file = chance(self.weights.wants_file, signs)

@@ -16,7 +16,7 @@ def by_meaning(subjects: Subjects, nearness: Nearness) -> Features:
     best = scores.max()
     ranks = len(scores) - np.sort(scores).searchsorted(scores, "right")
     features: Features = {
-        "has_vector": known * 1.0,
+        "has_vector": known.astype(float),
         "coverage": nearness.coverage,
         "near": scores / 3,
         "near_gap": (scores - best) / 2,

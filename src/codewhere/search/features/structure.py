@@ -30,6 +30,7 @@ def by_structure(subjects: Subjects, question: Question) -> Features:
     return {
         **{name: table[kind] for name, table in _KINDS.items()},
         **traits,
+        "wanted": traits["in_tests"] * question.wants_tests + traits["in_prose"] * question.wants_prose,
         "asked_for_tests": traits["in_tests"] * question.topics["tests"],
         "asked_for_prose": traits["in_prose"] * question.topics["prose"],
         "asked_for_examples": traits["in_example"] * question.topics["examples"],

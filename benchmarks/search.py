@@ -1,0 +1,38 @@
+"""Score search on the suites through the engine, with the settings in the environment.
+
+The committed weights were fitted on these very questions, so `fit.py`'s out-of-fold figures are the ones
+to quote. This compares settings with each other: no model, another model, a reranker.
+"""
+
+import statistics
+import time
+from itertools import groupby
+
+import suites
+from suites import Found, Outcome
+
+from codewhere import Engine
+
+
+def main() -> None:
+    parser = suites.arguments(__doc__)
+    parser.add_argument("--suite", action="append", choices=suites.SEARCH_SUITES, help="default: all")
+    parser.add_argument("--repository", action="append", help="default: all")
+    options = parser.parse_args()
+    cases = suites.cases(options.suites, options.checkouts, options.suite or suites.SEARCH_SUITES)
+    cases = (case for case in cases if not options.repository or case.repository in options.repository)
+    outcomes, seconds = [], []
+    for root, group in groupby(cases, lambda case: case.root):
+        with Engine(root) as engine:
+            engine.index(download=print)
+            for case in group:
+                start = time.perf_counter()
+                reply = engine.search(case.query, path=case.path_filter)
+                seconds.append(time.perf_counter() - start)
+                hits = [Found(case.prefix + hit.path, *hit.span) for hit in reply.results]
+                outcomes.append(Outcome(case, hits, reply.status != "ready"))
+    suites.show(f"Median {statistics.median(seconds) * 1000:.0f} ms a question", outcomes)
+
+
+if __name__ == "__main__":
+    main()
