@@ -18,6 +18,9 @@ from codewhere.index.store import Store
 from codewhere.index.vectors import Vectors
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from codewhere.index.embedder import Embedder
     from codewhere.search.corpus import Corpus
     from codewhere.search.semantic import Nearness
@@ -73,21 +76,23 @@ class Meaning:
 
         threading.Thread(target=load, daemon=True).start()
 
+    def question_vector(self, sentence: str) -> "NDArray[np.float32] | None":
+        try:
+            return self.model.embed_query(sentence) if self.model and not self.trouble else None
+        except CodewhereError as error:
+            self._note(error)
+            return None
+
     def nearness(self, corpus: "Corpus", sentence: str) -> "Nearness | None":
         vectors = self.vectors()
         matrices = [vectors.matrix(segment) for segment in corpus.segments] if vectors else []
         if all(matrix is None for matrix in matrices):
             self._filled.clear()  # the cache may have been deleted
             return None
-        if not self.model or self.trouble:
+        if (vector := self.question_vector(sentence)) is None:
             return None
         from codewhere.search.semantic import Nearness
 
-        try:
-            vector = self.model.embed_query(sentence)
-        except CodewhereError as error:
-            self._note(error)
-            return None
         if vectors and any(matrix is not None and matrix.shape[1] != len(vector) for matrix in matrices):
             # The service now runs another model under the same name.
             vectors.cache.put(vectors.space, len(vector), [])

@@ -1,15 +1,20 @@
 """A file's symbols, and why a file is or is not indexed."""
 
 import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from codewhere.engine import places
 from codewhere.engine.excerpts import BYTES_PER_TOKEN
 from codewhere.engine.replies import OutlineReply, SymbolInfo, WhyReply
 from codewhere.engine.repository import Repository
-from codewhere.engine.workspace import ALL, View, Workspace
+from codewhere.engine.workspace import ALL, Seen, View, Workspace
 from codewhere.errors import CodewhereError, require_between
 from codewhere.files.skips import MEANINGS
 from codewhere.search.filters import kinds_in
+
+if TYPE_CHECKING:
+    from codewhere.remote.team import Holding
 
 # What the text format adds to each symbol, and to the whole reply.
 SYMBOL_BYTES, FRAME_BYTES = 16, 400
@@ -27,7 +32,15 @@ def outline(
     for name, value in (("depth", depth), ("max_tokens", max_tokens), ("start_line", start_line)):
         require_between(name, 1 if value is None else value, 1)
 
-    def read(views: list[View]) -> OutlineReply:
+    def read(local: list[View], held: "Sequence[Holding]" = ()) -> OutlineReply:
+        views: list[Seen] = [*local]
+        if held:
+            from codewhere.engine.published import Published
+
+            published = Published(
+                workspace, [each for each in held if path.startswith(f"{each.name}/")] or held
+            )
+            views += published.views
         view, entry = places.one_file(views, path)
         symbols = view.snapshot.symbols(entry)
         depths: list[int] = []
@@ -61,9 +74,19 @@ def outline(
                 if symbols
                 else f"No symbols were found in this {entry.language} file. Its text can still be searched."
             )
+        if held:
+            published.say_source(reply, {view.name})
         return reply
 
-    return workspace.answer(_repositories_for(workspace, path), read, OutlineReply(file_path=path))
+    blank = OutlineReply(file_path=path)
+    if os.path.isabs(path) or "qdrant" not in workspace.store_kinds:
+        return workspace.answer(_repositories_for(workspace, path), read, blank)
+    try:
+        return workspace.answer_with("qdrant", None, read, blank)
+    except CodewhereError as error:
+        if error.code == "not_found" and (name := workspace.team.name_before("qdrant", path)):
+            return workspace.answer_with("qdrant", name, read, blank)
+        raise
 
 
 def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInfo]:

@@ -2,13 +2,17 @@
 
 import os
 import posixpath
+from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import TypeVar
 
-from codewhere.engine.workspace import View
+from codewhere.engine.workspace import Seen
 from codewhere.errors import CodewhereError
 from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
 from codewhere.syntax.facts import Symbol
+
+AnySeen = TypeVar("AnySeen", bound=Seen)
 
 
 def relative_to(root: str, path: str) -> str | None:
@@ -23,14 +27,15 @@ def relative_to(root: str, path: str) -> str | None:
     return None
 
 
-def files_called(views: list[View], path: str) -> list[tuple[View, Entry]]:
+def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Entry]]:
     """The file at this path, or else the files whose paths end so."""
     for spelling in dict.fromkeys((path, path.replace("\\", "/"))):
         places = ((view, relative_to(view.snapshot.base, spelling)) for view in views)
         entries = ((view, view.snapshot.entry(relative)) for view, relative in places if relative)
         if found := [(view, entry) for view, entry in entries if entry]:
             return found[:1] if os.path.isabs(path) else found
-    if any(os.path.lexists(os.path.join(view.snapshot.base, path.replace("\0", ""))) for view in views):
+    bases = (view.snapshot.base for view in views if view.snapshot.has_checkout)
+    if any(os.path.lexists(os.path.join(base, path.replace("\0", ""))) for base in bases):
         return []  # it names something that is not indexed, and another file must not stand in for it
     ending = "/" + posixpath.normpath(path.replace("\\", "/"))
     return [
@@ -41,7 +46,7 @@ def files_called(views: list[View], path: str) -> list[tuple[View, Entry]]:
     ]
 
 
-def one_file(views: list[View], path: str) -> tuple[View, Entry]:
+def one_file(views: Sequence[Seen], path: str) -> tuple[Seen, Entry]:
     found = files_called(views, path)
     if len(found) == 1:
         return found[0]
@@ -55,7 +60,7 @@ def one_file(views: list[View], path: str) -> tuple[View, Entry]:
     ]
     if not inside:
         raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
-    for view, relative in inside:
+    for view, relative in (place for place in inside if place[0].snapshot.has_checkout):
         folder = os.path.dirname(location := os.path.join(view.snapshot.base, relative))
         # Behind a link, the answer must not tell whether the file exists.
         if os.path.realpath(folder) != os.path.normpath(folder) or os.path.lexists(location):
@@ -68,14 +73,14 @@ def one_file(views: list[View], path: str) -> tuple[View, Entry]:
     raise no_such_file(views, path)
 
 
-def no_such_file(views: list[View], path: str) -> CodewhereError:
+def no_such_file(views: Sequence[Seen], path: str) -> CodewhereError:
     paths = {entry.path.rpartition("/")[2]: entry.path for view in views for entry in view.snapshot.entries()}
     near = [paths[name] for name in get_close_matches(os.path.basename(path)[:200], paths, cutoff=0.75)]
     hint = f"Did you mean {' or '.join(near)}?" if near else "Give its path from the repository's root."
     return CodewhereError("not_found", f"There is no file {path[:300]!r}.", hint)
 
 
-def why_skipped(view: View, relative: str) -> tuple[str, str] | None:
+def why_skipped(view: Seen, relative: str) -> tuple[str, str] | None:
     """The reason, and the reason with its detail."""
     from codewhere.files.explain import explain
 

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from codewhere.embedding.reranker import Reranker
 from codewhere.engine import places
@@ -11,7 +11,7 @@ from codewhere.engine.dependencies.beside import definers, own_chunks
 from codewhere.engine.excerpts import BYTES_PER_TOKEN, Draft, fit
 from codewhere.engine.graph.neighbours import add_neighbours
 from codewhere.engine.replies import Answer, Hit, SearchReply
-from codewhere.engine.workspace import View, Workspace, skips_of
+from codewhere.engine.workspace import Seen, View, Workspace, skips_of
 from codewhere.errors import CodewhereError, require_between
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Document
@@ -22,6 +22,10 @@ from codewhere.search.question import Kind
 from codewhere.search.ranker import default_ranker
 from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
+
+if TYPE_CHECKING:
+    from codewhere.remote.qdrant.searching import Search
+    from codewhere.remote.team import Holding
 
 MAX_QUERY_CHARACTERS = 10_000
 MAX_LIMIT = 200
@@ -46,16 +50,14 @@ class Searcher:
 
     def search(self, request: Request, repo_name: str | None, dependency: str = "") -> SearchReply:
         request = _checked(request)
+        blank = SearchReply(query=request.query)
         if dependency:
             from codewhere.engine.dependencies.choosing import chosen
 
             repositories = chosen(self._workspace, dependency, repo_name)
-        else:
-            repositories = self._workspace.scope(repo_name)
-        return self._workspace.answer(
-            repositories,
-            lambda views: self._answer(views, request),
-            SearchReply(query=request.query),
+            return self._workspace.answer(repositories, lambda views: self._answer(views, [], request), blank)
+        return self._workspace.answer_with(
+            "qdrant", repo_name, lambda views, held: self._answer(views, held, request), blank
         )
 
     def warm_up(self, views: list[View]) -> Answer:
@@ -64,15 +66,17 @@ class Searcher:
         self.evidence(views, Request("warm_up", 1, Filters(), 1))
         return Answer()
 
-    def corpus(self, views: list[View]) -> Corpus:
+    def corpus(self, views: Sequence[Seen]) -> Corpus:
         key = tuple(view.snapshot.layout for view in views)
         corpus = self._corpora.get(key) or Corpus([view.snapshot for view in views])
         others = [pair for pair in self._corpora.items() if pair[0] != key]
         self._corpora = dict([*others[1 - CORPORA_KEPT :], (key, corpus)])
         return corpus
 
-    def evidence(self, views: list[View], request: Request) -> retrieval.Evidence | None:
-        corpus = self.corpus(views)
+    def evidence(
+        self, views: Sequence[Seen], request: Request, in_store: "Search | None" = None
+    ) -> retrieval.Evidence | None:
+        corpus = in_store.corpus if in_store else self.corpus(views)
         question = retrieval.ask(corpus, request.query)
         if not question:
             return None
@@ -84,18 +88,33 @@ class Searcher:
             question,
             allowed if own is None else allowed & own,
             request.limit,
-            lambda sentence: self._workspace.meaning.nearness(corpus, sentence),
+            in_store.nearness if in_store else lambda text: self._workspace.meaning.nearness(corpus, text),
         )
 
-    def _answer(self, views: list[View], request: Request) -> SearchReply:
+    def _answer(self, local: list[View], held: "list[Holding]", request: Request) -> SearchReply:
+        published = in_store = None
+        if held:
+            from codewhere.engine.published import Published
+
+            published = Published(self._workspace, held)
+        views: list[Seen] = [*local, *(published.views if published else ())]
+
+        def finished(drafts: list[Draft], words: Mapping[str, float]) -> SearchReply:
+            add_neighbours(self._workspace, local, [draft.hit for draft in drafts])
+            if published:
+                published.say_source(reply, {draft.hit.repo_name for draft in drafts})
+            return _filled(reply, drafts, words, request)
+
         reply = SearchReply(query=request.query, skipped=skips_of(views), spans_repositories=len(views) > 1)
-        if views[0].repository.package:
+        if local and local[0].repository.package:
             reply.folders = {view.name: view.snapshot.base for view in views}
         if drafts := _definitions(views, request.query):
-            add_neighbours(self._workspace, views, [draft.hit for draft in drafts])
-            return _filled(reply, drafts[: request.limit], {}, request)
-        corpus = self.corpus(views)
-        evidence = self.evidence(views, request)
+            return finished(drafts[: request.limit], {})
+        corpus = self.corpus(local)
+        if published:
+            in_store = published.search(corpus)
+            corpus = in_store.fetch(request.query, _within_roots(request.filters, local), request.limit)
+        evidence = self.evidence(views, request, in_store)
         if evidence is None:
             elsewhere = definers(self._workspace, views, corpus, retrieval.ask(corpus, request.query).names)
             hints = [
@@ -105,7 +124,10 @@ class Searcher:
             reply.status, reply.hint = "empty", " ".join(filter(None, hints))
             return reply
         meaning, ranker = self._workspace.meaning, default_ranker()
-        advice = meaning.advice(evidence.coverage, "deps add NAME" if reply.folders else "index")
+        command = "deps add NAME" if reply.folders else "index"
+        advice = (
+            published.advice(evidence.coverage) if published else meaning.advice(evidence.coverage, command)
+        )
         hints = [definers(self._workspace, views, corpus, evidence.question.names), advice]
         ranking = retrieval.rank(evidence, ranker)
         if meaning.reranker and not evidence.question.is_name:
@@ -122,8 +144,7 @@ class Searcher:
             reply.status = "weak"
             hints.insert(0, _why_weak(evidence))
         reply.hint = " ".join(filter(None, hints))
-        add_neighbours(self._workspace, views, [draft.hit for draft in drafts])
-        return _filled(reply, drafts, _words_to_show(evidence), request)
+        return finished(drafts, _words_to_show(evidence))
 
 
 def _reranked(
@@ -154,7 +175,7 @@ def _checked(request: Request) -> Request:
     return request._replace(query=query, limit=min(request.limit, MAX_LIMIT))
 
 
-def _within_roots(filters: Filters, views: list[View]) -> Filters:
+def _within_roots(filters: Filters, views: Sequence[Seen]) -> Filters:
     """An absolute path in a filter becomes a path from the root."""
     negation, path = "!" * filters.path.startswith("!"), filters.path.removeprefix("!")
     for view in views if os.path.isabs(path) else ():
@@ -163,7 +184,7 @@ def _within_roots(filters: Filters, views: list[View]) -> Filters:
     return filters
 
 
-def _definitions(views: list[View], query: str) -> list[Draft]:
+def _definitions(views: Sequence[Seen], query: str) -> list[Draft]:
     """For `path:name` and `path:line`, the whole definition."""
     match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
     drafts = []
@@ -180,7 +201,7 @@ def _definitions(views: list[View], query: str) -> list[Draft]:
 
 
 def _chunk_draft(
-    view: View, entry: Entry, position: int, names: list[str], request: Request, score: float
+    view: Seen, entry: Entry, position: int, names: list[str], request: Request, score: float
 ) -> Draft:
     document = view.snapshot.document(entry)
     chunk = document.chunks[position]
@@ -195,7 +216,7 @@ def _chunk_draft(
 
 
 def _draft(
-    view: View, entry: Entry, document: Document, span: tuple[int, int], symbol: Symbol | None, score: float
+    view: Seen, entry: Entry, document: Document, span: tuple[int, int], symbol: Symbol | None, score: float
 ) -> Draft:
     first, last = span
     hit = Hit(
@@ -252,10 +273,15 @@ def _why_weak(evidence: retrieval.Evidence) -> str:
     )
 
 
-def _why_empty(corpus: Corpus, views: list[View], request: Request, reply: SearchReply) -> str:
+def _why_empty(corpus: Corpus, views: Sequence[Seen], request: Request, reply: SearchReply) -> str:
     if not re.search(r"[^\W_]", request.query):
         return "Punctuation is not indexed. Use grep (`rg -F`) for it, or add a word to the query."
-    if any(request.filters) and not allowed_chunks(corpus, _within_roots(request.filters, views)).any():
+    is_whole = all(view.snapshot.has_checkout for view in views)
+    if (
+        is_whole
+        and any(request.filters)
+        and not allowed_chunks(corpus, _within_roots(request.filters, views)).any()
+    ):
         hint = "No indexed code passes the filters. Loosen or drop them."
     elif not corpus.live_chunks:
         hint = "This folder has no text to search."

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from msgspec import UNSET
@@ -122,6 +123,13 @@ class Team:
         local = dict.fromkeys(each for scope in scopes for each in scope.local if each.name not in held)
         return list(local), [_state_of(holding) for holding in held.values()]
 
+    def name_before(self, kind: StoreKind, path: str) -> str | None:
+        """The published repository that a path such as `NAME/src/cart.py` asks for by name."""
+        with suppress(CodewhereError):  # the path was more likely mistyped
+            held = self.store(kind).holdings() if "/" in path else []
+            return next((each.name for each in reversed(held) if path.startswith(f"{each.name}/")), None)
+        return None
+
     def health(self) -> dict[str, Component]:
         components = {}
         for kind in self._workspace.store_kinds:
@@ -179,7 +187,8 @@ def say_source(reply: Answer, label: str, held: list[Holding]) -> None:
         for each in reply.published[:NAMED_IN_HINT]
     ]
     more = f"; and {len(held) - len(shown)} newer" if len(held) > len(shown) else ""
-    reply.hint = f"{reply.hint} From {label}: {'; '.join(shown)}{more}.".strip()
+    if shown:
+        reply.hint = f"{reply.hint} From {label}: {'; '.join(shown)}{more}.".strip()
 
 
 def _age(seconds: int) -> str:

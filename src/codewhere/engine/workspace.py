@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from codewhere.engine.fence import Fence
 from codewhere.engine.meaning import Meaning
@@ -39,6 +39,16 @@ SERVER_PATIENCE_SECONDS = 20
 MAX_WATCHED_ROOTS = 24
 
 
+class Seen(Protocol):
+    """A `View`, or a published repository, which has no checkout."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def snapshot(self) -> Snapshot: ...
+
+
 class View(NamedTuple):
     """A repository as one request sees it."""
 
@@ -48,7 +58,7 @@ class View(NamedTuple):
     outdated: str = ""  # how and why the snapshot differs from the disk, if it does
 
 
-def skips_of(views: Sequence[View]) -> Skips:
+def skips_of(views: Sequence[Seen]) -> Skips:
     return Skips.of(sum((view.snapshot.skip_counts for view in views), Counter()))
 
 

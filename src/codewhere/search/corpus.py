@@ -34,6 +34,12 @@ class Place(NamedTuple):
     number: int  # of the chunk, within its file
 
 
+class Moments(NamedTuple):
+    known: int
+    total: float
+    squares: float
+
+
 def totals(groups: Numbers, values: NDArray[Any], count: int) -> Floats:
     """The sum of the values in each of `count` groups."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
@@ -47,7 +53,7 @@ class Corpus:
     """Chunks and files are numbered through all segments. Dead ones keep a number but never match."""
 
     def __init__(self, snapshots: Sequence[Snapshot]) -> None:
-        self._snapshots = snapshots
+        self.snapshots = snapshots
         self.segments = [segment for snapshot in snapshots for segment in snapshot.segments]
         self.entries: list[Entry] = []
         self._snapshot_of: list[int] = []
@@ -63,6 +69,7 @@ class Corpus:
         self.alive: Mask = self.file_alive.repeat(self.chunk_counts)
         self.size = len(self.alive)
         self.live_chunks = int(self.alive.sum())
+        self.has_dead = self.live_chunks < self.size
         self.live_files = int((self.file_alive & (self.chunk_counts > 0)).sum())
         self._columns: dict[str, NDArray[Any]] = {}
         self._file_facts: dict[int, tuple[int, int, int]] = {}
@@ -75,14 +82,29 @@ class Corpus:
         return self._columns[name]
 
     @cached_property
+    def total_length(self) -> int:
+        return int(self.column("length")[self.alive].sum())
+
+    @cached_property
     def relative_length(self) -> Floats:
-        lengths = self.column("length")
-        return lengths / max(1.0, int(lengths[self.alive].sum()) / max(1, self.live_chunks))
+        return self.column("length") / max(1.0, self.total_length / max(1, self.live_chunks))
 
     @cached_property
     def relative_file_length(self) -> Floats:
         lengths = totals(self.file_of, self.column("length"), len(self.chunk_counts))
-        return lengths / max(1.0, float(lengths[self.file_alive].sum()) / max(1, self.live_files))
+        return lengths / max(1.0, self.total_length / max(1, self.live_files))
+
+    def usage(self, terms: NDArray[np.uint64]) -> Floats | None:
+        """By term and field: in how many chunks, how often, in how many files. None if postings tell it."""
+        return None
+
+    def other_paths(self) -> list[str]:
+        """Of files that count but may not be among the entries. See `Sample`."""
+        return []
+
+    def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
+        """Of the cosines between the vector and all chunks, which are 0 where unknown."""
+        return Moments(int(np.count_nonzero(cosines != 0)), float(cosines.sum()), float(cosines @ cosines))
 
     def file_facts(self, files: Numbers) -> Numbers:
         """Three rows: how many terms each file's name has, how many files mention it, and its depth."""
@@ -106,13 +128,13 @@ class Corpus:
 
     def text(self, chunk: int) -> str:
         snapshot, entry, number = self.place(chunk)
-        document = self._snapshots[snapshot].document(entry)
+        document = self.snapshots[snapshot].document(entry)
         span = document.chunks[number]
         return "\n".join(document.lines[span.first_line - 1 : span.last_line])
 
     def passage(self, chunk: int) -> str:
         snapshot, entry, number = self.place(chunk)
-        return passage(entry.path, self._snapshots[snapshot].document(entry), number)
+        return passage(entry.path, self.snapshots[snapshot].document(entry), number)
 
     def sort_key(self, chunk: int) -> tuple[int, str, int]:
         """An order of chunks that does not depend on how files are spread over segments."""
@@ -134,7 +156,7 @@ class Corpus:
         chunk = (raw >> COUNT_BITS) & (MAX_CHUNKS - 1)
         if len(offsets) > 1:
             chunk += np.array(offsets).repeat(counts.sum(axis=1))
-        if self.live_chunks < self.size:
+        if self.has_dead:
             live = self.alive[chunk]
             asked, raw, chunk = asked[live], raw[live], chunk[live]
         return Postings(asked, (raw >> (COUNT_BITS + CHUNK_BITS)) & 7, chunk, raw & MAX_COUNT)

@@ -49,20 +49,28 @@ class Matches:
         opens_file[1:] |= asked[1:] != asked[:-1]
 
         # By field and group: in how many chunks, how often, and in how many files.
+        cells, tallies = self._cell, [weight, self._counts, weight * opens_file]
+        if (usage := corpus.usage(question.bounds[::2])) is not None:
+            cells = (np.arange(FIELDS) * self._groups + question.term_groups[:, None]).ravel()
+            tallies = list((usage * question.term_weights[:, None, None]).reshape(-1, 3).T)
         self.frequency, self.occurrences, in_files = (
-            np.round(totals(self._cell, values, FIELDS * self._groups), 6).reshape(FIELDS, -1)
-            for values in (weight, self._counts, weight * opens_file)
+            np.round(totals(cells, values, FIELDS * self._groups), 6).reshape(FIELDS, -1)
+            for values in tallies
         )
         # By group
         self.spread = self.frequency.max(axis=0)
         self.rarity = rarity(self.spread, corpus.live_chunks) * question.weights
         self.file_rarity = rarity(in_files.max(axis=0), corpus.live_files) * question.weights
-        self.found = bool(self.spread[(question.kinds != Kind.STUB) & (question.kinds != Kind.RELATED)].any())
+        self.found = bool(self.spread[question.kinds != Kind.STUB].any())
+
+    def worth(self) -> Floats:
+        """Of a match, by field and group."""
+        return _ROUGH[:, self._question.kinds] * self.rarity
 
     def rough_scores(self) -> Floats:
         """One score for every chunk; 0 if neither it nor its path matches."""
         corpus = self._corpus
-        worth = (_ROUGH[:, self._question.kinds] * self.rarity).ravel()[self._cell]
+        worth = self.worth().ravel()[self._cell]
         lengths = np.where(self._field == Field.BODY.value, corpus.relative_length[self._chunk], 1.0)
         gains = worth * saturate(self._counts, lengths)
         of_path = (self._field >= Field.FILE.value).nonzero()[0]

@@ -50,7 +50,7 @@ def gather(
 ) -> Evidence | None:
     """None if nothing matches. `measure` runs the model, and is not called for a query that is a name."""
     matches = Matches(corpus, question)
-    is_name = _is_just_a_name(question, matches)
+    is_name = is_just_a_name(question, matches)
     nearness = None if is_name else measure(question.sentence)
     if nearness and not nearness.coverage:
         nearness = None
@@ -88,7 +88,7 @@ def is_weak(evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bo
     return doubt.is_doubtful(ranker.weights.doubt[basis], evidence.signs)
 
 
-def _is_just_a_name(question: Question, matches: Matches) -> bool:
+def is_just_a_name(question: Question, matches: Matches) -> bool:
     """A lone plain word is a topic, unless something bears that name."""
     if not question.is_name:
         return False

@@ -27,14 +27,14 @@ class Nearness:
         for rows, at in self._matrices:
             distances = np.asarray(simsimd.cdist(query, rows, "cosine"))[0]
             np.subtract(1, distances, out=self.cosines[at : at + len(rows)])
-        if corpus.live_chunks < corpus.size:
+        if corpus.has_dead:
             self.cosines *= corpus.alive
         self.known: Mask = self.cosines != 0
-        count = int(np.count_nonzero(self.known))
+        count, total, squares = corpus.moments(self.cosines, vector)
         self.coverage = count / max(1, corpus.live_chunks)
         # Rounded, so that the order of the chunks cannot change a result.
-        self.mean = round(float(self.cosines.sum()) / max(count, 1), 6)
-        squares = max(0.0, float(self.cosines @ self.cosines) - count * self.mean**2)
+        self.mean = round(total / max(count, 1), 6)
+        squares = max(0.0, squares - count * self.mean**2)
         self.spread = round(
             ((squares + ASSUMED_CHUNKS * ASSUMED_SPREAD**2) / (count + ASSUMED_CHUNKS)) ** 0.5, 6
         )

@@ -1,0 +1,166 @@
+"""The way to Qdrant: a server over HTTP, or the client library's local mode in a folder."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from qdrant_client import QdrantClient, models
+from qdrant_client.common.client_exceptions import QdrantException
+from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
+
+from codewhere.errors import CodewhereError
+from codewhere.network import check_address
+from codewhere.remote.team import store_down
+from codewhere.settings import Settings
+from codewhere.storage import make_private
+
+LABEL, SETTING = "Qdrant", "CODEWHERE_QDRANT_URL"
+TIMEOUT_SECONDS = 30
+PAGE = 1000
+
+# `check_address` has judged the address, and the manual says what the local mode is fit for.
+warnings.filterwarnings("ignore", "Api key is used with an insecure|Local mode|Payload indexes have no")
+
+
+class _Folder:
+    """The local mode is not thread-safe, and a folder admits one client. So a process shares one."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.turn = path, RLock()
+        self.client: QdrantClient | None = None
+        self.users: set[Connection] = set()
+
+    def open(self, user: "Connection") -> QdrantClient:
+        if self.client is None:
+            try:
+                make_private(Path(self.path))
+                self.client = QdrantClient(path=self.path, force_disable_check_same_thread=True)
+            except RuntimeError:
+                raise store_down(LABEL, SETTING, "another process has its folder open") from None
+            except (OSError, ValueError) as error:
+                raise store_down(LABEL, SETTING, f"its folder: {type(error).__name__}") from None
+        self.users.add(user)
+        return self.client
+
+    def close(self, user: "Connection") -> None:
+        with self.turn:
+            self.users.discard(user)
+            if self.client and not self.users:
+                self.client.close()
+                self.client = None
+
+
+_folders: dict[str, _Folder] = {}
+
+
+class Connection:
+    def __init__(self, settings: Settings) -> None:
+        url = settings.qdrant_url
+        self._existing: set[str] = set()
+        self._prepared: set[str] = set()
+        self._target: _Folder | QdrantClient
+        if url.startswith("file:") or os.path.isabs(url):
+            path = os.path.realpath(url2pathname(urlsplit(url).path) if url.startswith("file:") else url)
+            self._target, self.place = _folders.setdefault(path, _Folder(path)), f"local mode in {path}"
+        else:
+            self._target, self.place = _server(url, settings), url
+
+    def close(self) -> None:
+        if isinstance(self._target, _Folder):
+            self._target.close(self)
+        else:
+            self._target.close()
+
+    @contextmanager
+    def client(self) -> Iterator[QdrantClient]:
+        if isinstance(self._target, _Folder):
+            with self._target.turn:
+                yield self._target.open(self)
+            return
+        try:
+            yield self._target
+        except (UnexpectedResponse, ResponseHandlingException, QdrantException, ValueError) as error:
+            self._existing.clear()  # it may come back empty
+            self._prepared.clear()
+            raise _explained(error) from None
+
+    def has(self, collection: str) -> bool:
+        if collection not in self._existing:
+            with self.client() as client:
+                if client.collection_exists(collection):
+                    self._existing.add(collection)
+        return collection in self._existing
+
+    def prepare(self, collection: str, indexes: dict[str, Any], **configuration: Any) -> None:
+        """Make a collection and its payload indexes, whoever else does so or began to."""
+        if collection in self._prepared:
+            return
+        with self.client() as client:
+            try:
+                if not client.collection_exists(collection):
+                    client.create_collection(collection, on_disk_payload=True, **configuration)
+            except UnexpectedResponse:
+                if not client.collection_exists(collection):
+                    raise
+            present = client.get_collection(collection).payload_schema
+            for field in indexes.keys() - present.keys():
+                client.create_payload_index(collection, field, indexes[field])
+        self._prepared.add(collection)
+
+    def payloads(
+        self, collection: str, must: list[models.Condition] | None = None, fields: list[str] | bool = True
+    ) -> Iterator[dict[str, Any]]:
+        where, offset = models.Filter(must=must), None
+        while self.has(collection):
+            with self.client() as client:
+                points, offset = client.scroll(collection, where, PAGE, offset=offset, with_payload=fields)
+            yield from (point.payload or {} for point in points)
+            if offset is None:
+                return
+
+    def retrieve(self, collection: str, ids: list[str]) -> list[dict[str, Any]]:
+        if not self.has(collection):
+            return []
+        with self.client() as client:
+            return [point.payload or {} for point in client.retrieve(collection, ids)]
+
+
+def matching(field: str, values: list[str]) -> models.FieldCondition:
+    return models.FieldCondition(key=field, match=models.MatchAny(any=values))
+
+
+def equal(field: str, value: str | int | bool) -> models.FieldCondition:
+    return models.FieldCondition(key=field, match=models.MatchValue(value=value))
+
+
+def _server(url: str, settings: Settings) -> QdrantClient:
+    reach, key = check_address(url, SETTING, settings), settings.qdrant_key
+    if not url.startswith(("http://", "https://")):
+        hint = "Start it with http(s)://, or give a folder's absolute path."
+        raise CodewhereError("bad_setting", f"{SETTING} is not an HTTP address.", hint)
+    if not (key.isascii() and key.isprintable()):
+        raise CodewhereError("bad_setting", "CODEWHERE_QDRANT_KEY is not plain ASCII.", "Copy it again.")
+    return QdrantClient(
+        url=url,
+        api_key=key or None,
+        timeout=TIMEOUT_SECONDS,
+        check_compatibility=False,
+        cloud_inference=True,  # we send only vectors; this stops the library's search for texts to embed
+        trust_env=reach != "loopback" and url.startswith("https"),
+    )
+
+
+def _explained(error: Exception) -> CodewhereError:
+    """Never in the other side's words, which could repeat a header."""
+    if isinstance(error, UnexpectedResponse):
+        if error.status_code in (401, 403):
+            hint = "Set CODEWHERE_QDRANT_KEY. Publishing needs a key that may write."
+            return CodewhereError("store_refused", f"{LABEL} refused the key.", hint)
+        return store_down(LABEL, SETTING, f"HTTP {error.status_code}; its log says why")
+    return store_down(LABEL, SETTING, type(getattr(error, "source", error)).__name__)

@@ -1,0 +1,60 @@
+"""Qdrant as a team's store."""
+
+import msgspec
+
+from codewhere.index.progress import Progress
+from codewhere.remote.qdrant import layout
+from codewhere.remote.qdrant.connection import LABEL, Connection, equal
+from codewhere.remote.qdrant.edition import Edition, Records, head_of
+from codewhere.remote.qdrant.layout import Head
+from codewhere.remote.qdrant.outbox import Outbox, collect_garbage, replace_head
+from codewhere.remote.qdrant.writing import Writer
+from codewhere.remote.team import Holding, Publication, require_origin
+from codewhere.settings import Settings
+
+
+class QdrantStore:
+    label = LABEL
+
+    def __init__(self, settings: Settings) -> None:
+        self.connection = Connection(settings)
+        self.records = Records(self.connection)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def holdings(self) -> list[Holding]:
+        heads = (msgspec.convert(payload, Head) for payload in self.connection.payloads(layout.HEADS))
+        return sorted((head for head in heads if head.manifest), key=lambda head: head.name)
+
+    def edition(self, holding: Holding) -> Edition:
+        assert isinstance(holding, Head)
+        return Edition(self.records, holding)
+
+    def publish(self, publication: Publication, progress: Progress) -> str:
+        base = self.edition(head_of(self.connection, publication.name))
+        if base.held.manifest:
+            require_origin(LABEL, publication.name, base.held.origin, publication.origin)
+        writer = Writer(publication, base, Outbox(self.connection, base, progress))
+        sent, head = writer.write(progress), writer.head
+        if (head.manifest, head.skipped) == (base.held.manifest, base.held.skipped):
+            collect_garbage(self.connection, base)  # the last publisher may not have lived to do it
+            return ""
+        replace_head(self.connection, head)
+        collect_garbage(self.connection, self.edition(head))
+        return sent
+
+    def unpublish(self, name: str) -> bool:
+        """An empty head stays, so that the name's generations never repeat."""
+        before = head_of(self.connection, name)
+        if not before.manifest and not any(
+            self.connection.payloads(layout.RECORDS, [equal("repo", name)], ["record"])
+        ):
+            return False
+        head = Head(name=name, origin="", snapshot="", published_at=0, generation=before.generation + 1)
+        replace_head(self.connection, head)
+        collect_garbage(self.connection, self.edition(head))
+        return True
+
+    def health(self) -> str:
+        return f"{self.connection.place}, {len(self.holdings())} published"

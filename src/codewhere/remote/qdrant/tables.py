@@ -1,0 +1,83 @@
+"""What ranking needs to know of a whole repository, when it sees only some of its files."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT
+from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
+
+USAGE_ROWS_IN_SHARD = 512
+SAMPLE_SHARDS, SAMPLE_ROWS = 16, 48
+
+
+def shard_count(rows: int, rows_in_shard: int) -> int:
+    """A power of two, so that it seldom changes."""
+    return 1 << (rows // rows_in_shard).bit_length()
+
+
+def usage_shards(snapshot: Snapshot) -> list[bytes]:
+    parts = np.concatenate([np.zeros(0, USAGE_ROW), *_usage_by_segment(snapshot)])
+    parts = parts[np.argsort(parts["key"], kind="stable")]
+    rows = _summed(parts["key"], parts["counts"].T)
+    count = shard_count(len(rows), USAGE_ROWS_IN_SHARD)
+    edges = shard_of(rows["key"], count).searchsorted(np.arange(1, count))
+    return [shard.tobytes() for shard in np.split(rows, edges)]
+
+
+def _usage_by_segment(snapshot: Snapshot) -> Iterator[NDArray[np.void]]:
+    for segment, alive in zip(snapshot.segments, snapshot.alive, strict=True):
+        file_of = np.arange(len(alive), dtype=np.int32).repeat(segment.chunk_counts)
+        files = file_of[segment.postings >> COUNT_BITS & MAX_CHUNKS - 1]
+        postings, files = segment.postings[alive[files]], files[alive[files]]
+        keys = postings >> FIELD_SHIFT << FIELD_SHIFT
+        is_new_file = _starts(keys) | _starts(files)
+        yield _summed(keys, [np.ones(len(keys), bool), postings.astype(np.uint8) & MAX_COUNT, is_new_file])
+
+
+def _starts(values: NDArray[Any]) -> NDArray[np.bool_]:
+    starts = np.ones(len(values), dtype=bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def _summed(keys: NDArray[np.uint64], columns: Any) -> NDArray[np.void]:
+    starts = _starts(keys).nonzero()[0]
+    rows = np.zeros(len(starts), USAGE_ROW)
+    rows["key"] = keys[starts]
+    for at, column in enumerate(columns):
+        rows["counts"][:, at] = np.add.reduceat(column, starts, dtype=np.uint32)
+    return rows
+
+
+def unit(rows: NDArray[np.int8]) -> NDArray[np.float32]:
+    """Unit vectors; a row of zeros stays so."""
+    vectors = rows.astype(np.float32)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+    return vectors
+
+
+class VectorSummary:
+    """The sum of all vectors, and a sample of them that a small change leaves mostly as it was."""
+
+    def __init__(self, dimensions: int) -> None:
+        self._sum = np.zeros(dimensions, dtype=np.int64)
+        self._shards: list[list[tuple[int, bytes]]] = [[] for _ in range(SAMPLE_SHARDS)]
+
+    def add(self, digests: NDArray[np.int64], matrix: NDArray[np.int8]) -> None:
+        # In whole numbers, so that the order of files makes no difference.
+        self._sum += np.rint(unit(matrix) * 2**20).astype(np.int64).sum(axis=0)
+        for at in matrix.any(axis=1).nonzero()[0].tolist():
+            shard = self._shards[digests.item(at) % SAMPLE_SHARDS]
+            shard.append((digests.item(at), matrix[at].tobytes()))
+            if len(shard) > 4 * SAMPLE_ROWS:
+                shard[:] = sorted(shard)[:SAMPLE_ROWS]
+
+    def vector_sum(self) -> bytes:
+        return (self._sum / 2**20).astype("<f4").tobytes()
+
+    def sample(self) -> list[bytes]:
+        return [b"".join(row for _, row in sorted(shard)[:SAMPLE_ROWS]) for shard in self._shards if shard]

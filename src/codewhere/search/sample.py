@@ -1,0 +1,72 @@
+"""A corpus with only some files of repositories that lie elsewhere, and the statistics of all of them.
+
+So the files that a store has picked are ranked as they would be in a local index.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.terms import FIELD_SHIFT, Field
+from codewhere.search.corpus import Corpus, Floats, Moments, Numbers
+from codewhere.search.lexical import FIELDS
+
+
+class Size(NamedTuple):
+    chunks: int
+    files: int  # that have chunks
+    length: int  # in terms
+
+
+class Whole(Protocol):
+    """A repository that lies elsewhere."""
+
+    @property
+    def size(self) -> Size: ...
+
+    def entries(self) -> Iterator[Entry]: ...
+
+    def usage(self, terms: NDArray[np.uint64]) -> Floats:
+        """As `Corpus.usage`."""
+
+    def moments(self, vector: NDArray[np.float32]) -> Moments:
+        """Of the cosines between the vector and all its chunks."""
+
+
+class Sample(Corpus):
+    def __init__(self, local: Corpus, parts: Sequence[Snapshot], wholes: Sequence[Whole]) -> None:
+        """`parts` have segments for the files that were fetched of `wholes`."""
+        super().__init__([*local.snapshots, *parts])
+        self._local, self._wholes = local, wholes
+        own = Size(local.live_chunks, local.live_files, local.total_length)
+        sizes = zip(own, *(whole.size for whole in wholes), strict=True)
+        self.live_chunks, self.live_files, self.total_length = map(sum, sizes)
+
+    def other_paths(self) -> list[str]:
+        return [entry.path for whole in self._wholes for entry in whole.entries()]
+
+    def usage(self, terms: NDArray[np.uint64]) -> Floats:
+        local = self._local
+        found = local.postings(np.stack([terms, terms + (FIELDS << FIELD_SHIFT)], axis=1).ravel())
+        cells = found.asked * FIELDS + found.field
+        opens_file = np.diff(cells * len(local.entries) + local.file_of[found.chunk], prepend=-1) != 0
+        columns = [np.bincount(cells, each, len(terms) * FIELDS) for each in (None, found.counts, opens_file)]
+        usage = np.stack(columns, axis=1).reshape(-1, FIELDS, 3).astype(float)
+        return sum((whole.usage(terms) for whole in self._wholes), usage)
+
+    def holds(self, term: int) -> bool:
+        return bool(self.usage(np.array([term], dtype=np.uint64))[0, Field.BODY, 0])
+
+    def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
+        own = self._local.moments(cosines[: self._local.size], vector)
+        count, total, squares = map(
+            sum, zip(own, *(whole.moments(vector) for whole in self._wholes), strict=True)
+        )
+        return Moments(int(count), total, squares)
+
+    def _files_holding(self, terms: NDArray[np.uint64]) -> Numbers:
+        return self.usage(terms)[:, Field.BODY, 2].astype(np.intp)
