@@ -66,6 +66,17 @@ def test_a_python_distribution_has_only_the_files_of_its_record(machine):
     assert paths(engine.search("settle", dependency="other")) == {"other.py", "acme/other.py"}
 
 
+def test_an_activated_environment_counts_only_if_it_is_the_projects(machine, monkeypatch):
+    elsewhere = machine.project(wheel("ledger", "1", {}) | wheel("shop", "0.1", {}), "elsewhere")
+    monkeypatch.setenv("VIRTUAL_ENV", str(elsewhere.path / ".venv"))
+    project = machine.project({"requirements.txt": "ledger"})
+    engine = machine.engine(project)
+    assert states(engine) == {"ledger": ("", "not_installed", True)}
+    origin = {"url": project.path.as_uri(), "dir_info": {"editable": True}}
+    elsewhere.write({f"{SITE}/shop-0.1.dist-info/direct_url.json": json.dumps(origin)})
+    assert states(engine)["ledger"] == ("1", "installed", True)
+
+
 def test_wordpress_and_composer(machine):
     project = machine.project(
         {

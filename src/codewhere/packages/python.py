@@ -80,8 +80,18 @@ def _environments(project: Project, members: list[str]) -> list[str]:
         for name, is_folder in entries(folder).items()
         if is_folder and any(os.path.lexists(os.path.join(folder, name, mark)) for mark in _MARKS)
     ]
-    active = os.environ.get("VIRTUAL_ENV") if members else None
-    return found or ([os.path.realpath(active)] if active else [])
+    if found or not members or not os.environ.get("VIRTUAL_ENV"):
+        return found
+    active = os.path.realpath(os.environ["VIRTUAL_ENV"])
+    # It may be another project's. Pipenv notes whose it is, and other tools install the project in it.
+    owners = [
+        _editable_source(site, info)
+        for site in _sites(active)
+        for info in entries(site)
+        if info.endswith(_INFO)
+    ]
+    owners.append(text(active, ".project").strip())
+    return [active] if any(owner and project.state_of_link(owner) == "own" for owner in owners) else []
 
 
 def _sites(environment: str) -> list[str]:
@@ -97,9 +107,8 @@ def _installed(project: Project, site: str, info: str) -> Package:
     package = Package(
         "python", spelled[1] if spelled and normal(spelled[1]) == normal(name) else name, version
     )
-    origin = json_value(site, f"{info}/direct_url.json")
-    if table(origin, "dir_info").get("editable"):
-        return package._replace(state=project.state_of_link(_path_of(string(origin, "url"))))
+    if source := _editable_source(site, info):
+        return package._replace(state=project.state_of_link(source))
     only = _own_paths(text(site, f"{info}/RECORD"))
     code = (path.removesuffix(".py").removesuffix(".pyi").replace("-stubs", "").split("/") for path in only)
     modules = sorted({".".join(parts) for parts in code if all(map(str.isidentifier, parts))})
@@ -110,9 +119,13 @@ def _installed(project: Project, site: str, info: str) -> Package:
     )
 
 
-def _path_of(url: str) -> str:
+def _editable_source(site: str, info: str) -> str:
+    """The folder that an editable install stands for, or "" for any other install."""
+    origin = json_value(site, f"{info}/direct_url.json")
+    if not table(origin, "dir_info").get("editable"):
+        return ""
     try:
-        path = unquote(urlsplit(url).path)
+        path = unquote(urlsplit(string(origin, "url")).path)
     except ValueError:
         return os.sep
     return (path.removeprefix("/") if os.name == "nt" else path) or os.sep
