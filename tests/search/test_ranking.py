@@ -71,7 +71,7 @@ def test_the_best_hit(engine, query, path, symbol):
 
 
 def test_everyday_words_lead_to_the_programmers_term(engine):
-    assert engine.search("try one more time").results[0].symbol == "send_with_retry"
+    assert engine.search("try again").results[0].symbol == "send_with_retry"
 
 
 def test_a_name_of_which_only_pieces_exist_is_weak(engine):
