@@ -1,7 +1,9 @@
 """MCP's Streamable HTTP. It keeps no sessions, so any request can go to any server, also after a restart."""
 
+import asyncio
 from collections.abc import Sequence
 
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import BaseRoute, Route
 
@@ -9,7 +11,31 @@ from codewhere.hosting.site import Site
 from codewhere.server import compact, full
 from codewhere.server.app import Format, ToolSet, build_server
 from codewhere.server.metrics import Metrics
-from codewhere.server.session import Session
+from codewhere.server.session import Context, Session
+
+CALLS_AT_ONCE = 4
+TURN_SECONDS = 0.1
+
+
+class _Turns:
+    """Lets few calls run at once, since more threads only fight over the GIL, and each costs memory.
+
+    A call that outlasts its turn is mostly waiting, for a build or a service. It goes on beside the next.
+    """
+
+    def __init__(self) -> None:
+        self._free = asyncio.Semaphore(CALLS_AT_ONCE)
+
+    async def take(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+        if ctx.method != "tools/call":
+            return await call_next(ctx)
+        await self._free.acquire()
+        turn = asyncio.create_task(asyncio.sleep(TURN_SECONDS))
+        turn.add_done_callback(lambda _: self._free.release())
+        try:
+            return await call_next(ctx)
+        finally:
+            turn.cancel()
 
 
 def serve_http(
@@ -24,7 +50,7 @@ def serve_http(
     """Serve `/mcp` and `/metrics` until a signal comes. `routes` and `public` are as for `Site.serve`."""
     server = build_server(session, tool_set, reply_format)
     metrics = Metrics({tool.name for tool in full.TOOLS + compact.TOOLS})
-    server.middleware.append(metrics.count)
+    server.middleware += [metrics.count, _Turns().take]
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
     ours = [Route("/mcp", StreamableHTTPASGIApp(manager)), Route("/metrics", metrics.page)]
     session.start()  # with its own root: a client's roots are folders of another machine
