@@ -15,7 +15,7 @@ from codewhere.engine.repository import Task
 from codewhere.errors import CodewhereError
 from codewhere.index.jobs import Job, JobProgress, Jobs
 from codewhere.index.registry import check_name
-from codewhere.settings import PREFIX, Settings, environment_of
+from codewhere.settings import Settings, environment_of
 
 AT_ONCE = 2
 # An indexer gets the settings that shape an index or name a store. It never gets the server's key.
@@ -47,6 +47,9 @@ class Indexers:
         if not find_spec("docker"):
             hint = "Install `codewhere[docker]`, or unset CODEWHERE_INDEXER_IMAGE."
             raise CodewhereError("missing_extra", "Indexing in a container needs the Docker SDK.", hint)
+        if not self._settings.qdrant_url:
+            problem = "What a container indexes can be searched only through Qdrant."
+            raise CodewhereError("no_store", problem, "Set CODEWHERE_QDRANT_URL.")
         path = posixpath.normpath(path)
         check_name(name := name or posixpath.basename(path))
         options = [f"--name={name}", *(f"--exclude={glob}" for glob in excludes or ()), *["--force"] * force]
@@ -103,8 +106,8 @@ class Indexers:
             except ValueError:
                 last_words = line.decode(errors="replace")[:300]
 
-        words = ["codewhere", "index", "--json", "--progress", *options, "--", path]
-        environment = environment_of(settings, SHARED_SETTINGS) | {f"{PREFIX}PUBLISH": "1"}
+        words = ["codewhere", "index", "--json", "--progress", "--publish", *options, "--", path]
+        environment = environment_of(settings, SHARED_SETTINGS)
         if ollama := os.environ.get("OLLAMA_HOST"):
             environment["OLLAMA_HOST"] = ollama
         command = Command(words, path, environment, settings.indexer_network, settings.indexer_volume)
