@@ -24,6 +24,17 @@ db.tx_log.preallocate=false
 START_SECONDS = 300
 
 
+def graph_in(engine):
+    """All nodes and edges with their labels and properties, by Cypher that both engines take."""
+    nodes = engine.cypher("MATCH (n) WHERE n.repo_name IS NOT NULL RETURN n", 10**6)
+    edges = engine.cypher("MATCH (a)-[e]->(b) RETURN a, e, b", 10**6)
+
+    def listed(row):
+        return [sorted((key, str(value)) for key, value in each.items() if value is not None) for each in row]
+
+    return tuple(sorted(listed(row.values()) for row in reply.results) for reply in (nodes, edges))
+
+
 class Neo4jServer:
     """It may read any file, so that only codewhere's own check stands between a query and one."""
 
@@ -38,6 +49,17 @@ class Neo4jServer:
         self._has_password = False
         (home / "neo4j.conf").write_text(SETTINGS.format(port=port))
 
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
     def start(self):
         with (self.home / "output.log").open("a") as log:
             self._process = subprocess.Popen([self._program, self.home], stdout=log, stderr=log)
@@ -51,6 +73,10 @@ class Neo4jServer:
         """As a power cut would."""
         self._process.kill()
         self._process.wait()
+
+    def reader(self, machine):
+        """An engine with no root, as a team server has: the home folder is never one."""
+        return machine.engine(Path.home(), self.env, resident=True)
 
     def driver(self, password=None):
         auth = "neo4j", password or self.password

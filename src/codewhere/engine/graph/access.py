@@ -47,8 +47,8 @@ class Source(NamedTuple):
         return self._checkout().snapshot
 
     def file(self, path: str) -> str:
-        """Absolute, if the file is on this machine."""
-        return os.path.join(self.snapshot.base, path.replace("/", os.sep)) if self.view else path
+        """Absolute, or under the repository's name if it has no checkout here."""
+        return os.path.join(self.snapshot.base if self.view else self.name, path.replace("/", os.sep))
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.reader.execute("SELECT path FROM files ORDER BY path")]

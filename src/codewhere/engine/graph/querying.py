@@ -3,6 +3,7 @@
 import shutil
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -105,7 +106,8 @@ class Cypher:
         path = first.folder / ("cypher" if len(sources) == 1 else "joined") / f"{key}.graph"
         self._joined.update([path] if len(sources) > 1 else [])
         if not path.exists() and not first.view:  # jobs belong to checkouts
-            self._load(sources, path, Progress())
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(self._load, sources, path, Progress()).result()
         elif not path.exists():
             with self._lock:
                 self._loading = {at: task for at, task in self._loading.items() if not task.finished.is_set()}
