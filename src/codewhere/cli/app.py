@@ -6,7 +6,7 @@ import sys
 import click
 
 from codewhere import __version__
-from codewhere.cli import dependencies, finding, graph, installing, serving, upkeep, vectors
+from codewhere.cli import dependencies, finding, graph, installing, serving, ui, upkeep, vectors
 from codewhere.errors import CodewhereError
 
 INTERRUPTED = 130
@@ -21,7 +21,7 @@ def codewhere() -> None:
     """
 
 
-for module in (finding, graph, dependencies, upkeep, vectors, serving, installing):
+for module in (finding, graph, dependencies, upkeep, vectors, serving, ui, installing):
     for command in module.COMMANDS:
         codewhere.add_command(command)
 

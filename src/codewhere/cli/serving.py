@@ -54,15 +54,18 @@ def serve(
 def _serve_http(address: str, session: "Session", tools: "ToolSet", reply_format: "Format") -> None:
     from codewhere.hosting.site import Site
     from codewhere.server.http import serve_http
+    from codewhere.web.api import api_routes
+    from codewhere.web.page import page_routes
 
     workspace = session.engine().workspace
     site = Site(address, session.settings)
     readable = ", ".join(workspace.fence.folders or ["none; add some with --allow DIR"])
     click.echo(f"Serving MCP at {site.url}/mcp\nThe bearer key is in {site.key.source}", err=True)
     click.echo(f"Root: {workspace.root or 'none'}. Readable folders: {readable}.", err=True)
+    click.echo(f"The web page is at {site.url}/", err=True)
     if not site.is_loopback:
         click.echo("Traffic is not encrypted. Put a TLS proxy in front of this address.", err=True)
-    serve_http(site, session, tools, reply_format)
+    serve_http(site, session, tools, reply_format, routes=api_routes(session.engine()), public=page_routes())
 
 
 @click.command()

@@ -1,0 +1,63 @@
+"""`POST /api/NAME` for each call. These routes belong behind the key."""
+
+import logging
+
+import anyio
+import anyio.to_thread
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from codewhere.engine.api import Engine
+from codewhere.engine.replies import Failure
+from codewhere.errors import CodewhereError
+from codewhere.web.calls import CALLS, Call
+from codewhere.web.page import HEADERS
+
+# Each call has its own turns, so that searches which wait for a build hold up nothing else.
+TURNS = 3
+logger = logging.getLogger(__name__)
+
+
+def api_routes(engine: Engine) -> list[Route]:
+    return [_route(engine, name, call) for name, call in CALLS.items()]
+
+
+def _route(engine: Engine, name: str, call: type[Call]) -> Route:
+    turns, threads = anyio.Semaphore(TURNS), anyio.CapacityLimiter(TURNS)
+
+    async def respond(request: Request) -> Response:
+        try:
+            body = await request.body()
+        except ClientDisconnect:
+            return Response(status_code=204)
+        async with turns:
+            if await request.is_disconnected():  # the next keystroke has replaced it
+                return Response(status_code=204)
+            return await anyio.to_thread.run_sync(
+                _answer, engine, call, body, limiter=threads, abandon_on_cancel=True
+            )
+
+    return Route(f"/api/{name}", respond, methods=["POST"])
+
+
+def _answer(engine: Engine, call: type[Call], body: bytes) -> Response:
+    try:
+        content, status = msgspec.json.encode(_parsed(call, body).answer(engine)), 200
+    except CodewhereError as error:
+        content, status = msgspec.json.encode(Failure.of(error)), 400
+    except Exception as error:
+        logger.exception("%s failed", call.__name__)
+        content, status = msgspec.json.encode(Failure.of(error)), 500
+    return Response(content, status, HEADERS, "application/json")
+
+
+def _parsed(call: type[Call], body: bytes) -> Call:
+    try:
+        return msgspec.json.decode(body, type=call)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        fields = ", ".join(call.__struct_fields__) or "no fields"
+        raise CodewhereError(
+            "bad_argument", f"{str(error)[:200]}.", f"Send a JSON object with {fields}."
+        ) from None

@@ -1,0 +1,158 @@
+"""What the page may ask for. Each class is the body of one request, and passes it to the engine."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from codewhere.engine import browsing
+from codewhere.engine.api import Engine
+from codewhere.engine.graph.surroundings import surroundings
+from codewhere.index.workers import WorkerLost
+from codewhere.web.highlighting import highlight
+
+WHOLE_CHUNKS = 1_000_000  # a budget that cuts nothing
+HIGHLIGHT_SECONDS = 5
+
+
+class Call(Struct, kw_only=True, forbid_unknown_fields=True):
+    def answer(self, engine: Engine) -> object:
+        raise NotImplementedError
+
+
+class Scoped(Call, kw_only=True):
+    repo: str | None = None
+
+
+class Search(Scoped, kw_only=True):
+    query: str
+    limit: int = 10
+    path: str = ""
+    language: str = ""
+    kind: str = ""
+    dependency: str = ""
+
+    def answer(self, engine: Engine) -> object:
+        return engine.search(
+            self.query,
+            self.limit,
+            repo_name=self.repo,
+            path=self.path,
+            language=self.language,
+            kind=self.kind,
+            dependency=self.dependency,
+            max_tokens=WHOLE_CHUNKS,
+        )
+
+
+class File(Scoped, kw_only=True):
+    path: str
+    dependency: str = ""
+
+    def answer(self, engine: Engine) -> object:
+        return browsing.file(engine.workspace, self.path, self.repo, self.dependency)
+
+
+class Highlight(Call, kw_only=True):
+    pieces: Annotated[list[tuple[str, str]], Meta(max_length=200)]  # language and text
+
+    def answer(self, engine: Engine) -> object:
+        # In a worker, because some text keeps a lexer's regular expressions busy for minutes.
+        try:
+            lines = engine.workspace.store.workers.call(HIGHLIGHT_SECONDS, highlight, self.pieces)
+        except WorkerLost:
+            lines = [[] for _ in self.pieces]
+        return {"success": True, "pieces": lines}
+
+
+class Surroundings(Scoped, kw_only=True):
+    symbol: str
+
+    def answer(self, engine: Engine) -> object:
+        return surroundings(engine.workspace, self.symbol, self.repo)
+
+
+class Cypher(Scoped, kw_only=True):
+    query: str
+    limit: int = 100
+
+    def answer(self, engine: Engine) -> object:
+        return engine.cypher(self.query, self.limit, repo_name=self.repo)
+
+
+class Skipped(Scoped, kw_only=True):
+    reason: str = ""
+    containing: str = ""
+    offset: int = 0
+    limit: int = 100
+
+    def answer(self, engine: Engine) -> object:
+        return browsing.skipped(
+            engine.workspace, self.repo, self.reason, self.containing, self.offset, self.limit
+        )
+
+
+class Why(Call, kw_only=True):
+    path: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.why(self.path)
+
+
+class Overview(Call):
+    def answer(self, engine: Engine) -> object:
+        return {"success": True, "root": engine.root, "state": engine.status("*"), "jobs": engine.jobs().jobs}
+
+
+class Index(Call, kw_only=True):
+    path: str | None = None
+    name: str | None = None
+
+    def answer(self, engine: Engine) -> object:
+        return engine.start_indexing(self.path, name=self.name)
+
+
+class Cancel(Call, kw_only=True):
+    job_id: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.cancel(self.job_id)
+
+
+class Dependencies(Call, kw_only=True):
+    path: str
+
+    def answer(self, engine: Engine) -> object:
+        detected, indexed = engine.detect_dependencies(self.path), engine.dependencies()
+        return {"success": True, "detected": detected.details, "indexed": indexed.dependencies}
+
+
+class AddDependencies(Call, kw_only=True):
+    names: list[str]
+    path: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.add_dependencies(self.names, path=self.path)
+
+
+class RemoveDependencies(Call, kw_only=True):
+    names: list[str]
+
+    def answer(self, engine: Engine) -> object:
+        return engine.remove_dependencies(self.names)
+
+
+CALLS: dict[str, type[Call]] = {
+    "search": Search,
+    "file": File,
+    "highlight": Highlight,
+    "surroundings": Surroundings,
+    "cypher": Cypher,
+    "skipped": Skipped,
+    "why": Why,
+    "overview": Overview,
+    "index": Index,
+    "cancel": Cancel,
+    "dependencies": Dependencies,
+    "add-dependencies": AddDependencies,
+    "remove-dependencies": RemoveDependencies,
+}

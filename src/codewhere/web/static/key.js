@@ -1,0 +1,18 @@
+// The bearer key. It comes in the address's fragment or from the user, and is kept in this browser.
+
+const STORED = "codewhere.key";
+
+export const storedKey = () => localStorage.getItem(STORED);
+
+export const keepKey = (key) => localStorage.setItem(STORED, key.trim());
+
+export const forgetKey = () => localStorage.removeItem(STORED);
+
+/** True if the address held a key. It no longer does. */
+export function takeKeyFromAddress() {
+  const key = location.hash.startsWith("#key=") && new URLSearchParams(location.hash.slice(1)).get("key");
+  if (!key) return false;
+  keepKey(key);
+  history.replaceState(null, "", "#/search");
+  return true;
+}

@@ -1,0 +1,71 @@
+// The bar at the top: views, the repository in scope, and what the server is busy with.
+
+import { addressOf, current, go, lastAddressOf } from "../address.js";
+import { el, fill } from "../dom.js";
+import { forgetKey } from "../key.js";
+import { followOverview, isOpen, overview, repositories } from "../overview.js";
+import { icon } from "./icons.js";
+import { themeButton } from "./theme.js";
+import { describe, iconButton } from "./widgets.js";
+
+const TABS = ["Search", "Graph", "Cypher", "Repositories", "Dependencies", "Skipped"];
+
+export function header() {
+  const links = TABS.map((title) => el("a", title));
+  const scope = el("select", { "aria-label": "Repository", onchange: () => changeScope(scope.value) });
+  const activity = el("a.activity");
+  let listed = "";
+
+  function update() {
+    const { view, parameters } = current();
+    for (const link of links) {
+      const name = link.textContent.toLowerCase();
+      link.href = name === view ? addressOf(name) : lastAddressOf(name);
+      link.ariaCurrent = name === view ? "page" : null;
+    }
+    const choices = scopes(parameters.repo);
+    if (listed !== (listed = JSON.stringify(choices))) {
+      fill(scope, choices.map(([value, title]) => el("option", { value }, title)));
+    }
+    scope.value = parameters.repo ?? "";
+    [activity.dataset.state, activity.textContent] = state();
+    activity.href = addressOf("repositories");
+  }
+
+  addEventListener("hashchange", update);
+  followOverview(update);
+  return el(
+    "header.bar",
+    el("a.brand", { href: "#/search" }, el("img", { src: "static/icon.svg", alt: "" }), "codewhere"),
+    el("nav", { "aria-label": "Views" }, links),
+    el(".tools", activity, scope, themeButton(), iconButton(icon("lock"), "Forget the key", lockPage)),
+  );
+}
+
+function lockPage() {
+  forgetKey();
+  location.reload();
+}
+
+function changeScope(repo) {
+  const { view, parameters } = current();
+  if (view === "file") go("search", { repo });
+  else go(view, { q: parameters.q, repo });
+}
+
+function scopes(chosen) {
+  const own = repositories().find((each) => each.path === overview.root);
+  const others = repositories().filter((each) => each !== own);
+  const choices = [["", own?.repo_name ?? "All repositories"], ...others.map((each) => [each.repo_name, each.repo_name])];
+  if (chosen === "*" || (own && others.length)) choices.push(["*", "All repositories"]);
+  if (chosen && !choices.some(([value]) => value === chosen)) choices.push([chosen, chosen]);
+  return choices;
+}
+
+function state() {
+  if (overview.failure) return ["error", overview.failure.code === "unreachable" ? "Offline" : "Error"];
+  if (!overview.state) return ["", ""];
+  const busy = overview.jobs.find(isOpen) ?? repositories().find((each) => each.progress);
+  if (busy) return ["busy", `${busy.repo_name}: ${describe(busy.progress)}`];
+  return { ready: ["ready", "Up to date"], weak: ["error", "Out of date"] }[overview.state.status] ?? ["", "No index"];
+}

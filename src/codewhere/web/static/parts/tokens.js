@@ -1,0 +1,41 @@
+// Colours for code, which the server works out, and marks on the words that were searched for.
+
+import { call } from "../api.js";
+import { el } from "../dom.js";
+
+const MAX_PIECE_CHARACTERS = 100_000;
+const MAX_REMEMBERED = 600;
+const FILLER = new Set("the and are for how does what where when which who why with that this from its".split(" "));
+
+const remembered = new Map();
+const keyOf = ([language, text]) => `${language}\n${text}`;
+
+/** A piece is a language and a text. */
+export async function fetchTokens(pieces, signal) {
+  const wanted = pieces.filter((piece) => piece[1].length <= MAX_PIECE_CHARACTERS && !remembered.has(keyOf(piece)));
+  if (!wanted.length) return;
+  const reply = await call("highlight", { pieces: wanted }, signal);
+  reply.pieces?.forEach((lines, at) => remembered.set(keyOf(wanted[at]), lines));
+  for (const oldest of remembered.keys()) if (remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
+}
+
+/** Each line's `[style, text]` pairs. They have no style until `fetchTokens` has brought them. */
+export function tokensOf(piece) {
+  const lines = remembered.get(keyOf(piece));
+  return lines?.length ? lines : piece[1].split("\n").map((line) => [["", line]]);
+}
+
+/** Matches the query's words, less their endings. Null if it has none worth marking. */
+export function patternOf(query = "") {
+  const words = query.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const telling = words.filter((word) => words.length === 1 || !(FILLER.has(word) || /^\w\w?$/.test(word)));
+  const stems = telling.slice(0, 20).map((word) => `${word}|${word.replace(/(?<=.{4})(ing|ed|es|s)$/, "")}`);
+  return stems.length ? new RegExp(`(${stems.join("|")})`, "giu") : null;
+}
+
+export function marked(text, pattern) {
+  return pattern ? text.split(pattern).map((part, at) => (at % 2 ? el("mark", part) : part)) : text;
+}
+
+export const lineOf = (tokens, pattern) =>
+  tokens.map(([style, text]) => (style ? el(`span.t-${style}`, marked(text, pattern)) : marked(text, pattern)));

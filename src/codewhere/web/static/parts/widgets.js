@@ -1,0 +1,80 @@
+// Small pieces that several views use.
+
+import { counted, el, number } from "../dom.js";
+import { icon } from "./icons.js";
+
+const FAMILIES = {
+  function: "function method macro prototype",
+  type: "class interface struct enum trait object type impl extension",
+  value: "constant variable field property",
+};
+const TITLES = { weak: "Weak match.", empty: "Nothing found.", indexing: "Still indexing." };
+
+/** Kinds of one family share a colour. */
+export const familyOf = (kind) => Object.keys(FAMILIES).find((each) => FAMILIES[each].split(" ").includes(kind)) ?? "other";
+
+export const kindBadge = (kind) =>
+  el("span.kind", { "data-family": familyOf(kind), title: kind, role: "img", "aria-label": kind }, kind[0]);
+
+export const tag = (text, tone) => el("span.tag", { "data-tone": tone }, text.replaceAll("_", " "));
+
+export const iconButton = (picture, label, onclick) =>
+  el("button.icon", { type: "button", title: label, "aria-label": label, onclick }, picture);
+
+export const textField = (attributes) =>
+  el("input", { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
+
+export function submitting(action) {
+  return (event) => {
+    event.preventDefault();
+    action();
+  };
+}
+
+/** Hints put commands between backticks. */
+export const prose = (text) => text.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
+
+/** A reply's error, status and hint, if it has any. */
+export function notice(reply) {
+  const title = reply.error ?? TITLES[reply.status];
+  const text = reply.hint || reply.message;
+  if (!title && !text) return null;
+  return el(
+    ".notice",
+    { "data-status": reply.status, role: reply.error ? "alert" : "status" },
+    icon("notice"),
+    el("div", title && el("strong", title, " "), prose(text ?? ""), reply.progress && progressBar(reply.progress)),
+  );
+}
+
+export function describe({ phase, current_file, total_files, progress_pct }) {
+  if (phase === "parsing") return `${number(current_file)} of ${counted(total_files, "file")}`;
+  return progress_pct ? `${phase}, ${Math.round(progress_pct)}%` : phase;
+}
+
+export const progressBar = (progress) =>
+  el("progress", { max: 100, value: progress.progress_pct || null, "aria-label": describe(progress) });
+
+export const blank = (picture, title, ...rest) => el(".blank", icon(picture), el("h2", title), rest);
+
+export const page = (title, lead, ...rest) =>
+  el(".page", el(".sheet", el("h1", title), el("p.lead", prose(lead)), rest));
+
+export function table(label, columns, rows) {
+  const head = el("tr", columns.map((column) => el("th", { scope: "col" }, column)));
+  const body = rows.map((cells) => el("tr", cells.map((cell) => el("td", cell))));
+  return el(".table", el("table", { "aria-label": label }, el("thead", head), el("tbody", body)));
+}
+
+/** A path with its folders toned down. */
+export function pathLabel(path) {
+  const cut = path.lastIndexOf("/", path.length - 2) + 1;
+  return el("span.path", { title: path }, el("span.folders", path.slice(0, cut)), el("span.leaf", path.slice(cut)));
+}
+
+export function ago(timestamp) {
+  const seconds = (Date.now() - Date.parse(timestamp)) / 1000;
+  const [unit, length] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, each]) => seconds >= each) ?? [];
+  const words = unit ? `${counted(Math.floor(seconds / length), unit)} ago` : "just now";
+  return el("time", { datetime: timestamp, title: new Date(timestamp).toLocaleString() }, words);
+}
