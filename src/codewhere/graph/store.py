@@ -1,5 +1,6 @@
 """A root's stored graph. Reading it loads neither the resolver nor a parser."""
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,8 +35,11 @@ class Graph:
         changed = sum(stored.pop(entry.path, None) != entry.key for entry in snapshot.entries())
         return max(1, changed + len(stored))
 
-    def sync(self, snapshot: Snapshot, progress: Progress) -> None:
-        """Makes the graph that of the snapshot, all at once or not at all."""
+    def sync(self, snapshot: Snapshot, progress: Progress, most_files: float = math.inf) -> None:
+        """Makes the graph that of the snapshot, all at once or not at all.
+
+        Raises `Behind`, having done nothing, if that means resolving more than `most_files`.
+        """
         if self.database.path.exists():
             with self.database.reading() as connection:
                 if _snapshot_of(connection) == snapshot.id:
@@ -44,7 +48,8 @@ class Graph:
 
         with locked(self._lock, progress.tick), self.database.writing() as connection:
             if _snapshot_of(connection) != snapshot.id:
-                update(connection, snapshot, self._workers, progress)
+                if not update(connection, snapshot, self._workers, progress, most_files):
+                    raise Behind
                 connection.execute("UPDATE state SET snapshot = ?", (snapshot.id,))
 
     @contextmanager

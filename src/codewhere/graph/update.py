@@ -27,11 +27,19 @@ FEW_FILES = 400  # for which workers do not pay
 MAX_COMPARED = 200  # changed files whose surfaces are compared; more are taken to differ
 
 
-def update(connection: sqlite3.Connection, snapshot: Snapshot, workers: Workers, progress: Progress) -> None:
-    """Runs inside the caller's transaction."""
+def update(
+    connection: sqlite3.Connection,
+    snapshot: Snapshot,
+    workers: Workers,
+    progress: Progress,
+    most_files: float,
+) -> bool:
+    """Runs inside the caller's transaction, which must be undone if the change affects too many files."""
     progress.begin("linking", 0)
     change = _Change(connection, snapshot, progress)
     paths = change.affected_paths()
+    if len(paths) > most_files:
+        return False
     progress.begin("linking", len(paths))
     if change.stored:
         change.delete_rows(paths)
@@ -45,6 +53,7 @@ def update(connection: sqlite3.Connection, snapshot: Snapshot, workers: Workers,
     for index in INDEXES:
         connection.execute(f"CREATE INDEX IF NOT EXISTS {index}")
         progress.tick()
+    return True
 
 
 class _Change:
@@ -149,7 +158,7 @@ class _Change:
     def catalog(self) -> Catalog:
         keys = {path: entry.key for path, entry in self.entries.items()}
         languages = {path: entry.language for path, entry in self.entries.items()}
-        content = str(self.snapshot._content.database.path)
+        content = str(self.snapshot.content.database.path)
         return Catalog(os.path.basename(self.snapshot.root), content, self.ids, keys, languages)
 
 
@@ -158,7 +167,7 @@ def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Prog
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
     if len(paths) <= FEW_FILES:
         yield from map(
-            RowMaker(StoredProject(catalog, snapshot._content, cache(change.offering))).rows, batches
+            RowMaker(StoredProject(catalog, snapshot.content, cache(change.offering))).rows, batches
         )
         return
     folder = snapshot.folder / DERIVED

@@ -53,7 +53,9 @@ def passage(path: str, document: Document, number: int) -> str:
     if chunk.symbol >= 0:
         symbol = document.symbols[chunk.symbol]
         title = " ".join(filter(None, (title, symbol.owner.partition(":")[2], symbol.name)))
-        code_start = symbol.line - chunk.first_line if chunk.first_line < symbol.line <= chunk.last_line else 0
+        code_start = (
+            symbol.line - chunk.first_line if chunk.first_line < symbol.line <= chunk.last_line else 0
+        )
     elif characters == SOURCE_CHARACTERS:
         lines = _declarations(document, chunk) or lines
     comment, code = "\n".join(_compact(lines[:code_start])), "\n".join(_compact(lines[code_start:]))
@@ -68,7 +70,9 @@ def _declarations(document: Document, chunk: Chunk) -> list[str]:
     """The lines of the small declarations in a chunk, which imports around them would drown."""
     start = bisect_left(document.symbols, chunk.first_line, key=lambda symbol: symbol.line)
     inside = takewhile(lambda symbol: symbol.line <= chunk.last_line, document.symbols[start : start + 200])
-    numbers = {number for each in inside for number in range(each.line, min(each.last_line, chunk.last_line) + 1)}
+    numbers = {
+        number for each in inside for number in range(each.line, min(each.last_line, chunk.last_line) + 1)
+    }
     return [document.lines[number - 1] for number in sorted(numbers)]
 
 
@@ -80,7 +84,9 @@ def _compact(lines: list[str]) -> list[str]:
 
 def _most_telling(lines: list[str]) -> list[str]:
     """As many lines as the model reads, chosen for the new words that each brings for its tokens."""
-    words = [{word.lower() for word in re.findall("[A-Z]?[a-z]{3,}|[A-Z]{3,}|[^\0-\x7f]", line)} for line in lines]
+    words = [
+        {word.lower() for word in re.findall("[A-Z]?[a-z]{3,}|[A-Z]{3,}|[^\0-\x7f]", line)} for line in lines
+    ]
     costs = [len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+|\S", line)) + 1 for line in lines]
     seen: set[str] = set()
 

@@ -34,7 +34,7 @@ BETWEEN = 255
 NESTED, PRIVATE, CONTINUED = 1, 2, 4
 
 _KIND_INDEX = {kind: index for index, kind in enumerate(KINDS)}
-_BRANCH_WORDS = (b"if", b"for", b"while", b"case", b"elif", b"catch", b"except")
+_BRANCH_WORDS = frozenset(b"if for while case elif catch except".split())
 _MAX_VOCABULARY = 200_000
 
 
@@ -62,12 +62,8 @@ def _codes(runs: list[bytes]) -> bytes:
 
 @lru_cache(maxsize=1 << 15)
 def _name_codes(name: str) -> bytes:
-    stubs = [
-        terms.stub_code(part)
-        for identifier in terms.identifiers(name)
-        for part in terms.parts(identifier)
-        if len(part) >= terms.STUB_LENGTH
-    ]
+    parts = (part for identifier in terms.identifiers(name) for part in terms.parts(identifier))
+    stubs = [terms.stub_code(part) for part in parts if len(part) >= terms.STUB_LENGTH]
     return _codes(name.encode().translate(WORD_BYTES).split()) + _packed(stubs)
 
 
@@ -76,6 +72,7 @@ def _name_term(name: str) -> int:
     return int.from_bytes(_codes(name.encode().translate(WORD_BYTES).split())[-8:], "little")
 
 
+@lru_cache(maxsize=1 << 13)
 def _defined_codes(name: str) -> bytes:
     return _packed([terms.name_code(name), terms.folded_code(name)])
 
@@ -160,7 +157,7 @@ def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[
                 len(comment) >> 3,
                 len(names) >> 3,
                 kinds,
-                _branches(runs, comment_runs),
+                min(max(_branches(runs) - _branches(comment_runs), 0), 255),
                 _TEST if own and _is_inline_test(own) else 0,
                 _KIND_INDEX[own.kind] if own else BETWEEN,
                 _shape(own, chunk.first_line) if own else 0,
@@ -170,11 +167,10 @@ def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[
 
 
 _TEST = int(Trait.TEST)
-_is_branch = frozenset(_BRANCH_WORDS).__contains__
 
 
-def _branches(runs: list[bytes], comment_runs: list[bytes]) -> int:
-    return min(max(sum(map(_is_branch, runs)) - sum(map(_is_branch, comment_runs)), 0), 255)
+def _branches(runs: list[bytes]) -> int:
+    return sum(map(runs.count, _BRANCH_WORDS.intersection(runs)))
 
 
 def _is_inline_test(symbol: Symbol) -> bool:

@@ -57,7 +57,7 @@ class Snapshot:
         self.folder = folder
         self.head = head
         self.segments = segments
-        self._content = content
+        self.content = content
         self.id = head.hashes.get("", b"").hex()
         # Equal for snapshots whose chunks are numbered alike.
         self.layout = tuple((part.segment, len(part.dead)) for part in head.parts)
@@ -83,21 +83,21 @@ class Snapshot:
             yield from (segment.entries[row] for row in alive.nonzero()[0].tolist())
 
     def document(self, entry: Entry) -> Document:
-        return read_document(self._content, entry.key)
+        return read_document(self.content, entry.key)
 
     def symbols(self, entry: Entry) -> list[Symbol]:
-        return self._content.outline(entry.key).symbols
+        return self.content.outline(entry.key).symbols
 
     def is_held(self, entry: Entry) -> bool:
         """False once the file's content has been cleared or collected."""
-        return self._content.is_held(Hold(entry.path, entry.key))
+        return self.content.is_held(Hold(entry.path, entry.key))
 
     def postings(self, entry: Entry) -> NDArray[np.uint64]:
         """Of the file's content, with its chunks numbered from 0."""
-        return np.frombuffer(self._content.get(entry.key, "postings")[0], "<u8")
+        return np.frombuffer(self.content.get(entry.key, "postings")[0], "<u8")
 
     def links(self, entry: Entry) -> bytes:
-        return bytes(self._content.get(entry.key, "links")[0])
+        return bytes(self.content.get(entry.key, "links")[0])
 
     def skipped(self) -> Iterator[tuple[str, str]]:
         """Every path that is left out, with the reason. A folder ends in a slash."""

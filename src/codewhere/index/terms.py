@@ -27,7 +27,6 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 
 _ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_stemmers = threading.local()  # a stemmer is not thread-safe
 
 
 class Field(IntEnum):
@@ -59,7 +58,7 @@ def is_cjk(identifier: str) -> bool:
 def parts(identifier: str) -> list[str]:
     """`parseHTTPHeader` gives parse, http and header; a CJK run gives its pairs of characters."""
     if identifier.isascii():
-        return [part.lower() for part in _ASCII_PART.findall(identifier[:MAX_WORD_LENGTH])]
+        return " ".join(_ASCII_PART.findall(identifier, 0, MAX_WORD_LENGTH)).lower().split()
     if is_cjk(identifier):
         return [identifier[at : at + 2] for at in range(max(1, len(identifier) - 1))]
     spaced = "".join(
@@ -77,16 +76,22 @@ def words(identifier: str) -> list[str]:
     return [*found, "".join(found)] if len(found) > 1 else found
 
 
+class _Stemmers(threading.local):
+    """A stemmer is not thread-safe."""
+
+    def __init__(self) -> None:
+        self.english = Stemmer.Stemmer("english", 0)
+
+
+_stemmers = _Stemmers()
+
+
 def stem(word: str) -> str:
-    return stems([word])[0]
+    return _stemmers.english.stemWord(word)  # type: ignore[no-any-return]
 
 
 def stems(words: list[str]) -> list[str]:
-    try:
-        stemmer = _stemmers.english
-    except AttributeError:
-        stemmer = _stemmers.english = Stemmer.Stemmer("english", 0)
-    return stemmer.stemWords(words)  # type: ignore[no-any-return]
+    return _stemmers.english.stemWords(words)  # type: ignore[no-any-return]
 
 
 def code(term: str) -> int:
@@ -99,6 +104,7 @@ def word_code(word: str) -> int:
     return code(stem(word))
 
 
+@lru_cache(maxsize=1 << 15)
 def stub_code(word: str) -> int:
     """Shared by words that begin alike, so that `config` in a name meets `configuration` in a question."""
     return code(word[:STUB_LENGTH] + "*")

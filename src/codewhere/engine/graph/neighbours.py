@@ -23,8 +23,10 @@ from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
 
 HITS = 3
 NAMES = 3
-MAX_BEHIND_FILES = 300
-SERVER_WAIT_SECONDS = 2
+# A search waits for the whole graph of a small repository, and for a small change in a middling one.
+SMALL_FILES, MIDDLING_FILES = 300, 10_000
+SMALL_CHANGE_FILES = 30
+SMALL_SECONDS, SMALL_CHANGE_SECONDS = 2, 0.1  # how long a server waits
 
 _DEFINITION = f"""
 SELECT symbols.id FROM files CROSS JOIN symbols
@@ -66,11 +68,18 @@ def catch_up(workspace: Workspace, repository: Repository, snapshot: Snapshot) -
     if "tried" in memory:
         return
     memory["tried"] = True
-    if graphs.of(repository).pending(snapshot) <= MAX_BEHIND_FILES:
-        deadline = time.monotonic() + SERVER_WAIT_SECONDS if workspace.resident else math.inf
-        graphs.start_sync(repository).wait(deadline, workspace.observer)
+    graph, is_small = graphs.of(repository), snapshot.file_count <= SMALL_FILES
+    if not is_small and (
+        snapshot.file_count > MIDDLING_FILES or graph.pending(snapshot) > SMALL_CHANGE_FILES
+    ):
+        if workspace.resident and not repository.watcher:  # a watcher does it, once the edits pause
+            graphs.sync_later(repository, snapshot)
     elif workspace.resident:
-        graphs.sync_later(repository, snapshot)
+        deadline = time.monotonic() + (SMALL_SECONDS if is_small else SMALL_CHANGE_SECONDS)
+        graphs.start_sync(repository).wait(deadline, workspace.observer)
+    else:
+        most_files = math.inf if is_small else SMALL_CHANGE_FILES
+        repository.start(lambda job: graph.sync(snapshot, job, most_files)).wait(math.inf, workspace.observer)
 
 
 def _look_up(workspace: Workspace, view: View, hits: list[Hit], memory: dict[object, Any]) -> None:
