@@ -1,9 +1,13 @@
 """An indexer with checkouts and a server with none, which share a Qdrant."""
 
 import os
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import pytest
 from product import Machine
+
+SERVER = pytest.param("server", marks=pytest.mark.service)
 
 
 class Team:
@@ -39,6 +43,20 @@ class Team:
                 self.reader().unpublish(state.repo_name)
         for machine in self._machines:
             machine.close()
+
+
+@contextmanager
+def team_on(kind, folder):
+    with ExitStack() as stack:
+        if kind == "stand-in":
+            from qdrant_stand_in import QdrantStandIn
+
+            url = stack.enter_context(QdrantStandIn()).url
+        elif kind == "local mode":
+            url = (folder / "qdrant").as_uri()
+        elif not (url := os.getenv("CODEWHERE_TEST_QDRANT_URL")):
+            pytest.skip("CODEWHERE_TEST_QDRANT_URL is not set")
+        yield stack.enter_context(Team(folder, url))
 
 
 def points(engine, ending=""):

@@ -1,16 +1,9 @@
-import os
-
 import pytest
-from qdrant_team import Team
+from qdrant_team import SERVER, team_on
 
 
-@pytest.fixture(params=["local mode", pytest.param("server", marks=pytest.mark.service)])
+@pytest.fixture(params=["local mode", pytest.param("stand-in", marks=pytest.mark.service), SERVER])
 def team(request, tmp_path):
     """Machines that share a Qdrant."""
-    url = (
-        str(tmp_path / "qdrant") if request.param == "local mode" else os.getenv("CODEWHERE_TEST_QDRANT_URL")
-    )
-    if not url:
-        pytest.skip("CODEWHERE_TEST_QDRANT_URL is not set")
-    with Team(tmp_path, url) as team:
+    with team_on(request.param, tmp_path) as team:
         yield team

@@ -226,3 +226,7 @@ def test_a_team_server_publishes_what_it_indexes_and_each_change(team):
         project.write(CHANGE)
         eventually(lambda: reader.search("tally").results[0].symbol == "tally_anew", 20)
         eventually(lambda: reader.status().code_db.vector_coverage == 1, 20)
+        server.close()
+        project.write({"shop/cart.py": "def tally_meanwhile():\n    pass\n"})
+        team.indexer.engine(Path.home(), settings, resident=True).warm_up()
+        eventually(lambda: reader.search("tally").results[0].symbol == "tally_meanwhile", 20)

@@ -1,9 +1,7 @@
 """One set of checks, on a local index and on the same repository through Qdrant."""
 
-import os
-
 import pytest
-from qdrant_team import Team, hits
+from qdrant_team import SERVER, hits, team_on
 from shop import FILES, QUESTION
 from stand_in import StandIn
 
@@ -17,17 +15,9 @@ MORE = {
 }
 
 
-@pytest.fixture(scope="module", params=["local mode", pytest.param("server", marks=pytest.mark.service)])
+@pytest.fixture(scope="module", params=["local mode", "stand-in", SERVER])
 def engines(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("team")
-    url = (
-        (folder / "qdrant").as_uri()
-        if request.param == "local mode"
-        else os.getenv("CODEWHERE_TEST_QDRANT_URL")
-    )
-    if not url:
-        pytest.skip("CODEWHERE_TEST_QDRANT_URL is not set")
-    with Team(folder, url) as team, StandIn() as model:
+    with team_on(request.param, tmp_path_factory.mktemp("team")) as team, StandIn() as model:
         project = team.indexer.project(FILES | MORE)
         team.publish(project, env=model.settings)
         yield {

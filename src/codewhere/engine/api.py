@@ -80,6 +80,8 @@ class Engine(GraphOperations, DependencyOperations):
         if self.root:
             self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, replies.Answer())
             self.workspace.graphs.sync_after_build(self.workspace.repository(self.root))
+        if self.workspace.resident and self.workspace.settings.publish and self.workspace.store_kinds:
+            self.workspace.publisher.follow_named()
 
     @operation
     def search(

@@ -51,6 +51,7 @@ def start(
 
     def send(job: Job) -> None:
         if publish:
+            workspace.watch(repository)  # a server goes on to publish each change
             job.message = " ".join([job.message, *workspace.publisher.publish(repository, job)])
 
     def work(job: Job) -> None:

@@ -84,8 +84,8 @@ def outline(
     try:
         return workspace.answer_with("qdrant", None, read, blank)
     except CodewhereError as error:
-        if error.code == "not_found" and (name := workspace.team.name_before("qdrant", path)):
-            return workspace.answer_with("qdrant", name, read, blank)
+        if error.code == "not_found" and (asked := workspace.team.name_before("qdrant", path)):
+            return workspace.answer_with("qdrant", asked, read, blank)
         raise
 
 

@@ -1,10 +1,12 @@
 """Sends named repositories to the team's stores: when asked, or after each change with `publish` set."""
 
 import math
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from blake3 import blake3
 
@@ -72,16 +74,28 @@ class Publisher:
                 else:
                     filling.wait(time.monotonic() + REST_SECONDS, lambda _: progress.tick())
 
-        if self._is_sent(repository, snapshot):
+        if self._workspace.closed or self._is_sent(repository, snapshot):
             return
         with self._lock:
             task = self._tasks.get(repository.root)
             if task is None or task.finished.is_set():
                 self._tasks[repository.root] = repository.start(catch_up)
 
+    def follow_named(self) -> None:
+        """For a server that has just started: catch up with each named repository in turn, and watch it."""
+        for registration in self._workspace.named():
+            if self._workspace.closed:
+                return
+            repository = self._workspace.repository(registration.root)
+            if os.path.isdir(repository.root) and (snapshot := repository.index.snapshot()):
+                self._workspace.watch(repository)
+                self.publish_later(repository, snapshot)
+                if task := self._tasks.get(repository.root):
+                    task.finished.wait(REST_SECONDS)
+
     def unpublish(self, name: str) -> Message:
         stores = [self._workspace.team.store(kind) for kind in self._kinds()]
-        if not (labels := [store.label for store in stores if store.unpublish(name)]):
+        if not (labels := [store.label for store in stores if retried(partial(store.unpublish, name))]):
             problem = f"No repository is published as {name[:200]!r}."
             raise CodewhereError("unknown_repository", problem, "`codewhere repos` lists them.")
         return Message(message=f"Removed {name} from {' and '.join(labels)}. Local indexes are untouched.")

@@ -17,7 +17,7 @@ from codewhere.search.question import Question
 
 # Chunks to ask for, besides a few for each hit wanted. Source is asked for apart from tests, examples,
 # prose and data, which rank lower and would crowd it out.
-SOURCE_CHUNKS, OTHER_CHUNKS, CHUNKS_PER_HIT = 150, 40, 3
+SOURCE_CHUNKS, OTHER_CHUNKS, CHUNKS_PER_HIT = 270, 40, 3
 _FIELDS = ["repo", "path", "record"]
 
 

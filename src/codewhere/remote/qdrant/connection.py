@@ -104,7 +104,7 @@ class Connection:
         with self.client() as client:
             try:
                 if not client.collection_exists(collection):
-                    client.create_collection(collection, on_disk_payload=True, **configuration)
+                    client.create_collection(collection, **configuration)
             except UnexpectedResponse:
                 if not client.collection_exists(collection):
                     raise

@@ -50,7 +50,7 @@ class Outbox:
         self.sent: set[str] = set()
         connection.prepare(layout.HEADS, HEAD_INDEXES, vectors_config={})
         connection.prepare(layout.RECORDS, RECORD_INDEXES, vectors_config={})
-        sparse = models.SparseVectorParams(index=models.SparseIndexParams(on_disk=True))
+        sparse = models.SparseVectorParams(index=models.SparseIndexParams(memory=models.Memory.CACHED))
         connection.prepare(
             layout.WORDS, CHUNK_INDEXES, vectors_config={}, sparse_vectors_config={layout.SPARSE: sparse}
         )
@@ -65,9 +65,9 @@ class Outbox:
             size=head.dimensions,
             distance=models.Distance.COSINE,
             datatype=models.Datatype.FLOAT16,
-            on_disk=True,
+            memory=models.Memory.COLD,
         )
-        in_memory = models.ScalarQuantizationConfig(type=models.ScalarType.INT8, always_ram=True)
+        in_memory = models.ScalarQuantizationConfig(type=models.ScalarType.INT8, memory=models.Memory.PINNED)
         quantization = models.ScalarQuantization(scalar=in_memory)
         self._connection.prepare(
             head.collection, CHUNK_INDEXES, vectors_config=dense, quantization_config=quantization

@@ -43,7 +43,7 @@ def word_points(entry: Entry, rows: NDArray[np.void], postings: NDArray[np.uint6
 
 
 def vector_points(entry: Entry, rows: NDArray[np.void], matrix: NDArray[np.int8]) -> Iterator[Point]:
-    for number in matrix.any(axis=1).nonzero()[0].tolist():
+    for number in np.flatnonzero(matrix.any(axis=1)).tolist():
         yield Point(number, matrix[number].astype(float).tolist(), _fields(entry, rows[number]))
 
 

@@ -70,7 +70,7 @@ class VectorSummary:
     def add(self, digests: NDArray[np.int64], matrix: NDArray[np.int8]) -> None:
         # In whole numbers, so that the order of files makes no difference.
         self._sum += np.rint(unit(matrix) * 2**20).astype(np.int64).sum(axis=0)
-        for at in matrix.any(axis=1).nonzero()[0].tolist():
+        for at in np.flatnonzero(matrix.any(axis=1)).tolist():
             shard = self._shards[digests.item(at) % SAMPLE_SHARDS]
             shard.append((digests.item(at), matrix[at].tobytes()))
             if len(shard) > 4 * SAMPLE_ROWS:
