@@ -40,7 +40,7 @@ class DependencyOperations:
         return upkeep.listed(self.workspace)
 
     @operation
-    def remove_dependencies(self, names: Sequence[str]) -> Message:
+    def remove_dependencies(self, names: Sequence[str], *, path: str | None = None) -> Message:
         from codewhere.engine.dependencies import upkeep
 
-        return upkeep.remove(self.workspace, names)
+        return upkeep.remove(self.workspace, names, path)

@@ -122,9 +122,9 @@ def add(
     return reply
 
 
-def remove(workspace: Workspace, names: Sequence[str]) -> Message:
+def remove(workspace: Workspace, names: Sequence[str], path: str | None) -> Message:
     """Goes by what was added, so that it also works for a package that is no longer installed."""
-    project = _project(workspace, None)
+    project = _project(workspace, path)
     additions = workspace.registry.additions.of(project)
     doomed: list[Addition] = []
     for name in _checked(names):
