@@ -57,6 +57,7 @@ services:
     volumes: ["neo4j:/data"]
     environment:
       NEO4J_AUTH: neo4j/${CODEWHERE_NEO4J_PASSWORD:?Set it to a long random text without a slash}
+      NEO4J_server_memory_heap_max__size: ${NEO4J_HEAP:-4G}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"

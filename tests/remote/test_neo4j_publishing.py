@@ -1,6 +1,8 @@
 """Whatever happens on the way, Neo4j ends up with the graph that a clean publication gives."""
 
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -139,6 +141,21 @@ def test_neo4j_is_stopped_in_the_middle(machine, neo4j, member, monkeypatch):
     assert publish(engine) and engine.health().healthy
     assert reader.usages("levy").total_usages == 2
     assert_as_clean(neo4j, member, FILES)
+
+
+DYING = """
+import os, sys, codewhere
+from codewhere.index.progress import Progress
+Progress.tick = lambda job: job.phase == "publishing" and job.done > job.total / 2 and os._exit(9)
+codewhere.Engine(sys.argv[1]).index(name="shop", publish=True)
+"""
+
+
+def test_the_indexer_dies_in_the_middle(machine, neo4j, member):
+    engine = member(FILES)
+    died = subprocess.run([sys.executable, "-c", DYING, engine.root], env=machine.env | neo4j.env)
+    assert died.returncode == 9 and contents(neo4j) == []
+    assert publish(engine) and edges_of(member()) == edges_of(engine)
 
 
 def test_readers_get_the_earlier_graph_until_the_commit(member, monkeypatch):

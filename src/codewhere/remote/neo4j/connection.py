@@ -77,6 +77,6 @@ def _translated(error: Neo4jError | DriverError) -> Exception:
     if code.endswith(_RACES):
         return Superseded()
     if "Memory" in code:
-        hint = "Give it a larger heap: about 2 kB for each edge of the largest repository. Nothing is lost."
+        hint = "Give it a larger heap: about 5 kB for each edge of the largest repository. Nothing is lost."
         return CodewhereError("store_full", "Neo4j has too little memory for the transaction.", hint)
     return store_down(LABEL, SETTING, first_line(error))
