@@ -2,6 +2,8 @@
 
 import heapq
 import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
@@ -9,9 +11,12 @@ from codewhere.engine import places
 from codewhere.engine.dependencies.choosing import chosen
 from codewhere.engine.guard import operation
 from codewhere.engine.replies import Answer, Skips
-from codewhere.engine.workspace import View, Workspace, skips_of
+from codewhere.engine.workspace import Seen, View, Workspace, skips_of
 from codewhere.errors import require_between
 from codewhere.files.skips import MEANINGS
+
+if TYPE_CHECKING:
+    from codewhere.remote.team import Holding
 
 MAX_SKIPPED_ROWS = 1000
 
@@ -53,12 +58,17 @@ class SkippedReply(Answer, kw_only=True):
 def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str) -> FileReply:
     """The text as it was indexed. It never comes from the disk, so secrets stay masked."""
 
-    def read(views: list[View]) -> FileReply:
+    def read(local: list[View], held: "Sequence[Holding]" = ()) -> FileReply:
+        views: list[Seen] = [*local]
+        if held:
+            from codewhere.engine.published import Published
+
+            views += Published(workspace, held).views
         view, entry = places.one_file(views, path)
         document = view.snapshot.document(entry)
         return FileReply(
             repo_name=view.name,
-            file=os.path.join(view.snapshot.root, entry.path.replace("/", os.sep)),
+            file=os.path.join(view.snapshot.base, entry.path.replace("/", os.sep)),
             path=entry.path,
             language=entry.language,
             masked=bool(entry.masked),
@@ -70,8 +80,9 @@ def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str
             chunk_lines=[chunk.first_line for chunk in document.chunks],
         )
 
-    repositories = chosen(workspace, dependency, repo_name) if dependency else workspace.scope(repo_name)
-    return workspace.answer(repositories, read, FileReply(path=path))
+    if dependency:
+        return workspace.answer(chosen(workspace, dependency, repo_name), read, FileReply(path=path))
+    return workspace.answer_with("qdrant", repo_name, read, FileReply(path=path))
 
 
 @operation

@@ -136,9 +136,10 @@ class AddDependencies(Call, kw_only=True):
 
 class RemoveDependencies(Call, kw_only=True):
     names: list[str]
+    path: str
 
     def answer(self, engine: Engine) -> object:
-        return engine.remove_dependencies(self.names)
+        return engine.remove_dependencies(self.names, path=self.path)
 
 
 CALLS: dict[str, type[Call]] = {

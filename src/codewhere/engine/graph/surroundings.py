@@ -12,7 +12,7 @@ from codewhere.engine.guard import operation
 from codewhere.engine.workspace import Workspace
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
 from codewhere.graph.queries.outgoing import links_from
-from codewhere.graph.queries.reader import Node
+from codewhere.graph.queries.reader import IMPORTS, Node
 
 MAX_LISTED = 300
 SUBTYPING = ("EXTENDS", "IMPLEMENTS", "OVERRIDES")
@@ -62,7 +62,8 @@ class _Use(NamedTuple):
     @property
     def order(self) -> tuple[object, ...]:
         place = self.other.order if isinstance(self.other, Node) else (True, self.other, 0, "")
-        return self.basis == Basis.EXTERNAL, self.basis, place[0], self.type, place, self.line
+        is_aside = self.basis == Basis.EXTERNAL or self.type == IMPORTS
+        return is_aside, self.basis, place[0], self.type, place, self.line
 
 
 @operation
@@ -137,7 +138,7 @@ def _vertex(source: Source, node: Node | str) -> Vertex:
         return Vertex(symbol=node, name=node, type="external", repo_name=source.name)
     return Vertex(
         symbol=_symbol(node),
-        name=node.path.rpartition("/")[2] if node.kind == "file" else node.qualified_name,
+        name="/".join(node.path.split("/")[-2:]) if node.kind == "file" else node.qualified_name,
         type=node.kind,
         repo_name=source.name,
         path=node.path,

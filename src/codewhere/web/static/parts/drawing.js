@@ -6,7 +6,7 @@ const ROW = 40;
 const GAP = 84;
 const CHARACTER = 7.3;
 const MAX_LABEL = 34;
-const MARGIN = 48;
+const MARGIN = 56;
 
 export async function drawing(container, life, { onSelect, onOpen }) {
   const { default: cytoscape } = await import("../vendor/cytoscape/cytoscape.esm.min.mjs");
@@ -82,7 +82,10 @@ function spread(boxes) {
 }
 
 function label(name) {
-  const text = name.length > MAX_LABEL ? `…${name.slice(1 - MAX_LABEL)}` : name;
+  const parts = name.split(".");
+  while (parts.length > 1 && parts.join(".").length > MAX_LABEL) parts.shift();
+  const ending = parts.join(".");
+  const text = (ending === name ? "" : "…") + (ending.length > MAX_LABEL ? `${ending.slice(0, MAX_LABEL)}…` : ending);
   return { text, width: (text.length + (text.match(/[\u2e80-\uffff]/g)?.length ?? 0)) * CHARACTER + 22 };
 }
 
@@ -138,7 +141,7 @@ function styles(container) {
     "edge.backward": { opacity: 0.45 },
     "edge.chosen": line("accent"),
     "edge.external": line("edge"),
+    "edge.EXTENDS, edge.IMPLEMENTS, edge.OVERRIDES": { "target-arrow-fill": "hollow", "arrow-scale": 1.2, ...line("type") },
     "edge.possible": { "line-style": "dashed", "line-dash-pattern": [5, 4], ...line("warning") },
-    "edge.EXTENDS, edge.IMPLEMENTS, edge.OVERRIDES": { "target-arrow-fill": "hollow", "arrow-scale": 1.3 },
   }).map(([selector, style]) => ({ selector, style }));
 }

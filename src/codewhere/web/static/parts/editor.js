@@ -30,7 +30,9 @@ const chosen = () => (EDITORS.has(localStorage.getItem(STORED)) ? localStorage.g
 
 export const editorAddress = (file, line) => EDITORS.get(chosen())(file, line);
 
+/** Nothing for a published repository, whose files have no place on the disk. */
 export function editorControl(file, line) {
+  if (!/^(\w:)?[\\/]/.test(file)) return null;
   const link = el("a.button", { href: editorAddress(file, line) }, icon("editor"), "Open in editor");
   const options = [...EDITORS.keys()].map((name) => el("option", { selected: name === chosen() }, name));
   function choose(event) {

@@ -9,22 +9,23 @@ const MAX_LINE_CHARACTERS = 5000;
 const LINE_PIXELS = 20; // as --line in the style sheet
 const LINES_ABOVE = 4;
 
-/** `onLine(line, event)` is called for a click on a line's number. */
-export function listing(file, { pattern = null, onLine } = {}) {
+/** `patternAt(line)` gives the words to mark there. `onLine(line, event)` follows a click on a number. */
+export function listing(file, { patternAt, onLine }) {
   const lines = file.text.replace(/\n$/, "").split("\n");
   const band = el(".band", { hidden: true });
   const sheet = el(".lines");
   const element = el(".listing", { tabindex: 0, role: "region", "aria-label": `Code of ${file.path}` }, sheet);
-  const texts = new WeakMap();
+  const contents = new WeakMap();
   const observer = new IntersectionObserver(paint, { root: element, rootMargin: "400px 0px" });
 
   async function paint(entries) {
     const blocks = entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target);
     blocks.forEach((block) => observer.unobserve(block));
-    await fetchTokens(blocks.map((block) => [file.language, texts.get(block)]));
+    await fetchTokens(blocks.map((block) => contents.get(block).piece));
     for (const block of blocks) {
-      const tokens = tokensOf([file.language, texts.get(block)]);
-      fill(block.querySelector("code"), tokens.map((line) => [lineOf(line, pattern), "\n"]));
+      const { piece, first } = contents.get(block);
+      const coloured = tokensOf(piece).map((tokens, at) => [lineOf(tokens, patternAt?.(first + at)), "\n"]);
+      fill(block.querySelector("code"), coloured);
     }
   }
 
@@ -32,9 +33,9 @@ export function listing(file, { pattern = null, onLine } = {}) {
     const shown = lines.slice(start, end).map(shortened);
     const numbers = el("pre.numbers", { "aria-hidden": "true" }, shown.map((_, at) => start + at + 1).join("\n"));
     const made = el(".block", numbers, el("pre", el("code", shown.join("\n"))));
-    numbers.onclick = (event) => onLine?.(start + 1 + Math.floor(event.offsetY / LINE_PIXELS), event);
+    numbers.onclick = (event) => onLine(start + 1 + Math.floor(event.offsetY / LINE_PIXELS), event);
     made.style.setProperty("--count", shown.length);
-    texts.set(made, shown.join("\n"));
+    contents.set(made, { piece: [file.language, shown.join("\n")], first: start + 1 });
     observer.observe(made);
     return made;
   }
@@ -51,7 +52,8 @@ export function listing(file, { pattern = null, onLine } = {}) {
     band.style.setProperty("--count", Math.min(last, lines.length) - first + 1);
     const top = (first - 1) * LINE_PIXELS - element.scrollTop;
     const height = Math.min((last - first + 1) * LINE_PIXELS, element.clientHeight / 2);
-    if (top < 0 || top + height > element.clientHeight) element.scrollTop = (first - 1 - LINES_ABOVE) * LINE_PIXELS;
+    if (top >= 0 && top + height <= element.clientHeight) return;
+    element.scrollTop = sheet.offsetTop + (first - 1 - LINES_ABOVE) * LINE_PIXELS;
   }
 
   return { element, select, lineCount: lines.length };
@@ -82,6 +84,11 @@ function spans(count, chunkLines) {
     }
   }
   return found;
+}
+
+/** A dependency's file is found through the project that has it installed. */
+export function fileRequest({ repo_name, dependency, path }, project) {
+  return dependency ? { repo: project, dependency, path: `${repo_name}/${path}` } : { repo: repo_name ?? project, path };
 }
 
 /** "12-30" or "12" as two numbers. */

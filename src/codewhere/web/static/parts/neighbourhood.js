@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 
 export const SIDES = ["callers", "callees", "subclasses"];
-export const STEP = 10;
+export const STEP = 8;
 const MAX_STEPS = 100;
 
 /** A step is `side symbol`. Taking the same one again shows more of that side. */

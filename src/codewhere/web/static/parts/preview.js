@@ -1,12 +1,12 @@
 // The file of the chosen hit, beside the list.
 
-import { fileAddress, graphAddress } from "../address.js";
+import { current, fileAddress, graphAddress } from "../address.js";
 import { Latest } from "../api.js";
 import { el, fill, number } from "../dom.js";
 import { editorControl } from "./editor.js";
 import { hitAddress } from "./hits.js";
 import { icon } from "./icons.js";
-import { listing, spanOf } from "./listing.js";
+import { fileRequest, listing, spanOf } from "./listing.js";
 import { notice, pathLabel } from "./widgets.js";
 
 export function preview(life) {
@@ -19,11 +19,11 @@ export function preview(life) {
       latest.restart();
       return fill(element);
     }
-    const request = { repo: hit.dependency ? hit.project : hit.repo_name, dependency: hit.dependency, path: hit.path };
-    latest.ask("file", request, (file) => {
+    latest.ask("file", fileRequest(hit, current().parameters.repo), (file) => {
       if (!file.file) return fill(element, notice(file));
       const [first, last] = spanOf(hit.lines);
-      const code = listing(file, { pattern, onLine: (line) => (location.hash = fileAddress(hit, line)) });
+      const patternAt = (line) => (first <= line && line <= last ? pattern : null);
+      const code = listing(file, { patternAt, onLine: (line) => (location.hash = fileAddress(hit, line)) });
       const graph = graphAddress(hit.repo_name, `${hit.path}:${definitionLine(file, hit) ?? first}`);
       const head = el(
         ".pane-head",

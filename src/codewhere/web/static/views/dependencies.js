@@ -44,7 +44,7 @@ export function dependenciesView(life) {
     pending.add(name);
     list();
     setTimeout(refreshOverview, 300);
-    const answer = await call(operation, { names: [name], path: operation === "add-dependencies" ? project : "" });
+    const answer = await call(operation, { names: [name], path: project });
     pending.delete(name);
     fill(messages, notice(answer));
     await load();
@@ -59,7 +59,7 @@ export function dependenciesView(life) {
     const button = (title, operation) =>
       el("button.small", { "aria-label": `${title} ${each.name}`, disabled: isPending, onclick: () => change(operation, name) }, title);
     const search = el("a.button.small", { href: addressOf("search", { dependency: name }), "aria-label": `Search ${each.name}` }, "Search");
-    const state = isReady ? tag("indexed", "good") : tag(STATES[each.state] ?? each.state, each.state === "not_installed" && "warning");
+    const state = isReady ? tag("indexed", "good") : tag(STATES[each.state] ?? each.state, each.installed && "busy");
     return [
       [el("strong", each.name), !each.direct && el("span.summary", " indirect")],
       el("code", each.version),
@@ -74,6 +74,7 @@ export function dependenciesView(life) {
     if (!reply?.detected) return fill(output, reply && notice(reply));
     const wanted = field.value.trim().toLowerCase();
     const matches = reply.detected.filter((each) => each.name.toLowerCase().includes(wanted));
+    matches.sort((a, b) => b.installed - a.installed);
     const why = wanted ? "No package has such a name." : "No manifest of this project declares a package.";
     fill(
       output,

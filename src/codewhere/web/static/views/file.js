@@ -6,7 +6,7 @@ import { counted, el, fill, isTyping, number } from "../dom.js";
 import { followOverview, repositories } from "../overview.js";
 import { editorControl } from "../parts/editor.js";
 import { icon } from "../parts/icons.js";
-import { listing, spanOf } from "../parts/listing.js";
+import { fileRequest, listing, spanOf } from "../parts/listing.js";
 import { iconButton, kindBadge, notice, tag, textField } from "../parts/widgets.js";
 
 const MAX_OUTLINE_ROWS = 1500;
@@ -26,7 +26,7 @@ export function fileView(life) {
     load();
   }
 
-  const request = () => ({ repo: shown.dependency ? shown.repo : (shown.in ?? shown.repo), dependency: shown.dependency, path: shown.path });
+  const request = () => fileRequest({ ...shown, repo_name: shown.in }, shown.repo);
 
   function load() {
     latest.ask("file", request(), (reply) => {

@@ -82,7 +82,7 @@ function jobRow(job, act) {
   return [
     el("strong", job.repo_name),
     tag(job.status, TONES[job.status]),
-    isOpen(job) ? working(job.progress) : el("span.summary", job.message),
+    isOpen(job) ? working(job.progress) : el("span.summary", job.message || (job.status === "completed" && "Brought up to date.")),
     ago(job.created_at),
     `${job.elapsed_seconds.toFixed(1)}\u00a0s`,
     isOpen(job) && el("button.small", cancel, "Cancel"),

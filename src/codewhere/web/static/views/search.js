@@ -10,7 +10,7 @@ import { icon } from "../parts/icons.js";
 import { spanOf } from "../parts/listing.js";
 import { preview } from "../parts/preview.js";
 import { fetchTokens, patternOf } from "../parts/tokens.js";
-import { blank, notice, textField } from "../parts/widgets.js";
+import { blank, describe, notice, textField } from "../parts/widgets.js";
 
 const PAGE = 20;
 const MAX_HITS = 200;
@@ -69,7 +69,7 @@ export function searchView(life) {
   }
 
   function present(reply, request, snippets, took) {
-    hits = (reply.results ?? []).map((hit) => ({ ...hit, ...origin(hit, request) }));
+    hits = (reply.results ?? []).map((hit) => ({ ...hit, dependency: request.dependency }));
     element.ariaBusy = "false";
     fields.q.ariaExpanded = String(hits.length > 0);
     results.classList.toggle("bare", !hits.length);
@@ -135,7 +135,7 @@ export function searchView(life) {
   function greet() {
     const scope = inScope(shown.repo);
     const building = scope.find((each) => each.status === "indexing");
-    const waiting = building && { status: "indexing", hint: `${building.repo_name} is being indexed.`, progress: building.progress };
+    const waiting = building && { status: "indexing", hint: `${building.repo_name}: ${describe(building.progress)}.`, progress: building.progress };
     fill(start, welcome(scope), waiting && notice(waiting));
     if (waiting && element.ariaBusy === "true") fill(notices, notice(waiting));
   }
@@ -160,9 +160,6 @@ export function searchView(life) {
   followOverview(greet, life);
   return { element, show };
 }
-
-/** A dependency's files are found through the project that has it installed. */
-const origin = (hit, { dependency, repo }) => (dependency ? { dependency, project: repo } : {});
 
 function searchFields(oninput) {
   const filter = (label, title) => textField({ "aria-label": label, placeholder: label, title, oninput });
