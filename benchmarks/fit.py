@@ -25,9 +25,9 @@ from codewhere.search.ranker import (
 )
 
 FOLDS = 5
-STAGE_WORTH = {ALL: 1.0, HALF: 0.25, NONE: 0.5}
+STAGE_WORTH = {ALL: 1.0, HALF: 0.12, NONE: 0.3}
 # How much each suite counts for the network that finds files, and for the one that finds lines.
-FOR_FILES = {"public": 1.0, "monorepo": 1.0, "drills": 0.3, "behaviour": 0.1, "questions": 0.05, "tiny": 0.1}
+FOR_FILES = {"public": 1.0, "monorepo": 1.0, "drills": 0.1, "behaviour": 0, "questions": 0, "tiny": 0.02}
 FOR_LINES = {"public": 0.1, "monorepo": 0.3, "drills": 0.3, "behaviour": 2.0, "questions": 0.7, "tiny": 0.4}
 # A second hit from a file is seldom the one answer, and costs another file its place.
 FILE_LEANING = 1.0
@@ -41,7 +41,7 @@ def _network(samples: Sequence[Sample], names: list[str], suite_worth: dict[str,
     examples = []
     for sample in samples:
         case = sample.case
-        if case.targets and sample.found:
+        if case.targets and sample.found and suite_worth[case.suite]:
             finds = np.array([[hit.finds(target) for hit in sample.found] for target in case.targets])
             worth = np.array([1.0] * len(case.relevant) + [0.5] * len(case.secondary))
             worth *= STAGE_WORTH[sample.stage] * suite_worth[case.suite] / worth.sum()

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 HIDDEN = 12
-STEPS = 400
+STEPS = 800
 BATCH = 48
 RATE = 0.01
 DECAY = 0.02  # pulls the hidden layer towards nothing, so that a mostly linear model is preferred
-DIRECT_DECAY = 0.05
+DIRECT_DECAY = 0.03
 LOGISTIC_DECAY = 5
 
 
