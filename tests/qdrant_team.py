@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from product import Machine
 
-SERVER = pytest.param("server", marks=pytest.mark.service)
+SERVER = pytest.param("server", marks=pytest.mark.service, id="given_qdrant")
 
 
 class Team:
@@ -19,7 +19,7 @@ class Team:
 
     def machine(self, name) -> Machine:
         machine = Machine(self.folder / name)
-        machine.env["CODEWHERE_QDRANT_URL"] = self.url
+        machine.env |= {"CODEWHERE_QDRANT_URL": self.url, "CODEWHERE_ALLOW_REMOTE": "1"}
         machine.env["CODEWHERE_QDRANT_KEY"] = os.getenv("CODEWHERE_TEST_QDRANT_KEY", "")
         self._machines.append(machine)
         return machine
