@@ -22,6 +22,10 @@ class Call(Struct, kw_only=True, forbid_unknown_fields=True):
 class Scoped(Call, kw_only=True):
     repo: str | None = None
 
+    def scope(self, engine: Engine) -> str | None:
+        """By default the root alone, as the page says, whatever has been added through this server."""
+        return self.repo or engine.root
+
 
 class Search(Scoped, kw_only=True):
     query: str
@@ -35,7 +39,7 @@ class Search(Scoped, kw_only=True):
         return engine.search(
             self.query,
             self.limit,
-            repo_name=self.repo,
+            repo_name=self.scope(engine),
             path=self.path,
             language=self.language,
             kind=self.kind,
@@ -49,7 +53,7 @@ class File(Scoped, kw_only=True):
     dependency: str = ""
 
     def answer(self, engine: Engine) -> object:
-        return browsing.file(engine.workspace, self.path, self.repo, self.dependency)
+        return browsing.file(engine.workspace, self.path, self.scope(engine), self.dependency)
 
 
 class Highlight(Call, kw_only=True):
@@ -68,7 +72,7 @@ class Surroundings(Scoped, kw_only=True):
     symbol: str
 
     def answer(self, engine: Engine) -> object:
-        return surroundings(engine.workspace, self.symbol, self.repo)
+        return surroundings(engine.workspace, self.symbol, self.scope(engine))
 
 
 class Cypher(Scoped, kw_only=True):
@@ -76,7 +80,7 @@ class Cypher(Scoped, kw_only=True):
     limit: int = 100
 
     def answer(self, engine: Engine) -> object:
-        return engine.cypher(self.query, self.limit, repo_name=self.repo)
+        return engine.cypher(self.query, self.limit, repo_name=self.scope(engine))
 
 
 class Skipped(Scoped, kw_only=True):
@@ -87,7 +91,7 @@ class Skipped(Scoped, kw_only=True):
 
     def answer(self, engine: Engine) -> object:
         return browsing.skipped(
-            engine.workspace, self.repo, self.reason, self.containing, self.offset, self.limit
+            engine.workspace, self.scope(engine), self.reason, self.containing, self.offset, self.limit
         )
 
 

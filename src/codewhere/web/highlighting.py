@@ -51,7 +51,7 @@ def _lexer(language: str) -> Lexer | None:
 
 @lru_cache(maxsize=512)
 def _style(kind: _TokenType) -> str:
-    return next((style for family, style in STYLES if kind in family), "")
+    return next((style for family, style in STYLES if kind[: len(family)] == family), "")
 
 
 def _lines(lexer: Lexer, text: str) -> list[Line]:

@@ -45,3 +45,15 @@ export function followOverview(show, signal) {
   overview.addEventListener("change", show, { signal });
   show();
 }
+
+/** Calls `reload` whenever an index has moved on, until `signal` ends. */
+export function followEdits(reload, signal) {
+  const snapshots = () => repositories().map((each) => each.snapshot).join();
+  let before = snapshots();
+  function compare() {
+    const now = snapshots();
+    if (before && before !== now) reload();
+    before = now;
+  }
+  overview.addEventListener("change", compare, { signal });
+}

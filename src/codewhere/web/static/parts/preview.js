@@ -53,6 +53,6 @@ function side(title, hit, neighbours, graph) {
     "div",
     el("span.label", title),
     neighbours.main.map(({ symbol, path, line }) => el("a.chip", { href: fileAddress({ ...hit, path }, line), title: path }, symbol)),
-    more > 0 && el("a.more", { href: graph }, `${number(more)} more`),
+    more > 0 && el("a.summary", { href: !hit.dependency && graph }, `${number(more)} more`),
   );
 }

@@ -3,7 +3,7 @@
 import { amend, fileAddress, graphAddress, lastAddressOf } from "../address.js";
 import { Latest } from "../api.js";
 import { counted, el, fill, isTyping, number } from "../dom.js";
-import { followOverview, repositories } from "../overview.js";
+import { followEdits } from "../overview.js";
 import { editorControl } from "../parts/editor.js";
 import { icon } from "../parts/icons.js";
 import { fileRequest, listing, spanOf } from "../parts/listing.js";
@@ -16,7 +16,7 @@ export function fileView(life) {
   const [head, body] = [el(".pane-head"), el(".file-body")];
   const rows = el("nav.outline", { "aria-label": "Outline" });
   const filter = textField({ "aria-label": "Filter the outline", placeholder: "Filter symbols", oninput: listSymbols });
-  let [shown, file, code, asked, snapshot] = [{}, null, null, "", ""];
+  let [shown, file, code, asked] = [{}, null, null, ""];
 
   function show(parameters) {
     shown = parameters;
@@ -44,11 +44,6 @@ export function fileView(life) {
       if (scrolled === null) code.element.focus();
       else code.element.scrollTop = scrolled;
     });
-  }
-
-  function reloadIfChanged() {
-    const now = repositories().map((each) => each.snapshot).join();
-    if (snapshot !== (snapshot = now) && file) load();
   }
 
   function pick(line, event) {
@@ -107,6 +102,6 @@ export function fileView(life) {
 
   addEventListener("keydown", press, { signal: life });
   life.addEventListener("abort", () => latest.restart());
-  followOverview(reloadIfChanged, life);
+  followEdits(load, life);
   return { element: el(".file", el("aside", el(".pane-head", filter), rows), el("section", head, body)), show };
 }

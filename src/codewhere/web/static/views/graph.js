@@ -1,8 +1,9 @@
 // The call graph around a symbol. The panel offers in words all that the drawing does.
 
-import { amend, fileAddress, go, graphAddress } from "../address.js";
+import { amend, current, fileAddress, go, graphAddress } from "../address.js";
 import { Latest } from "../api.js";
 import { counted, el, fill, number, setValue } from "../dom.js";
+import { followEdits } from "../overview.js";
 import { drawing } from "../parts/drawing.js";
 import { icon } from "../parts/icons.js";
 import { Neighbourhood, SIDES, STEP, stepOf } from "../parts/neighbourhood.js";
@@ -41,6 +42,13 @@ export function graphView(life) {
       first = reply;
       return draw(parameters, signal);
     });
+  }
+
+  function askAgain() {
+    const typed = field.value;
+    first = null;
+    show(current().parameters);
+    setValue(field, typed);
   }
 
   function say(...content) {
@@ -121,6 +129,7 @@ export function graphView(life) {
   );
   const element = el(".graph", form, message, stage);
   life.addEventListener("abort", () => latest.restart());
+  followEdits(askAgain, life);
   return { element, show };
 }
 

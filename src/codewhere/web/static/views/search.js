@@ -3,7 +3,7 @@
 import { amend } from "../address.js";
 import { Latest, pause } from "../api.js";
 import { counted, el, fill, isTyping, number, setValue } from "../dom.js";
-import { followOverview, inScope } from "../overview.js";
+import { followEdits, followOverview, inScope } from "../overview.js";
 import { editorAddress } from "../parts/editor.js";
 import { hitAddress, hitBody, snippetOf } from "../parts/hits.js";
 import { icon } from "../parts/icons.js";
@@ -66,6 +66,12 @@ export function searchView(life) {
       present(reply, request, snippets, took);
       if (!isInTime) coloured.then(() => signal.aborted || paint(reply, snippets));
     });
+  }
+
+  function askAgain() {
+    if (element.ariaBusy === "true") return;
+    asked = null;
+    show(shown);
   }
 
   function present(reply, request, snippets, took) {
@@ -158,6 +164,7 @@ export function searchView(life) {
     latest.restart();
   });
   followOverview(greet, life);
+  followEdits(askAgain, life);
   return { element, show };
 }
 

@@ -34,6 +34,8 @@ export function skippedView(life) {
         explanation(row, reply.meanings[row.reason]),
       ]);
       fill(output, notice(reply), rows.length > 0 && [table("Skipped paths", ["Path", "Reason", "What to do"], rows), pager(offset, rows.length, reply.total_paths)]);
+      // The link or button that was pressed has just been replaced.
+      if (document.activeElement === document.body) reasons.querySelector("[aria-current]")?.focus();
     });
   }
 

@@ -1,0 +1,61 @@
+import shutil
+
+import pytest
+from served_page import FILES, Served
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture(scope="module")
+def shop(shared_machine):
+    return Served(shared_machine, shared_machine.project(FILES), "--no-open")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    program = shutil.which("chromium")
+    assert program, "Put `chromium` on PATH, as .ci/install-chromium does."
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    """A new profile. A script error, a breach of the policy or a request to elsewhere fails the test."""
+    problems = []
+
+    def logged(message):
+        if message.type in ("error", "warning") and "Failed to load resource" not in message.text:
+            problems.append(message.text)
+
+    with browser.new_context(viewport={"width": 1280, "height": 800}, color_scheme="light") as context:
+        page = context.new_page()
+        page.on("console", logged)
+        page.on("pageerror", problems.append)
+        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or problems.append(sent.url))
+        yield page
+    assert not problems
+
+
+@pytest.fixture
+def visit(page):
+    """Opens a server's page as `codewhere ui` does, and then one of its views."""
+
+    def visit(server, view="search"):
+        page.goto(f"{server.url}/#key={server.key}")
+        page.wait_for_url(f"{server.url}/#/search")
+        page.goto(f"{server.url}/#/{view}")
+
+    return visit
