@@ -9,20 +9,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import suites
+from forest import train_forest
 from network import Example, train, train_logistic
 from samples import ALL, HALF, NONE, STAGES, Sample, collect
 from suites import Outcome
 
 from codewhere.search import doubt
-from codewhere.search.ranker import (
-    WEIGHTS_PATH,
-    Network,
-    Ranker,
-    Signs,
-    Weights,
-    chance,
-    table_of,
-)
+from codewhere.search.learned import Forest, Network, Signs, chance
+from codewhere.search.ranker import WEIGHTS_PATH, Ranker, Weights, file_table, table_of
 
 FOLDS = 5
 STAGE_WORTH = {ALL: 1.0, HALF: 0.12, NONE: 0.3}
@@ -51,6 +45,22 @@ def _network(samples: Sequence[Sample], names: list[str], suite_worth: dict[str,
     return Network(*(np.round(array.astype(float), 4).tolist() for array in train(examples)))
 
 
+def _forest(samples: Sequence[Sample], names: list[str]) -> Forest:
+    tables, grades, worth = [], [], []
+    for sample in samples:
+        case = sample.case
+        weight = STAGE_WORTH[sample.stage] * FOR_FILES[case.suite]
+        if case.targets and sample.found and weight >= 0.1:
+            table, starts = file_table(table_of(sample.features, names, len(sample.found)), sample.files)
+            by_path = {target.path: 1 for target in case.secondary} | {
+                target.path: 2 for target in case.relevant
+            }
+            tables.append(table)
+            grades.append(np.array([by_path.get(sample.found[start].path, 0) for start in starts]))
+            worth.append(weight)
+    return train_forest(tables, grades, worth)
+
+
 def _intent(samples: Sequence[Sample]) -> Signs:
     asked = [
         s for s in samples if s.stage == ALL and s.found and s.case.targets and s.case.suite not in MADE_UP
@@ -73,8 +83,8 @@ def _doubt(samples: Sequence[Sample], ranker: Ranker, basis: str) -> Signs:
 
 
 def fit(samples: Sequence[Sample], names: list[str]) -> Ranker:
-    networks = _network(samples, names, FOR_FILES), _network(samples, names, FOR_LINES)
-    ranker = Ranker(Weights(names, *networks, _intent(samples), {}))
+    models = _network(samples, names, FOR_FILES), _forest(samples, names), _network(samples, names, FOR_LINES)
+    ranker = Ranker(Weights(names, *models, _intent(samples), {}))
     for basis in (doubt.WORDS, doubt.ANY_MODEL, doubt.DEFAULT_MODEL):
         ranker.weights.doubt[basis] = _doubt(samples, ranker, basis)
     return ranker

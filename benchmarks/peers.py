@@ -49,7 +49,7 @@ class Bench:
         return environment(self.scratch / f"home-{next(self._homes)}", self.options.models)
 
     def from_nothing(self, command: Command, leaves: str = "") -> Cost:
-        """The median of runs that each start with an empty home. `leaves` is what a peer writes into the tree."""
+        """The median of runs that each start with an empty home. A peer `leaves` a folder in the tree."""
         costs = []
         for _ in range(self.options.builds):
             if leaves:

@@ -17,7 +17,7 @@ from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.features import Features
 from codewhere.search.filters import Filters, allowed_chunks
-from codewhere.search.ranker import Signs
+from codewhere.search.learned import Signs
 from codewhere.search.semantic import Matrices, Nearness
 
 # The ranker must serve an index at any stage of embedding, so it sees each question at three.

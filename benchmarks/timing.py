@@ -1,4 +1,4 @@
-"""Times programs and MCP servers from outside, in a scratch home, with all telemetry and update checks off."""
+"""Times programs and MCP servers from outside, in a scratch home, with telemetry and update checks off."""
 
 import json
 import os

@@ -4,9 +4,9 @@ import numpy as np
 
 from codewhere.index.terms import Field
 from codewhere.search.features import Features
+from codewhere.search.learned import Signs, chance
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
-from codewhere.search.ranker import Signs, chance
 from codewhere.search.semantic import Nearness
 from codewhere.search.wordlists import thesaurus
 

@@ -10,9 +10,10 @@ from codewhere.search import doubt
 from codewhere.search.candidates import choose
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.features import Features, describe
+from codewhere.search.learned import Signs
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
-from codewhere.search.ranker import Ranker, Signs
+from codewhere.search.ranker import Ranker
 from codewhere.search.semantic import Nearness
 
 RERANKED_HITS = 30

@@ -1,0 +1,56 @@
+"""The kinds of learned model that ranking uses, as plain arrays."""
+
+from functools import cached_property
+from math import tanh
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from codewhere.search.corpus import Floats
+
+Signs = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
+
+
+def chance(weights: Signs, signs: Signs) -> float:
+    return (1 + tanh(sum(weight * signs.get(name, 0.0) for name, weight in weights.items()) / 2)) / 2
+
+
+class Network(msgspec.Struct, dict=True):
+    """One hidden layer beside a linear model."""
+
+    hidden: list[list[float]]  # a row for each feature, then one of biases
+    output: list[float]
+    direct: list[float]
+
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        return np.array(self.hidden), np.array(self.output), np.array(self.direct)
+
+    def scores(self, table: Floats) -> Floats:
+        hidden, output, direct = self._arrays
+        return np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct
+
+
+class Forest(msgspec.Struct, dict=True):
+    """Boosted trees of one depth, a row for each. Splits are listed level by level."""
+
+    features: list[list[int]]
+    thresholds: list[list[float]]
+    leaves: list[list[float]]
+
+    @cached_property
+    def _arrays(self) -> tuple[NDArray[np.intp], Floats, Floats]:
+        return (
+            np.array(self.features).T,
+            np.array(self.thresholds).T[:, :, None],
+            np.array(self.leaves).T[:, :, None],
+        )
+
+    def scores(self, table: Floats) -> Floats:
+        features, thresholds, values = self._arrays
+        goes_right = table.T[features] > thresholds  # by split, tree and row
+        # From the leaves up, each split takes the value of the side that a row goes to.
+        while splits := len(values) // 2:
+            values = np.where(goes_right[splits - 1 : 2 * splits - 1], values[1::2], values[::2])
+        return values[0].sum(axis=0)
