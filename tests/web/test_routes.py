@@ -8,6 +8,7 @@ import sys
 import pytest
 from hosted import hosted
 from product import eventually
+from qdrant_team import team_on
 from served_page import FILES, PASSWORD, Served
 
 from codewhere.web.calls import CALLS
@@ -159,3 +160,10 @@ def test_the_team_server_has_the_page_within_its_fence(machine):
     assert {call(name, path=outside.root)["code"] for name in ("index", "dependencies")} == {"not_allowed"}
     assert call("file", path="plan.py", repo=outside.root)["code"] == "unknown_repository"
     assert call("file", path=f"{outside.root}/plan.py")["code"] == "outside_root"
+
+
+def test_a_published_file_is_read_with_no_checkout(tmp_path):
+    with team_on("local mode", tmp_path) as team:
+        team.publish(team.indexer.project(FILES))
+        reply = CALLS["file"](repo="shop", path="shop/tax.py").answer(team.reader())
+    assert (reply.text, reply.symbols[0].name) == (FILES["shop/tax.py"], "Rule")

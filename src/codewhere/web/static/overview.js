@@ -6,7 +6,12 @@ const BUSY_MILLISECONDS = 700;
 const IDLE_MILLISECONDS = 4000;
 
 /** Fires `change` when any field differs from before. */
-export const overview = Object.assign(new EventTarget(), { root: null, state: null, jobs: [], failure: null });
+export const overview = Object.assign(new EventTarget(), {
+  root: null,
+  state: null,
+  jobs: [],
+  failure: null,
+});
 
 let timer;
 let known = "";
@@ -31,7 +36,8 @@ export async function refreshOverview() {
   }
   clearTimeout(timer);
   if (reply.code === "unauthorized") return;
-  const isBusy = overview.jobs.some(isOpen) || repositories().some((each) => each.status !== "ready" && each.progress);
+  const isBusy =
+    overview.jobs.some(isOpen) || repositories().some((each) => each.status !== "ready" && each.progress);
   timer = setTimeout(refreshWhenVisible, isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
 }
 
@@ -48,7 +54,10 @@ export function followOverview(show, signal) {
 
 /** Calls `reload` whenever an index has moved on, until `signal` ends. */
 export function followEdits(reload, signal) {
-  const snapshots = () => repositories().map((each) => each.snapshot).join();
+  const snapshots = () =>
+    repositories()
+      .map((each) => each.snapshot)
+      .join();
   let before = snapshots();
   function compare() {
     const now = snapshots();

@@ -11,7 +11,13 @@ const MARGIN = 56;
 export async function drawing(container, life, { onSelect, onOpen }) {
   const { default: cytoscape } = await import("../vendor/cytoscape/cytoscape.esm.min.mjs");
   if (life.aborted) return null;
-  const options = { minZoom: 0.15, maxZoom: 2, autoungrabify: true, autounselectify: true, boxSelectionEnabled: false };
+  const options = {
+    minZoom: 0.15,
+    maxZoom: 2,
+    autoungrabify: true,
+    autounselectify: true,
+    boxSelectionEnabled: false,
+  };
   const graph = cytoscape({ container, style: styles(container), ...options });
   graph.on("tap", "node", (event) => onSelect(event.target.id()));
   graph.on("dbltap", "node", (event) => onOpen(event.target.id()));
@@ -32,7 +38,9 @@ export async function drawing(container, life, { onSelect, onOpen }) {
   let drawn = "";
   function draw({ nodes, edges }, selected) {
     const boxes = arrange(nodes);
-    const elements = [...boxes.values()].map(nodeElement).concat(edges.map((edge) => edgeElement(edge, boxes)));
+    const elements = [...boxes.values()]
+      .map(nodeElement)
+      .concat(edges.map((edge) => edgeElement(edge, boxes)));
     if (drawn !== (drawn = JSON.stringify(elements))) {
       graph.elements().remove();
       graph.add(elements);
@@ -85,12 +93,14 @@ function label(name) {
   const parts = name.split(".");
   while (parts.length > 1 && parts.join(".").length > MAX_LABEL) parts.shift();
   const ending = parts.join(".");
-  const text = (ending === name ? "" : "…") + (ending.length > MAX_LABEL ? `${ending.slice(0, MAX_LABEL)}…` : ending);
+  const text =
+    (ending === name ? "" : "…") + (ending.length > MAX_LABEL ? `${ending.slice(0, MAX_LABEL)}…` : ending);
   return { text, width: (text.length + (text.match(/[\u2e80-\uffff]/g)?.length ?? 0)) * CHARACTER + 22 };
 }
 
-function nodeElement({ symbol, type, text, width, x, y }) {
-  return { data: { id: symbol, text, width }, position: { x, y }, classes: [familyOf(type), type === "external" ? type : ""] };
+function nodeElement({ symbol, type, parent, text, width, x, y }) {
+  const classes = [type === "external" ? type : familyOf(type), parent ? "reached" : "start"];
+  return { data: { id: symbol, text, width }, position: { x, y }, classes };
 }
 
 function edgeElement({ source, target, relationship_type, certainty }, boxes) {
@@ -100,7 +110,13 @@ function edgeElement({ source, target, relationship_type, certainty }, boxes) {
   // The control points of an S-curve, as Cytoscape wants them: along the straight line, and off it.
   const [along, off] = [(dx * dx) / 2 / square, (dx * dy) / 2 / Math.sqrt(square)];
   return {
-    data: { id: JSON.stringify([source, target]), source, target, weights: [along, 1 - along], distances: [-off, off] },
+    data: {
+      id: JSON.stringify([source, target]),
+      source,
+      target,
+      weights: [along, 1 - along],
+      distances: [-off, off],
+    },
     classes: [certainty, relationship_type, dx > 0 ? "forward" : "backward"],
   };
 }
@@ -128,8 +144,20 @@ function styles(container) {
     "node.type": tinted("type"),
     "node.value": tinted("value"),
     "node.external": { color: value("muted"), "background-color": value("ground") },
-    "node.chosen": { color: value("on-accent"), "background-color": value("accent"), "border-color": value("accent") },
-    edge: { width: 1.3, "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.8, events: "no", ...line("edge") },
+    "node.start": { "border-width": 2, "border-opacity": 1 },
+    "node.chosen": {
+      color: value("on-accent"),
+      "background-color": value("accent"),
+      "border-color": value("accent"),
+    },
+    edge: {
+      width: 1.3,
+      "curve-style": "bezier",
+      "target-arrow-shape": "triangle",
+      "arrow-scale": 0.8,
+      events: "no",
+      ...line("edge"),
+    },
     "edge.forward": {
       "curve-style": "unbundled-bezier",
       "edge-distances": "endpoints",
@@ -141,7 +169,11 @@ function styles(container) {
     "edge.backward": { opacity: 0.45 },
     "edge.chosen": line("accent"),
     "edge.external": line("edge"),
-    "edge.EXTENDS, edge.IMPLEMENTS, edge.OVERRIDES": { "target-arrow-fill": "hollow", "arrow-scale": 1.2, ...line("type") },
+    "edge.EXTENDS, edge.IMPLEMENTS, edge.OVERRIDES": {
+      "target-arrow-fill": "hollow",
+      "arrow-scale": 1.2,
+      ...line("type"),
+    },
     "edge.possible": { "line-style": "dashed", "line-dash-pattern": [5, 4], ...line("warning") },
   }).map(([selector, style]) => ({ selector, style }));
 }

@@ -8,7 +8,11 @@ const STORED = "codewhere.editor";
 function byPath(scheme) {
   return (file, line) => {
     const path = file.startsWith("/") ? file : `/${file.replaceAll("\\", "/")}`;
-    const encoded = path.split("/").map(encodeURIComponent).join("/").replace(/^(\/\w)%3A/, "$1:");
+    const encoded = path
+      .split("/")
+      .map(encodeURIComponent)
+      .join("/")
+      .replace(/^(\/\w)%3A/, "$1:");
     return `${scheme}://file${encoded}:${line}`;
   };
 }

@@ -25,7 +25,10 @@ export function header() {
     }
     const choices = scopes(parameters.repo);
     if (listed !== (listed = JSON.stringify(choices))) {
-      fill(scope, choices.map(([value, title]) => el("option", { value }, title)));
+      fill(
+        scope,
+        choices.map(([value, title]) => el("option", { value }, title)),
+      );
     }
     scope.value = parameters.repo ?? "";
     [activity.dataset.state, activity.textContent] = state();
@@ -56,7 +59,10 @@ function changeScope(repo) {
 function scopes(chosen) {
   const own = repositories().find((each) => each.path === overview.root);
   const others = repositories().filter((each) => each !== own);
-  const choices = [["", own?.repo_name ?? "All repositories"], ...others.map((each) => [each.repo_name, each.repo_name])];
+  const choices = [
+    ["", own?.repo_name ?? "All repositories"],
+    ...others.map((each) => [each.repo_name, each.repo_name]),
+  ];
   if (chosen === "*" || (own && others.length)) choices.push(["*", "All repositories"]);
   if (chosen && !choices.some(([value]) => value === chosen)) choices.push([chosen, chosen]);
   return choices;
@@ -67,5 +73,10 @@ function state() {
   if (!overview.state) return ["", ""];
   const busy = overview.jobs.find(isOpen) ?? repositories().find((each) => each.progress);
   if (busy) return ["busy", `${busy.repo_name}: ${describe(busy.progress)}`];
-  return { ready: ["ready", "Up to date"], weak: ["error", "Out of date"] }[overview.state.status] ?? ["", "No index"];
+  return (
+    { ready: ["ready", "Up to date"], weak: ["error", "Out of date"] }[overview.state.status] ?? [
+      "",
+      "No index",
+    ]
+  );
 }

@@ -16,7 +16,9 @@ export function titleOf(hit) {
 export function snippetOf(hit, pattern) {
   const lines = hit.code.split("\n");
   const worth = lines.map((line) => new Set(pattern && line.toLowerCase().match(pattern)).size);
-  const declaration = hit.symbol ? lines.findIndex((line) => hit.signature.startsWith(line.trim() || "\n")) : -1;
+  const declaration = hit.symbol
+    ? lines.findIndex((line) => hit.signature.startsWith(line.trim() || "\n"))
+    : -1;
   if (declaration >= 0) worth[declaration] += 1.5;
   const best = worth.reduce((top, value, at) => (value > worth[top] ? at : top), 0);
   const start = Math.max(0, Math.min(best, lines.length - SNIPPET_LINES));
@@ -25,7 +27,11 @@ export function snippetOf(hit, pattern) {
 
 export function hitBody(hit, { start, piece }, pattern, showsRepository) {
   const rows = tokensOf(piece)
-    .map((tokens, at) => ({ line: hit.code_line + at, tokens, text: tokens.map(([, text]) => text).join("") }))
+    .map((tokens, at) => ({
+      line: hit.code_line + at,
+      tokens,
+      text: tokens.map(([, text]) => text).join(""),
+    }))
     .slice(start)
     .filter(({ text }) => text.trim())
     .slice(0, SNIPPET_LINES);
@@ -41,7 +47,11 @@ export function hitBody(hit, { start, piece }, pattern, showsRepository) {
     el(
       ".snippet",
       rows.map(({ line, tokens }) =>
-        el("div", el("span.number", { "aria-hidden": "true" }, line), el("code", lineOf(outdented(tokens, indent), pattern))),
+        el(
+          "div",
+          el("span.number", { "aria-hidden": "true" }, line),
+          el("code", lineOf(outdented(tokens, indent), pattern)),
+        ),
       ),
     ),
   ];

@@ -14,7 +14,11 @@ export function listing(file, { patternAt, onLine }) {
   const lines = file.text.replace(/\n$/, "").split("\n");
   const band = el(".band", { hidden: true });
   const sheet = el(".lines");
-  const element = el(".listing", { tabindex: 0, role: "region", "aria-label": `Code of ${file.path}` }, sheet);
+  const element = el(
+    ".listing",
+    { tabindex: 0, role: "region", "aria-label": `Code of ${file.path}` },
+    sheet,
+  );
   const contents = new WeakMap();
   const observer = new IntersectionObserver(paint, { root: element, rootMargin: "400px 0px" });
 
@@ -31,7 +35,11 @@ export function listing(file, { patternAt, onLine }) {
 
   function block([start, end]) {
     const shown = lines.slice(start, end).map(shortened);
-    const numbers = el("pre.numbers", { "aria-hidden": "true" }, shown.map((_, at) => start + at + 1).join("\n"));
+    const numbers = el(
+      "pre.numbers",
+      { "aria-hidden": "true" },
+      shown.map((_, at) => start + at + 1).join("\n"),
+    );
     const made = el(".block", numbers, el("pre", el("code", shown.join("\n"))));
     numbers.onclick = (event) => onLine(start + 1 + Math.floor(event.offsetY / LINE_PIXELS), event);
     made.style.setProperty("--count", shown.length);
@@ -41,7 +49,10 @@ export function listing(file, { patternAt, onLine }) {
   }
 
   sheet.style.setProperty("--digits", Math.max(3, String(lines.length).length));
-  sheet.style.setProperty("--columns", lines.reduce((most, line) => Math.max(most, columns(line)), 0));
+  sheet.style.setProperty(
+    "--columns",
+    lines.reduce((most, line) => Math.max(most, columns(line)), 0),
+  );
   fill(sheet, band, spans(lines.length, file.chunk_lines).map(block));
 
   /** Shades some lines, and brings them into sight unless they are. */
@@ -88,7 +99,9 @@ function spans(count, chunkLines) {
 
 /** A dependency's file is found through the project that has it installed. */
 export function fileRequest({ repo_name, dependency, path }, project) {
-  return dependency ? { repo: project, dependency, path: `${repo_name}/${path}` } : { repo: repo_name ?? project, path };
+  return dependency
+    ? { repo: project, dependency, path: `${repo_name}/${path}` }
+    : { repo: repo_name ?? project, path };
 }
 
 /** "12-30" or "12" as two numbers. */

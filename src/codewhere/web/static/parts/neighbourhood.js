@@ -24,7 +24,10 @@ export class Neighbourhood {
     const repo = this.start.repo_name;
     const fetchOne = async (symbol) => {
       const known = this.around(symbol) ?? earlier?.around(symbol);
-      this.#replies.set(symbol, known?.status === "ready" ? known : await call("surroundings", { repo, symbol }, signal));
+      this.#replies.set(
+        symbol,
+        known?.status === "ready" ? known : await call("surroundings", { repo, symbol }, signal),
+      );
     };
     await Promise.all([...symbols].map(fetchOne));
   }

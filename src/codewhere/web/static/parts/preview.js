@@ -43,7 +43,8 @@ export function preview(life) {
 /** A chunk may hold several small definitions, or be a part of a long one. */
 function definitionLine(file, hit) {
   const [first, last] = spanOf(hit.lines);
-  return file.symbols.find((each) => each.name === hit.symbol && each.last_line >= first && each.line <= last)?.line;
+  return file.symbols.find((each) => each.name === hit.symbol && each.last_line >= first && each.line <= last)
+    ?.line;
 }
 
 function side(title, hit, neighbours, graph) {
@@ -52,7 +53,9 @@ function side(title, hit, neighbours, graph) {
   return el(
     "div",
     el("span.label", title),
-    neighbours.main.map(({ symbol, path, line }) => el("a.chip", { href: fileAddress({ ...hit, path }, line), title: path }, symbol)),
+    neighbours.main.map(({ symbol, path, line }) =>
+      el("a.chip", { href: fileAddress({ ...hit, path }, line), title: path }, symbol),
+    ),
     more > 0 && el("a.summary", { href: !hit.dependency && graph }, `${number(more)} more`),
   );
 }

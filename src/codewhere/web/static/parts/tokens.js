@@ -5,14 +5,18 @@ import { el } from "../dom.js";
 
 const MAX_PIECE_CHARACTERS = 100_000;
 const MAX_REMEMBERED = 600;
-const FILLER = new Set("the and are for how does what where when which who why with that this from its".split(" "));
+const FILLER = new Set(
+  "the and are for how does what where when which who why with that this from its".split(" "),
+);
 
 const remembered = new Map();
 const keyOf = ([language, text]) => `${language}\n${text}`;
 
 /** A piece is a language and a text. */
 export async function fetchTokens(pieces, signal) {
-  const wanted = pieces.filter((piece) => piece[1].length <= MAX_PIECE_CHARACTERS && !remembered.has(keyOf(piece)));
+  const wanted = pieces.filter(
+    (piece) => piece[1].length <= MAX_PIECE_CHARACTERS && !remembered.has(keyOf(piece)),
+  );
   if (!wanted.length) return;
   const reply = await call("highlight", { pieces: wanted }, signal);
   reply.pieces?.forEach((lines, at) => remembered.set(keyOf(wanted[at]), lines));
@@ -38,4 +42,6 @@ export function marked(text, pattern) {
 }
 
 export const lineOf = (tokens, pattern) =>
-  tokens.map(([style, text]) => (style ? el(`span.t-${style}`, marked(text, pattern)) : marked(text, pattern)));
+  tokens.map(([style, text]) =>
+    style ? el(`span.t-${style}`, marked(text, pattern)) : marked(text, pattern),
+  );

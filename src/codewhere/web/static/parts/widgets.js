@@ -11,7 +11,8 @@ const FAMILIES = {
 const TITLES = { weak: "Weak match.", empty: "Nothing found.", indexing: "Still indexing." };
 
 /** Kinds of one family share a colour. */
-export const familyOf = (kind) => Object.keys(FAMILIES).find((each) => FAMILIES[each].split(" ").includes(kind)) ?? "other";
+export const familyOf = (kind) =>
+  Object.keys(FAMILIES).find((each) => FAMILIES[each].split(" ").includes(kind)) ?? "other";
 
 export const kindBadge = (kind) =>
   el("span.kind", { "data-family": familyOf(kind), title: kind, role: "img", "aria-label": kind }, kind[0]);
@@ -22,7 +23,13 @@ export const iconButton = (picture, label, onclick) =>
   el("button.icon", { type: "button", title: label, "aria-label": label, onclick }, picture);
 
 export const textField = (attributes) =>
-  el("input", { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
+  el("input", {
+    type: "text",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    ...attributes,
+  });
 
 export function submitting(action) {
   return (event) => {
@@ -43,7 +50,12 @@ export function notice(reply) {
     ".notice",
     { "data-status": reply.status, role: reply.error ? "alert" : "status" },
     icon("notice"),
-    el("div", title && el("strong", title, " "), prose(text ?? ""), reply.progress && progressBar(reply.progress)),
+    el(
+      "div",
+      title && el("strong", title, " "),
+      prose(text ?? ""),
+      reply.progress && progressBar(reply.progress),
+    ),
   );
 }
 
@@ -61,20 +73,38 @@ export const page = (title, lead, ...rest) =>
   el(".page", el(".sheet", el("h1", title), el("p.lead", prose(lead)), rest));
 
 export function table(label, columns, rows) {
-  const head = el("tr", columns.map((column) => el("th", { scope: "col" }, column)));
-  const body = rows.map((cells) => el("tr", cells.map((cell) => el("td", cell))));
+  const head = el(
+    "tr",
+    columns.map((column) => el("th", { scope: "col" }, column)),
+  );
+  const body = rows.map((cells) =>
+    el(
+      "tr",
+      cells.map((cell) => el("td", cell)),
+    ),
+  );
   return el(".table", el("table", { "aria-label": label }, el("thead", head), el("tbody", body)));
 }
 
 /** A path with its folders toned down. */
 export function pathLabel(path) {
   const cut = path.lastIndexOf("/", path.length - 2) + 1;
-  return el("span.path", { title: path }, el("span.folders", path.slice(0, cut)), el("span.leaf", path.slice(cut)));
+  return el(
+    "span.path",
+    { title: path },
+    el("span.folders", path.slice(0, cut)),
+    el("span.leaf", path.slice(cut)),
+  );
 }
 
 export function ago(timestamp) {
   const seconds = (Date.now() - Date.parse(timestamp)) / 1000;
-  const [unit, length] = [["day", 86400], ["hour", 3600], ["minute", 60]].find(([, each]) => seconds >= each) ?? [];
+  const [unit, length] =
+    [
+      ["day", 86400],
+      ["hour", 3600],
+      ["minute", 60],
+    ].find(([, each]) => seconds >= each) ?? [];
   const words = unit ? `${counted(Math.floor(seconds / length), unit)} ago` : "just now";
   return el("time", { datetime: timestamp, title: new Date(timestamp).toLocaleString() }, words);
 }

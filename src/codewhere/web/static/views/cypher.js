@@ -27,7 +27,8 @@ const LEAD =
 export function cypherView(life) {
   const latest = new Latest();
   const run = () => go("cypher", { q: field.value.trim() });
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submitting(run)(event);
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && submitting(run)(event);
   const field = el("textarea", {
     "aria-label": "Cypher query",
     placeholder: EXAMPLES["Most called"],
@@ -40,25 +41,41 @@ export function cypherView(life) {
 
   function show({ q, repo }) {
     setValue(field, q);
-    fill(examples, Object.entries(EXAMPLES).map(([title, q]) => el("a.chip", { href: addressOf("cypher", { q }) }, title)));
-    fill(output, Boolean(q) && el("p.summary", { role: "status" }, "Running. The first query loads the graph."));
+    fill(
+      examples,
+      Object.entries(EXAMPLES).map(([title, q]) => el("a.chip", { href: addressOf("cypher", { q }) }, title)),
+    );
+    fill(
+      output,
+      Boolean(q) && el("p.summary", { role: "status" }, "Running. The first query loads the graph."),
+    );
     if (!q) return latest.restart();
     latest.ask("cypher", { query: q, repo, limit: MAX_ROWS }, (reply) => {
       const rows = reply.results ?? [];
-      if (reply.omitted) reply.hint = `${counted(reply.omitted, "more row")} matched. Use \`SKIP\` to see them.`;
+      if (reply.omitted)
+        reply.hint = `${counted(reply.omitted, "more row")} matched. Use \`SKIP\` to see them.`;
       fill(
         output,
         notice(reply),
         rows.length > 0 && [
           el("p.summary", { role: "status" }, counted(rows.length, "row")),
-          table("Rows", Object.keys(rows[0]), rows.map((row) => Object.entries(row).map(cell))),
+          table(
+            "Rows",
+            Object.keys(rows[0]),
+            rows.map((row) => Object.entries(row).map(cell)),
+          ),
         ],
       );
     });
   }
 
   const hint = el("span.summary", el("kbd", "Ctrl"), el("kbd", "Enter"));
-  const form = el("form.card.cypher", { onsubmit: submitting(run) }, field, el("footer", examples, hint, el("button.primary", "Run")));
+  const form = el(
+    "form.card.cypher",
+    { onsubmit: submitting(run) },
+    field,
+    el("footer", examples, hint, el("button.primary", "Run")),
+  );
   life.addEventListener("abort", () => latest.restart());
   return { element: page("Cypher", LEAD, form, output), show };
 }

@@ -12,8 +12,17 @@ const STATES = { not_installed: "not installed", own: "this project", linked: "l
 export function dependenciesView(life) {
   const latest = new Latest();
   const oninput = () => amend({ containing: field.value }, { replace: true });
-  const field = textField({ "aria-label": "Filter packages", placeholder: "Filter packages", "data-focus": true, oninput });
-  const everything = el("button.primary", { onclick: () => change("add-dependencies", "*") }, "Index all direct ones");
+  const field = textField({
+    "aria-label": "Filter packages",
+    placeholder: "Filter packages",
+    "data-focus": true,
+    oninput,
+  });
+  const everything = el(
+    "button.primary",
+    { onclick: () => change("add-dependencies", "*") },
+    "Index all direct ones",
+  );
   const [messages, output] = [el("div"), el(".output")];
   const pending = new Set();
   let [shown, project, reply, asked] = [null, null, null, ""];
@@ -30,7 +39,11 @@ export function dependenciesView(life) {
     const scope = inScope(shown.repo);
     project = scope.length === 1 ? scope[0].path : null;
     everything.disabled = !project;
-    if (asked !== (asked = JSON.stringify([project, overview.jobs.filter(isOpen).length, overview.jobs[0]?.job_id]))) load();
+    if (
+      asked !==
+      (asked = JSON.stringify([project, overview.jobs.filter(isOpen).length, overview.jobs[0]?.job_id]))
+    )
+      load();
   }
 
   function load() {
@@ -53,20 +66,40 @@ export function dependenciesView(life) {
 
   function row(each) {
     const name = `${each.type}:${each.name}`;
-    const indexed = reply.indexed.find((it) => it.type === each.type && it.name === each.name && it.version === each.version);
+    const indexed = reply.indexed.find(
+      (it) => it.type === each.type && it.name === each.name && it.version === each.version,
+    );
     const isReady = indexed?.status === "ready";
     const isPending = pending.has(name) || (pending.has("*") && each.direct && each.installed && !isReady);
     const button = (title, operation) =>
-      el("button.small", { "aria-label": `${title} ${each.name}`, disabled: isPending, onclick: () => change(operation, name) }, title);
-    const search = el("a.button.small", { href: addressOf("search", { dependency: name }), "aria-label": `Search ${each.name}` }, "Search");
-    const state = isReady ? tag("indexed", "good") : tag(STATES[each.state] ?? each.state, each.installed && "busy");
+      el(
+        "button.small",
+        {
+          "aria-label": `${title} ${each.name}`,
+          disabled: isPending,
+          onclick: () => change(operation, name),
+        },
+        title,
+      );
+    const search = el(
+      "a.button.small",
+      { href: addressOf("search", { dependency: name }), "aria-label": `Search ${each.name}` },
+      "Search",
+    );
+    const state = isReady
+      ? tag("indexed", "good")
+      : tag(STATES[each.state] ?? each.state, each.installed && "busy");
     return [
       [el("strong", each.name), !each.direct && el("span.summary", " indirect")],
       el("code", each.version),
       each.type.replace("_", " "),
       isPending ? tag("indexing", "busy") : state,
       isReady && number(indexed.chunks_count),
-      each.installed && el(".actions", isReady ? [search, button("Remove", "remove-dependencies")] : button("Index", "add-dependencies")),
+      each.installed &&
+        el(
+          ".actions",
+          isReady ? [search, button("Remove", "remove-dependencies")] : button("Index", "add-dependencies"),
+        ),
     ];
   }
 
@@ -79,9 +112,14 @@ export function dependenciesView(life) {
     fill(
       output,
       matches.length
-        ? table("Dependencies", ["Package", "Version", "Type", "State", "Chunks", ""], matches.slice(0, MAX_ROWS).map(row))
+        ? table(
+            "Dependencies",
+            ["Package", "Version", "Type", "State", "Chunks", ""],
+            matches.slice(0, MAX_ROWS).map(row),
+          )
         : notice({ status: "empty", hint: why }),
-      matches.length > MAX_ROWS && el("p.summary", `${number(matches.length - MAX_ROWS)} more. Filter to find them.`),
+      matches.length > MAX_ROWS &&
+        el("p.summary", `${number(matches.length - MAX_ROWS)} more. Filter to find them.`),
     );
   }
 

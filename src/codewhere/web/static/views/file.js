@@ -15,7 +15,11 @@ export function fileView(life) {
   const latest = new Latest();
   const [head, body] = [el(".pane-head"), el(".file-body")];
   const rows = el("nav.outline", { "aria-label": "Outline" });
-  const filter = textField({ "aria-label": "Filter the outline", placeholder: "Filter symbols", oninput: listSymbols });
+  const filter = textField({
+    "aria-label": "Filter the outline",
+    placeholder: "Filter symbols",
+    oninput: listSymbols,
+  });
   let [shown, file, code, asked] = [{}, null, null, ""];
 
   function show(parameters) {
@@ -48,22 +52,32 @@ export function fileView(life) {
 
   function pick(line, event) {
     const anchor = (event.shiftKey && spanOf(shown.lines)[0]) || line;
-    amend({ lines: anchor === line ? line : `${Math.min(anchor, line)}-${Math.max(anchor, line)}` }, { replace: true });
+    amend(
+      { lines: anchor === line ? line : `${Math.min(anchor, line)}-${Math.max(anchor, line)}` },
+      { replace: true },
+    );
   }
 
   function point() {
     const [first, last] = spanOf(shown.lines);
     const exact = file.symbols.find((each) => each.first_line === first && each.last_line === last);
-    const symbol = exact ?? file.symbols.findLast((each) => each.first_line <= first && first <= each.last_line);
+    const symbol =
+      exact ?? file.symbols.findLast((each) => each.first_line <= first && first <= each.last_line);
     const graph = graphAddress(file.repo_name, `${file.path}:${symbol?.line ?? ""}`);
     code.select(first, last);
     fill(
       head,
-      el("h1.title", el("span.folders", `${file.repo_name} / ${file.path.replace(/[^/]*$/, "").replaceAll("/", " / ")}`), file.path.split("/").pop()),
+      el(
+        "h1.title",
+        el("span.folders", `${file.repo_name} / ${file.path.replace(/[^/]*$/, "").replaceAll("/", " / ")}`),
+        file.path.split("/").pop(),
+      ),
       file.masked && tag("secrets masked", "warning"),
       el("span.summary", `${file.language} · ${counted(code.lineCount, "line")}`),
-      navigator.clipboard && iconButton(icon("copy"), "Copy the path", () => navigator.clipboard.writeText(file.path)),
-      !file.dependency && el("a.button", { href: graph }, icon("graph"), symbol ? `Graph of ${symbol.name}` : "Graph"),
+      navigator.clipboard &&
+        iconButton(icon("copy"), "Copy the path", () => navigator.clipboard.writeText(file.path)),
+      !file.dependency &&
+        el("a.button", { href: graph }, icon("graph"), symbol ? `Graph of ${symbol.name}` : "Graph"),
       editorControl(file.file, first || 1),
     );
     for (const row of rows.querySelectorAll("a")) {
@@ -77,15 +91,27 @@ export function fileView(life) {
     const depths = [];
     for (const symbol of file.symbols) depths.push(symbol.parent < 0 ? 0 : depths[symbol.parent] + 1);
     const wanted = filter.value.trim().toLowerCase();
-    const matches = [...file.symbols.entries()].filter(([, symbol]) => symbol.name.toLowerCase().includes(wanted));
+    const matches = [...file.symbols.entries()].filter(([, symbol]) =>
+      symbol.name.toLowerCase().includes(wanted),
+    );
     const links = matches.slice(0, MAX_OUTLINE_ROWS).map(([position, symbol]) => {
       const href = fileAddress(file, `${symbol.first_line}-${symbol.last_line}`);
-      const link = el("a", { href, "data-position": position }, kindBadge(symbol.type), el("span.name", symbol.name));
+      const link = el(
+        "a",
+        { href, "data-position": position },
+        kindBadge(symbol.type),
+        el("span.name", symbol.name),
+      );
       link.style.setProperty("--depth", wanted ? 0 : Math.min(depths[position], 6));
       return link;
     });
     const more = matches.length - links.length;
-    fill(rows, links, !links.length && el("p", "No symbols."), more > 0 && el("p", `${number(more)} more. Filter to find them.`));
+    fill(
+      rows,
+      links,
+      !links.length && el("p", "No symbols."),
+      more > 0 && el("p", `${number(more)} more. Filter to find them.`),
+    );
   }
 
   function press(event) {
@@ -103,5 +129,8 @@ export function fileView(life) {
   addEventListener("keydown", press, { signal: life });
   life.addEventListener("abort", () => latest.restart());
   followEdits(load, life);
-  return { element: el(".file", el("aside", el(".pane-head", filter), rows), el("section", head, body)), show };
+  return {
+    element: el(".file", el("aside", el(".pane-head", filter), rows), el("section", head, body)),
+    show,
+  };
 }

@@ -7,11 +7,25 @@ import { followEdits } from "../overview.js";
 import { drawing } from "../parts/drawing.js";
 import { icon } from "../parts/icons.js";
 import { Neighbourhood, SIDES, STEP, stepOf } from "../parts/neighbourhood.js";
-import { blank, iconButton, kindBadge, notice, pathLabel, prose, submitting, tag, textField } from "../parts/widgets.js";
+import {
+  blank,
+  iconButton,
+  kindBadge,
+  notice,
+  pathLabel,
+  prose,
+  submitting,
+  tag,
+  textField,
+} from "../parts/widgets.js";
 
 export function graphView(life) {
   const latest = new Latest();
-  const field = textField({ "aria-label": "Symbol", placeholder: "name, Class.name or path:name", "data-focus": true });
+  const field = textField({
+    "aria-label": "Symbol",
+    placeholder: "name, Class.name or path:name",
+    "data-focus": true,
+  });
   const canvas = el(".canvas", { role: "img" });
   const [panel, message] = [el("aside.panel", { "aria-label": "Chosen symbol" }), el(".graph-message")];
   const tool = (name, label, action) => iconButton(icon(name), label, async () => action(await picture));
@@ -85,15 +99,23 @@ export function graphView(life) {
 
   function describe(vertex) {
     const reply = opened.around(vertex.symbol);
-    const focused = panel.contains(document.activeElement) && (document.activeElement.dataset.side ?? "callers");
+    const focused =
+      panel.contains(document.activeElement) && (document.activeElement.dataset.side ?? "callers");
     fill(
       panel,
       el(
         "header",
         el("h2", kindBadge(vertex.type), el("span", vertex.name)),
-        vertex.path ? el("a", { href: fileAddress(vertex, vertex.line) }, pathLabel(`${vertex.path}:${vertex.line}`)) : null,
+        vertex.path
+          ? el("a", { href: fileAddress(vertex, vertex.line) }, pathLabel(`${vertex.path}:${vertex.line}`))
+          : null,
         vertex.symbol !== opened.start.symbol &&
-          el("a.button", { href: graphAddress(vertex.repo_name, vertex.symbol) }, icon("graph"), "Start from here"),
+          el(
+            "a.button",
+            { href: graphAddress(vertex.repo_name, vertex.symbol) },
+            icon("graph"),
+            "Start from here",
+          ),
       ),
       notice(reply),
       reply.callers && SIDES.map((side) => section(vertex, side, reply[side])),
@@ -106,17 +128,35 @@ export function graphView(life) {
     const step = stepOf(side, vertex.symbol);
     const shown = ties.slice(0, opened.shownCount(side, vertex.symbol));
     const expand = () => take([...opened.steps, step], vertex.symbol);
-    const collapse = () => take(opened.steps.filter((each) => each !== step), vertex.symbol);
+    const collapse = () =>
+      take(
+        opened.steps.filter((each) => each !== step),
+        vertex.symbol,
+      );
     const verb = shown.length ? "Collapse" : "Expand";
-    const toggle = { "data-side": side, "aria-label": `${verb} ${title}`, onclick: shown.length ? collapse : expand };
+    const toggle = {
+      "data-side": side,
+      "aria-label": `${verb} ${title}`,
+      onclick: shown.length ? collapse : expand,
+    };
     const left = ties.length - shown.length;
     if (!total && side === "subclasses") return null;
     return el(
       "section",
       { "aria-label": title },
-      el("h3", el("span", title), el("span.count", number(total)), total > 0 && el("button.small", toggle, verb)),
-      el("ul", shown.map((tie) => tieRow(tie, select))),
-      shown.length > 0 && left > 0 && el("button.plain", { "data-side": side, onclick: expand }, `Show ${Math.min(STEP, left)} more`),
+      el(
+        "h3",
+        el("span", title),
+        el("span.count", number(total)),
+        total > 0 && el("button.small", toggle, verb),
+      ),
+      el(
+        "ul",
+        shown.map((tie) => tieRow(tie, select)),
+      ),
+      shown.length > 0 &&
+        left > 0 &&
+        el("button.plain", { "data-side": side, onclick: expand }, `Show ${Math.min(STEP, left)} more`),
       !left && total > ties.length && el("p.summary", `${number(total - ties.length)} more are not drawn.`),
     );
   }
@@ -137,10 +177,20 @@ function tieRow({ other, relationship_type, certainty, reason, path, line }, sel
   const use = fileAddress({ repo_name: other.repo_name, path }, line);
   return el(
     "li",
-    el("button.plain", { onclick: () => select(other.symbol), title: other.symbol }, kindBadge(other.type), el("span.name", other.name)),
+    el(
+      "button.plain",
+      { onclick: () => select(other.symbol), title: other.symbol },
+      kindBadge(other.type),
+      el("span.name", other.name),
+    ),
     certainty === "possible" && el("span", { title: reason }, tag(certainty, "warning")),
-    !["CALLS", "OVERRIDES"].includes(relationship_type) && el("span.summary", relationship_type.toLowerCase()),
-    el("a.line", { href: use, title: `${path}:${line}`, "aria-label": `The use at ${path}:${line}` }, `:${line}`),
+    !["CALLS", "OVERRIDES"].includes(relationship_type) &&
+      el("span.summary", relationship_type.toLowerCase()),
+    el(
+      "a.line",
+      { href: use, title: `${path}:${line}`, "aria-label": `The use at ${path}:${line}` },
+      `:${line}`,
+    ),
   );
 }
 
@@ -159,5 +209,10 @@ function choices({ definitions = [], spans_repositories }) {
 
 function legend() {
   const entry = (style, text) => el("span", el(`i.${style}`), text);
-  return el(".legend", entry("resolved", "resolved"), entry("possible", "possible"), entry("inherits", "extends or overrides"));
+  return el(
+    ".legend",
+    entry("resolved", "resolved"),
+    entry("possible", "possible"),
+    entry("inherits", "extends or overrides"),
+  );
 }

@@ -5,7 +5,13 @@ import { keepKey, storedKey } from "../key.js";
 import { notice, prose, submitting, textField } from "../parts/widgets.js";
 
 export function lockView() {
-  const field = textField({ type: "password", "aria-label": "Key", placeholder: "Key", required: true, pattern: "[ -~]+" });
+  const field = textField({
+    type: "password",
+    "aria-label": "Key",
+    placeholder: "Key",
+    required: true,
+    pattern: "[ -~]+",
+  });
   function unlock() {
     keepKey(field.value);
     location.reload();
@@ -17,7 +23,12 @@ export function lockView() {
       { onsubmit: submitting(unlock) },
       el("img", { src: "static/icon.svg", alt: "" }),
       el("h1", "Enter the key"),
-      el("p.lead", prose("The server says where its key is when it starts: in the file `http-key`, or in `CODEWHERE_HTTP_KEY`.")),
+      el(
+        "p.lead",
+        prose(
+          "The server says where its key is when it starts: in the file `http-key`, or in `CODEWHERE_HTTP_KEY`.",
+        ),
+      ),
       Boolean(storedKey()) && notice({ status: "error", error: "The server refused that key." }),
       field,
       el("button.primary", "Unlock"),

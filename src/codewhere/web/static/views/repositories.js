@@ -4,7 +4,17 @@ import { addressOf } from "../address.js";
 import { call } from "../api.js";
 import { el, fill, number } from "../dom.js";
 import { followOverview, isOpen, overview, refreshOverview, repositories } from "../overview.js";
-import { ago, describe, notice, page, progressBar, submitting, table, tag, textField } from "../parts/widgets.js";
+import {
+  ago,
+  describe,
+  notice,
+  page,
+  progressBar,
+  submitting,
+  table,
+  tag,
+  textField,
+} from "../parts/widgets.js";
 
 const TONES = {
   ready: "good",
@@ -35,15 +45,41 @@ export function repositoriesView(life) {
 
   function update() {
     const focused = document.activeElement.dataset.key;
-    const trouble = overview.failure ?? (overview.state && !repositories().length && { hint: "There is no repository yet. Add a folder." });
-    fill(cards, trouble && notice(trouble), repositories().map((each) => card(each, act)));
+    const trouble =
+      overview.failure ??
+      (overview.state && !repositories().length && { hint: "There is no repository yet. Add a folder." });
+    fill(
+      cards,
+      trouble && notice(trouble),
+      repositories().map((each) => card(each, act)),
+    );
     const rows = overview.jobs.map((job) => jobRow(job, act));
-    fill(jobs, rows.length > 0 && [el("h2", "Jobs"), table("Jobs", ["Repository", "Status", "Progress", "Started", "Time", ""], rows)]);
-    if (focused) [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused)?.focus();
+    fill(
+      jobs,
+      rows.length > 0 && [
+        el("h2", "Jobs"),
+        table("Jobs", ["Repository", "Status", "Progress", "Started", "Time", ""], rows),
+      ],
+    );
+    if (focused)
+      [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused)?.focus();
   }
 
-  const form = el("form.row", { onsubmit: submitting(add) }, folder, name, el("button.primary", "Add repository"));
-  const element = page("Repositories", "Each answer is checked against the disk, so an index needs no upkeep.", form, messages, cards, jobs);
+  const form = el(
+    "form.row",
+    { onsubmit: submitting(add) },
+    folder,
+    name,
+    el("button.primary", "Add repository"),
+  );
+  const element = page(
+    "Repositories",
+    "Each answer is checked against the disk, so an index needs no upkeep.",
+    form,
+    messages,
+    cards,
+    jobs,
+  );
   followOverview(update, life);
   return { element, show: refreshOverview };
 }
@@ -53,23 +89,43 @@ function card(state, act) {
   const isRoot = path === overview.root;
   const repo = isRoot ? "" : repo_name;
   const figure = (label, value) => el("div", el("dt", label), el("dd", value));
-  const vectors = overview.state.code_db.model === "off" ? "off" : `${Math.floor((100 * vectors_count) / (total_chunks || 1))}%`;
-  const refresh = { "data-key": `index ${path}`, "aria-label": `Index ${repo_name}`, onclick: () => act("index", isRoot ? {} : { path }) };
+  const vectors =
+    overview.state.code_db.model === "off"
+      ? "off"
+      : `${Math.floor((100 * vectors_count) / (total_chunks || 1))}%`;
+  const refresh = {
+    "data-key": `index ${path}`,
+    "aria-label": `Index ${repo_name}`,
+    onclick: () => act("index", isRoot ? {} : { path }),
+  };
   return el(
     "article.card",
     { "aria-label": repo_name },
-    el("header", el("h2", el("a", { href: addressOf("search", { repo }), "data-key": `search ${path}` }, repo_name)), tag(status, TONES[status])),
+    el(
+      "header",
+      el("h2", el("a", { href: addressOf("search", { repo }), "data-key": `search ${path}` }, repo_name)),
+      tag(status, TONES[status]),
+    ),
     el("p.location", { title: path }, path),
     el(
       "dl.figures",
       figure("Files", number(state.indexed_files)),
       figure("Chunks", number(total_chunks)),
       figure("Vectors", vectors),
-      figure("Skipped", el("a", { href: addressOf("skipped", { repo }), "data-key": `skipped ${path}` }, number(state.skipped.count))),
+      figure(
+        "Skipped",
+        el(
+          "a",
+          { href: addressOf("skipped", { repo }), "data-key": `skipped ${path}` },
+          number(state.skipped.count),
+        ),
+      ),
     ),
     el(
       "footer",
-      progress ? working(progress) : el("span.summary", state.updated_at ? ["Updated ", ago(state.updated_at)] : ""),
+      progress
+        ? working(progress)
+        : el("span.summary", state.updated_at ? ["Updated ", ago(state.updated_at)] : ""),
       status !== "published" && el("button.small", refresh, "Index now"),
     ),
   );
@@ -82,7 +138,9 @@ function jobRow(job, act) {
   return [
     el("strong", job.repo_name),
     tag(job.status, TONES[job.status]),
-    isOpen(job) ? working(job.progress) : el("span.summary", job.message || (job.status === "completed" && "Brought up to date.")),
+    isOpen(job)
+      ? working(job.progress)
+      : el("span.summary", job.message || (job.status === "completed" && "Brought up to date.")),
     ago(job.created_at),
     `${job.elapsed_seconds.toFixed(1)}\u00a0s`,
     isOpen(job) && el("button.small", cancel, "Cancel"),

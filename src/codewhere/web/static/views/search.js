@@ -9,12 +9,12 @@ import { hitAddress, hitBody, snippetOf } from "../parts/hits.js";
 import { icon } from "../parts/icons.js";
 import { spanOf } from "../parts/listing.js";
 import { preview } from "../parts/preview.js";
+import { searchFields, welcome } from "../parts/prompt.js";
 import { fetchTokens, patternOf } from "../parts/tokens.js";
-import { blank, describe, notice, textField } from "../parts/widgets.js";
+import { describe, notice } from "../parts/widgets.js";
 
 const PAGE = 20;
 const MAX_HITS = 200;
-const KINDS = ["function", "method", "class", "interface", "type", "constant", "variable", "module", "section"];
 // A keystroke waits this long for the next, and a list this long for its colours.
 const TYPING_MILLISECONDS = 40;
 const COLOUR_MILLISECONDS = 80;
@@ -23,7 +23,11 @@ export function searchView(life) {
   const latest = new Latest();
   const pane = preview(life);
   const list = el(".hits", { id: "hits", role: "listbox", "aria-label": "Results" });
-  const [notices, footer, summary] = [el(".notices"), el(".more-hits"), el("span.summary", { role: "status" })];
+  const [notices, footer, summary] = [
+    el(".notices"),
+    el(".more-hits"),
+    el("span.summary", { role: "status" }),
+  ];
   const start = el(".start");
   const results = el(".results", el(".column", notices, list, footer), pane.element);
   const fields = searchFields(() => typed());
@@ -46,7 +50,15 @@ export function searchView(life) {
     shown = parameters;
     const { q = "", repo, path, language, kind, dependency } = parameters;
     for (const name in fields) setValue(fields[name], parameters[name]);
-    const request = { query: q.trim(), repo, path, language, kind, dependency, limit: Number(parameters.limit) || PAGE };
+    const request = {
+      query: q.trim(),
+      repo,
+      path,
+      language,
+      kind,
+      dependency,
+      limit: Number(parameters.limit) || PAGE,
+    };
     if (asked === (asked = JSON.stringify(request))) return choose(Number(parameters.hit) || 0);
     [start.hidden, results.hidden] = [Boolean(request.query), !request.query];
     element.ariaBusy = String(Boolean(request.query));
@@ -60,7 +72,10 @@ export function searchView(life) {
       const took = `${number(Math.round(performance.now() - began))} ms`;
       pattern = patternOf(request.query);
       const snippets = (reply.results ?? []).map((hit) => snippetOf(hit, pattern));
-      const coloured = fetchTokens(snippets.map(({ piece }) => piece), signal);
+      const coloured = fetchTokens(
+        snippets.map(({ piece }) => piece),
+        signal,
+      );
       const isInTime = await Promise.race([coloured.then(() => true), pause(COLOUR_MILLISECONDS)]);
       if (signal.aborted) return;
       present(reply, request, snippets, took);
@@ -84,7 +99,12 @@ export function searchView(life) {
     fill(list, hits.map(option));
     paint(reply, snippets);
     const more = () => amend({ limit: Math.min(MAX_HITS, request.limit + 2 * PAGE) }, { replace: true });
-    fill(footer, hits.length >= request.limit && request.limit < MAX_HITS && el("button", { onclick: more }, "More results"));
+    fill(
+      footer,
+      hits.length >= request.limit &&
+        request.limit < MAX_HITS &&
+        el("button", { onclick: more }, "More results"),
+    );
     chosen = -1;
     choose(Number(shown.hit) || 0);
     if (opensWhenListed && hits.length) location.hash = hitAddress(hits[0]);
@@ -103,7 +123,9 @@ export function searchView(life) {
   }
 
   function paint(reply, snippets) {
-    hits.forEach((hit, at) => fill(list.children[at], hitBody(hit, snippets[at], pattern, reply.spans_repositories)));
+    hits.forEach((hit, at) =>
+      fill(list.children[at], hitBody(hit, snippets[at], pattern, reply.spans_repositories)),
+    );
   }
 
   function choose(wanted) {
@@ -120,7 +142,8 @@ export function searchView(life) {
   const move = (at) => amend({ hit: Math.max(0, Math.min(at, hits.length - 1)) }, { replace: true });
 
   function press(event) {
-    const isOurs = event.target === fields.q || !(isTyping(event) || event.target.closest("a, button, .listing"));
+    const isOurs =
+      event.target === fields.q || !(isTyping(event) || event.target.closest("a, button, .listing"));
     const isBusy = element.ariaBusy === "true";
     if (event.isComposing) return;
     if (event.key === "Escape") {
@@ -131,9 +154,11 @@ export function searchView(life) {
     if (!isOurs) return;
     if (event.key === "Enter" && isBusy) opensWhenListed = true;
     else if (isBusy || !hits.length) return;
-    else if (event.key === "ArrowDown" || event.key === "ArrowUp") move(chosen + (event.key === "ArrowUp" ? -1 : 1));
+    else if (event.key === "ArrowDown" || event.key === "ArrowUp")
+      move(chosen + (event.key === "ArrowUp" ? -1 : 1));
     else if (event.key !== "Enter") return;
-    else if (event.ctrlKey || event.metaKey) location.href = editorAddress(hits[chosen].file, spanOf(hits[chosen].lines)[0]);
+    else if (event.ctrlKey || event.metaKey)
+      location.href = editorAddress(hits[chosen].file, spanOf(hits[chosen].lines)[0]);
     else location.hash = hitAddress(hits[chosen]);
     event.preventDefault();
   }
@@ -141,7 +166,11 @@ export function searchView(life) {
   function greet() {
     const scope = inScope(shown.repo);
     const building = scope.find((each) => each.status === "indexing");
-    const waiting = building && { status: "indexing", hint: `${building.repo_name}: ${describe(building.progress)}.`, progress: building.progress };
+    const waiting = building && {
+      status: "indexing",
+      hint: `${building.repo_name}: ${describe(building.progress)}.`,
+      progress: building.progress,
+    };
     fill(start, welcome(scope), waiting && notice(waiting));
     if (waiting && element.ariaBusy === "true") fill(notices, notice(waiting));
   }
@@ -166,56 +195,4 @@ export function searchView(life) {
   followOverview(greet, life);
   followEdits(askAgain, life);
   return { element, show };
-}
-
-function searchFields(oninput) {
-  const filter = (label, title) => textField({ "aria-label": label, placeholder: label, title, oninput });
-  return {
-    q: textField({
-      "aria-label": "Search code",
-      placeholder: "A name, or what the code does",
-      role: "combobox",
-      "aria-controls": "hits",
-      "aria-expanded": "false",
-      "data-focus": true,
-      oninput,
-    }),
-    path: filter("Path", "A folder, a part of a path or a glob. A leading ! excludes."),
-    language: filter("Language", "Names or extensions, such as python or ts"),
-    kind: el(
-      "select",
-      { "aria-label": "Kind", oninput },
-      el("option", { value: "" }, "Any kind"),
-      KINDS.map((kind) => el("option", kind)),
-    ),
-    dependency: filter("Dependency", "Search an installed package instead, or * for all"),
-  };
-}
-
-function welcome(scope) {
-  const files = scope.reduce((sum, each) => sum + each.indexed_files, 0);
-  const where = scope.length === 1 ? scope[0].repo_name : `${number(scope.length)} repositories`;
-  const row = (term, meaning) => [el("dt", term), el("dd", meaning)];
-  const keys = (...names) => names.map((name) => el("kbd", name));
-  return blank(
-    "search",
-    files ? `Search ${counted(files, "file")} in ${where}` : "Search code",
-    el(
-      ".cheats",
-      el(
-        "dl",
-        row(el("code", "where are retries limited"), "What it does"),
-        row(el("code", "parse_config"), "A name"),
-        row(el("code", "src/app.py:main"), "One definition"),
-        row(el("code", "src/app.py:120"), "What is at a line"),
-      ),
-      el(
-        "dl",
-        row(keys("↑", "↓"), "Choose a result"),
-        row(keys("Enter"), "Open it"),
-        row(keys("Ctrl", "Enter"), "Open it in the editor"),
-        row(keys("Esc"), "Clear, or go back"),
-      ),
-    ),
-  );
 }

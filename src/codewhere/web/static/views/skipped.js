@@ -11,7 +11,12 @@ const PAGE = 100;
 export function skippedView(life) {
   const latest = new Latest();
   const oninput = () => amend({ containing: field.value, offset: "" }, { replace: true });
-  const field = textField({ "aria-label": "Filter paths", placeholder: "Filter paths", "data-focus": true, oninput });
+  const field = textField({
+    "aria-label": "Filter paths",
+    placeholder: "Filter paths",
+    "data-focus": true,
+    oninput,
+  });
   const [reasons, output] = [el("nav.chips", { "aria-label": "Reasons" }), el(".output")];
 
   function show({ repo, reason, containing, offset: given }) {
@@ -21,26 +26,43 @@ export function skippedView(life) {
       const chip = (value, title, count) =>
         el(
           "a.chip",
-          { href: addressOf("skipped", { reason: value, containing }), "aria-current": value === reason && "true" },
+          {
+            href: addressOf("skipped", { reason: value, containing }),
+            "aria-current": value === reason && "true",
+          },
           title.replaceAll("_", " "),
           el("span.count", number(count)),
         );
       const { count, reasons: counts = {} } = reply.skipped ?? {};
-      fill(reasons, count > 0 && [chip(undefined, "all", count), Object.entries(counts).map(([why, n]) => chip(why, why, n))]);
+      fill(
+        reasons,
+        count > 0 && [
+          chip(undefined, "all", count),
+          Object.entries(counts).map(([why, n]) => chip(why, why, n)),
+        ],
+      );
       const isMixed = new Set(reply.paths?.map((row) => row.repo_name)).size > 1;
       const rows = (reply.paths ?? []).map((row) => [
         pathLabel(isMixed ? `${row.repo_name}/${row.path}` : row.path),
         tag(row.reason),
         explanation(row, reply.meanings[row.reason]),
       ]);
-      fill(output, notice(reply), rows.length > 0 && [table("Skipped paths", ["Path", "Reason", "What to do"], rows), pager(offset, rows.length, reply.total_paths)]);
+      fill(
+        output,
+        notice(reply),
+        rows.length > 0 && [
+          table("Skipped paths", ["Path", "Reason", "What to do"], rows),
+          pager(offset, rows.length, reply.total_paths),
+        ],
+      );
       // The link or button that was pressed has just been replaced.
       if (document.activeElement === document.body) reasons.querySelector("[aria-current]")?.focus();
     });
   }
 
   life.addEventListener("abort", () => latest.restart());
-  const lead = "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
+  const lead =
+    "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
   return { element: page("Skipped files", lead, el(".row", field), reasons, output), show };
 }
 
@@ -51,15 +73,24 @@ function explanation(row, meaning) {
     const reply = await call("why", { path: `${root}/${row.path}` });
     fill(text, reply.message ?? reply.error);
   }
-  if (["ignored", "excluded"].includes(row.reason)) text.append(el("button.plain", { onclick: findRule }, "Which one?"));
+  if (["ignored", "excluded"].includes(row.reason))
+    text.append(el("button.plain", { onclick: findRule }, "Which one?"));
   return text;
 }
 
 function pager(offset, count, total) {
-  const step = (title, to, disabled) => el("button", { disabled, onclick: () => amend({ offset: to }) }, title);
+  const step = (title, to, disabled) =>
+    el("button", { disabled, onclick: () => amend({ offset: to }) }, title);
   return el(
     ".pager",
-    el("span.summary", { role: "status" }, `${number(offset + 1)}–${number(offset + count)} of ${number(total)}`),
-    total > count && [step("Previous", Math.max(0, offset - PAGE), !offset), step("Next", offset + PAGE, offset + count >= total)],
+    el(
+      "span.summary",
+      { role: "status" },
+      `${number(offset + 1)}–${number(offset + count)} of ${number(total)}`,
+    ),
+    total > count && [
+      step("Previous", Math.max(0, offset - PAGE), !offset),
+      step("Next", offset + PAGE, offset + count >= total),
+    ],
   );
 }

@@ -1,0 +1,72 @@
+// The fields of a search, and what is shown while they are empty.
+
+import { counted, el, number } from "../dom.js";
+import { blank, textField } from "./widgets.js";
+
+const KINDS = [
+  "function",
+  "method",
+  "class",
+  "interface",
+  "type",
+  "constant",
+  "variable",
+  "module",
+  "section",
+];
+
+export function searchFields(oninput) {
+  const filter = (label, title, when = { oninput }) =>
+    textField({ "aria-label": label, placeholder: label, title, ...when });
+  return {
+    q: textField({
+      "aria-label": "Search code",
+      placeholder: "A name, or what the code does",
+      role: "combobox",
+      "aria-controls": "hits",
+      "aria-expanded": "false",
+      "data-focus": true,
+      oninput,
+    }),
+    path: filter("Path", "A folder, a part of a path or a glob. A leading ! excludes."),
+    language: filter("Language", "Names or extensions, such as python or ts"),
+    kind: el(
+      "select",
+      { "aria-label": "Kind", oninput },
+      el("option", { value: "" }, "Any kind"),
+      KINDS.map((kind) => el("option", kind)),
+    ),
+    // Not at each keystroke, since searching a package also indexes it.
+    dependency: filter("Dependency", "An installed package, or * for all. Press Enter.", {
+      onchange: oninput,
+    }),
+  };
+}
+
+export function welcome(scope) {
+  const files = scope.reduce((sum, each) => sum + each.indexed_files, 0);
+  const where = scope.length === 1 ? scope[0].repo_name : `${number(scope.length)} repositories`;
+  const row = (term, meaning) => [el("dt", term), el("dd", meaning)];
+  const keys = (...names) => names.map((name) => el("kbd", name));
+  return blank(
+    "search",
+    files ? `Search ${counted(files, "file")} in ${where}` : "Search code",
+    el(
+      ".cheats",
+      el(
+        "dl",
+        row(el("code", "where are retries limited"), "What it does"),
+        row(el("code", "parse_config"), "A name"),
+        row(el("code", "src/app.py:main"), "One definition"),
+        row(el("code", "src/app.py:120"), "What is at a line"),
+      ),
+      el(
+        "dl",
+        row(keys("↑", "↓"), "Choose a result"),
+        row(keys("Enter"), "Open it"),
+        row(keys("Ctrl", "Enter"), "Open it in the editor"),
+        row(keys("Esc"), "Clear, or go back"),
+      ),
+    ),
+  );
+}
