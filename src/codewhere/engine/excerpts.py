@@ -1,6 +1,6 @@
-"""Fits hits into a token budget: the best keep their code, the rest shrink to what matters most."""
+"""Fits hits into a token budget: likely hits keep their code, the rest shrink to what matters most."""
 
-import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from codewhere.engine.replies import Hit
+from codewhere.settings import DEFAULT_BUDGET
 
 # Just under 4, so that the default of 2,000 tokens stays below 8,000 bytes.
 BYTES_PER_TOKEN = 3.9
@@ -18,6 +19,10 @@ HEADING_BYTES, LINE_BYTES = 56, 7
 LEAD_SHARE = 0.4
 NEIGHBOUR_SHARE = 0.15
 NEIGHBOUR_LIST_BYTES, NEIGHBOUR_BYTES = 30, 10
+# The code that a hit earns, tuned with benchmarks/tokens.py: a glimpse, and more by its chance.
+GLIMPSE_LINES, BYTES_PER_CHANCE = 4, 4000
+# Cutting saves too little of a chunk this short, or of a reply with this little code.
+SHORT_CHUNK_BYTES, SHORT_REPLY_BYTES = 500, 3000
 
 
 class Draft(NamedTuple):
@@ -29,29 +34,81 @@ class Draft(NamedTuple):
 
 def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[list[Hit], int]:
     """Fill in each hit's code within `room` bytes. Returns the hits kept, and how many show no code."""
-    pattern = re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "$^")
-    shown = [[_shortened(line, pattern) for line in draft.lines] for draft in drafts]
-    costs = [[len(line.encode()) + LINE_BYTES for line in lines] for lines in shown]
+    extra = max(0, room - int(DEFAULT_BUDGET * BYTES_PER_TOKEN))  # who asks for more gets it
     room -= _fit_neighbours([draft.hit for draft in drafts], int(room * NEIGHBOUR_SHARE))
-    reserved = min(sum(costs[0]), int(room * LEAD_SHARE))
-    kept = 0
-    for draft in drafts:
+    excerpts = [_Excerpt(drafts[0], words)]
+    reserved = min(excerpts[0].bytes, int(room * LEAD_SHARE))
+    room -= _heading_bytes(drafts[0].hit)
+    for draft in drafts[1:]:
         heading = _heading_bytes(draft.hit)
-        if kept and room - heading < reserved:
+        if room - heading < reserved:
             break
         room -= heading
-        kept += 1
-    allowances = _share_out([sum(cost) for cost in costs[:kept]], room)
-    for draft, lines, cost, allowance in zip(drafts, shown, costs, allowances, strict=False):
-        start, end = 0, len(lines)
-        if allowance < sum(cost):
-            worth = [sum(words[word] for word in set(pattern.findall(line.lower()))) for line in lines]
-            worth[draft.anchor] += max(words.values(), default=1.0) * 1.5
-            start, end = _best_window(lines, cost, worth, allowance)
-        if start < end:
-            draft.hit.code, draft.hit.code_line = "\n".join(lines[start:end]), draft.first_line + start
-    hits = [draft.hit for draft in drafts[:kept]]
+        excerpts.append(_Excerpt(draft, words))
+    if sum(excerpt.bytes for excerpt in excerpts) > SHORT_REPLY_BYTES + extra:
+        for draft, excerpt in zip(drafts, excerpts, strict=False):
+            if draft.hit.score < drafts[0].hit.score:
+                excerpt.shrink_to(int(draft.hit.score * BYTES_PER_CHANCE) + extra // len(excerpts))
+    for excerpt, allowance in zip(excerpts, _share_out([each.bytes for each in excerpts], room), strict=True):
+        excerpt.show(allowance)
+    hits = [draft.hit for draft in drafts[: len(excerpts)]]
     return hits, len(drafts) - sum(bool(hit.code) for hit in hits)
+
+
+class _Excerpt:
+    """A run of a hit's lines. It starts as all of them, and narrows."""
+
+    def __init__(self, draft: Draft, words: Mapping[str, float]) -> None:
+        self._draft, self._words, self._lines = draft, words, draft.lines
+        self._text = "\n".join(draft.lines)
+        if len(self._text) > MAX_LINE_CHARACTERS and max(map(len, draft.lines)) > MAX_LINE_CHARACTERS:
+            self._lines = [_shortened(line, words) for line in draft.lines]
+            self._text = "\n".join(self._lines)
+        self._start, self._end = 0, len(self._lines)
+        self.bytes = len(self._text.encode()) + 1 + (LINE_BYTES - 1) * len(self._lines)
+
+    def shrink_to(self, earned: int) -> None:
+        if self.bytes > max(earned, SHORT_CHUNK_BYTES):
+            self._narrow(earned, GLIMPSE_LINES)
+
+    def show(self, allowance: int) -> None:
+        if self.bytes > allowance:
+            self._narrow(allowance, 0)
+        if self._start < self._end:
+            self._draft.hit.code = "\n".join(self._lines[self._start : self._end])
+            self._draft.hit.code_line = self._draft.first_line + self._start
+
+    def _narrow(self, allowance: int, least_lines: int) -> None:
+        """Keep the run within the allowance that is worth most, starting at a line that matters."""
+        lines, worth = self._lines, self._worth()
+        before = [0, *accumulate([len(line.encode()) + LINE_BYTES for line in lines])]
+        firsts = sorted(worth)
+        worth_before = [0.0, *accumulate([worth[first] for first in firsts])]
+        best, start, end = -1.0, 0, 0
+        for at, first in enumerate(firsts):
+            reach = max(bisect_right(before, before[first] + allowance) - 1, first + least_lines)
+            total = worth_before[bisect_left(firsts, reach)] - worth_before[at]
+            if reach > first and total > best + 1e-9:
+                best, start, end = total, first, min(reach, len(lines))
+        if end:
+            start = max(0, min(start, bisect_left(before, before[end] - allowance), end - least_lines))
+        while start < end and not lines[start].strip():
+            start += 1
+        while start < end and not lines[end - 1].strip():
+            end -= 1
+        self._start, self._end, self.bytes = start, end, before[end] - before[start]
+
+    def _worth(self) -> dict[int, float]:
+        """Of the declaration, and of each line with words of the question."""
+        worth = {self._draft.anchor: max(self._words.values(), default=1.0) * 1.5}
+        text = self._text.lower() + "\n"
+        for word, value in self._words.items():
+            line = offset = 0
+            while (at := text.find(word, offset)) >= 0:
+                line += text.count("\n", offset, at)
+                worth[line] = worth.get(line, 0.0) + value
+                line, offset = line + 1, text.index("\n", at) + 1
+        return worth
 
 
 def _fit_neighbours(hits: list[Hit], room: int) -> int:
@@ -73,11 +130,11 @@ def _heading_bytes(hit: Hit) -> int:
     return len(f"{hit.repo_name}{hit.path}{hit.context}{hit.symbol}{hit.signature}".encode()) + HEADING_BYTES
 
 
-def _shortened(line: str, pattern: re.Pattern[str]) -> str:
+def _shortened(line: str, words: Mapping[str, float]) -> str:
     if len(line) <= MAX_LINE_CHARACTERS:
         return line
-    match = pattern.search(line.lower())
-    start = max(0, match.start() - MAX_LINE_CHARACTERS // 4) if match else 0
+    match = min((at for at in map(line.lower().find, words) if at >= 0), default=0)
+    start = max(0, match - MAX_LINE_CHARACTERS // 4)
     end = start + MAX_LINE_CHARACTERS
     return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
 
@@ -92,22 +149,3 @@ def _share_out(needs: list[int], room: int) -> list[int]:
         room -= allowances[at]
         weight_left -= weights[at]
     return allowances
-
-
-def _best_window(lines: list[str], costs: list[int], worth: list[float], allowance: int) -> tuple[int, int]:
-    """The run of lines within the allowance that is worth most, starting at a line that matters."""
-    cost_before, worth_before = [0, *accumulate(costs)], [0.0, *accumulate(worth)]
-    best, start, end, reach = -1.0, 0, 0, 0
-    for first in range(len(lines)):
-        reach = max(reach, first)
-        while reach < len(lines) and cost_before[reach + 1] - cost_before[first] <= allowance:
-            reach += 1
-        if worth[first] and reach > first and worth_before[reach] - worth_before[first] > best + 1e-9:
-            best, start, end = worth_before[reach] - worth_before[first], first, reach
-    while start and end and cost_before[end] - cost_before[start - 1] <= allowance:
-        start -= 1
-    while start < end and not lines[start].strip():
-        start += 1
-    while start < end and not lines[end - 1].strip():
-        end -= 1
-    return start, end

@@ -16,7 +16,9 @@ def title(hit: Hit) -> str:
 
 def hidden_signature(hit: Hit) -> str:
     """The signature, if the code that is shown does not begin with it."""
-    shows_head = hit.code_line == hit.span[0] or " ".join(hit.signature.split()[:3]) in hit.code
+    # Without spaces, since the code may break the signature over lines.
+    head = "".join(hit.signature.split()[:3])
+    shows_head = hit.code_line == hit.span[0] or head in "".join(hit.code.split())
     return "" if hit.type == "section" or (shows_head and hit.symbol in hit.code) else hit.signature
 
 
