@@ -36,6 +36,8 @@ def run(arguments: list[str]) -> int:
         return run(["--help"])
     except click.UsageError as error:
         hint = f"See `{error.ctx.command_path if error.ctx else 'codewhere'} --help`."
+        if isinstance(error, click.NoSuchOption) and error.ctx and error.ctx.command is finding.search:
+            hint = f"A query that starts with a dash goes last, after ` -- `. {hint}"
         return _fail(CodewhereError("bad_argument", error.format_message(), hint), arguments)
     except click.Abort:
         return INTERRUPTED

@@ -46,3 +46,24 @@ def from_here(path: str, root: str | None) -> str:
     whole = os.path.abspath(path)
     inside = root is None or os.path.realpath(os.path.dirname(whole)).startswith(root)
     return whole if inside and os.path.lexists(whole) and os.path.realpath(".") != root else path
+
+
+def place_from_here(place: str, root: str | None) -> str:
+    """As `from_here`, for the file in `path:name` or `path:line`."""
+    path, colon, rest = place.partition(":")
+    return from_here(path, root) + colon + rest if "." in path else place
+
+
+def filter_from_here(filters: tuple[str, ...], root: str | None) -> str:
+    """All as one filter. Those that begin with `.` or `..` start at the current folder, as in a shell."""
+    from codewhere.engine.places import relative_to
+
+    def from_root(pattern: str) -> str:
+        path = pattern.removeprefix("!")
+        is_dotted = path.replace(os.sep, "/").partition("/")[0] in (".", "..")
+        if not root or not is_dotted or not relative_to(root, os.getcwd()):
+            return pattern
+        relative = relative_to(root, os.path.abspath(path))
+        return pattern if relative is None else pattern.removesuffix(path) + (relative or ".")
+
+    return ",".join(map(from_root, filters))

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codewhere.cli.common import all_option, from_here, repo_option, reporting, scope_of
+from codewhere.cli.common import (
+    all_option,
+    filter_from_here,
+    from_here,
+    place_from_here,
+    repo_option,
+    reporting,
+    scope_of,
+)
 
 if TYPE_CHECKING:
     from codewhere import Engine
@@ -40,11 +48,14 @@ def search(
     A QUERY such as app.py:create_app or app.py:42 prints that one definition. The first search in a
     repository indexes it.
     """
+    from codewhere.engine.places import place_in
+
+    words = " ".join(query)
     return engine.search(
-        " ".join(query),
+        place_from_here(words, engine.root) if place_in(words) else words,
         limit,
         repo_name=scope_of(repo, everywhere),
-        path=",".join(path),
+        path=",".join(path) if dependency or repo else filter_from_here(path, engine.root),
         language=language,
         kind=kind,
         dependency=dependency,

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from codewhere.cli.common import all_option, from_here, repo_option, reporting, root_option, scope_of
+from codewhere.cli.common import (
+    all_option,
+    filter_from_here,
+    place_from_here,
+    repo_option,
+    reporting,
+    root_option,
+    scope_of,
+)
 
 if TYPE_CHECKING:
     from codewhere import Engine
@@ -36,14 +44,10 @@ def listing(command: Callable[..., object]) -> Callable[..., int]:
     def run(
         engine: "Engine", path: tuple[str, ...], repo: str | None, everywhere: bool, **others: Any
     ) -> object:
-        return command(engine, path=",".join(path), repo_name=scope_of(repo, everywhere), **others)
+        wanted = filter_from_here(path, engine.root)
+        return command(engine, path=wanted, repo_name=scope_of(repo, everywhere), **others)
 
     return run
-
-
-def _from_here(symbol: str, engine: "Engine") -> str:
-    path, colon, rest = symbol.partition(":")
-    return from_here(path, engine.root) + colon + rest if "." in path else symbol
 
 
 @click.command()
@@ -55,7 +59,7 @@ def usages(engine: "Engine", symbol: str, **options: Any) -> object:
 
     SYMBOL is name, Class.name, path:name, path:line, a file, or an external name such as os.path.join.
     """
-    return engine.usages(_from_here(symbol, engine), **options)
+    return engine.usages(place_from_here(symbol, engine.root), **options)
 
 
 @click.command()
@@ -64,7 +68,7 @@ def usages(engine: "Engine", symbol: str, **options: Any) -> object:
 @listing
 def uses(engine: "Engine", symbol: str, **options: Any) -> object:
     """List what SYMBOL calls, extends, imports or refers to."""
-    return engine.uses(_from_here(symbol, engine), **options)
+    return engine.uses(place_from_here(symbol, engine.root), **options)
 
 
 @click.command()
@@ -82,7 +86,7 @@ def impact(engine: "Engine", symbol: str | None, ref: str | None, **options: Any
     """Show what may break if SYMBOL changes, or after a diff, and the tests that reach it."""
     if (symbol is None) == (ref is None):
         raise click.UsageError("Give either SYMBOL or --diff [REF].")
-    return engine.impact(symbol and _from_here(symbol, engine), ref=ref or "HEAD", **options)
+    return engine.impact(symbol and place_from_here(symbol, engine.root), ref=ref or "HEAD", **options)
 
 
 @click.command()
@@ -94,7 +98,9 @@ def impact(engine: "Engine", symbol: str | None, ref: str | None, **options: Any
 def trace(engine: "Engine", source: str, target: str, repo: str | None, everywhere: bool) -> object:
     """Show the shortest call paths between two symbols."""
     return engine.trace(
-        _from_here(source, engine), _from_here(target, engine), repo_name=scope_of(repo, everywhere)
+        place_from_here(source, engine.root),
+        place_from_here(target, engine.root),
+        repo_name=scope_of(repo, everywhere),
     )
 
 

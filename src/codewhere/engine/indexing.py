@@ -57,6 +57,9 @@ def start(
     def work(job: Job) -> None:
         job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
         snapshot = repository.index.refresh(repository.rules, job, force=force)
+        if not job.files_total:  # all were checked and found current, which 0 of 0 would not say
+            job.files_done = job.files_total = snapshot.file_count
+        job.chunks = snapshot.chunk_count
         repository.tidy()
         workspace.graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."

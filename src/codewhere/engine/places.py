@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import TypeVar
@@ -90,10 +91,37 @@ def why_skipped(view: Seen, relative: str) -> tuple[str, str] | None:
     return (reason, reason) if reason else None
 
 
+def place_in(query: str) -> tuple[str, str] | None:
+    """The two halves of `path:name` or `path:line`. A column or a last line after that is dropped."""
+    match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
+    return (match[1], match[2] or match[3]) if match else None
+
+
+def line_of(place: str) -> int | None:
+    return int(place[:9]) if place.isascii() and place.isdigit() else None
+
+
+def why_nothing_at(views: Sequence[Seen], query: str) -> str:
+    """For a `path:name` or `path:line` that led to no definition, if the path is that of a file."""
+    if not (halves := place_in(query)):
+        return ""
+    try:
+        view, entry = one_file(views, halves[0])
+    except CodewhereError as error:
+        return str(error) if error.code == "not_indexed" else ""
+    line, last = (
+        line_of(halves[1]),
+        max((c.last_line for c in view.snapshot.document(entry).chunks), default=0),
+    )
+    if line is None:
+        return f"{entry.path!r} defines nothing called {halves[1][:100]!r}. Its outline lists what it has."
+    return f"{entry.path!r} has no code on line {line}; its last is on line {last}. Give another, or a name."
+
+
 def symbols_at(symbols: list[Symbol], place: str) -> list[Symbol]:
     """The innermost definition around a line, or the definitions called `name` or `Class.name`."""
-    if place.isascii() and place.isdigit():
-        return [symbol for symbol in symbols if symbol.first_line <= int(place[:9]) <= symbol.last_line][-1:]
+    if (line := line_of(place)) is not None:
+        return [symbol for symbol in symbols if symbol.first_line <= line <= symbol.last_line][-1:]
     owner, _, name = place.replace("::", ".").rpartition(".")
     return [
         symbol

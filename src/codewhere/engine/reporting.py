@@ -126,6 +126,9 @@ def task(workspace: Workspace, task_id: str | None) -> TaskReply:
         whole = status(workspace, None)
         files = f"{whole.index.indexed_files:,} files are indexed."
         progress = whole.repositories[0].progress
+        if whole.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
+            count, chunks = whole.index.indexed_files, whole.index.total_chunks
+            progress = JobProgress("done", count, count, 100.0, chunks_indexed=chunks)
         return TaskReply(
             status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
         )

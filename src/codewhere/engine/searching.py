@@ -110,7 +110,7 @@ class Searcher:
             reply.folders = {view.name: view.snapshot.base for view in views}
         if drafts := _definitions(views, request.query):
             return finished(drafts[: request.limit], {})
-        corpus = self.corpus(local)
+        corpus, missed = self.corpus(local), places.why_nothing_at(local, request.query)
         if published:
             in_store = published.search(corpus)
             corpus = in_store.fetch(request.query, _within_roots(request.filters, local), request.limit)
@@ -118,7 +118,7 @@ class Searcher:
         if evidence is None:
             elsewhere = definers(self._workspace, views, corpus, retrieval.ask(corpus, request.query).names)
             hints = [
-                elsewhere or _why_empty(corpus, views, request, reply),
+                missed or elsewhere or _why_empty(corpus, views, request, reply),
                 self._workspace.meaning.advice(1),
             ]
             reply.status, reply.hint = "empty", " ".join(filter(None, hints))
@@ -140,9 +140,9 @@ class Searcher:
             number, entry, position = corpus.place(chunk)
             names = evidence.question.names
             drafts.append(_chunk_draft(views[number], entry, position, names, request, round(chance, 4)))
-        if retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default):
+        if missed or retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default):
             reply.status = "weak"
-            hints.insert(0, _why_weak(evidence))
+            hints.insert(0, missed or _why_weak(evidence))
         reply.hint = " ".join(filter(None, hints))
         return finished(drafts, _words_to_show(evidence))
 
@@ -186,16 +186,16 @@ def _within_roots(filters: Filters, views: Sequence[Seen]) -> Filters:
 
 def _definitions(views: Sequence[Seen], query: str) -> list[Draft]:
     """For `path:name` and `path:line`, the whole definition."""
-    match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
-    drafts = []
-    for view, entry in places.files_called(views, match[1]) if match else ():
-        assert match
+    if not (halves := places.place_in(query)):
+        return []
+    drafts, line = [], places.line_of(halves[1])
+    for view, entry in places.files_called(views, halves[0]):
         document = view.snapshot.document(entry)
-        symbols = places.symbols_at(document.symbols, match[2] or match[3])
+        symbols = places.symbols_at(document.symbols, halves[1])
         drafts += [_draft(view, entry, document, (s.first_line, s.last_line), s, 1.0) for s in symbols]
-        if match[2] and not symbols:
+        if line and not symbols:
             spans = ((chunk.first_line, chunk.last_line) for chunk in document.chunks)
-            around = [span for span in spans if span[0] <= int(match[2][:9]) <= span[1]]
+            around = [span for span in spans if span[0] <= line <= span[1]]
             drafts += [_draft(view, entry, document, span, None, 1.0) for span in around]
     return drafts
 

@@ -54,6 +54,8 @@ def _cut(text: str, max_bytes: int) -> str:
     if len(data) <= max_bytes:
         return data.decode()
     kept = data[: max_bytes - 80].decode(errors="ignore")
-    kept = kept.rpartition("\n")[0] or kept
-    left_out = len(text.splitlines()) - len(kept.splitlines())
-    return f"{kept}\n({left_out} more lines are left out. Ask for less at once.)"
+    whole_lines = kept.rpartition("\n")[0]
+    if len(whole_lines) < len(kept) / 2:  # one long line holds most of the answer
+        return f"{kept}\n({len(text) - len(kept):,} more characters are left out. Ask for less at once.)"
+    left_out = len(text.splitlines()) - len(whole_lines.splitlines())
+    return f"{whole_lines}\n({left_out} more lines are left out. Ask for less at once.)"

@@ -17,6 +17,7 @@ from codewhere.syntax.detect import role_of
 
 MAX_SYMBOL_CHARACTERS = 500
 MAX_DEFINITIONS = 10
+_NAMESPACE = r"\s*(?:<\?php\s+)?(?:namespace|package)\s+([\w.\\]+)"
 REASONS = {
     Basis.ONE_OF_SEVERAL: "one of several",
     Basis.THROUGH_BASE: "through a base type",
@@ -55,7 +56,25 @@ def meanings(sources: list[Source], symbol: str) -> list[Meaning]:
     for find in (subjects.defined, subjects.external, subjects.re_exported, subjects.undefined):
         if found := [Meaning(source, each) for source in sources for each in find(source.reader, symbol)]:
             return found
-    return _in_file(sources, f"{symbol}:") or []
+    return _in_file(sources, f"{symbol}:") or [
+        each for source in sources for each in _in_namespace(source, symbol)
+    ]
+
+
+def _in_namespace(source: Source, symbol: str) -> list[Meaning]:
+    """For a full name such as `App\\Http\\Kernel::run`. The graph keeps no namespaces, so files are asked."""
+    if symbol.startswith("crate::"):
+        found = subjects.defined(source.reader, symbol.removeprefix("crate::"))
+        return [Meaning(source, each) for each in found if each.nodes[0].language == "rust"]
+    nodes = []
+    for node, prefix in subjects.with_prefix(source.reader, symbol) if source.view else ():
+        entry = source.snapshot.entry(node.path)
+        assert entry
+        above = reversed(source.snapshot.document(entry).lines[: node.line])
+        declared = next(filter(None, (re.match(_NAMESPACE, line) for line in above)), None)
+        if declared and subjects.parts_of(declared[1]) == prefix:
+            nodes.append(node)
+    return [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
 
 
 def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:

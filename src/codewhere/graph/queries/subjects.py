@@ -57,6 +57,17 @@ def re_exported(reader: Reader, symbol: str) -> list[Subject]:
     return subjects_of([node for node in outermost if set(qualifiers) <= set(_address(node))])
 
 
+def with_prefix(reader: Reader, symbol: str) -> list[tuple[Node, list[str]]]:
+    """Definitions whose own qualified name ends the symbol, each with the parts that come before it."""
+    parts = parts_of(symbol)
+    own_parts = ((node, parts_of(node.qualified_name)) for node in reader.named(parts[-1]))
+    return [
+        (node, parts[: -len(own)])
+        for node, own in own_parts
+        if len(own) < len(parts) and _ends_with(parts, own)
+    ]
+
+
 def external(reader: Reader, symbol: str) -> list[Subject]:
     parts = parts_of(symbol)
     rows = reader.execute("SELECT DISTINCT full_name FROM external_edges WHERE name = ?", (parts[-1],))
