@@ -34,7 +34,7 @@ def status(machine, project, **options):
 
 def test_vectors_find_code_that_shares_no_word_with_the_question(machine, project):
     before = machine.run("search", QUESTION, "--json", cwd=project).json
-    assert before["status"] == "empty"
+    assert (before["status"], "`codewhere index`" in before["hint"]) == ("empty", True)
     assert machine.run("index", cwd=project).status == 0
     assert machine.run("search", QUESTION, "--json", cwd=project).json["results"][0]["symbol"] == "irrigate"
     assert status(machine, project)["code_db"]["vector_coverage"] == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from shop import many_files
 
 from codewhere.render import as_text
 from codewhere.search import retrieval, wordlists
@@ -72,6 +73,12 @@ def test_the_best_hit(engine, query, path, symbol):
 
 def test_everyday_words_lead_to_the_programmers_term(engine):
     assert engine.search("try again").results[0].symbol == "send_with_retry"
+
+
+def test_the_exact_name_beats_names_made_of_the_same_pieces(machine):
+    engine = machine.engine(machine.project(many_files(80, functions=8)))
+    for name in ("step_7_3", "step_73_3", "step_1_1", "step_11_1"):
+        assert engine.search(name).results[0].symbol == name
 
 
 def test_a_name_of_which_only_pieces_exist_is_weak(engine):

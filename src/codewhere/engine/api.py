@@ -102,7 +102,7 @@ class Engine(GraphOperations, DependencyOperations):
         """
         if len(query.split()) > 1 and "searcher" not in vars(self):
             self.workspace.meaning.warm_up()
-        from codewhere.engine.searching import Request
+        from codewhere.engine.search_request import Request
         from codewhere.search.filters import Filters
 
         budget = self.workspace.settings.budget if max_tokens is None else max_tokens

@@ -17,8 +17,8 @@ from codewhere.search.learned import Forest, Network, Signs, chance
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
-# Few questions in the suites ask for tests or for the manual, so this is set and not learned.
-WANTED_BONUS = 3.0
+# For what was asked for in so many words. The suites have too few such cases to learn it from.
+ASKED_BONUS = 3.0
 # The network and the forest judge files by much the same evidence, so their sum is too sure.
 NETWORK_SHARE, FOREST_SHARE = 0.6, 0.7
 
@@ -61,14 +61,14 @@ class Ranker:
         """The candidates of one file lie side by side."""
         weights = self.weights
         table = table_of(features, weights.features, len(files))
-        bonus = WANTED_BONUS * np.asarray(features["wanted"])
+        bonus = ASKED_BONUS * _asked_for(features)
         as_lines = _softmax(weights.for_lines.scores(table) + bonus)
-        as_part = _softmax(weights.for_files.scores(table))
+        as_part = _softmax(weights.for_files.scores(table) + bonus)
         whole, starts = file_table(table, files)
         as_file = _softmax(
             NETWORK_SHARE * np.log(np.add.reduceat(as_part, starts))
             + FOREST_SHARE * weights.for_whole_files.scores(whole)
-            + bonus[starts]
+            + (1 - NETWORK_SHARE) * np.maximum.reduceat(bonus, starts)
         )
         wants_file = chance(weights.wants_file, signs)
         # A file is found by its first hit, so that one carries the chance of the whole file.
@@ -78,6 +78,12 @@ class Ranker:
         chances = (1 - wants_file) * as_lines
         chances[firsts] += wants_file * as_file
         return Ranked(np.argsort(-chances, kind="stable"), chances)
+
+
+def _asked_for(features: Features) -> Floats:
+    """Tests or the manual, if the question says so; the definition of a name, spelled just so."""
+    defines = (np.asarray(features["defines_spelled"]) >= 0.5) * features["question_is_name"]
+    return features["wanted"] + defines * (1 - features["in_tests"]) * (1 - features["is_stand_in"])
 
 
 def _softmax(scores: Floats) -> Floats:

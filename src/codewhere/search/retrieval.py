@@ -17,7 +17,7 @@ from codewhere.search.ranker import Ranker
 from codewhere.search.semantic import Nearness
 
 RERANKED_HITS = 30
-RERANKER_WEIGHT = 0.2
+RERANKER_WEIGHT = 0.15
 
 
 class Evidence(NamedTuple):

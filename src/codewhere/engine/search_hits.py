@@ -1,0 +1,102 @@
+"""Turns ranked chunks, and definitions asked for by place, into the hits of a reply."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from codewhere.engine import places
+from codewhere.engine.excerpts import BYTES_PER_TOKEN, Draft, fit
+from codewhere.engine.replies import Hit, SearchReply
+from codewhere.engine.search_request import Request
+from codewhere.engine.workspace import Seen
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Document
+from codewhere.search import retrieval
+from codewhere.search.filters import kinds_in
+from codewhere.search.question import Kind
+from codewhere.syntax.detect import role_of
+from codewhere.syntax.facts import Symbol
+
+# For the line of a text reply that counts what was left out, and for each reason in it.
+FRAME_BYTES, REASON_BYTES = 130, 26
+
+_CHUNK_TYPES = {"code": "code", "prose": "text", "data": "data"}
+
+
+def whole_definitions(views: Sequence[Seen], query: str) -> list[Draft]:
+    """For `path:name` and `path:line`, the whole definition."""
+    if not (halves := places.place_in(query)):
+        return []
+    drafts, line = [], places.line_of(halves[1])
+    for view, entry in places.files_called(views, halves[0]):
+        document = view.snapshot.document(entry)
+        symbols = places.symbols_at(document.symbols, halves[1])
+        drafts += [_draft(view, entry, document, (s.first_line, s.last_line), s, 1.0) for s in symbols]
+        if line and not symbols:
+            spans = ((chunk.first_line, chunk.last_line) for chunk in document.chunks)
+            around = [span for span in spans if span[0] <= line <= span[1]]
+            drafts += [_draft(view, entry, document, span, None, 1.0) for span in around]
+    return drafts
+
+
+def chunk_draft(
+    view: Seen, entry: Entry, position: int, names: list[str], request: Request, score: float
+) -> Draft:
+    document = view.snapshot.document(entry)
+    chunk = document.chunks[position]
+    symbol = document.symbols[chunk.symbol] if chunk.symbol >= 0 else None
+    if (names or request.filters.kind) and not (symbol and symbol.name in names):
+        # A chunk may hold several small declarations. The hit is named for the one that was asked for.
+        inside = [each for each in document.symbols if chunk.first_line <= each.line <= chunk.last_line]
+        kinds = kinds_in(request.filters.kind)
+        asked = [each for each in inside if each.name in names[-1:] and (not kinds or each.kind in kinds)]
+        symbol = next(iter(asked), symbol or next((each for each in inside if each.kind in kinds), None))
+    return _draft(view, entry, document, (chunk.first_line, chunk.last_line), symbol, score)
+
+
+def _draft(
+    view: Seen, entry: Entry, document: Document, span: tuple[int, int], symbol: Symbol | None, score: float
+) -> Draft:
+    first, last = span
+    hit = Hit(
+        rank=0,
+        score=score,
+        repo_name=view.name,
+        file=os.path.join(view.snapshot.base, entry.path.replace("/", os.sep)),
+        path=entry.path,
+        lines=f"{first}-{last}",
+        language=entry.language,
+        type=symbol.kind if symbol else _CHUNK_TYPES[role_of(entry.language)],
+        symbol=symbol.name if symbol else "",
+        context=symbol.owner if symbol else "",
+        signature=symbol.signature if symbol else "",
+    )
+    anchor = symbol.line - first if symbol and first <= symbol.line <= last else 0
+    return Draft(hit, first, document.lines[first - 1 : last], anchor)
+
+
+def filled(
+    reply: SearchReply, drafts: list[Draft], words: Mapping[str, float], request: Request
+) -> SearchReply:
+    # One repository may lie inside another.
+    drafts = list({(draft.hit.file, draft.hit.lines): draft for draft in drafts}.values())
+    room = int(request.max_tokens * BYTES_PER_TOKEN) - FRAME_BYTES - len(reply.hint.encode())
+    room -= REASON_BYTES * len(reply.skipped.reasons)
+    if reply.folders:
+        reply.folders = {draft.hit.repo_name: reply.folders[draft.hit.repo_name] for draft in drafts}
+        room -= sum(len(f"{name} is in {folder}. ".encode()) for name, folder in reply.folders.items())
+    reply.results, reply.omitted = fit(drafts, words, room)
+    reply.total_results = len(reply.results)
+    for rank, hit in enumerate(reply.results, 1):
+        hit.rank = rank
+    return reply
+
+
+def words_to_show(evidence: retrieval.Evidence) -> dict[str, float]:
+    """What to look for in a hit's lines, in lower case, each with its worth."""
+    question = evidence.question
+    groups = zip(question.kinds.tolist(), question.labels, evidence.matches.rarity.tolist(), strict=True)
+    return {
+        label.lower().removesuffix("i") or label: worth  # the stem of "query" is "queri"
+        for kind, label, worth in groups
+        if kind in (Kind.WORD, Kind.SPELLED)
+    }
