@@ -134,12 +134,15 @@ def test_colouring_never_changes_the_text():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="The stand-in browser is a shell script.")
-def test_the_browser_gets_the_key_in_the_fragment_and_ctrl_c_ends_the_server(machine):
+def test_the_browser_gets_the_key_through_a_private_file_and_ctrl_c_ends_the_server(machine):
     opener, opened = machine.folder / "browser", machine.folder / "opened"
     opener.write_text(f'#!/bin/sh\nprintf %s "$1" > "{opened}"\n')
     opener.chmod(0o755)
     served = Served(machine, machine.project(), env={"BROWSER": str(opener)})
-    assert eventually(lambda: opened.exists() and opened.read_text()) == f"{served.url}/#key={served.key}"
+    forwarder = machine.data / "ui" / "open.html"
+    assert eventually(lambda: opened.exists() and opened.read_text()) == forwarder.as_uri()
+    assert f'url={served.url}/#key={served.key}"' in forwarder.read_text()
+    assert forwarder.parent.stat().st_mode & 0o077 == 0
     taken = machine.run("ui", "--no-open", "--port", served.url.rpartition(":")[2])
     assert taken.status == 2 and "Choose another port" in taken.err
     assert served.call("overview")["root"] == served.project.root

@@ -34,7 +34,7 @@ def ui(root: str | None, port: int | None, no_open: bool) -> None:
 
     from codewhere import Engine
     from codewhere.web.api import api_routes
-    from codewhere.web.page import page_routes
+    from codewhere.web.page import forwarding_page, page_routes
 
     with Engine(root, resident=True) as engine:
         site = _site(port, engine.workspace.settings)
@@ -44,7 +44,11 @@ def ui(root: str | None, port: int | None, no_open: bool) -> None:
         click.echo(f"Serving the page at {shown}\nThe key is in {site.key.source}", err=True)
         threading.Thread(target=_warm_up, args=(engine,), daemon=True).start()
         if not no_open:
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            threading.Thread(
+                target=webbrowser.open,
+                args=(forwarding_page(engine.workspace.settings.data, link),),
+                daemon=True,
+            ).start()
         site.serve(api_routes(engine), public=page_routes())
 
 

@@ -1,10 +1,13 @@
 """Serves the page's own files. They hold no data, so they need no key."""
 
+from html import escape
 from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+
+from codewhere.storage import make_private, replacing
 
 STATIC = Path(__file__).with_name("static")
 # Not `mimetypes`, which on Windows can call a script plain text.
@@ -42,3 +45,12 @@ def _route(address: str, path: Path) -> Route:
         return FileResponse(path, headers=HEADERS, media_type=MEDIA_TYPES[path.suffix])
 
     return Route(address, send)
+
+
+def forwarding_page(data: Path, link: str) -> str:
+    """The address of a private file that leads to `link`. Other users can read a browser's command line."""
+    path = data / "ui" / "open.html"
+    make_private(path.parent)
+    with replacing(path) as stream:
+        stream.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={escape(link)}">'.encode())
+    return path.as_uri()
