@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from graph.random_projects import PROJECTS, random_edits
 
 from codewhere.files.scan import Rules
 from codewhere.graph import update
@@ -92,6 +93,21 @@ def test_a_callee_that_moves_goes_and_comes_back(repository):
     assert repository.calls() == {("till.py:total@2", "tax.py:levy@1")}
 
 
+def test_a_new_name_affects_only_the_files_that_sought_it(repository):
+    repository.edit({"tax.py": TAX, "till.py": TILL, "refund.py": "import tax\ntax.rebate()\n"})
+    assert repository.edit({"tax.py": TAX + "def rebate(): pass\n"}) == 2
+    assert ("refund.py", "tax.py:rebate@3") in repository.calls()
+    assert repository.edit({"tax.py": TAX}) == 2
+
+
+def test_a_method_that_an_interface_gains_is_asked_of_its_implementers(repository):
+    runner = "package p\ntype Runner interface {\nRun()\n%s}\n"
+    repository.edit({"a.go": runner % "", "b.go": "package p\ntype Job struct{}\nfunc (Job) Run() {}\n"})
+    assert ("hierarchy", "b.go:Job@2", "a.go:Runner@2") in repository.contents(repository.graph)
+    repository.edit({"a.go": runner % "Stop()\n"})
+    assert "hierarchy" not in {row[0] for row in repository.contents(repository.graph)}
+
+
 def test_pending_counts_changes_and_creates_nothing(repository):
     repository.write({"tax.py": TAX, "till.py": TILL})
     assert repository.graph.pending(repository.snapshot) == 2
@@ -144,56 +160,11 @@ def test_reading_loads_neither_resolver_nor_parser():
     assert not {"tree_sitter", "codewhere.graph.resolver"} & set(loaded.split())
 
 
-PYTHON = (
-    "from {m} import *\n",
-    "from {m} import {C}, make, v\n",
-    "import {m}\nv = {m}.make()\n",
-    "class {C}({D}):\n    def run(self): return {D}()\n",
-    "class {C}:\n    def __init__(self): self.part = {D}()\n    def run(self): return self.part\n",
-    "def make():\n    x = {C}()\n    return x\n",
-    "def make():\n    x = {C}()\n    return (lambda: x)()\n",
-    "v.run().run()\nmake().part.run()\n",
-    "# a comment\n",
-)
-TYPESCRIPT = (
-    "export * from '{m}'\n",
-    "import {{ {C}, make }} from '{m}'\n",
-    "export class {C} extends {D} {{ run() {{ return new {D}() }} }}\n",
-    "export function make() {{ const x = new {C}(); return x }}\n",
-    "declare global {{ function helper(): {C} }}\n",
-    "make().run().run()\nhelper().run()\n",
-)
-
-
-def random_edit(rng, language):
-    if language == "python":
-        paths = ["a.py", "b.py", "p/__init__.py", "p/c.py", "p.py", "src/a.py"]
-        pieces, modules = PYTHON, ["a", "b", "p", "p.c"]
-    else:
-        paths = ["a.ts", "b.ts", "b/index.ts", "c.ts", "tsconfig.json"]
-        pieces, modules = TYPESCRIPT, ["./a", "./b", "./c", "alias"]
-    path = rng.choice(paths)
-    if rng.random() < 0.15:
-        return path, None
-    if path == "tsconfig.json":
-        return path, '{"compilerOptions": {"paths": {"alias": ["./' + rng.choice("abc") + '"]}}}'
-    chosen = rng.choices(pieces, k=rng.randint(2, 7))
-    return path, "".join(
-        p.format(m=rng.choice(modules), C=rng.choice("AB"), D=rng.choice("AB")) for p in chosen
-    )
-
-
+@pytest.mark.parametrize("language", PROJECTS)
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("language", ["python", "typescript"])
 def test_after_any_edits_the_graph_equals_a_rebuilt_one(repository, language, seed):
-    rng = random.Random(seed)
-    files, calls = {}, set()
-    for _ in range(30):
-        edits = dict(random_edit(rng, language) for _ in range(rng.randint(1, 2)))
-        if rng.random() < 0.4 and (present := [path for path, text in files.items() if text]):
-            path = rng.choice(present)  # a small change, which may or may not show from outside
-            edits = {path: "\n" + files[path].replace(*rng.sample(["A()", "B()"], 2), 1)}
-        files |= edits
+    calls = set()
+    for edits in random_edits(PROJECTS[language], random.Random(seed), 30):
         repository.edit(edits)
         calls |= repository.calls()
     assert any(source.partition(":")[0] != target.partition(":")[0] for source, target in calls)

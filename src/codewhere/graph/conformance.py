@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.project import ANY_BOUND
 from codewhere.graph.values import Function, Object, Scoped, Several, Shared, Unit, Values, Variable
 from codewhere.syntax.links import FUNCTION
 
@@ -21,6 +22,7 @@ def satisfied_interfaces(evaluator: Evaluator, unit: Unit, number: int) -> Itera
 
 
 def _method_names(evaluator: Evaluator, instance: Object) -> dict[str, None]:
+    evaluator.files.memo.note(ANY_BOUND)
     return {
         name: None
         for ancestor in evaluator.ancestors(instance)

@@ -1,4 +1,4 @@
-"""Chooses among overloads by the rules' `conversions`. One is left out only if it surely loses."""
+"""Chooses among overloads: strictly where the rules list `conversions`, and by likeness elsewhere."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from codewhere.graph.values import (
     Outside,
     Scoped,
     Type,
+    Unit,
     Value,
     Values,
     Variable,
+    same_class,
     substitute,
 )
 from codewhere.syntax import links
@@ -33,6 +35,8 @@ class _Overload(NamedTuple):
 
 
 class Overloads:
+    """The strict choice. An overload is left out only if it surely loses."""
+
     def __init__(self, lookup: Lookup, rules: LinkRules) -> None:
         self._lookup = lookup
         self._rules = rules
@@ -161,6 +165,55 @@ class Overloads:
         )
 
 
+def taking(found: Values, count: int, type_count: int) -> list[tuple[Value, Function]]:
+    """The functions that take this many arguments, and type arguments if any are given."""
+    left = []
+    for one in found:
+        if function := function_of(one):
+            scope = function.unit.scopes[function.scope]
+            if scope.fewest <= count <= scope.most and type_count in (0, len(scope.generics)):
+                left.append((one, function))
+    return left
+
+
+def fitting(lookup: Lookup, candidates: Values, unit: Unit, call: links.Call) -> Values:
+    """Those that take this many arguments; where overloads are distinct, those that suit them best."""
+    if len(candidates) < 2:
+        return candidates
+    count = len(call.items)
+    left: list[tuple[Value, Function | None]] = []
+    for candidate in candidates:
+        function = function_of(candidate)
+        scope = function and function.unit.scopes[function.scope]
+        if not scope or (count <= scope.most and (count >= scope.fewest or call.spread)):
+            left.append((candidate, function))
+    if len(left) > 1 and unit.rules.overloads:
+        given = [lookup.evaluate(unit, item) for item in call.items]
+        scores = [_suitability(lookup, function, given) if function else 0 for _, function in left]
+        best = [pair for pair, score in zip(left, scores, strict=True) if score == max(scores)]
+        # Of equals, an override comes before what it overrides.
+        nearest = best[0][0]
+        is_free = type(nearest) is Declaration and nearest.unit.scopes[nearest.scope].kind == links.MODULE
+        left = [pair for pair in best if is_free or same_class(pair[0], nearest)] or best
+    return tuple(candidate for candidate, _ in left) or candidates
+
+
+def _suitability(lookup: Lookup, function: Function, given: Sequence[Values]) -> int:
+    scope = function.unit.scopes[function.scope]
+    score = int(scope.most != links.MANY)
+    for parameter, values in zip(scope.parameters, given, strict=False):
+        wanted = lookup.evaluate(function.unit, parameter)
+        if not values or not wanted or isinstance(wanted[0], Variable):
+            continue
+        if any(same_class(value, want) for value in values for want in wanted):
+            score += 8
+        elif any(same_class(a, want) for v in values for a in lookup.ancestors(v) for want in wanted):
+            score += 4
+        else:
+            score -= 4
+    return score
+
+
 def function_of(found: Value) -> Function | None:
     if isinstance(found, Declaration):
         value = found.unit.expressions[found.binding.value]
@@ -173,7 +226,7 @@ def _is_same(one: Scoped, other: Scoped) -> bool:
     """Whether they are one class, of which they may be different parts."""
     shares = one.unit.scopes[one.scope].shares
     is_part = shares is not None and shares == other.unit.scopes[other.scope].shares
-    return is_part or (one.unit is other.unit and one.scope == other.scope)
+    return is_part or same_class(one, other)
 
 
 def _overrides(nearer: _Overload, further: _Overload) -> bool:

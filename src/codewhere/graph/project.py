@@ -15,6 +15,8 @@ MAX_IMPORTED_FILES = 100
 
 # A lookup is one of these followed by a path or a name. An offer is a lookup of its own.
 EXISTS, FOLDER, NAMED, TEXT, SURFACE = "exists ", "folder ", "named ", "text ", "surface "
+# A name that was sought in some file's modules or classes. Leaving out which file keeps these few.
+BOUND, ANY_BOUND = "bound ", "bound"
 
 
 class Project(Protocol):

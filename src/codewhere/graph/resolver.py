@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
@@ -45,6 +46,15 @@ class Resolution:
     lookups: set[str] = field(default_factory=set)
 
 
+class _Meaning(NamedTuple):
+    """What a call adds to a `Resolution`, wherever in the file it stands."""
+
+    edges: list[tuple[Target, bool, bool]]
+    external: list[str]
+    open_name: str | None
+    has_receiver: bool
+
+
 class Resolver:
     def __init__(self, project: Project) -> None:
         self._files = RecordedFiles(project)
@@ -66,6 +76,7 @@ class _FileResolver:
         self.unit = unit
         self.resolution = resolution
         self.subjects: dict[int, Target] = {}  # the type that an extension's symbol stands for
+        self._meanings: dict[object, _Meaning] = {}
 
     def run(self) -> None:
         for number, scope in enumerate(self.unit.scopes):
@@ -100,13 +111,29 @@ class _FileResolver:
             self.subjects[scope.symbol] = subject
 
     def _call(self, number: int, line: int, source: int) -> None:
-        unit, resolution = self.unit, self.resolution
-        call = unit.expressions[number]
+        call, resolution = self.unit.expressions[number], self.resolution
         assert type(call) is links.Call
+        # Without overloads only the count of arguments matters, so most calls repeat an earlier one.
+        key = number if self.unit.rules.overloads else (call.of, len(call.items), call.spread)
+        meaning = self._meanings.get(key)
+        if meaning is None:
+            meaning = self._meanings[key] = self._meaning(call)
+        edges, external, open_name, has_receiver = meaning
+        for target, certain, dispatched in edges:
+            resolution.edges.add((source, line, CALLS, target, certain, dispatched))
+        for name in external:
+            resolution.external.add((source, line, CALLS, name))
+        if open_name is not None:
+            resolution.open_calls.add((source, line, open_name, has_receiver))
+
+    def _meaning(self, call: links.Call) -> _Meaning:
+        unit = self.unit
         callee = unit.expressions[call.of]
         if type(callee) is links.Apply:
             callee = unit.expressions[callee.of]
+        has_receiver = type(callee) is links.Member
         targets: dict[Target, None] = {}
+        external: list[str] = []
         is_open, is_shimmed = True, False
         try:
             callees = self.evaluator.callees(unit, call)
@@ -114,28 +141,26 @@ class _FileResolver:
                 if type(one) is Declaration and one.binding.symbol:
                     targets.update(dict.fromkeys(self._defined(one)))
                     if one.binding.flags & links.SHIM and one.unit is not unit:
-                        resolution.external.add((source, line, CALLS, one.name))
+                        external.append(one.name)
                         is_shimmed = True
-                    continue
-                if name := _external_name(one):
-                    resolution.external.add((source, line, CALLS, name))
+                elif name := _external_name(one):
+                    external.append(name)
                     is_abstract = name.rpartition(unit.rules.separator)[0] in unit.rules.library_interfaces
                     is_open = is_open and (is_abstract or (type(one) is Foreign and one.undeclared))
                 else:  # a parameter or a field: what it holds is called
                     targets.update(dict.fromkeys(_targets_of(self.evaluator.held((one,)), Function, Type)))
-                    is_open = is_open and type(callee) is links.Member
+                    is_open = is_open and has_receiver
         except TooDeep:
             targets.clear()
-        has_receiver = type(callee) is links.Member
-        if targets:
-            is_super = type(callee) is links.Member and type(unit.expressions[callee.of]) is links.Super
-            dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
-            # Among overloads or definitions that cannot be told apart, only one is really called.
-            certain = len(targets) == 1 or not unit.rules.overloads or _are_variants(callees)
-            sure = self._in_usual_build(targets) if certain and not is_shimmed else ()
-            resolution.edges.update((source, line, CALLS, one, one in sure, dispatched) for one in targets)
-        elif is_open and isinstance(callee, links.Name | links.Member):
-            resolution.open_calls.add((source, line, callee.name, has_receiver))
+        if not targets:
+            open_name = callee.name if is_open and isinstance(callee, (links.Name, links.Member)) else None
+            return _Meaning([], external, open_name, has_receiver)
+        is_super = type(callee) is links.Member and type(unit.expressions[callee.of]) is links.Super
+        dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
+        # Among overloads or definitions that cannot be told apart, only one is really called.
+        certain = len(targets) == 1 or not unit.rules.overloads or _are_variants(callees)
+        sure = self._in_usual_build(targets) if certain and not is_shimmed else ()
+        return _Meaning([(one, one in sure, dispatched) for one in targets], external, None, has_receiver)
 
     def _defined(self, found: Declaration) -> list[Target]:
         """Where a prototype's definitions are, or else the declaration itself."""

@@ -4,8 +4,23 @@ from codewhere.syntax import links
 from codewhere.syntax.links import Links
 
 
-def surface(file: Links) -> list[object]:
-    """Everything that can be reached from outside, numbered in the order that it is reached."""
+def names_changed(before: Links, after: Links) -> set[str] | None:
+    """The names that came or went in modules and classes. None if more than that shows from outside."""
+    names = {name for *_, name in _names(before) ^ _names(after)}
+    return names if _surface(before, names) == _surface(after, names) else None
+
+
+def _names(file: Links) -> set[tuple[str, int, str]]:
+    return {
+        (scope.name, scope.symbol, name)
+        for scope in file.scopes
+        if scope.kind < links.CALLABLE
+        for name in scope.bindings
+    }
+
+
+def _surface(file: Links, hidden: set[str]) -> list[object]:
+    """All that can be reached from outside but by the hidden names, numbered in the order it is reached."""
     # Scopes are negative, to share one numbering with expressions.
     reached: list[int] = []
     numbers: dict[int, int] = {}
@@ -27,7 +42,7 @@ def surface(file: Links) -> list[object]:
         return (
             (own.kind, own.name, own.symbol, own.shares, own.fewest, own.most),
             own.parent >= 0 and scope(own.parent),
-            is_local or {name: bindings(bound) for name, bound in own.bindings.items()},
+            is_local or {name: bindings(bound) for name, bound in own.bindings.items() if name not in hidden},
             [
                 list(map(expression, part))
                 for part in (own.wildcards, own.generics, own.bases, own.parameters)
@@ -55,7 +70,9 @@ def surface(file: Links) -> list[object]:
         if own.shares is not None or own.kind == links.EXTENSION:
             described.append(scope(number))
     described += [
-        expression(n) for n, own in enumerate(file.expressions) if isinstance(own, links.TypeParameter)
+        expression(n)
+        for n, own in enumerate(file.expressions)
+        if isinstance(own, links.TypeParameter) and own.name == links.SELF
     ]
     for number in reached:  # which grows meanwhile
         described.append(

@@ -2,16 +2,17 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import msgspec
+import numpy as np
 
 from codewhere.errors import CodewhereError
-from codewhere.graph.project import EXISTS, FOLDER, NAMED, SURFACE, TEXT, folders_of, offers
+from codewhere.graph.project import ANY_BOUND, BOUND, EXISTS, FOLDER, NAMED, SURFACE, TEXT, folders_of, offers
 from codewhere.graph.rows import Catalog, RowMaker, Rows, StoredProject, lookup_hash, rows_in_worker
 from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
-from codewhere.graph.surface import surface
+from codewhere.graph.surface import names_changed
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
 from codewhere.index.segment import Entry
@@ -68,6 +69,9 @@ class _Change:
         for file, path, key in connection.execute("SELECT id, path, key FROM files"):
             self.ids[path], self.stored[path] = file, key
         self.stale: set[str] = set()
+        # Where names only came or went, a file is affected if it saw such a surface and sought such a name.
+        self.touched_surfaces: set[str] = set()
+        self.touched_names = {ANY_BOUND}
         self.linked: set[str] = set()
         self.removed = [self.ids[path] for path in self.stored.keys() - self.entries.keys()]
         changed = sorted(path for path, entry in self.entries.items() if self.stored.get(path) != entry.key)
@@ -82,19 +86,18 @@ class _Change:
                 if path in self.stored:
                     self._replace_offers(self.ids[path], set())
                     connection.execute("DELETE FROM files WHERE id = ?", (self.ids.pop(path),))
+        rows = []
         for path in changed:
             progress.tick()
-            self._record(self.entries[path], compare=len(changed) <= MAX_COMPARED)
+            rows.append(self._record(self.entries[path], compare=len(changed) <= MAX_COMPARED))
+        connection.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", rows)
 
-    def _record(self, entry: Entry, *, compare: bool) -> None:
+    def _record(self, entry: Entry, *, compare: bool) -> tuple[object, ...]:
+        """Returns the file's row."""
         path, rules = entry.path, link_rules(entry.language)
         encoded = self.snapshot.links(entry) if rules else b""
         if path not in self.ids:
             self.ids[path], self._next_id = self._next_id, self._next_id + 1
-        self.connection.execute(
-            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)",
-            (self.ids[path], path, entry.key, entry.language, rules.family if rules and encoded else ""),
-        )
         offered = offers(path, decode_header(encoded), rules) if rules and encoded else set()
         if offered or path in self.stored:
             self._replace_offers(self.ids[path], offered)
@@ -102,17 +105,22 @@ class _Change:
             self.linked.add(path)
         if path in self.stored:
             self.stale.add(TEXT + path)
-            if not (compare and self._looks_the_same(entry, encoded)):
+            names = self._names_changed(entry, encoded) if compare else None
+            if names is None:
                 self.stale.add(SURFACE + path)
+            elif names and rules:
+                self.touched_surfaces.add(SURFACE + path)
+                self.touched_names.update(BOUND + rules.folded(name) for name in names)
+        return self.ids[path], path, entry.key, entry.language, rules.family if rules and encoded else ""
 
-    def _looks_the_same(self, entry: Entry, encoded: bytes) -> bool:
+    def _names_changed(self, entry: Entry, encoded: bytes) -> set[str] | None:
         try:
             before = self.snapshot.links(msgspec.structs.replace(entry, key=self.stored[entry.path]))
         except Damaged:  # the earlier content has been collected
-            return False
+            return None
         if not before or not encoded:
-            return before == encoded
-        return surface(decode_links(before)) == surface(decode_links(encoded))
+            return set() if before == encoded else None
+        return names_changed(decode_links(before), decode_links(encoded))
 
     def _replace_offers(self, file: int, offered: set[str]) -> None:
         before = {
@@ -127,12 +135,17 @@ class _Change:
             )
 
     def affected_paths(self) -> list[str]:
-        hashes = set(map(lookup_hash, self.stale))
-        files = {
-            file
-            for file, looked_up in self.connection.execute("SELECT file, hashes FROM lookups")
-            if not hashes.isdisjoint(memoryview(looked_up).cast("I"))
-        }
+        rows = self.connection.execute("SELECT file, hashes FROM lookups").fetchall()
+        looked_up = np.frombuffer(b"".join(hashes for _, hashes in rows), np.uint32)
+        ends = np.cumsum([len(hashes) // looked_up.itemsize for _, hashes in rows])
+
+        def resting_on(lookups: Iterable[str]) -> set[int]:
+            positions = np.isin(looked_up, np.fromiter(map(lookup_hash, lookups), np.uint32)).nonzero()[0]
+            return {rows[row][0] for row in ends.searchsorted(positions, "right").tolist()}
+
+        files = resting_on(self.stale)
+        if self.touched_surfaces:
+            files |= resting_on(self.touched_surfaces) & resting_on(self.touched_names)
         files.difference_update(self.changed)
         return sorted(self.linked.union(path for path, file in self.ids.items() if file in files))
 

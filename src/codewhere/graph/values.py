@@ -6,9 +6,10 @@ import msgspec
 from msgspec.structs import replace
 
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.links import Binding, Links
+from codewhere.syntax.links import DECLARED, PROTOTYPE, Binding, Links
 
 MAX_VALUES = 8
+MAX_DECLARATIONS = 64  # of one name
 MAX_TYPE_DEPTH = 4  # of type arguments inside type arguments
 
 
@@ -109,6 +110,34 @@ class Foreign(Value, frozen=True):
     name: str
     values: Values = ()
     undeclared: bool = False  # nothing says where it comes from, so it may be a global of another file
+
+
+def is_indexed(found: Value) -> bool:
+    return not isinstance(found, Foreign | Outside)
+
+
+def is_ours(value: Value) -> bool:
+    return isinstance(value, Scoped) and bool(value.unit.path)
+
+
+def has_flag(found: Value, flag: int) -> bool:
+    return isinstance(found, Declaration) and bool(found.binding.flags & flag)
+
+
+def same_class(one: Value, other: Value) -> bool:
+    if isinstance(one, Scoped | Declaration) and isinstance(other, Scoped | Declaration):
+        return one.unit is other.unit and one.scope == other.scope
+    return one == other
+
+
+def preferred(found: Iterable[Value]) -> Values:
+    """Definitions rather than prototypes, and a declared type rather than what is assigned."""
+    found = tuple(found)
+    if len(found) < 2:
+        return found
+    found = tuple(dict.fromkeys(found))
+    found = tuple(d for d in found if not has_flag(d, PROTOTYPE)) or found
+    return (tuple(d for d in found if has_flag(d, DECLARED)) or found)[:MAX_DECLARATIONS]
 
 
 def distinct(values: Iterable[Value]) -> Values:

@@ -177,7 +177,7 @@ class Indexed(Expression, tag=20, frozen=True):
     of: int
 
 
-class Expected(Expression, tag=21):
+class Expected(Expression, tag=21, frozen=True):
     """What a `Call` takes at this position, by the overload and the types that its arguments show."""
 
     of: int
