@@ -121,7 +121,8 @@ class Workers:
                     )
                     done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
                     running.update(executor.submit(run, task) for task in islice(tasks, len(done)))
-                    for future in done:
+                    # A failure comes last, so that the work which was finished beside it is kept.
+                    for future in sorted(done, key=lambda future: future.exception() is not None):
                         yield future.result()
                     while_waiting()
             finally:
