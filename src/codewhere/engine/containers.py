@@ -45,7 +45,7 @@ class Indexers:
 
     def start(self, path: str, name: str | None, excludes: Sequence[str] | None, *, force: bool) -> Job:
         if not find_spec("docker"):
-            hint = "Install `codewhere[docker]`, or unset CODEWHERE_INDEXER_IMAGE."
+            hint = "Run `pip install '.[docker]'` in codewhere's checkout, or unset CODEWHERE_INDEXER_IMAGE."
             raise CodewhereError("missing_extra", "Indexing in a container needs the Docker SDK.", hint)
         if not self._settings.qdrant_url:
             problem = "What a container indexes can be searched only through Qdrant."

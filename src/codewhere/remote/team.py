@@ -80,7 +80,7 @@ def require_extra(module: str, extra: str, setting: str) -> None:
         raise CodewhereError(
             "missing_extra",
             f"{setting} is set, but the client for it is not installed.",
-            f"Install `codewhere[{extra}]`, or unset it.",
+            f"Run `pip install '.[{extra}]'` in codewhere's checkout, or unset it.",
         )
 
 
