@@ -1,0 +1,120 @@
+"""How time and memory grow with the source, on trees made of different real projects.
+
+Each folder inside the given folders is a project. A tree takes the same share of every project's source
+files, and no two of its files have the same content. There are no vectors, so searches rank by words alone.
+"""
+
+import argparse
+import hashlib
+import random
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+import rignore
+from peers import QUESTIONS
+from timing import CODEWHERE, Server, environment, median, run
+
+from codewhere.syntax.detect import language_of, role_of
+
+MAX_FILE_BYTES = 1_000_000  # larger ones are generated
+EDITS = 9
+Source = tuple[Path, Path]  # where it is, and its place in a tree
+
+
+def sources(folders: list[Path]) -> Iterator[Source]:
+    seen = set()
+    for number, folder in enumerate(folders):
+        for path in sorted(rignore.walk(folder, read_parents_ignores=False)):
+            is_code = role_of(language_of(path.name)) == "code" and path.is_file()
+            if is_code and 0 < path.stat().st_size <= MAX_FILE_BYTES:
+                digest = hashlib.sha256(path.read_bytes()).digest()
+                if digest not in seen:
+                    seen.add(digest)
+                    yield path, Path(f"projects{number}", path.relative_to(folder))
+
+
+def wait_until_idle(server: Server) -> None:
+    """A server builds the call graph after its first answer."""
+    process = psutil.Process(server.process.pid)
+    spent, before = 0.0, -1.0
+    while abs(spent - before) > 0.05:
+        time.sleep(1)
+        family = [process, *process.children(recursive=True)]
+        times = (member.as_dict(["cpu_times"])["cpu_times"] for member in family if member.is_running())
+        before, spent = spent, sum(each.user + each.system for each in times if each)
+
+
+def edit_seconds(server: Server, file: Path) -> float:
+    """From saving a new function to the first reply that has it."""
+    time.sleep(0.5)
+    name = f"added_{time.monotonic_ns()}"
+    with file.open("a") as opened:
+        opened.write(f"\n\ndef {name}():\n    pass\n")
+    start = time.perf_counter()
+    reply = server.call("search_code", query=name)
+    seconds = time.perf_counter() - start
+    if f"def {name}" not in reply:
+        sys.exit(f"The first search after an edit of {file} did not show it:\n{reply}")
+    return seconds
+
+
+def measure(chosen: list[Source], scratch: Path) -> dict[str, float]:
+    root, env = scratch / "tree", environment(scratch / "home") | {"CODEWHERE_EMBEDDINGS": "off"}
+    for path, place in chosen:
+        (root / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, root / place)
+    figures = {"Source, MB": sum(path.stat().st_size for path, _ in chosen) / 1e6}
+    build = run([CODEWHERE, "search", QUESTIONS[0]], root, env, memory=True)
+    figures |= {"Until searchable, s": build.seconds, "Peak memory until then, MB": build.megabytes}
+    python = [root / place for _, place in chosen if place.suffix == ".py"][:300]
+    defined = {file: re.search(rb"def (\w{8,})", file.read_bytes()) for file in python}
+    names = {file: match[1].decode() for file, match in defined.items() if match}
+    with Server([CODEWHERE, "serve"], root, env) as server:
+
+        def ask(query: str) -> None:
+            server.call("search_code", query=query)
+
+        median(ask, ["warm up the server", "warm_up", "and once more"])
+        wait_until_idle(server)
+        figures["MCP search for a name, ms"] = 1000 * median(ask, list(names.values())[:30])
+        figures["MCP search for a question, no vectors, ms"] = 1000 * median(ask, QUESTIONS)
+        edits = [edit_seconds(server, file) for file in list(names)[:EDITS]]
+        figures["Until an edit is visible, ms"] = 1000 * statistics.median(edits)
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkouts", type=Path, nargs="+", help="folders of projects, some in Python")
+    parser.add_argument("--files", type=int, nargs=2, default=(5000, 50_000), metavar=("SMALL", "LARGE"))
+    options = parser.parse_args()
+    pool = list(sources(options.checkouts))
+    print(f"{len(pool):,} different source files", file=sys.stderr)
+    if len(pool) < max(options.files):
+        sys.exit("That is too few. Give more folders.")
+    random.Random(0).shuffle(pool)
+    trees = []
+    for count in options.files:
+        with tempfile.TemporaryDirectory() as scratch:
+            trees.append(measure(pool[:count], Path(scratch)))
+        print(f"Measured {count:,} files", file=sys.stderr)
+    small, large = trees
+    source_growth = large["Source, MB"] / small["Source, MB"]
+    print("| | {:,} files | {:,} files | growth | against the source's |".format(*options.files))
+    print("|---|---|---|---|---|")
+    for what, figure in small.items():
+        growth = large[what] / figure
+        print(
+            f"| {what} | {figure:,.1f} | {large[what]:,.1f} | {growth:.2f} | {growth / source_growth:.2f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()
