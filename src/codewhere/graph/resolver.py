@@ -82,12 +82,15 @@ class _FileResolver:
         for number, scope in enumerate(self.unit.scopes):
             if scope.kind == links.EXTENSION:
                 self._adopt(number)
+        named: dict[int, Values] = {}
         for kind, number, line, source in self.unit.references:
             if kind == CALLS:
                 self._call(number, line, source)
                 continue
             try:
-                found = self.evaluator.find(self.unit, number)
+                found = named.get(number)
+                if found is None:
+                    found = named[number] = self.evaluator.find(self.unit, number)
                 if kind == IMPLEMENTS and type(own := self.unit.expressions[number]) is links.Definition:
                     found = tuple(satisfied_interfaces(self.evaluator, self.unit, own.scope))
                 if kind in (IMPORTS, links.IMPORTS_NAME):

@@ -131,5 +131,10 @@ def _maker_for(catalog_path: str) -> RowMaker:
 
 def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:
     """What a worker has resolved is remembered for its next batch with the same catalog."""
-    gc.set_threshold(200_000, 50, 50)
-    return _maker_for(catalog_path).rows(paths)
+    # Resolving leaves no cycles behind, and searching its many objects for them takes a sixth of the time.
+    gc.disable()
+    try:
+        return _maker_for(catalog_path).rows(paths)
+    finally:
+        gc.freeze()
+        gc.enable()
