@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+from weakref import WeakKeyDictionary
 
 from blake3 import blake3
 
 BUSY_SECONDS = 60
 SEAL_BYTES = 16
 LOG_BYTES = 1 << 20
+MOST_LOG_INDEX_BYTES = 1 << 24
 
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_IOERR_SHORT_READ}
 _DAMAGE_MESSAGES = ("no such table", "Could not decode to UTF-8")
 
 
@@ -88,6 +90,10 @@ def is_locked(path: Path) -> bool:
         return False
 
 
+class _Live(sqlite3.Connection):
+    """Unlike its base, it can be referred to weakly."""
+
+
 class _Frozen(sqlite3.Connection):
     """Reads a file without locks or a log, and so is good for one use."""
 
@@ -119,17 +125,14 @@ class Database:
         return sum(map(_size_of, self._files()))
 
     def _identity(self) -> int | None:
-        try:
-            status = os.stat(self.path)
-        except FileNotFoundError:
-            return None
-        return status.st_ino if status.st_size else None
+        status = _status_of(self.path)
+        return status.st_ino if status and status.st_size else None
 
     def _files(self) -> list[Path]:
         return [self.path.with_name(self.path.name + ending) for ending in ("-wal", "-shm", "")]
 
     def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, factory=_Live)
         if not connection.execute("PRAGMA user_version").fetchone()[0]:
             # Setting the journal mode does not wait for other writers, so creators take turns.
             with locked(self.path.with_suffix(".lock")):
@@ -144,14 +147,31 @@ class Cache(Database):
     def __init__(self, path: Path, tables: str) -> None:
         setup = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
         super().__init__(path, f"{setup} BEGIN; {tables} PRAGMA user_version = 1; COMMIT;")
+        self._log_index = f"{path}-shm"
+        self._mapped: WeakKeyDictionary[sqlite3.Connection, os.stat_result] = WeakKeyDictionary()
+        self._mapped_lock = threading.Lock()
+
+    def connection(self) -> sqlite3.Connection:
+        """SQLite maps its log's index, and touching a mapped file that was cut short kills the process."""
+        with self._mapped_lock:
+            # Held while looking, since SQLite itself empties the file once no connection is left.
+            held, now = list(self._mapped.items()), _status_of(self._log_index)
+            if now and any(os.path.samestat(now, then) and now.st_size < then.st_size for _, then in held):
+                os.truncate(self._log_index, MOST_LOG_INDEX_BYTES)  # closing a connection touches it too
+                self.delete()
+        connection = super().connection()
+        if not isinstance(connection, _Frozen) and (now := _status_of(self._log_index)):
+            with self._mapped_lock:
+                self._mapped[connection] = now
+        return connection
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         try:
             yield self.connection()
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code not in _DAMAGE_CODES and not str(error).startswith(_DAMAGE_MESSAGES):
+            code = getattr(error, "sqlite_errorcode", 0)
+            if not ({code, code & 0xFF} & _DAMAGE_CODES or str(error).startswith(_DAMAGE_MESSAGES)):
                 raise
             self.delete()
             raise Damaged(f"{self.path.name}: {error}") from error
@@ -205,8 +225,12 @@ class Cache(Database):
                     self.delete()
 
 
-def _size_of(path: Path) -> int:
+def _status_of(path: Path | str) -> os.stat_result | None:
     try:
-        return path.stat().st_size
+        return os.stat(path)
     except FileNotFoundError:
-        return 0
+        return None
+
+
+def _size_of(path: Path) -> int:
+    return status.st_size if (status := _status_of(path)) else 0

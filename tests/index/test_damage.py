@@ -3,6 +3,8 @@ import random
 import shutil
 import subprocess
 import sys
+from itertools import product
+from pathlib import Path
 
 import pytest
 from shop import FILES, QUESTION
@@ -41,6 +43,19 @@ def test_what_is_damaged_is_built_again(machine, service, part):
             assert meets_it.status().status == "ready", name
             assert running.index().status == "completed", name
             assert meets_it.search(QUESTION) == expected, name
+
+
+def test_files_are_cut_short_under_a_server(machine):
+    shop = machine.project({"tax.py": "def levy(): pass\n", "till.py": "from tax import levy\nlevy()\n"})
+    with machine.serve("--format", "json", cwd=shop, env={"CODEWHERE_WATCH": "off"}) as server:
+        expected = server.json("find_usages", symbol_name="levy")
+        for number, (part, harm) in enumerate(product(("*-shm", "*-wal", "*"), ("emptied", "halved"))):
+            for path in list(filter(Path.is_file, machine.data.glob(f"index-*/**/{part}"))):
+                HARMS[harm](path)
+            shop.write({"new.py": f"def step_{number}(): pass\n"})
+            assert server.json("find_usages", symbol_name="levy") == expected, (part, harm)
+            found = server.json("search_code", query=f"step_{number}")
+            assert found["results"][0]["symbol"] == f"step_{number}", (part, harm)
 
 
 def test_the_whole_data_folder_is_deleted_under_a_server(machine):

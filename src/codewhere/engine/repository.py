@@ -219,7 +219,8 @@ class Repository:
 def mending(repositories: Sequence[Repository], action: Callable[[], Result]) -> Result:
     """Run `action`, and build the indexes again if it keeps finding them damaged."""
     # The first failure may only mean that another process moved on and collected old content.
-    for rebuild in (False, True):
+    # After that the content and the graph may each prove damaged in turn.
+    for rebuild in (False, True, True):
         try:
             return action()
         except Damaged:
