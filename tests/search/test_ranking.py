@@ -59,6 +59,8 @@ def engine(shared_machine):
         ("OSError: the socket was closed by its peer", "net/wire.py", "transmit"),
         ("test that send with retry gives up", "tests/test_client.py", "test_send_with_retry_gives_up"),
         ("docs on sending with retry", "docs/guide.md", "Sending with retry"),
+        ("wire.py", "net/wire.py", "transmit"),
+        ("socket-was-closed", "net/wire.py", "transmit"),
         ("readinessProbe", "deploy.yaml", ""),
         ("在庫", "shop/stock.py", "check"),
         ("在庫を確認", "shop/stock.py", "check"),

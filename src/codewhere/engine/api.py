@@ -76,7 +76,7 @@ class Engine(GraphOperations, DependencyOperations):
     @operation
     def warm_up(self) -> None:
         """Bring the root's index up to date and load what a search needs."""
-        self.workspace.meaning.warm_up()
+        self.workspace.meaning.warm_up(for_many=True)
         if self.root:
             self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, replies.Answer())
             self.workspace.graphs.sync_after_build(self.workspace.repository(self.root))

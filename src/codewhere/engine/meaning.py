@@ -66,13 +66,15 @@ class Meaning:
             self._ready = self.model, Vectors(self._store.vectors, self.model.id)
         return self._ready[1] if self._ready else None
 
-    def warm_up(self) -> None:
-        """Load the model beside whatever the caller does next."""
+    def warm_up(self, *, for_many: bool = False) -> None:
+        """Load the model beside whatever the caller does next, for one question or for many."""
 
         def load() -> None:
             with suppress(CodewhereError):  # said when a search needs the model
                 if self.model and self.vectors():
                     self.model.warm()
+                    if for_many and self.model.is_local:
+                        self.model.embed_documents(["warm"])  # loads the whole vocabulary
 
         threading.Thread(target=load, daemon=True).start()
 

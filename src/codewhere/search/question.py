@@ -10,6 +10,7 @@ import numpy as np
 from codewhere.index import terms
 from codewhere.index.terms import FIELD_SHIFT, Field
 from codewhere.search.wordlists import STOP_WORDS, other_spellings, related_terms
+from codewhere.syntax.detect import language_of, role_of
 
 MAX_WORDS = 64
 MAX_WORDS_ADDED = 12
@@ -54,6 +55,8 @@ class Question:
         found = terms.identifiers(query)[: 4 * MAX_WORDS]
         names = [identifier for identifier in found if not terms.is_cjk(identifier)]
         self.is_name = len(query.split()) == 1 and names == found
+        if self.is_name and len(names) > 1 and query.endswith(f".{names[-1]}") and _is_source_file(query):
+            names = found = names[:-1]  # the extension is not what is asked for
         self.names = [name for name in names if self.is_name or _looks_like_code(name, query)]
         self._add_names(self.names)
         self._add_words(names, keep_all=self.is_name)
@@ -166,6 +169,10 @@ class Question:
         self.term_weights = np.array([row[1] for row in rows])
         end = len(Field) << FIELD_SHIFT
         self.bounds = np.array([bound for row in rows for bound in (row[2], row[2] + end)], dtype=np.uint64)
+
+
+def _is_source_file(name: str) -> bool:
+    return role_of(language_of(name)) == "code"
 
 
 def _plain_words(text: str) -> list[str]:

@@ -84,7 +84,9 @@ def reranked(ranking: Ranking, logits: Floats) -> Ranking:
 
 def is_weak(evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bool:
     if evidence.question.is_name:
-        return doubt.lacks_name(evidence.question, evidence.matches)
+        # Words that punctuation joins, as in `re-try`, may well stand in the text just so.
+        is_phrase = len(evidence.question.names) > 1 and evidence.signs["verbatim"]
+        return not is_phrase and doubt.lacks_name(evidence.question, evidence.matches)
     basis = doubt.basis_of(evidence.nearness, is_default_model)
     return doubt.is_doubtful(ranker.weights.doubt[basis], evidence.signs)
 

@@ -70,7 +70,7 @@ class LinkRules:
     # Of a space, a file sees only its own part and those of the wildcards of its `exports`, transitively.
     includes: bool = False
     overloads: bool = False  # methods with one name add up along the bases, and arguments choose among them
-    # Given where arguments choose strictly: all that each of the library's final types converts to, best first.
+    # Where arguments choose strictly: all that each of the library's final types converts to, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     primitives: Collection[str] = ()  # those of them whose arrays convert to no other array
     root_type: str = ""  # which every value is
