@@ -97,7 +97,7 @@ def test_publishing_is_refused_before_any_work(machine, monkeypatch, url, name, 
 
 def test_a_missing_extra_is_named(machine, monkeypatch, down):
     monkeypatch.setitem(sys.modules, "qdrant_client", None)
-    with pytest.raises(CodewhereError, match=r"Install `codewhere\[qdrant\]`"):
+    with pytest.raises(CodewhereError, match=r"pip install .\.\[qdrant\]"):
         machine.engine(machine.project(FILES), down).index(name="shop", publish=True)
 
 
