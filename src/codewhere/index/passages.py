@@ -19,8 +19,8 @@ from codewhere.syntax.facts import Chunk
 # Raise this when `passage` changes, so that old vectors are not taken for new ones.
 RECIPE = 1
 
-# Tokens are spent where answers are: the start of a test or a table says enough about it.
-SOURCE_CHARACTERS, PROSE_CHARACTERS, OTHER_CHARACTERS = 1400, 280, 160
+# Tokens are spent where answers are: the start of a table says enough about it, and a test's name does.
+SOURCE_CHARACTERS, PROSE_CHARACTERS, DATA_CHARACTERS, TEST_CHARACTERS = 1400, 220, 160, 80
 # A long comment must leave room for the code.
 COMMENT_SHARE = 0.35
 # Source longer than this would be cut by the model, so its most telling lines are chosen instead.
@@ -32,8 +32,10 @@ def _heading(path: str) -> tuple[str, int]:
     """How a file is named in its passages, and how long they may be."""
     traits = traits_of(path, language_of(path))
     title = "/".join(path.split("/")[-2 if traits & Trait.ENTRY else -1 :])
-    if traits & (TESTS | Trait.DATA):
-        return title, OTHER_CHARACTERS
+    if traits & TESTS:
+        return title, TEST_CHARACTERS
+    if traits & Trait.DATA:
+        return title, DATA_CHARACTERS
     return title, PROSE_CHARACTERS if traits & Trait.PROSE else SOURCE_CHARACTERS
 
 
@@ -56,6 +58,9 @@ def passage(path: str, document: Document, number: int) -> str:
         code_start = (
             symbol.line - chunk.first_line if chunk.first_line < symbol.line <= chunk.last_line else 0
         )
+        if characters == TEST_CHARACTERS:  # the declaration would only repeat the name
+            body = _compact(lines[code_start + 1 :])
+            return "\n".join([title, *body])[: min(max(characters, len(title)), DATA_CHARACTERS)]
     elif characters == SOURCE_CHARACTERS:
         lines = _declarations(document, chunk) or lines
     comment, code = "\n".join(_compact(lines[:code_start])), "\n".join(_compact(lines[code_start:]))
