@@ -47,7 +47,7 @@ def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
     workspace = engine.workspace
     snapshot = workspace.scope()[0].snapshot(workspace.deadline(), workspace.observer)
     corpus = Corpus([snapshot])
-    whole = [workspace.meaning.vectors().matrix(segment) for segment in corpus.segments]
+    whole = workspace.meaning.vectors().matrices(corpus.segments)
     embedded = np.array([random.Random(entry.path).random() < 0.5 for entry in corpus.entries])
     embedded = np.split(embedded.repeat(corpus.chunk_counts), corpus.chunk_offsets[1:-1])
     half = [matrix * some[:, None] for matrix, some in zip(whole, embedded, strict=True)]

@@ -125,7 +125,7 @@ class Database:
         return sum(map(_size_of, self._files()))
 
     def _identity(self) -> int | None:
-        status = _status_of(self.path)
+        status = status_of(self.path)
         return status.st_ino if status and status.st_size else None
 
     def _files(self) -> list[Path]:
@@ -155,12 +155,14 @@ class Cache(Database):
         """SQLite maps its log's index, and touching a mapped file that was cut short kills the process."""
         with self._mapped_lock:
             # Held while looking, since SQLite itself empties the file once no connection is left.
-            held, now = list(self._mapped.items()), _status_of(self._log_index)
-            if now and any(os.path.samestat(now, then) and now.st_size < then.st_size for _, then in held):
+            held, now = dict(self._mapped.items()), status_of(self._log_index)
+            sizes = [then.st_size for then in held.values() if now and os.path.samestat(now, then)]
+            if now and now.st_size < max(sizes, default=0):
                 os.truncate(self._log_index, MOST_LOG_INDEX_BYTES)  # closing a connection touches it too
                 self.delete()
         connection = super().connection()
-        if not isinstance(connection, _Frozen) and (now := _status_of(self._log_index)):
+        is_noted = now and connection in held and held[connection].st_size == now.st_size
+        if not is_noted and not isinstance(connection, _Frozen) and (now := status_of(self._log_index)):
             with self._mapped_lock:
                 self._mapped[connection] = now
         return connection
@@ -225,7 +227,7 @@ class Cache(Database):
                     self.delete()
 
 
-def _status_of(path: Path | str) -> os.stat_result | None:
+def status_of(path: Path | str) -> os.stat_result | None:
     try:
         return os.stat(path)
     except FileNotFoundError:
@@ -233,4 +235,4 @@ def _status_of(path: Path | str) -> os.stat_result | None:
 
 
 def _size_of(path: Path) -> int:
-    return status.st_size if (status := _status_of(path)) else 0
+    return status.st_size if (status := status_of(path)) else 0

@@ -72,7 +72,7 @@ def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str
             path=entry.path,
             language=entry.language,
             masked=bool(entry.masked),
-            text="\n".join(document.lines),
+            text=document.text,
             symbols=[
                 Declaration(each.name, each.kind, each.line, each.first_line, each.last_line, each.parent)
                 for each in document.symbols

@@ -87,7 +87,7 @@ class Meaning:
 
     def nearness(self, corpus: "Corpus", sentence: str) -> "Nearness | None":
         vectors = self.vectors()
-        matrices = [vectors.matrix(segment) for segment in corpus.segments] if vectors else []
+        matrices = vectors.matrices(corpus.segments) if vectors else []
         if all(matrix is None for matrix in matrices):
             self._filled.clear()  # the cache may have been deleted
             return None

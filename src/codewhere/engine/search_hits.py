@@ -46,7 +46,8 @@ def chunk_draft(
     symbol = document.symbols[chunk.symbol] if chunk.symbol >= 0 else None
     if (names or request.filters.kind) and not (symbol and symbol.name in names):
         # A chunk may hold several small declarations. The hit is named for the one that was asked for.
-        inside = [each for each in document.symbols if chunk.first_line <= each.line <= chunk.last_line]
+        first, last = chunk.first_line, chunk.last_line
+        inside = [each for each in document.symbols if first <= each.line <= last]
         kinds = kinds_in(request.filters.kind)
         asked = [each for each in inside if each.name in names[-1:] and (not kinds or each.kind in kinds)]
         symbol = next(iter(asked), symbol or next((each for each in inside if each.kind in kinds), None))
@@ -71,7 +72,7 @@ def _draft(
         signature=symbol.signature if symbol else "",
     )
     anchor = symbol.line - first if symbol and first <= symbol.line <= last else 0
-    return Draft(hit, first, document.lines[first - 1 : last], anchor)
+    return Draft(hit, first, document.between(first, last).split("\n"), anchor)
 
 
 def filled(

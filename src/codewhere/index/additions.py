@@ -1,8 +1,10 @@
 """The dependencies that each project has added. They are user data, and so a table of the registry."""
 
+import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codewhere.index.remembered import Remembered
 from codewhere.storage import Database
 
 TABLE = """
@@ -30,12 +32,10 @@ class Addition(NamedTuple):
 class Additions:
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    def all(self) -> list[Addition]:
-        return self._select("")
+        self.all = Remembered(database, _additions, []).get
 
     def of(self, project: str) -> list[Addition]:
-        return self._select("WHERE project = ?", project)
+        return [addition for addition in self.all() if addition.project == project]
 
     def replace(self, old: Sequence[Addition], new: Sequence[Addition]) -> None:
         with self._database.transaction() as connection:
@@ -43,8 +43,7 @@ class Additions:
             connection.executemany(f"DELETE FROM dependency WHERE {where}", [each[:4] for each in old])
             connection.executemany("INSERT OR REPLACE INTO dependency VALUES (?, ?, ?, ?, ?, ?, ?)", new)
 
-    def _select(self, clause: str, *values: str) -> list[Addition]:
-        if not self._database.path.exists():
-            return []
-        query = f"SELECT * FROM dependency {clause} ORDER BY project, type, name, version"
-        return list(map(Addition._make, self._database.connection().execute(query, values)))
+
+def _additions(connection: sqlite3.Connection) -> list[Addition]:
+    rows = connection.execute("SELECT * FROM dependency ORDER BY project, type, name, version")
+    return list(map(Addition._make, rows))

@@ -103,9 +103,9 @@ class ContentStore:
             query = "SELECT 1 FROM hold INDEXED BY hold_by_key WHERE key = ? AND name = ?"
             return bool(connection.execute(query, (hold.key, hold.path.rpartition("/")[2])).fetchone())
 
-    def outline(self, key: bytes) -> Outline:
+    def decoded(self, outline: bytes) -> Outline:
         try:
-            return _outline_decoder.decode(self.get(key, "outline")[0])
+            return _outline_decoder.decode(outline)
         except (msgspec.DecodeError, UnicodeError, TypeError) as error:
             self.database.delete()
             raise Damaged(f"a file's outline cannot be read: {error}") from error

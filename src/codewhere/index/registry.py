@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
-from codewhere.files.tree import UNTRUSTED, trusted_stamp
 from codewhere.index import additions
+from codewhere.index.remembered import Remembered
 from codewhere.storage import Database
 
 # Unlike an index, this file is never rebuilt: a new format needs a migration from every earlier one.
@@ -63,7 +63,7 @@ class Registry:
     def __init__(self, data: Path) -> None:
         self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
         self.additions = additions.Additions(self.database)
-        self._remembered: tuple[int, dict[str, Registration]] = UNTRUSTED, {}
+        self._all = Remembered(self.database, _registrations, {}).get
 
     def of_root(self, root: str) -> Registration:
         return self._all().get(root) or Registration(root)
@@ -109,22 +109,11 @@ class Registry:
         with self.database.transaction() as connection:
             connection.execute("DELETE FROM repository WHERE root = ?", (root,))
 
-    def _all(self) -> dict[str, Registration]:
-        """By root, in order of name. Every answer asks, so they are read only if the file has changed."""
-        try:
-            stamp = trusted_stamp(os.stat(self.database.path), time.time_ns())
-        except FileNotFoundError:
-            return {}
-        known, everything = self._remembered
-        if stamp == UNTRUSTED or stamp != known:
-            rows = self.database.connection().execute(
-                "SELECT root, name, excludes FROM repository ORDER BY name"
-            )
-            everything = {
-                root: Registration(root, name, tuple(json.loads(globs))) for root, name, globs in rows
-            }
-            self._remembered = stamp, everything
-        return everything
+
+def _registrations(connection: sqlite3.Connection) -> dict[str, Registration]:
+    """By root, in order of name."""
+    rows = connection.execute("SELECT root, name, excludes FROM repository ORDER BY name")
+    return {root: Registration(root, name, tuple(json.loads(globs))) for root, name, globs in rows}
 
 
 def check_name(name: str) -> None:

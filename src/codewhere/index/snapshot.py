@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.files.scan import Tree
-from codewhere.index.content import ContentStore, Hold
+from codewhere.index.content import ContentStore, Hold, Outline
 from codewhere.index.segment import Entry, Segment
-from codewhere.syntax.facts import Chunk, Symbol
+from codewhere.syntax.facts import Symbol
 
 
 class Part(msgspec.Struct, array_like=True):
@@ -32,18 +31,36 @@ class Head(msgspec.Struct):
     replaced_files: int  # since unused content was last collected
 
 
-class Document(NamedTuple):
+class Document:
     """A file as it was indexed: decoded, with its secrets masked."""
 
-    lines: list[str]
-    symbols: list[Symbol]
-    chunks: list[Chunk]
+    def __init__(self, text: str, outline: Outline) -> None:
+        self.symbols, self.chunks = outline.symbols, outline.chunks
+        self._data = text.encode()
+
+    @property
+    def text(self) -> str:
+        return self._data.decode()
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def between(self, first: int, last: int) -> str:
+        """Those lines, inclusive. Far quicker than `lines` for a few of a long file."""
+        ends = self._line_ends
+        start = ends.item(first - 2) + 1 if first > 1 else 0
+        return self._data[start : ends.item(last - 1) if last <= len(ends) else None].decode()
+
+    @cached_property
+    def _line_ends(self) -> NDArray[np.intp]:
+        return (np.frombuffer(self._data, np.uint8) == ord("\n")).nonzero()[0]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def read_document(content: ContentStore, key: bytes) -> Document:
-    outline, (text,) = content.outline(key), content.get(key, "text")
-    return Document(text.split("\n"), outline.symbols, outline.chunks)
+    outline, text = content.get(key, "outline, text")
+    return Document(text, content.decoded(outline))
 
 
 class Snapshot:
@@ -86,7 +103,7 @@ class Snapshot:
         return read_document(self.content, entry.key)
 
     def symbols(self, entry: Entry) -> list[Symbol]:
-        return self.content.outline(entry.key).symbols
+        return self.content.decoded(*self.content.get(entry.key, "outline")).symbols
 
     def is_held(self, entry: Entry) -> bool:
         """False once the file's content has been cleared or collected."""

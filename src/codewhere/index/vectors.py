@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -16,7 +16,7 @@ from codewhere.index.passages import RECIPE, vector_keys
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import spaces_folder
-from codewhere.storage import replacing
+from codewhere.storage import replacing, status_of
 
 ROWS_AT_ONCE = 8192
 NOTE_EVERY_SECONDS = 3600
@@ -41,21 +41,14 @@ class Vectors:
         )
         self._noted_at = 0.0
 
-    def matrix(self, segment: Segment) -> NDArray[np.int8] | None:
-        """The segment's matrix, made from the cache on first use. None if this model has embedded nothing."""
+    def matrices(self, segments: Sequence[Segment]) -> list[NDArray[np.int8] | None]:
+        """Each segment's, made from the cache on first use. None if this model has embedded nothing."""
         self._note_use()
         dimensions = self.cache.dimensions(self.space) if self.cache.exists() else None
-        if not dimensions or not len(segment.chunks):
-            return None
-        path, shape = self._path(segment, dimensions), (len(segment.chunks), dimensions)
-        with self._lock, suppress(OSError):  # a newer snapshot's writer may remove the file at any time
-            if not path.exists() or path.stat().st_size != shape[0] * shape[1]:
-                self._create(segment, path, dimensions)
-            identity = path.stat().st_ino, dimensions
-            if segment not in self._mapped or self._mapped[segment][0] != identity:
-                self._mapped[segment] = identity, np.asarray(np.memmap(path, np.int8, "r", shape=shape))
-            return self._mapped[segment][1]
-        return None
+        return [self._matrix(segment, dimensions) if dimensions else None for segment in segments]
+
+    def matrix(self, segment: Segment) -> NDArray[np.int8] | None:
+        return self.matrices([segment])[0]
 
     def missing(self, segment: Segment, alive: NDArray[np.bool_]) -> NDArray[np.intp]:
         """The numbers of the live chunks that have no vector."""
@@ -83,6 +76,20 @@ class Vectors:
         for path in folder.glob(f"*.{self._tag}.*.vectors"):
             with suppress(OSError):  # mapped, on Windows; the next `index` fills it in place
                 path.unlink()
+
+    def _matrix(self, segment: Segment, dimensions: int) -> NDArray[np.int8] | None:
+        path, shape = self._path(segment, dimensions), (len(segment.chunks), dimensions)
+        if not shape[0]:
+            return None
+        with self._lock, suppress(OSError):  # a newer snapshot's writer may remove the file at any time
+            if not (status := status_of(path)) or status.st_size != shape[0] * shape[1]:
+                self._create(segment, path, dimensions)
+                status = path.stat()
+            identity = status.st_ino, dimensions
+            if segment not in self._mapped or self._mapped[segment][0] != identity:
+                self._mapped[segment] = identity, np.asarray(np.memmap(path, np.int8, "r", shape=shape))
+            return self._mapped[segment][1]
+        return None
 
     def _note_use(self) -> None:
         """A space that goes unused for long is removed."""

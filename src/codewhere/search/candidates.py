@@ -9,6 +9,7 @@ from codewhere.index.traits import TESTS, Trait
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.links import inherited_scores
 from codewhere.search.question import Question
+from codewhere.search.runs import changes
 from codewhere.search.semantic import Nearness
 from codewhere.syntax.facts import KINDS
 
@@ -58,13 +59,11 @@ def choose(
     chosen.update(_best(corpus, combined, BY_FILE, among=_best_in_each_file(corpus, combined, strongest)))
     inherited: dict[int, float] = {}
     if not question.is_name:
-        leaders = sorted(_best(corpus, combined, LEADERS, among=strongest), key=corpus.sort_key)
+        leaders = corpus.in_order(_best(corpus, combined, LEADERS, among=strongest))
         inherited = inherited_scores(corpus, leaders, combined[leaders].astype(float))
-        heirs = [
-            (-share * combined.item(chunk), corpus.sort_key(chunk)) for chunk, share in inherited.items()
-        ]
-        chosen.update(key[-1] for score, key in sorted(heirs)[:BY_LINK] if score)
-    chunks = sorted(chosen, key=corpus.sort_key)
+        gains = {chunk: inherited[chunk] * combined.item(chunk) for chunk in corpus.in_order(inherited)}
+        chosen.update(sorted(filter(gains.get, gains), key=gains.__getitem__, reverse=True)[:BY_LINK])
+    chunks = corpus.in_order(chosen)
     found = np.array(chunks, dtype=np.intp)
     shares = np.array([inherited.get(chunk, 0.0) for chunk in chunks])
     return Candidates(found, by_words[found].astype(float), combined[found].astype(float), shares)
@@ -103,11 +102,11 @@ def _best(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = No
     if len(chunks) <= count:
         return chunks.tolist()
     above = scores[chunks] > scores[chunks].min()
-    tied = sorted(chunks[~above].tolist(), key=corpus.sort_key)
+    tied = corpus.in_order(chunks[~above].tolist())
     return [*chunks[above].tolist(), *tied][:count]
 
 
 def _best_in_each_file(corpus: Corpus, scores: Scores, chunks: Numbers) -> Numbers:
     """So that one long file cannot take every place."""
     chunks = chunks[np.lexsort((-scores[chunks], corpus.file_of[chunks]))]
-    return chunks[np.diff(corpus.file_of[chunks], prepend=-1) != 0]
+    return chunks[changes(corpus.file_of[chunks])]

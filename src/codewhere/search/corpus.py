@@ -1,6 +1,6 @@
 """The segments of one or more snapshots as one collection, so that scores compare across them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -12,20 +12,16 @@ from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.terms import CHUNK_BITS, COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT
+from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS
+from codewhere.search.runs import Runs, joined
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-
-class Postings(NamedTuple):
-    """Parallel arrays. `asked` is the position of the range that a posting lies in."""
-
-    asked: Numbers
-    field: Numbers
-    chunk: Numbers
-    counts: Numbers
+# glibc gives large blocks back to the system until it has seen a larger one freed. Without this, each
+# search would fault in the pages of its working arrays again, which takes longer than filling them.
+np.empty(30 << 20, np.uint8)
 
 
 class Place(NamedTuple):
@@ -45,10 +41,6 @@ def totals(groups: Numbers, values: NDArray[Any], count: int) -> Floats:
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
-def _joined(arrays: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
-    return arrays[0] if len(arrays) == 1 else np.concatenate([np.zeros(0, dtype), *arrays])
-
-
 class Corpus:
     """Chunks and files are numbered through all segments. Dead ones keep a number but never match."""
 
@@ -62,8 +54,8 @@ class Corpus:
                 self.entries += segment.entries
                 self._snapshot_of += [number] * len(segment.entries)
         self.chunk_offsets = [0, *accumulate(len(segment.chunks) for segment in self.segments)]
-        self.chunk_counts: Numbers = _joined([segment.chunk_counts for segment in self.segments], np.intp)
-        self.file_alive: Mask = _joined([alive for snapshot in snapshots for alive in snapshot.alive], bool)
+        self.chunk_counts: Numbers = joined([segment.chunk_counts for segment in self.segments], np.intp)
+        self.file_alive: Mask = joined([alive for snapshot in snapshots for alive in snapshot.alive], bool)
         self.first_chunks: Numbers = self.chunk_counts.cumsum() - self.chunk_counts
         self.file_of: Numbers = np.arange(len(self.chunk_counts)).repeat(self.chunk_counts)
         self.alive: Mask = self.file_alive.repeat(self.chunk_counts)
@@ -78,7 +70,7 @@ class Corpus:
     def column(self, name: str) -> NDArray[Any]:
         if name not in self._columns:
             parts = [segment.chunks[name] for segment in self.segments]
-            self._columns[name] = np.ascontiguousarray(_joined(parts, CHUNK_ROW[name]))
+            self._columns[name] = np.ascontiguousarray(joined(parts, CHUNK_ROW[name]))
         return self._columns[name]
 
     @cached_property
@@ -86,17 +78,18 @@ class Corpus:
         return int(self.column("length")[self.alive].sum())
 
     @cached_property
-    def relative_length(self) -> Floats:
-        return self.column("length") / max(1.0, self.total_length / max(1, self.live_chunks))
+    def relative_length(self) -> NDArray[np.float32]:
+        usual = max(1.0, self.total_length / max(1, self.live_chunks))
+        return np.divide(self.column("length"), usual, dtype=np.float32)
 
     @cached_property
     def relative_file_length(self) -> Floats:
         lengths = totals(self.file_of, self.column("length"), len(self.chunk_counts))
         return lengths / max(1.0, self.total_length / max(1, self.live_files))
 
-    def usage(self, terms: NDArray[np.uint64]) -> Floats | None:
-        """By term and field: in how many chunks, how often, in how many files. None if postings tell it."""
-        return None
+    def usage(self, terms: NDArray[np.uint64], own: Floats) -> Floats:
+        """`Runs.usage` in all files that count, given that in the entries. See `Sample`."""
+        return own
 
     def other_paths(self) -> list[str]:
         """Of files that count but may not be among the entries. See `Sample`."""
@@ -118,9 +111,8 @@ class Corpus:
 
     def _files_holding(self, terms: NDArray[np.uint64]) -> Numbers:
         distinct, position = np.unique(terms, return_inverse=True)
-        found = self.postings(np.stack([distinct, distinct + (1 << FIELD_SHIFT)], axis=1).ravel())
-        first = np.diff(found.asked * len(self.entries) + self.file_of[found.chunk], prepend=-1) != 0
-        return np.bincount(found.asked[first], minlength=len(distinct))[position]
+        found = self.postings(distinct)
+        return self.usage(distinct, found.usage(self.file_of[found.chunk]))[position, 0, 2].astype(np.intp)
 
     def place(self, chunk: int) -> Place:
         file = self.file_of.item(chunk)
@@ -130,36 +122,22 @@ class Corpus:
         snapshot, entry, number = self.place(chunk)
         document = self.snapshots[snapshot].document(entry)
         span = document.chunks[number]
-        return "\n".join(document.lines[span.first_line - 1 : span.last_line])
+        return document.between(span.first_line, span.last_line)
 
     def passage(self, chunk: int) -> str:
         snapshot, entry, number = self.place(chunk)
         return passage(entry.path, self.snapshots[snapshot].document(entry), number)
 
-    def sort_key(self, chunk: int) -> tuple[int, str, int]:
-        """An order of chunks that does not depend on how files are spread over segments."""
-        file = self.file_of.item(chunk)
-        return self._snapshot_of[file], self.entries[file].path, chunk
+    def in_order(self, chunks: Collection[int]) -> list[int]:
+        """By repository, path and line, which does not depend on how files are spread over segments."""
+        files, entries, snapshot_of = self.file_of.take([*chunks]).tolist(), self.entries, self._snapshot_of
+        keys = [(snapshot_of[file], entries[file].path, at) for file, at in zip(files, chunks, strict=True)]
+        return [key[2] for key in sorted(keys)]
 
-    def postings(self, bounds: NDArray[np.uint64]) -> Postings:
-        """The live postings in each range; `bounds` holds each range's start, then its end."""
-        pieces, sizes, offsets = [], [], []
-        for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
-            edges = segment.postings.searchsorted(bounds)
-            found = [segment.postings[a:b] for a, b in edges.reshape(-1, 2).tolist() if a < b]
-            pieces += found
-            sizes.append(edges[1::2] - edges[::2])
-            offsets.append(offset)
-        raw = _joined(pieces, np.uint64).view(np.int64)
-        counts = np.array(sizes, dtype=np.intp).reshape(len(sizes), len(bounds) // 2)
-        asked = np.tile(np.arange(counts.shape[1]), len(sizes)).repeat(counts.ravel())
-        chunk = (raw >> COUNT_BITS) & (MAX_CHUNKS - 1)
-        if len(offsets) > 1:
-            chunk += np.array(offsets).repeat(counts.sum(axis=1))
-        if self.has_dead:
-            live = self.alive[chunk]
-            asked, raw, chunk = asked[live], raw[live], chunk[live]
-        return Postings(asked, (raw >> (COUNT_BITS + CHUNK_BITS)) & 7, chunk, raw & MAX_COUNT)
+    def postings(self, terms: NDArray[np.uint64], fields: int = 1) -> Runs:
+        """The live ones."""
+        arrays = [segment.postings for segment in self.segments]
+        return Runs(arrays, self.chunk_offsets, self.alive if self.has_dead else None, terms, fields)
 
     def holds(self, term: int) -> bool:
         """Whether the term stands in the text of any live chunk."""

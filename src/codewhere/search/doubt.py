@@ -20,7 +20,7 @@ _MATCHING = str.split(
 
 def lacks_name(question: Question, matches: Matches) -> bool:
     """For a query that is one name: true if only pieces of it were found."""
-    whole = np.isin(question.kinds, (Kind.COMPOUND, Kind.SPELLED, Kind.NAMED))
+    whole = [kind in (Kind.COMPOUND, Kind.SPELLED, Kind.NAMED) for kind in question.kinds.tolist()]
     pieces = question.kinds == Kind.WORD
     present = matches.spread > 0
     return not present[pieces].all() or (pieces.sum() > 1 and not present[whole].any())

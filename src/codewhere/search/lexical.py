@@ -1,6 +1,9 @@
 """BM25 for a question: roughly over all chunks, then field by field for the candidates."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from codewhere.index.terms import Field
 from codewhere.search.corpus import Corpus, Floats, Numbers, totals
@@ -20,9 +23,13 @@ _ROUGH[[Field.NAME, Field.FILE], Kind.STUB] = 0.15, 0.2
 _ROUGH[Field.DEFINES, [Kind.SPELLED, Kind.NAMED]] = 1.5
 _ROUGH[Field.FILE, Kind.NAMED] = 1.0
 _ROUGH[[Field.DEFINES, Field.FILE], Kind.TITLE] = 0.1, 0.2
+_LENGTH_EFFECTS = LENGTH_EFFECT * (np.arange(FIELDS) == Field.BODY)
+_IS_OF_PATH = np.arange(FIELDS) >= Field.FILE
 
 
-def saturate(counts: Floats, relative_length: Floats | float = 1.0, effect: float = LENGTH_EFFECT) -> Floats:
+def saturate(
+    counts: Floats, relative_length: NDArray[Any] | float = 1.0, effect: float = LENGTH_EFFECT
+) -> Floats:
     """BM25's diminishing returns, between 0 and 1."""
     return counts / (counts + SATURATION * (1 - effect + effect * relative_length))
 
@@ -37,26 +44,13 @@ class Matches:
 
     def __init__(self, corpus: Corpus, question: Question) -> None:
         self._corpus, self._question = corpus, question
-        asked, self._field, self._chunk, counts = corpus.postings(question.bounds)
-        self._group, weight = question.term_groups[asked], question.term_weights[asked]
-        self._counts = counts * weight
-        self._file = corpus.file_of[self._chunk]
-        self._groups = len(question.kinds)
-        self._cell = self._field * self._groups + self._group
-        # A term's postings are in order of chunk, so a new file shows as a change from the one before.
-        opens_file = np.ones(len(asked), dtype=bool)
-        opens_file[1:] = (self._file[1:] != self._file[:-1]) | (self._cell[1:] != self._cell[:-1])
-        opens_file[1:] |= asked[1:] != asked[:-1]
-
+        self._runs = corpus.postings(question.terms, FIELDS)
+        self._file = corpus.file_of.take(self._runs.chunk)
+        usage = corpus.usage(question.terms, self._runs.usage(self._file))
+        by_group = np.zeros((len(question.kinds), FIELDS, 3))
+        np.add.at(by_group, question.term_groups, usage * question.term_weights[:, None, None])
         # By field and group: in how many chunks, how often, and in how many files.
-        cells, tallies = self._cell, [weight, self._counts, weight * opens_file]
-        if (usage := corpus.usage(question.bounds[::2])) is not None:
-            cells = (np.arange(FIELDS) * self._groups + question.term_groups[:, None]).ravel()
-            tallies = list((usage * question.term_weights[:, None, None]).reshape(-1, 3).T)
-        self.frequency, self.occurrences, in_files = (
-            np.round(totals(cells, values, FIELDS * self._groups), 6).reshape(FIELDS, -1)
-            for values in tallies
-        )
+        self.frequency, self.occurrences, in_files = by_group.round(6).T
         # By group
         self.spread = self.frequency.max(axis=0)
         self.rarity = rarity(self.spread, corpus.live_chunks) * question.weights
@@ -69,30 +63,39 @@ class Matches:
 
     def rough_scores(self) -> Floats:
         """One score for every chunk; 0 if neither it nor its path matches."""
-        corpus = self._corpus
-        worth = self.worth().ravel()[self._cell]
-        lengths = np.where(self._field == Field.BODY.value, corpus.relative_length[self._chunk], 1.0)
-        gains = worth * saturate(self._counts, lengths)
-        of_path = (self._field >= Field.FILE.value).nonzero()[0]
+        corpus, question, runs = self._corpus, self._question, self._runs
+        # `saturate`, with all that a run has in common worked out first, and in place.
+        damping = SATURATION / question.term_weights[:, None]
+        gains = corpus.relative_length.take(runs.chunk)
+        gains *= runs.spread((damping * _LENGTH_EFFECTS).astype(np.float32))
+        gains += runs.spread((damping * (1 - _LENGTH_EFFECTS)).astype(np.float32))
+        counts = runs.counts.astype(np.float32)
+        gains += counts
+        np.divide(counts, gains, out=gains)
+        gains *= runs.spread(self.worth().T[question.term_groups].astype(np.float32))
+        of_path = runs.spread(_IS_OF_PATH).nonzero()[0]
         by_file = totals(self._file[of_path], gains[of_path], len(corpus.chunk_counts))
         gains[of_path] = 0
-        scores = totals(self._chunk, gains, corpus.size)
-        scores += by_file.repeat(corpus.chunk_counts)
+        scores = totals(runs.chunk, gains, corpus.size)
+        scores += by_file.take(corpus.file_of)
         return scores
 
-    def chunk_counts(self, chunks: Numbers) -> Floats:
-        """Counts by field, chunk and group."""
-        return self._table(self._chunk, self._corpus.size, chunks)
+    def counts(self, files: Numbers, chunks: Numbers) -> tuple[Floats, Floats]:
+        """By field, file and group; and by field, chunk and group, for some chunks of those files."""
+        corpus, question, runs = self._corpus, self._question, self._runs
+        is_wanted = np.zeros(len(corpus.chunk_counts), dtype=bool)
+        is_wanted[files] = True
+        kept = is_wanted.take(self._file).nonzero()[0]
+        asked = np.arange(len(question.terms) * FIELDS, dtype=np.int32).reshape(-1, FIELDS)
+        run = runs.spread(asked).take(kept).astype(np.intp)
+        counts = runs.counts.take(kept) * question.term_weights.repeat(FIELDS).take(run)
+        groups = len(question.kinds)
+        cell = (np.arange(FIELDS) * groups + question.term_groups[:, None]).take(run)
 
-    def file_counts(self, files: Numbers) -> Floats:
-        """Counts by field, file and group."""
-        return self._table(self._file, len(self._corpus.chunk_counts), files)
+        def table(holders: Numbers, total: int, wanted: Numbers) -> Floats:
+            starts = np.zeros(total, dtype=np.int32)  # the first row takes what is not wanted
+            starts[wanted] = np.arange(1, len(wanted) + 1) * (FIELDS * groups)
+            sums = totals(starts.take(holders.take(kept)) + cell, counts, (len(wanted) + 1) * FIELDS * groups)
+            return sums.reshape(-1, FIELDS, groups)[1:].swapaxes(0, 1)
 
-    def _table(self, holders: Numbers, total: int, wanted: Numbers) -> Floats:
-        slots = np.full(total, -1, dtype=np.int16)
-        slots[wanted] = np.arange(len(wanted))
-        slot = slots[holders]
-        kept = (slot >= 0).nonzero()[0]
-        cells = (self._field[kept] * len(wanted) + slot[kept]) * self._groups + self._group[kept]
-        table = totals(cells, self._counts[kept], FIELDS * len(wanted) * self._groups)
-        return table.reshape(FIELDS, len(wanted), -1)
+        return table(self._file, len(is_wanted), files), table(runs.chunk, corpus.size, chunks)

@@ -34,12 +34,12 @@ def inherited_scores(corpus: Corpus, users: list[int], scores: Floats) -> dict[i
     """For each chunk that defines a name which these chunks use, a share of their scores."""
     names = [_names_used(corpus.text(user)) for user in users]
     starts = np.array([term for some in names for term in some], dtype=np.uint64)
-    found = corpus.postings(np.stack([starts, starts + (1 << FIELD_SHIFT)], axis=1).ravel())
-    user = np.arange(len(users)).repeat([len(some) for some in names])[found.asked]
+    found = corpus.postings(starts)
+    user = np.arange(len(users)).repeat([len(some) for some in names])[found.term]
     user_chunk = np.array(users, dtype=np.intp)[user]
     is_local = corpus.file_of[found.chunk] == corpus.file_of[user_chunk]
-    local = np.bincount(found.asked[is_local], minlength=len(starts))[found.asked]
-    rivals = np.where(local, local, np.bincount(found.asked, minlength=len(starts))[found.asked])
+    local = np.bincount(found.term[is_local], minlength=len(starts))[found.term]
+    rivals = np.where(local, local, np.bincount(found.term, minlength=len(starts))[found.term])
     kept = (is_local | (local == 0)) & (rivals <= MAX_DEFINITIONS) & (found.chunk != user_chunk)
     shares = (scores / scores.max(initial=1e-9))[user[kept]] ** 2 / np.sqrt(rivals[kept])
     links = sorted(zip(user[kept].tolist(), found.chunk[kept].tolist(), shares.tolist(), strict=True))

@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 import numpy as np
 
 from codewhere.index import terms
-from codewhere.index.terms import FIELD_SHIFT, Field
 from codewhere.search.wordlists import STOP_WORDS, other_spellings, related_terms
 from codewhere.syntax.detect import language_of, role_of
 
@@ -167,8 +166,7 @@ class Question:
         ]
         self.term_groups = np.array([row[0] for row in rows], dtype=np.intp)
         self.term_weights = np.array([row[1] for row in rows])
-        end = len(Field) << FIELD_SHIFT
-        self.bounds = np.array([bound for row in rows for bound in (row[2], row[2] + end)], dtype=np.uint64)
+        self.terms = np.array([row[2] for row in rows], dtype=np.uint64)
 
 
 def _is_source_file(name: str) -> bool:

@@ -14,6 +14,7 @@ import numpy as np
 from codewhere.search.corpus import Floats, Numbers
 from codewhere.search.features import Features
 from codewhere.search.learned import Forest, Network, Signs, chance
+from codewhere.search.runs import changes
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
@@ -48,9 +49,9 @@ def table_of(features: Features, names: list[str], count: int) -> Floats:
 
 def file_table(table: Floats, files: Numbers) -> tuple[Floats, Numbers]:
     """A row for each file (each feature's best value, then its number of candidates), and where it starts."""
-    starts = np.diff(files, prepend=-1).nonzero()[0]
+    starts = (is_first := changes(files)).nonzero()[0]
     best = np.round(np.maximum.reduceat(table, starts), 4)
-    return np.column_stack([best, np.diff(starts, append=len(files))]), starts
+    return np.column_stack([best, np.bincount(is_first.cumsum())[1:]]), starts
 
 
 class Ranker:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.terms import FIELD_SHIFT, Field
-from codewhere.search.corpus import Corpus, Floats, Moments, Numbers
+from codewhere.index.terms import Field
+from codewhere.search.corpus import Corpus, Floats, Moments
 from codewhere.search.lexical import FIELDS
 
 
@@ -31,7 +31,7 @@ class Whole(Protocol):
     def entries(self) -> Iterator[Entry]: ...
 
     def usage(self, terms: NDArray[np.uint64]) -> Floats:
-        """As `Corpus.usage`."""
+        """As `Runs.usage`."""
 
     def moments(self, vector: NDArray[np.float32]) -> Moments:
         """Of the cosines between the vector and all its chunks."""
@@ -49,17 +49,11 @@ class Sample(Corpus):
     def other_paths(self) -> list[str]:
         return [entry.path for whole in self._wholes for entry in whole.entries()]
 
-    def usage(self, terms: NDArray[np.uint64]) -> Floats:
-        local = self._local
-        found = local.postings(np.stack([terms, terms + (FIELDS << FIELD_SHIFT)], axis=1).ravel())
-        cells = found.asked * FIELDS + found.field
-        opens_file = np.diff(cells * len(local.entries) + local.file_of[found.chunk], prepend=-1) != 0
-        columns = [np.bincount(cells, each, len(terms) * FIELDS) for each in (None, found.counts, opens_file)]
-        usage = np.stack(columns, axis=1).reshape(-1, FIELDS, 3).astype(float)
-        return sum((whole.usage(terms) for whole in self._wholes), usage)
+    def usage(self, terms: NDArray[np.uint64], own: Floats) -> Floats:
+        return self._usage(terms)
 
     def holds(self, term: int) -> bool:
-        return bool(self.usage(np.array([term], dtype=np.uint64))[0, Field.BODY, 0])
+        return bool(self._usage(np.array([term], dtype=np.uint64))[0, Field.BODY, 0])
 
     def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
         own = self._local.moments(cosines[: self._local.size], vector)
@@ -68,5 +62,7 @@ class Sample(Corpus):
         )
         return Moments(int(count), total, squares)
 
-    def _files_holding(self, terms: NDArray[np.uint64]) -> Numbers:
-        return self.usage(terms)[:, Field.BODY, 2].astype(np.intp)
+    def _usage(self, terms: NDArray[np.uint64]) -> Floats:
+        found = self._local.postings(terms, FIELDS)
+        local = found.usage(self._local.file_of[found.chunk])
+        return sum((whole.usage(terms) for whole in self._wholes), local)

@@ -81,4 +81,4 @@ def _was_replaced(anchor: str, last: Snapshot | None) -> bool:
 
 def _defining(corpus: Corpus, name: str) -> Numbers:
     start = terms.name_code(name) | terms.Field.DEFINES << terms.FIELD_SHIFT
-    return corpus.postings(np.array([start, start + (1 << terms.FIELD_SHIFT)], dtype=np.uint64)).chunk
+    return corpus.postings(np.array([start], dtype=np.uint64)).chunk

@@ -47,7 +47,7 @@ class _Restored:
 
     def text(self, path: str) -> str:
         entry = self._snapshot.entry(path)
-        return "\n".join(self._snapshot.document(entry).lines) if entry else ""
+        return self._snapshot.document(entry).text if entry else ""
 
     def offering(self, offer: str) -> Sequence[str]:
         rows = self._reader.execute(

@@ -54,7 +54,7 @@ class Finder:
     def by_words(self, question: Question, worth: NDArray[np.float64]) -> list[Candidate]:
         """`worth` is that of a match, by the question's group and by field."""
         values = worth[question.term_groups] * question.term_weights[:, None]
-        keys = question.bounds[::2, None] | np.arange(values.shape[1], dtype=np.uint64) << FIELD_SHIFT
+        keys = question.terms[:, None] | np.arange(values.shape[1], dtype=np.uint64) << FIELD_SHIFT
         vector = sparse_vector(layout.sparse_indices(keys[values > 0]), values[values > 0])
         return self._best(layout.WORDS, list(self._editions), vector, layout.SPARSE) if vector.indices else []
 

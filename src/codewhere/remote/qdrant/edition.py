@@ -139,7 +139,7 @@ class Edition(Snapshot):
 
     def document(self, entry: Entry) -> Document:
         (content,) = self._get([self.files[entry.path].content], Content)
-        return Document(content.text.split("\n"), content.outline.symbols, content.outline.chunks)
+        return Document(content.text, content.outline)
 
     def symbols(self, entry: Entry) -> list[Symbol]:
         return self.document(entry).symbols

@@ -58,7 +58,7 @@ class Search:
         vectors = self._vectors
         if vectors is None or (vector := self._vector(sentence)) is None:
             return None
-        matrices = [vectors.matrix(segment) for segment in self._local.segments]
+        matrices = vectors.matrices(self._local.segments)
         matrices += [segment.matrix for edition in self._editions for segment in edition.fetched]
         return Nearness(self.corpus, matrices, vector)
 

@@ -122,5 +122,5 @@ class Writer:
         of_path = path_postings([(0, entry.path)] if len(rows) else [])
         postings = np.sort(np.concatenate([snapshot.postings(entry), of_path]))
         outline = Outline(document.symbols, document.chunks)
-        content = Content("\n".join(document.lines), outline, rows.tobytes(), postings.tobytes())
+        content = Content(document.text, outline, rows.tobytes(), postings.tobytes())
         return Parcel(content, layout.WORDS, word_points(entry, rows, postings))

@@ -3,8 +3,6 @@
 After changing a feature, fit the weights again with `benchmarks/fit.py`.
 """
 
-import numpy as np
-
 from codewhere.search.candidates import Candidates
 from codewhere.search.corpus import Corpus
 from codewhere.search.features.base import Features, Subjects
@@ -13,6 +11,7 @@ from codewhere.search.features.structure import by_company, by_structure
 from codewhere.search.features.words import by_words
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Question
+from codewhere.search.runs import changes
 from codewhere.search.semantic import Nearness
 
 __all__ = ["Features", "describe"]
@@ -22,7 +21,7 @@ def describe(
     corpus: Corpus, question: Question, matches: Matches, candidates: Candidates, nearness: Nearness | None
 ) -> Features:
     file_of = corpus.file_of[candidates.chunks]
-    starts_file = np.diff(file_of, prepend=-1) != 0  # candidates are in order of file
+    starts_file = changes(file_of)  # candidates are in order of file
     files = file_of[starts_file]
     subjects = Subjects(corpus, candidates.chunks, files, starts_file.cumsum() - 1, *corpus.file_facts(files))
     features = by_words(subjects, question, matches) | by_structure(subjects, question)

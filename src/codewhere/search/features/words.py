@@ -39,11 +39,11 @@ class _Worth:
 
 def by_words(subjects: Subjects, question: Question, matches: Matches) -> Features:
     worth = _Worth(question, matches)
-    in_file = matches.file_counts(subjects.files)
+    in_file, in_chunk = matches.counts(subjects.files, subjects.chunks)
     of_files = _of_files(subjects, matches, worth, in_file)
     features = dict(zip(of_files, np.array(list(of_files.values()))[:, subjects.slot], strict=True))
     in_title = np.minimum(in_file[Field.FILE], 1)[subjects.slot]
-    features |= _of_chunks(subjects, question, worth, matches.chunk_counts(subjects.chunks), in_title)
+    features |= _of_chunks(subjects, question, worth, in_chunk, in_title)
     compared = np.array([features[name] for name in _COMPARED])
     compared /= np.maximum(compared.max(axis=1, keepdims=True), TINY)
     return {**features, **{f"{name}_share": row for name, row in zip(_COMPARED, compared, strict=True)}}
