@@ -2,10 +2,17 @@
 
 import os
 
-from codewhere.index.derive import derive_batch as real
+from codewhere.index import derive
+
+real = derive.facts_of
+
+
+def facts_of(text, language, parse=True):
+    if "always" in text or (parse and "parser" in text):
+        os._exit(1)
+    return real(text, language, parse)
 
 
 def derive_batch(sources, parse):
-    if any(b"always" in source.data or (parse and b"parser" in source.data) for source in sources):
-        os._exit(1)
-    return real(sources, parse)
+    derive.facts_of = facts_of
+    return derive.derive_batch(sources, parse)

@@ -136,13 +136,16 @@ def test_a_worker_that_crashes_or_hangs_is_replaced():
     workers.close()
 
 
-def test_a_file_that_brings_a_worker_down_harms_no_other(machine, monkeypatch):
+@pytest.mark.parametrize("others", [0, derive.EDIT_FILES], ids=["an edit", "a build"])
+def test_a_file_that_brings_a_worker_down_harms_no_other(machine, monkeypatch, others):
     monkeypatch.setenv("PYTHONPATH", os.path.dirname(__file__), os.pathsep)
     monkeypatch.syspath_prepend(os.path.dirname(__file__))
-    from crashing_parser import derive_batch
+    from crashing_parser import derive_batch, facts_of
 
     monkeypatch.setattr(derive, "derive_batch", derive_batch)
+    monkeypatch.setattr(derive, "facts_of", facts_of)
     shop = machine.project({f"{name}.py": f"def {name}(): tally()" for name in ("always", "parser", "sound")})
+    shop.write({f"{number}.py": f"size = {number}" for number in range(others)})
     reply = machine.engine(shop).search("tally")
     assert {hit.path: hit.symbol for hit in reply.results} == {"parser.py": "", "sound.py": "sound"}
     assert reply.skipped.reasons == {"crashed": 1}

@@ -11,7 +11,7 @@ def main() -> None:
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed by the caller
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
-    gc.set_threshold(50_000, 20, 20)  # importing makes many objects and no garbage
+    gc.set_threshold(300_000, 20, 20)  # importing makes many objects and no garbage
     from codewhere.cli.app import run
 
     status = run(sys.argv[1:])

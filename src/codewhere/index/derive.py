@@ -2,14 +2,18 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 import msgspec
 
 from codewhere.index.content import Outline, Record
 from codewhere.index.workers import WorkerLost, Workers, require_workers
+from codewhere.syntax.facts import Facts
 
 BATCH_BYTES = 400_000
+EDIT_FILES = 4
 BASE_SECONDS, SECONDS_PER_MEGABYTE = 20, 10
 
 
@@ -24,7 +28,11 @@ def derive_all(
     workers: Workers, sources: Iterable[Source], while_waiting: Callable[[], None]
 ) -> Iterator[list[Record]]:
     """Yield a record for every source, in batches and in any order."""
-    return workers.each(lambda batch: _survive(workers, batch), _batches(sources), while_waiting)
+    sources = iter(sources)
+    first = list(islice(sources, EDIT_FILES + 1))
+    is_edit = len(first) <= EDIT_FILES and sum(len(source.data) for source in first) < BATCH_BYTES
+    derive = _derive_edit if is_edit else _survive
+    return workers.each(partial(derive, workers), _batches(chain(first, sources)), while_waiting)
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
@@ -38,6 +46,15 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _derive_edit(workers: Workers, batch: list[Source]) -> list[Record]:
+    """Only the parser needs a worker. One that does nothing else starts in a third of the time."""
+    workers.start_one("codewhere.syntax.analysis")
+    try:
+        return [_record(source, partial(workers.call, BASE_SECONDS, facts_of)) for source in batch]
+    except WorkerLost:
+        return _survive(workers, batch)
 
 
 def _survive(workers: Workers, batch: list[Source]) -> list[Record]:
@@ -58,32 +75,36 @@ def _survive(workers: Workers, batch: list[Source]) -> list[Record]:
 
 
 def derive_batch(sources: list[Source], parse: bool) -> list[Record]:
+    """Runs in a worker."""
+    gc.set_threshold(50_000, 50, 50)  # parsing makes many objects and few cycles
+    return [_record(source, lambda text, language: facts_of(text, language, parse)) for source in sources]
+
+
+def facts_of(text: str, language: str, parse: bool = True) -> Facts:
     """Runs in a worker. The parser is imported here, so that the parent never loads it."""
+    from codewhere.syntax.analysis import analyze, analyze_plain
+
+    return analyze(text, language) if parse else analyze_plain(text)
+
+
+def _record(source: Source, analyze: Callable[[str, str], Facts]) -> Record:
     from codewhere.files.skips import Skipped
     from codewhere.files.text import to_text
     from codewhere.index.postings import file_postings
-    from codewhere.syntax.analysis import analyze, analyze_plain
 
-    gc.set_threshold(50_000, 50, 50)  # parsing makes many objects and few cycles
-    records = []
-    for key, suffix, language, data in sources:
-        try:
-            text = to_text(data, suffix)
-        except Skipped as skip:
-            records.append(Record(key, skip.reason))
-            continue
-        facts = analyze(text.text, language) if parse else analyze_plain(text.text)
-        postings, rows = file_postings(text.text, facts)
-        records.append(
-            Record(
-                key,
-                masked=",".join(sorted(set(text.masked))),
-                size=len(data),
-                chunk_rows=rows.tobytes(),
-                outline=msgspec.msgpack.encode(Outline(facts.symbols, facts.chunks)),
-                text=text.text,
-                links=facts.links,
-                postings=postings.tobytes(),
-            )
-        )
-    return records
+    try:
+        text = to_text(source.data, source.suffix)
+    except Skipped as skip:
+        return Record(source.key, skip.reason)
+    facts = analyze(text.text, source.language)
+    postings, rows = file_postings(text.text, facts)
+    return Record(
+        source.key,
+        masked=",".join(sorted(set(text.masked))),
+        size=len(source.data),
+        chunk_rows=rows.tobytes(),
+        outline=msgspec.msgpack.encode(Outline(facts.symbols, facts.chunks)),
+        text=text.text,
+        links=facts.links,
+        postings=postings.tobytes(),
+    )

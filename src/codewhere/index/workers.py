@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -47,10 +48,10 @@ def default_count() -> int:
 
 
 class _Worker:
-    def __init__(self, low_priority: bool) -> None:
+    def __init__(self, low_priority: bool, module: str) -> None:
         # -P keeps the current folder, which may be an indexed repository, off the import path.
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({low_priority})"],
+            [sys.executable, "-P", "-c", f"import {__name__} as w; w.serve({low_priority}, {module!r})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=os.path.dirname(sys.executable),
@@ -104,6 +105,10 @@ class Workers:
             raise value
         return value  # type: ignore[no-any-return]
 
+    def start_one(self, module: str) -> None:
+        """Have a worker import this while the caller prepares a call, unless one is ready."""
+        self._give_back(self._take(module), alive=True)
+
     def each(
         self, run: Callable[[Task], Result], tasks: Iterable[Task], while_waiting: Callable[[], None]
     ) -> Iterator[Result]:
@@ -146,13 +151,13 @@ class Workers:
         executor.shutdown()
         self._abandoned -= threads
 
-    def _take(self) -> _Worker:
+    def _take(self, module: str = __name__) -> _Worker:
         with self._lock:
             if threading.get_ident() in self._abandoned:
                 raise InterruptedError
             worker = self._idle.pop() if self._idle else None
             if worker is None or worker.process.poll() is not None:
-                worker = _Worker(self._low_priority)
+                worker = _Worker(self._low_priority, module)
             self._busy[worker] = threading.get_ident()
         return worker
 
@@ -187,8 +192,8 @@ def require_workers(workers: Workers) -> None:
         ) from None
 
 
-def serve(low_priority: bool) -> None:
-    """A worker's main loop."""
+def serve(low_priority: bool, module: str) -> None:
+    """A worker's main loop. `module` is imported before any call asks for it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if low_priority:
         import psutil
@@ -210,6 +215,7 @@ def serve(low_priority: bool) -> None:
             os._exit(1)
 
     threading.Thread(target=listen, daemon=True).start()
+    import_module(module)
     while True:
         function, arguments = requests.get()
         try:

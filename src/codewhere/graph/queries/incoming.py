@@ -143,6 +143,9 @@ def _without_repeats(uses: Uses) -> Uses:
     keep[1:] = np.diff(uses.columns[:4]).any(axis=0)
     if (is_import := uses.type == IMPORTS).any():
         files = uses.group << KEY_BITS | uses.source >> KEY_BITS
-        others = files[~is_import & (uses.basis <= Basis.ONE_OF_SEVERAL)]
-        keep[is_import] &= ~np.isin(files[is_import], others)
+        others = np.sort(files[~is_import & (uses.basis <= Basis.ONE_OF_SEVERAL)])
+        # Not `np.isin`, whose first call takes 15 ms to import masked arrays.
+        keep[is_import] &= others.searchsorted(files[is_import]) == others.searchsorted(
+            files[is_import], "right"
+        )
     return uses.select(keep)
