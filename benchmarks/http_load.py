@@ -21,6 +21,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 import psutil
+from timing import memory_of
 
 from codewhere import Engine
 
@@ -92,11 +93,15 @@ def _problem(head: bytes, body: bytes) -> str | None:
     return None
 
 
+def _cpu_seconds(server: psutil.Process) -> float:
+    return sum(sum(member.cpu_times()[:2]) for member in (server, *server.children()))
+
+
 def measure(server: psutil.Popen, key: str, queries: Iterator[str], options: argparse.Namespace) -> Load:
     port = int(re.search(r":(\d+)/mcp", server.stderr.readline())[1])
-    asyncio.run(Load(port, key, options.protocol).run(4, islice(queries, 40), 600))  # loads index and model
+    asyncio.run(Load(port, key, options.protocol).run(4, islice(queries, 200), 600))  # loads everything
     load = Load(port, key, options.protocol)
-    started, own, servers = time.perf_counter(), time.process_time(), sum(server.cpu_times()[:2])
+    started, own, servers = time.perf_counter(), time.process_time(), _cpu_seconds(server)
     asyncio.run(load.run(options.clients, queries, options.seconds))
     elapsed, count = time.perf_counter() - started, len(load.seconds)
     print(f"{options.clients} clients, {elapsed:.1f} s, protocol {options.protocol}, {os.cpu_count()} cores")
@@ -105,10 +110,10 @@ def measure(server: psutil.Popen, key: str, queries: Iterator[str], options: arg
         cuts = statistics.quantiles(load.seconds, n=100)
         print(f"latency: median {cuts[49] * 1000:.0f} ms, 99th percentile {cuts[98] * 1000:.0f} ms")
         print(
-            f"server: {(sum(server.cpu_times()[:2]) - servers) / count * 1000:.2f} ms of CPU a search,",
+            f"server: {(_cpu_seconds(server) - servers) / count * 1000:.2f} ms of CPU a search,",
             end=" ",
         )
-        print(f"{server.memory_info().rss / 1e6:.0f} MB")
+        print(f"{memory_of(server) / 1e6:.0f} MB")
         print(f"clients: {(time.process_time() - own) / count * 1000:.2f} ms of CPU a search")
     if elapsed < options.seconds:
         print("It ended early: the repository has too few names, or the connections were lost.")

@@ -61,6 +61,8 @@ class Engine(GraphOperations, DependencyOperations):
 
     def close(self) -> None:
         """Stop all work and worker processes. What was finished is kept."""
+        if "searcher" in vars(self):
+            self.searcher.close()
         self.workspace.close()
 
     @property

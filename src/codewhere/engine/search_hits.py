@@ -39,7 +39,7 @@ def whole_definitions(views: Sequence[Seen], query: str) -> list[Draft]:
 
 
 def chunk_draft(
-    view: Seen, entry: Entry, position: int, names: list[str], request: Request, score: float
+    view: Seen, entry: Entry, position: int, names: Sequence[str], request: Request, score: float
 ) -> Draft:
     document = view.snapshot.document(entry)
     chunk = document.chunks[position]

@@ -32,7 +32,7 @@ class Addition(NamedTuple):
 class Additions:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.all = Remembered(database, _additions, []).get
+        self.all = Remembered[list[Addition]](database, _additions, []).get
 
     def of(self, project: str) -> list[Addition]:
         return [addition for addition in self.all() if addition.project == project]

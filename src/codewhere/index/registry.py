@@ -63,7 +63,7 @@ class Registry:
     def __init__(self, data: Path) -> None:
         self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
         self.additions = additions.Additions(self.database)
-        self._all = Remembered(self.database, _registrations, {}).get
+        self._all = Remembered[dict[str, Registration]](self.database, _registrations, {}).get
 
     def of_root(self, root: str) -> Registration:
         return self._all().get(root) or Registration(root)

@@ -54,7 +54,7 @@ class Document:
 
     @cached_property
     def _line_ends(self) -> NDArray[np.intp]:
-        return (np.frombuffer(self._data, np.uint8) == ord("\n")).nonzero()[0]
+        return np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
 
 
 @lru_cache(maxsize=512)

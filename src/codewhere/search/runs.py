@@ -36,7 +36,7 @@ class Runs:
         terms: NDArray[np.uint64],
         fields: int,
     ) -> None:
-        """Of each term, `fields` fields from the one in its bits. `offsets` are the segments' first chunks."""
+        """Of each term, `fields` fields from the one in its bits on. `offsets` number the chunks through."""
         bounds = terms[:, None] + (np.arange(fields + 1, dtype=np.uint64) << FIELD_SHIFT)
         edges = np.zeros((len(segments), *bounds.shape), dtype=np.intp)
         pieces = []
@@ -45,7 +45,7 @@ class Runs:
             pieces += [postings[start:end] for start, end in own[:, ::fields].tolist() if start < end]
         raw = joined(pieces, np.uint64).view(np.int64)
         self._sizes: Numbers = edges[:, :, 1:] - edges[:, :, :-1]
-        self.counts: NDArray[np.uint8] = raw.astype(np.uint8) & MAX_COUNT
+        self.counts: NDArray[np.uint8] = raw.astype(np.uint8) & np.uint8(MAX_COUNT)
         self.chunk: Numbers = raw >> COUNT_BITS
         self.chunk &= _CHUNK_MASK
         if len(segments) > 1:

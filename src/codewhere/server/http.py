@@ -1,6 +1,7 @@
 """MCP's Streamable HTTP. It keeps no sessions, so any request can go to any server, also after a restart."""
 
 import asyncio
+import os
 from collections.abc import Sequence
 
 from mcp.server.context import CallNext, HandlerResult
@@ -8,12 +9,13 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from starlette.routing import BaseRoute, Route
 
 from codewhere.hosting.site import Site
+from codewhere.index.workers import MAX_WORKERS
 from codewhere.server import compact, full
 from codewhere.server.app import Format, ToolSet, build_server
 from codewhere.server.metrics import Metrics
 from codewhere.server.session import Context, Session
 
-CALLS_AT_ONCE = 4
+CALLS_AT_ONCE = 2 + min(os.cpu_count() or 1, MAX_WORKERS)
 TURN_SECONDS = 0.1
 
 

@@ -38,7 +38,7 @@ def own_chunks(workspace: Workspace, views: Sequence[Seen], corpus: Corpus) -> M
     return mask
 
 
-def definers(workspace: Workspace, views: Sequence[Seen], corpus: Corpus, names: list[str]) -> str:
+def definers(workspace: Workspace, views: Sequence[Seen], corpus: Corpus, names: Sequence[str]) -> str:
     """A hint that names the added dependencies which define a name that the project does not."""
     additions = [each for view in views for each in workspace.registry.additions.of(view.snapshot.root)]
     own = own_chunks(workspace, views, corpus) if additions and names else None

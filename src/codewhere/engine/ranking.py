@@ -1,0 +1,87 @@
+"""The part of a search that takes the CPU: from snapshots and a request to ranked chunks."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from codewhere.embedding.reranker import Reranker
+from codewhere.engine.dependencies.beside import own_chunks
+from codewhere.engine.search_hints import why_weak
+from codewhere.engine.search_hits import words_to_show
+from codewhere.engine.search_request import Request, within_roots
+from codewhere.engine.workspace import Seen, Workspace
+from codewhere.errors import CodewhereError
+from codewhere.search import retrieval
+from codewhere.search.corpus import Corpus
+from codewhere.search.filters import allowed_chunks
+from codewhere.search.ranker import default_ranker
+
+if TYPE_CHECKING:
+    from codewhere.remote.qdrant.searching import Search
+
+CORPORA_KEPT = 4
+
+
+class Ranked(NamedTuple):
+    """Plain values, which can come from another process. With no chunks, nothing matched."""
+
+    chunks: Sequence[int] = ()
+    chances: Sequence[float] = ()
+    names: Sequence[str] = ()  # what the query spells as code
+    words: dict[str, float] = {}  # noqa: RUF012
+    coverage: float = 0.0
+    doubt: str = ""  # why the repository probably has no answer
+    note: str = ""
+
+
+class Ranking:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._corpora: dict[object, Corpus] = {}
+
+    def corpus(self, views: Sequence[Seen]) -> Corpus:
+        key = tuple(view.snapshot.layout for view in views)
+        corpus = self._corpora.get(key) or Corpus([view.snapshot for view in views])
+        others = [pair for pair in self._corpora.items() if pair[0] != key]
+        self._corpora = dict([*others[1 - CORPORA_KEPT :], (key, corpus)])
+        return corpus
+
+    def rank(self, views: Sequence[Seen], request: Request, in_store: "Search | None" = None) -> Ranked:
+        corpus = in_store.corpus if in_store else self.corpus(views)
+        meaning, ranker = self.workspace.meaning, default_ranker()
+        if not (question := retrieval.ask(corpus, request.query)):
+            return Ranked()
+        allowed = allowed_chunks(corpus, within_roots(request.filters, views))
+        picks_files = request.filters.path and not request.filters.path.startswith("!")
+        own = None if picks_files else own_chunks(self.workspace, views, corpus)
+        evidence = retrieval.gather(
+            corpus,
+            question,
+            allowed if own is None else allowed & own,
+            request.limit,
+            in_store.nearness if in_store else lambda text: meaning.nearness(corpus, text),
+        )
+        if evidence is None:
+            return Ranked()
+        ranking, note = retrieval.rank(evidence, ranker), ""
+        if meaning.reranker and not question.is_name:
+            try:
+                ranking = _reranked(meaning.reranker, ranking, question.sentence, corpus)
+            except CodewhereError as error:
+                note = f"Not reranked. {error}"
+        is_weak = retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default)
+        return Ranked(
+            ranking.chunks[: request.limit],
+            ranking.chances[: request.limit],
+            question.names,
+            words_to_show(evidence),
+            evidence.coverage,
+            why_weak(evidence) if is_weak else "",
+            note,
+        )
+
+
+def _reranked(
+    reranker: Reranker, ranking: retrieval.Ranking, sentence: str, corpus: Corpus
+) -> retrieval.Ranking:
+    passages = [corpus.passage(chunk) for chunk in ranking.chunks[: retrieval.RERANKED_HITS]]
+    return retrieval.reranked(ranking, reranker.score(sentence, passages).astype(float))
