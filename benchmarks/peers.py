@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from timing import CODEWHERE, Command, Cost, Server, environment, median, run
+from timing import CODEWHERE, Command, Cost, Server, environment, in_turns, run
 
 BARE_SERVER = "from mcp.server.mcpserver import MCPServer; MCPServer('bare').run()"
 QUESTIONS = [
@@ -48,14 +48,18 @@ class Bench:
     def new_home(self) -> dict[str, str]:
         return environment(self.scratch / f"home-{next(self._homes)}", self.options.models)
 
-    def from_nothing(self, command: Command, leaves: str = "") -> Cost:
-        """The median of runs that each start with an empty home. A peer `leaves` a folder in the tree."""
-        costs = []
-        for _ in range(self.options.builds):
-            if leaves:
-                shutil.rmtree(self.root / leaves, ignore_errors=True)
-            costs.append(run(command, self.root, self.new_home(), memory=True))
-        return Cost(*map(statistics.median, zip(*costs, strict=True)))
+    def from_nothing(self, *commands: Command) -> list[Cost]:
+        """The commands take turns, each time with an empty home. Watching memory slows them, so is apart."""
+
+        def build(command: Command, *, memory: bool) -> Cost:
+            shutil.rmtree(self.root / ".codegraph", ignore_errors=True)  # both graph peers keep this
+            return run(command, self.root, self.new_home(), memory=memory)
+
+        peaks = [build(command, memory=True).megabytes for command in commands]
+        rounds = [
+            [build(each, memory=False).seconds for each in commands] for _ in range(self.options.builds)
+        ]
+        return list(map(Cost, map(statistics.median, zip(*rounds, strict=True)), peaks))
 
     def after_edits(self, *commands: Callable[[str], Command]) -> list[float]:
         """Add a function to a file, then run each command. The median of each, over several files."""
@@ -79,7 +83,7 @@ class Bench:
         def theirs(query: str) -> Command:
             return [self.options.semble, "search", "-k", "10", query]
 
-        first, peer = self.from_nothing(ours(QUESTIONS[0])), self.from_nothing(theirs(QUESTIONS[0]))
+        first, peer = self.from_nothing(ours(QUESTIONS[0]), theirs(QUESTIONS[0]))
         yield (
             "First answer from nothing (our vectors follow later)",
             first.seconds,
@@ -90,16 +94,11 @@ class Bench:
         yield "Peak memory of that build, all processes", first.megabytes, "semble", peer.megabytes, "MB"
         if self.options.vectors:
             run([CODEWHERE, "vectors", "import", self.options.vectors.resolve()], self.root, self.env)
-        embedding = run([CODEWHERE, "index"], self.root, self.env, memory=True)
-        print(
-            f"`codewhere index`, with vectors: {embedding.seconds:.0f} s, {embedding.megabytes:.0f} MB",
-            file=sys.stderr,
-        )
+        run([CODEWHERE, "index"], self.root, self.env)
         run(theirs(QUESTIONS[0]), self.root, self.env)
-        both = [
-            median(lambda query, c=c: run(c(query), self.root, self.env), QUESTIONS[::3])
-            for c in (ours, theirs)
-        ]
+        both = in_turns(
+            [lambda query, c=c: run(c(query), self.root, self.env) for c in (ours, theirs)], QUESTIONS[::3], 1
+        )
         yield "`search` in a new process, with vectors", both[0], "semble", both[1], "s"
         yield from self.serving()
         both = self.after_edits(lambda _: ours(QUESTIONS[1]), lambda _: theirs(QUESTIONS[1]))
@@ -107,23 +106,20 @@ class Bench:
 
     def serving(self) -> Iterator[Row]:
         names = [name for _, name in self.definitions]
-        figures = []
-        for command, tool, arguments in (
-            ([CODEWHERE, "serve"], "search_code", {}),
-            ([self.options.semble], "search", {"repo": str(self.root), "top_k": 10}),
+        with (
+            Server([CODEWHERE, "serve"], self.root, self.env) as ours,
+            # semble is timed at its best: after a build, it does not check the disk for thrice as long.
+            Server([self.options.semble], self.root, self.new_home()) as theirs,
         ):
-            with Server(command, self.root, self.env) as server:
-
-                def ask(
-                    query: str, server: Server = server, tool: str = tool, given: dict = arguments
-                ) -> None:
-                    server.call(tool, query=query, **given)
-
-                median(ask, ["warm up the server", "warm_up", "and once more"])
-                time.sleep(2)
-                figures.append([1000 * median(ask, queries) for queries in (names, QUESTIONS)])
-        yield "MCP search for a name", figures[0][0], "semble", figures[1][0], "ms"
-        yield "MCP search for a question", figures[0][1], "semble", figures[1][1], "ms"
+            asks = [
+                lambda query: ours.call("search_code", query=query),
+                lambda query: theirs.call("search", query=query, repo=str(self.root), top_k=10),
+            ]
+            in_turns(asks, ["warm up the server", "warm_up", "and once more"], 3)
+            time.sleep(2)
+            for what, queries in (("name", names), ("question", QUESTIONS)):
+                both = in_turns(asks, queries, 10)
+                yield f"MCP search for a {what}", 1000 * both[0], "semble", 1000 * both[1], "ms"
         starts: list[list[float]] = [[], []]
         for _ in range(5):
             for seconds, command in zip(
@@ -140,18 +136,16 @@ class Bench:
         )
 
     def linking(self) -> Iterator[Row]:
-        what, ours = (
-            "From nothing to a complete graph",
-            self.from_nothing([CODEWHERE, "index", "--no-vectors"]),
-        )
-        if self.options.codegraph:
-            peer = self.from_nothing([self.options.codegraph, "init", "."], ".codegraph")
-            yield what, ours.seconds, "@colbymchenry/codegraph", peer.seconds, "s"
-            yield "Peak memory of that build", ours.megabytes, "@colbymchenry/codegraph", peer.megabytes, "MB"
+        what, index = "From nothing to a complete graph", [CODEWHERE, "index", "--no-vectors"]
+        build = [self.options.optave, "build", "."]
+        known = {"@colbymchenry/codegraph": [self.options.codegraph, "init", "."], "@optave/codegraph": build}
+        peers = {name: command for name, command in known.items() if command[0]}
+        ours, *theirs = self.from_nothing(index, *peers.values())
+        for name, cost in zip(peers, theirs, strict=True):
+            yield what, ours.seconds, name, cost.seconds, "s"
+            yield "Peak memory of that build", ours.megabytes, name, cost.megabytes, "MB"
         if self.options.optave:
-            build = [self.options.optave, "build", "."]
-            yield what, ours.seconds, "@optave/codegraph", self.from_nothing(build, ".codegraph").seconds, "s"
-            run([CODEWHERE, "index", "--no-vectors"], self.root, self.env)
+            run(index, self.root, self.env)
             both = self.after_edits(lambda name: [CODEWHERE, "usages", name], lambda _: build)
             yield "`usages`, after one file changed", both[0], "@optave/codegraph's update", both[1], "s"
 
@@ -175,10 +169,8 @@ def main() -> None:
             options.optave or options.codegraph
         )
         for what, ours, peer, theirs, unit in itertools.chain(*parts):
-            print(
-                f"| {what} | {ours:.3g} {unit} | {peer} | {theirs:.3g} {unit} | {ours / theirs:.2f} |",
-                flush=True,
-            )
+            own, other = (f"{float(f'{figure:.3g}'):,g} {unit}" for figure in (ours, theirs))
+            print(f"| {what} | {own} | {peer} | {other} | {ours / theirs:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -44,12 +44,14 @@ def environment(home: Path, models: Path | None = None) -> dict[str, str]:
     return kept | QUIET | {name: str(place) for name, place in places.items()}
 
 
-def run(command: Command, folder: Path, env: dict[str, str], *, memory: bool = False) -> Cost:
+def run(
+    command: Command, folder: Path, env: dict[str, str], *, memory: bool = False, memory_seconds: float = 0.1
+) -> Cost:
     start, peak, ended = time.perf_counter(), [0], threading.Event()
     silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
 
     def watch(process: psutil.Process) -> None:
-        while not ended.wait(0.1):
+        while not ended.wait(memory_seconds):
             peak.append(memory_of(process))
 
     with subprocess.Popen(command, cwd=folder, env=env, **silent) as process:
@@ -72,13 +74,20 @@ def memory_of(process: psutil.Process) -> int:
     return total
 
 
-def median(work: Callable[..., object], inputs: Iterable[object]) -> float:
-    seconds = []
-    for given in inputs:
-        start = time.perf_counter()
-        work(given)
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+def median(work: Callable[..., object], inputs: Sequence[object]) -> float:
+    return in_turns([work], inputs, len(inputs))[0]
+
+
+def in_turns(works: Sequence[Callable[..., object]], inputs: Sequence[object], turn: int) -> list[float]:
+    """The median time of each, given `turn` inputs at a time, so that all meet the same noise."""
+    seconds: list[list[float]] = [[] for _ in works]
+    for at in range(0, len(inputs), turn):
+        for work, own in zip(works, seconds, strict=True):
+            for given in inputs[at : at + turn]:
+                start = time.perf_counter()
+                work(given)
+                own.append(time.perf_counter() - start)
+    return list(map(statistics.median, seconds))
 
 
 class Server:
