@@ -21,7 +21,7 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(
-        data,
+        data.replace(b"\x1b[", b" ["),  # a short script's colour codes would make it count as binary
         max_bytes=len(data) + 1,
         prefer_superset=True,
         # These are spelled in ASCII, so ordinary code can pass for them.

@@ -12,6 +12,8 @@ from codewhere.files.text import to_text
     [
         ("utf-8", "é"),
         ("utf-8", "a+AGE-b ~{ab~}"),
+        ("ascii", "\x1b[31m \x1b[0m"),
+        ("iso2022_jp", "在庫を確認"),
         ("utf-8-sig", "😀 \f \u2028"),
         ("gbk", "计算订单总价"),
         ("shift_jis", "在庫を確認"),
