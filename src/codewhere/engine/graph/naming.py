@@ -18,6 +18,8 @@ from codewhere.syntax.detect import role_of
 MAX_SYMBOL_CHARACTERS = 500
 MAX_DEFINITIONS = 10
 _NAMESPACE = r"\s*(?:<\?php\s+)?(?:namespace|package)\s+([\w.\\]+)"
+# As stack traces and documentation write a method: `pkg.(*Server).Run`, `Cart.add(int, String)`.
+_AS_PRINTED = r"([\w./]*)\(\*?(\w+)\)(\.\w+)|([\w.#:$\\]+)(?<!operator)\([^()]*\)"
 REASONS = {
     Basis.ONE_OF_SEVERAL: "one of several",
     Basis.THROUGH_BASE: "through a base type",
@@ -42,7 +44,11 @@ def title(node: Node) -> str:
 
 
 def checked(symbol: str) -> str:
-    symbol = symbol.strip().removesuffix("()")
+    symbol = symbol.strip()
+    if as_printed := re.fullmatch(_AS_PRINTED, symbol[: MAX_SYMBOL_CHARACTERS + 1]):
+        symbol = "".join(filter(None, as_printed.groups()))
+    else:
+        symbol = symbol.removesuffix("()")
     if not 0 < len(symbol) <= MAX_SYMBOL_CHARACTERS or not symbol.isprintable():
         hint = "Give `name`, `Class.name`, `path:name` or `path:line`."
         raise CodewhereError("bad_argument", f"{symbol[:60]!r} cannot be a symbol.", hint)
