@@ -51,6 +51,9 @@ def test_each_worktree_answers_from_its_own_files(command, machine):
     assert command("search", "quince", cwd=main).status == 1
     assert command("search", "quince", cwd=main.path / "trees/fix").out.startswith("extra.py:1")
     assert command("search", "quince", "--repo", "trees/fix", cwd=main).out.startswith("extra.py:1")
+    engine = machine.engine(main)
+    (hit,) = engine.search("quince", repo_name="trees/fix").results
+    assert engine.outline(hit.file).symbols[0].name == "quince"
 
 
 def test_status_never_starts_a_build_and_doctor_tries_each_part(command):

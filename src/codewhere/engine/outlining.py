@@ -110,7 +110,12 @@ def _repositories_for(workspace: Workspace, path: str) -> list[Repository]:
         and (held := workspace.libraries.holding(path))
     ):
         return held
-    roots = [root for root in workspace.roots(ALL) if os.path.isabs(path) and places.relative_to(root, path)]
+    known = {
+        *workspace.roots(ALL),
+        *(each.root for each in workspace.opened()),
+    }  # also searched worktrees
+    around = (root for root in known if os.path.isabs(path) and places.relative_to(root, path))
+    roots = list(filter(workspace.is_in_reach, around))
     return [workspace.repository(max(roots, key=len))] if roots else workspace.scope()
 
 

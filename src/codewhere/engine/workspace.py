@@ -274,7 +274,7 @@ class Workspace:
         if name in names:
             return names[name]
         for path in {os.path.join(root, os.path.expanduser(name)) for root in own or [""]}:
-            if os.path.isabs(path) and os.path.isdir(path) and self._is_in_reach(os.path.realpath(path)):
+            if os.path.isabs(path) and os.path.isdir(path) and self.is_in_reach(os.path.realpath(path)):
                 return checked_root(path)
         known = [*names, *(str(registration.name) for registration in self.named())]
         shown = get_close_matches(name, known) or list(dict.fromkeys(known))[:20]
@@ -285,7 +285,7 @@ class Workspace:
             + " with index_repository or `codewhere index DIR --name NAME`.",
         )
 
-    def _is_in_reach(self, folder: str) -> bool:
+    def is_in_reach(self, folder: str) -> bool:
         """A named repository, one in scope, or the top of a worktree of one in scope."""
         if not self.fence.holds(folder):
             return False
