@@ -63,7 +63,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     max_files: Annotated[Count, Meta(description="A root with more files is refused.")] = 500_000
     max_file_bytes: Annotated[Count, Meta(description="Larger files are skipped and counted.")] = 8 << 20
     workers: Annotated[
-        int, Meta(ge=0, description="Parser processes; 0 goes by the CPUs and memory available.")
+        int, Meta(ge=0, description="Worker processes; 0 goes by the CPUs and memory available.")
     ] = 0
     batch_size: Annotated[int, Meta(ge=0, description="Texts embedded at once; 0 goes by the model.")] = 0
     budget: Annotated[Count, Meta(description="The default `max_tokens` of a search.")] = DEFAULT_BUDGET
@@ -142,8 +142,10 @@ def _checked(name: str, value: object, source: str) -> Any:
         value = SWITCHES.get(value.lower(), value)
     try:
         return msgspec.convert(value, annotation, strict=False)
-    except msgspec.ValidationError as error:
-        meaning = annotation.__metadata__[-1].description
+    except msgspec.ValidationError:
+        limits, meaning = annotation.__metadata__[0], annotation.__metadata__[-1].description
+        number = f"a whole number from {limits.ge or 0}"
+        wanted = {int: number, bool: "`on` or `off`"}.get(annotation.__origin__, "another value")
         raise CodewhereError(
-            "bad_setting", f"{source} cannot be {value!r} ({error}).", f"Fix or unset it. {meaning}"
+            "bad_setting", f"{source} cannot be {value!r}.", f"Give {wanted}, or unset it. {meaning}"
         ) from None
