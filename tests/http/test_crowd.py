@@ -46,6 +46,14 @@ def test_a_crowd_gets_the_answers_of_one_client_also_when_workers_die(server):
         assert replies.result() == alone * 10
 
 
+def test_lost_vectors_come_back_under_a_crowd(server, machine):
+    expected = server.json("search_code", query=QUESTION)
+    eventually(lambda: crowd(server, QUERIES) and workers_of(server))
+    for path in machine.data.glob("vectors.db*"):
+        path.unlink()
+    eventually(lambda: crowd(server, [QUESTION]) == [expected] * 10)
+
+
 def test_a_crowd_sees_an_edit_at_once(server, shop):
     eventually(lambda: crowd(server, QUERIES) and workers_of(server))
     for name in ("first_draft", "second_draft"):

@@ -1,9 +1,9 @@
 """`Engine`, the one door to every operation. Each imports what only it needs, to keep start-up short."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -52,6 +52,8 @@ class Engine(GraphOperations, DependencyOperations):
         given = settings.root if root is None else os.fspath(root)
         chosen = (server_root if resident else checked_root)(given) if given else default_root()
         self.workspace = Workspace(settings, chosen, resident, observer, allowed)
+        self._searcher: Searcher | None = None
+        self._starting = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -61,19 +63,22 @@ class Engine(GraphOperations, DependencyOperations):
 
     def close(self) -> None:
         """Stop all work and worker processes. What was finished is kept."""
-        if "searcher" in vars(self):
-            self.searcher.close()
         self.workspace.close()
+        if self._searcher:
+            self._searcher.close()
 
     @property
     def root(self) -> str | None:
         return self.workspace.root
 
-    @cached_property
+    @property
     def searcher(self) -> "Searcher":
-        from codewhere.engine.searching import Searcher
+        with self._starting:
+            if self._searcher is None:
+                from codewhere.engine.searching import Searcher
 
-        return Searcher(self.workspace)
+                self._searcher = Searcher(self.workspace)
+            return self._searcher
 
     @operation
     def warm_up(self) -> None:
@@ -102,7 +107,7 @@ class Engine(GraphOperations, DependencyOperations):
 
         With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
         """
-        if len(query.split()) > 1 and "searcher" not in vars(self):
+        if len(query.split()) > 1 and not self._searcher:
             self.workspace.meaning.warm_up()
         from codewhere.engine.search_request import Request
         from codewhere.search.filters import Filters

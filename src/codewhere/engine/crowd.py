@@ -3,13 +3,13 @@
 import gc
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from contextlib import contextmanager
+from functools import cache
 
 from codewhere.engine.ranking import Ranked, Ranking
 from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import View, Workspace
-from codewhere.index.workers import WorkerLost, Workers, default_count
+from codewhere.index.workers import WorkerLost, Workers
 from codewhere.settings import Settings
 
 # An agent's few parallel calls are not worth starting workers for.
@@ -19,39 +19,49 @@ WORKER_SECONDS = 60
 
 class Crowd:
     def __init__(self, ranking: Ranking) -> None:
-        self.workers = Workers()
-        self._ranking, self._settings = ranking, ranking.workspace.settings
+        self._ranking, self._workspace = ranking, ranking.workspace
+        self._workers = Workers(ranking.workspace.settings.workers)
+        self._places: threading.Semaphore | None = None
         self._lock = threading.Lock()
         self._searches = 0
         self._overlaps = 0  # less the searches that ran alone
 
     def rank(self, views: list[View], request: Request) -> Ranked:
-        with self._counted():
-            if self._overlaps > OVERLAPS_OF_A_CROWD and self._count > 1:
-                layouts = [(view.repository.root, view.snapshot.layout) for view in views]
-                with self._places, suppress(WorkerLost):
-                    if ranked := self.workers.call(
-                        WORKER_SECONDS, rank_in_worker, self._settings, layouts, request
-                    ):
-                        return ranked
-            return self._ranking.rank(views, request)
+        with self._counted() as places:
+            ranked = self._in_worker(places, views, request) if places else None
+            return ranked or self._ranking.rank(views, request)
 
-    @cached_property
-    def _count(self) -> int:
-        return self._settings.workers or default_count()
+    def close(self) -> None:
+        self._workers.close()
 
-    @cached_property
-    def _places(self) -> threading.Semaphore:
-        return threading.Semaphore(self._count)
+    def _in_worker(self, places: threading.Semaphore, views: list[View], request: Request) -> Ranked | None:
+        settings = self._workspace.settings
+        layouts = [(view.repository.root, view.snapshot.layout) for view in views]
+        try:
+            with places:
+                ranked = self._workers.call(WORKER_SECONDS, rank_in_worker, settings, layouts, request)
+        except (WorkerLost, OSError):
+            self._overlaps = 0  # so that a worker which cannot run is not started for every search
+            return None
+        finally:
+            if self._workspace.closed:
+                self.close()
+        if ranked and not ranked.coverage:
+            self._workspace.meaning.recount()
+        return ranked
 
     @contextmanager
-    def _counted(self) -> Iterator[None]:
+    def _counted(self) -> Iterator[threading.Semaphore | None]:
+        """Gives the places in workers, if this search is one of a crowd and there are cores to use."""
         with self._lock:
             step = 1 if self._searches else -1
             self._overlaps = max(0, min(self._overlaps + step, 2 * OVERLAPS_OF_A_CROWD))
+            is_crowd = self._searches and self._overlaps > OVERLAPS_OF_A_CROWD and self._workers.count > 1
+            if is_crowd and not self._places:
+                self._places = threading.Semaphore(self._workers.count)
             self._searches += 1
         try:
-            yield
+            yield self._places if is_crowd else None
         finally:
             with self._lock:
                 self._searches -= 1

@@ -89,7 +89,7 @@ class Meaning:
         vectors = self.vectors()
         matrices = vectors.matrices(corpus.segments) if vectors else []
         if all(matrix is None for matrix in matrices):
-            self._filled.clear()  # the cache may have been deleted
+            self.recount()  # the cache may have been deleted
             return None
         if (vector := self.question_vector(sentence)) is None:
             return None
@@ -98,7 +98,7 @@ class Meaning:
         if vectors and any(matrix is not None and matrix.shape[1] != len(vector) for matrix in matrices):
             # The service now runs another model under the same name.
             vectors.cache.put(vectors.space, len(vector), [])
-            self._filled.clear()
+            self.recount()
         return Nearness(corpus, matrices, vector)
 
     def advice(self, coverage: float, command: str = "index") -> str:
@@ -155,6 +155,10 @@ class Meaning:
     def filling(self, root: str) -> Task[None] | None:
         task = self._filling.get(root)
         return task if task and not task.finished.is_set() else None
+
+    def recount(self) -> None:
+        """Vectors seem to be missing, so the next request has them counted again."""
+        self._filled.clear()
 
     def forget(self, root: str) -> None:
         self._filling.pop(root, None)

@@ -29,7 +29,7 @@ class Searcher:
         self._crowd = Crowd(self._ranking)
 
     def close(self) -> None:
-        self._crowd.workers.close()
+        self._crowd.close()
 
     def search(self, request: Request, repo_name: str | None, dependency: str = "") -> SearchReply:
         request = checked(request)

@@ -13,7 +13,7 @@ from codewhere.index.workers import WorkerLost, Workers, require_workers
 from codewhere.syntax.facts import Facts
 
 BATCH_BYTES = 400_000
-EDIT_FILES = 4
+EDIT_FILES, EDIT_BYTES = 4, 150_000
 BASE_SECONDS, SECONDS_PER_MEGABYTE = 20, 10
 
 
@@ -30,7 +30,7 @@ def derive_all(
     """Yield a record for every source, in batches and in any order."""
     sources = iter(sources)
     first = list(islice(sources, EDIT_FILES + 1))
-    is_edit = len(first) <= EDIT_FILES and sum(len(source.data) for source in first) < BATCH_BYTES
+    is_edit = len(first) <= EDIT_FILES and sum(len(source.data) for source in first) <= EDIT_BYTES
     derive = _derive_edit if is_edit else _survive
     return workers.each(partial(derive, workers), _batches(chain(first, sources)), while_waiting)
 

@@ -92,6 +92,11 @@ class Workers:
         self._used_at = 0.0
         self._retiring = False
 
+    @property
+    def count(self) -> int:
+        self._count = self._count or default_count()
+        return self._count
+
     def call(self, seconds: float, function: Callable[..., Result], *arguments: object) -> Result:
         """Run a module-level function in a worker. What it raises is raised here."""
         worker = self._take()
@@ -115,7 +120,7 @@ class Workers:
         """Yield `run(task)` as results come, from a thread per worker. Tasks are drawn only as needed."""
         tasks = iter(tasks)
         first = list(islice(tasks, 2))
-        count = 1 if len(first) < 2 else self._count or default_count()
+        count = 1 if len(first) < 2 else self.count
         threads: set[int] = set()
         with ThreadPoolExecutor(count, initializer=lambda: threads.add(threading.get_ident())) as executor:
             running: set[Future[Result]] = {executor.submit(run, task) for task in first}

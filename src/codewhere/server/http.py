@@ -1,7 +1,6 @@
 """MCP's Streamable HTTP. It keeps no sessions, so any request can go to any server, also after a restart."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 
 from mcp.server.context import CallNext, HandlerResult
@@ -9,13 +8,13 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from starlette.routing import BaseRoute, Route
 
 from codewhere.hosting.site import Site
-from codewhere.index.workers import MAX_WORKERS
+from codewhere.index.workers import default_count
 from codewhere.server import compact, full
 from codewhere.server.app import Format, ToolSet, build_server
 from codewhere.server.metrics import Metrics
 from codewhere.server.session import Context, Session
 
-CALLS_AT_ONCE = 2 + min(os.cpu_count() or 1, MAX_WORKERS)
+CALLS_BESIDE_WORKERS = 2
 TURN_SECONDS = 0.1
 
 
@@ -25,8 +24,8 @@ class _Turns:
     A call that outlasts its turn is mostly waiting, for a build or a service. It goes on beside the next.
     """
 
-    def __init__(self) -> None:
-        self._free = asyncio.Semaphore(CALLS_AT_ONCE)
+    def __init__(self, workers: int) -> None:
+        self._free = asyncio.Semaphore(workers + CALLS_BESIDE_WORKERS)
 
     async def take(self, ctx: Context, call_next: CallNext) -> HandlerResult:
         if ctx.method != "tools/call":
@@ -52,7 +51,7 @@ def serve_http(
     """Serve `/mcp` and `/metrics` until a signal comes. `routes` and `public` are as for `Site.serve`."""
     server = build_server(session, tool_set, reply_format)
     metrics = Metrics({tool.name for tool in full.TOOLS + compact.TOOLS})
-    server.middleware += [metrics.count, _Turns().take]
+    server.middleware += [metrics.count, _Turns(session.settings.workers or default_count()).take]
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
     ours = [Route("/mcp", StreamableHTTPASGIApp(manager)), Route("/metrics", metrics.page)]
     session.start()  # with its own root: a client's roots are folders of another machine
