@@ -19,7 +19,16 @@ def test_usages_are_calls_and_uses_as_a_value(engine, shop):
 
 @pytest.mark.parametrize(
     "symbol",
-    ["levy()", "tax.levy(int, str)", "(*tax).levy", "tax.levy", "tax.py:levy", "tax.py:2", "tax::levy"],
+    [
+        "levy()",
+        "tax.levy(int, str)",
+        "(*tax).levy(0xc1)",
+        "tax.py:levy(int)",
+        "tax.levy",
+        "tax.py:levy",
+        "tax.py:2",
+        "tax::levy",
+    ],
 )
 def test_spellings_of_a_symbol(engine, symbol):
     assert engine.usages(symbol).usages == engine.usages("levy").usages != []

@@ -12,11 +12,11 @@ from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS
+from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT
+from codewhere.search.runs import Numbers as Numbers
 from codewhere.search.runs import Runs, joined
 
 Floats = NDArray[np.float64]
-Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 # glibc gives large blocks back to the system until it has seen a larger one freed. Without this, each
@@ -145,6 +145,6 @@ class Corpus:
         for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
             start, end = segment.postings.searchsorted(bounds).tolist()
             for at in range(start, end):
-                if self.alive[offset + (segment.postings.item(at) >> COUNT_BITS & MAX_CHUNKS - 1)]:
+                if self.alive[offset + (segment.postings.item(at) >> COUNT_BITS & CHUNK_MASK)]:
                     return True
         return False

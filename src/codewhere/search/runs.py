@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from codewhere.index.terms import CHUNK_BITS, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
+from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 
 Numbers = NDArray[np.intp]
-
-_CHUNK_MASK = (1 << CHUNK_BITS) - 1
 
 
 def joined(arrays: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
@@ -47,7 +45,7 @@ class Runs:
         self._sizes: Numbers = edges[:, :, 1:] - edges[:, :, :-1]
         self.counts: NDArray[np.uint8] = raw.astype(np.uint8) & np.uint8(MAX_COUNT)
         self.chunk: Numbers = raw >> COUNT_BITS
-        self.chunk &= _CHUNK_MASK
+        self.chunk &= CHUNK_MASK
         if len(segments) > 1:
             self.chunk += np.repeat(offsets[: len(segments)], self._sizes.sum(axis=(1, 2)))
         if alive is not None and not (live := alive.take(self.chunk)).all():

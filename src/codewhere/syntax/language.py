@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
-from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Node, Range
 
-_FOLDERS = Path(__file__).parent / "languages"
+from codewhere.syntax.link_rules import FOLDERS
 
 
 @dataclass(slots=True)
@@ -44,14 +43,14 @@ class Language:
 
     @cached_property
     def outline_query(self) -> tree_sitter.Query:
-        source = "\n".join((_FOLDERS / path).read_text(encoding="utf-8") for path in self.queries)
+        source = "\n".join((FOLDERS / path).read_text(encoding="utf-8") for path in self.queries)
         return tree_sitter.Query(self.compiled_grammar, source)
 
 
 @cache
 def load_language(name: str) -> Language | None:
     """The rules in the folder `languages/<name>`, or None if there is no such folder."""
-    if not name.isidentifier() or not (_FOLDERS / name / "__init__.py").is_file():
+    if not name.isidentifier() or not (FOLDERS / name / "__init__.py").is_file():
         return None
     language: Language = import_module(f"{__package__}.languages.{name}").LANGUAGE
     return language

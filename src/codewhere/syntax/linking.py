@@ -204,6 +204,11 @@ class Linker:
     def instance(self, of: int) -> int:
         return of and self.add(Instance(of))
 
+    def bare(self, value: int) -> int:
+        """Without its type arguments."""
+        expression = self.expressions[value]
+        return expression.of if type(expression) is Apply else value
+
     def builtin(self, name: str, *arguments: int) -> int:
         """An instance of a type in the prelude."""
         value = self._builtins.get((name, arguments))

@@ -1,4 +1,4 @@
-"""What added dependencies change in a plain search. For a project that has none, it costs one query."""
+"""What added dependencies change in a plain search."""
 
 import math
 import os

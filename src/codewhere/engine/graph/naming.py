@@ -19,7 +19,7 @@ MAX_SYMBOL_CHARACTERS = 500
 MAX_DEFINITIONS = 10
 _NAMESPACE = r"\s*(?:<\?php\s+)?(?:namespace|package)\s+([\w.\\]+)"
 # As stack traces and documentation write a method: `pkg.(*Server).Run`, `Cart.add(int, String)`.
-_AS_PRINTED = r"([\w./]*)\(\*?(\w+)\)(\.\w+)|([\w.#:$\\]+)(?<!operator)\([^()]*\)"
+_ARGUMENTS, _RECEIVER = r"(?<!\boperator)\([^()]*\)$", r"\(\*?(\w+)\)(?=\.)"
 REASONS = {
     Basis.ONE_OF_SEVERAL: "one of several",
     Basis.THROUGH_BASE: "through a base type",
@@ -44,11 +44,9 @@ def title(node: Node) -> str:
 
 
 def checked(symbol: str) -> str:
-    symbol = symbol.strip()
-    if as_printed := re.fullmatch(_AS_PRINTED, symbol[: MAX_SYMBOL_CHARACTERS + 1]):
-        symbol = "".join(filter(None, as_printed.groups()))
-    else:
-        symbol = symbol.removesuffix("()")
+    symbol = re.sub(_ARGUMENTS, "", symbol.strip())
+    if ":" not in symbol and "/(" not in symbol:  # a path may hold brackets of its own
+        symbol = re.sub(_RECEIVER, r"\1", symbol)
     if not 0 < len(symbol) <= MAX_SYMBOL_CHARACTERS or not symbol.isprintable():
         hint = "Give `name`, `Class.name`, `path:name` or `path:line`."
         raise CodewhereError("bad_argument", f"{symbol[:60]!r} cannot be a symbol.", hint)

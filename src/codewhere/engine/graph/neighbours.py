@@ -1,5 +1,6 @@
 """The main callers and callees of search hits. A search never waits for a large graph."""
 
+import json
 import math
 import time
 from contextlib import suppress
@@ -100,7 +101,7 @@ def _main(reader: Reader, query: str, node_id: int) -> Neighbours | UnsetType:
     rows = reader.execute(query, (node_id,)).fetchall()
     if not rows:
         return UNSET
-    ids = str(list({row[0] >> KEY_BITS for row in rows}))
+    ids = json.dumps(list({row[0] >> KEY_BITS for row in rows}))
     found = reader.execute(f"SELECT id, path, language FROM files WHERE id {AMONG}", (ids,))
     files = {file: (is_test_file(path, language), path) for file, path, language in found}
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from qdrant_client import models
 
 from codewhere.index.segment import Entry
-from codewhere.index.terms import COUNT_BITS, FIELD_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT, Field
+from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_BITS, FIELD_SHIFT, MAX_COUNT, Field
 from codewhere.index.traits import TESTS, Trait
 from codewhere.remote.qdrant.layout import SPARSE, sparse_indices
 from codewhere.remote.qdrant.outbox import Point
@@ -29,7 +29,7 @@ def sparse_vector(indices: NDArray[np.uint32], values: NDArray[np.float64]) -> m
 
 def word_points(entry: Entry, rows: NDArray[np.void], postings: NDArray[np.uint64]) -> Iterator[Point]:
     """Each value is BM25's share of the chunk. A question's vector brings the rest."""
-    chunks = (postings >> COUNT_BITS & MAX_CHUNKS - 1).astype(np.intp)
+    chunks = (postings >> COUNT_BITS & CHUNK_MASK).astype(np.intp)
     fields = postings >> FIELD_SHIFT & (1 << FIELD_BITS) - 1
     lengths = np.where(fields == Field.BODY.value, rows["length"][chunks] / TYPICAL_LENGTH, 1.0)
     indices, values = sparse_indices(postings), saturate((postings & MAX_COUNT).astype(float), lengths)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_CHUNKS, MAX_COUNT
+from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
 
 USAGE_ROWS_IN_SHARD = 512
@@ -31,7 +31,7 @@ def usage_shards(snapshot: Snapshot) -> list[bytes]:
 def _usage_by_segment(snapshot: Snapshot) -> Iterator[NDArray[np.void]]:
     for segment, alive in zip(snapshot.segments, snapshot.alive, strict=True):
         file_of = np.arange(len(alive), dtype=np.int32).repeat(segment.chunk_counts)
-        files = file_of[segment.postings >> COUNT_BITS & MAX_CHUNKS - 1]
+        files = file_of[segment.postings >> COUNT_BITS & CHUNK_MASK]
         postings, files = segment.postings[alive[files]], files[alive[files]]
         keys = postings >> FIELD_SHIFT << FIELD_SHIFT
         is_new_file = _starts(keys) | _starts(files)

@@ -56,7 +56,7 @@ class CppDeclarationLinker(CLinker):
                 return self.within(self._global, node.child_by_field_name("name"), role)
             holder = self.within(self.named, scope, TYPE, holder)
             if self.text(scope) != "std":
-                self.refer(links.MENTIONS, self.without_arguments(holder), scope)
+                self.refer(links.MENTIONS, self.bare(holder), scope)
             return self.within(self.named, node.child_by_field_name("name"), role, holder)
         if kind in _GENERIC:
             generic = self.within(self.named, node.child_by_field_name("name"), role, holder)
@@ -76,14 +76,10 @@ class CppDeclarationLinker(CLinker):
         first = self.add(Name(0, self.text(qualifiers[0]), TYPE))
         return self.within(self.named, node.child_by_field_name("name"), role, first)
 
-    def without_arguments(self, value: int) -> int:
-        expression = self.expressions[value]
-        return expression.of if type(expression) is Apply else value
-
     def on_qualified_identifier(self, node: Node) -> int:
         is_type = split_qualified(node)[1].type == "type_identifier"
         value = self.named(node, TYPE if is_type else VALUE)
-        self.refer(links.MENTIONS, self.without_arguments(value), node)
+        self.refer(links.MENTIONS, self.bare(value), node)
         return value
 
     on_template_type = on_template_function = on_qualified_identifier
@@ -206,7 +202,7 @@ class CppDeclarationLinker(CLinker):
                 if base.type in ("type_identifier", "qualified_identifier", "template_type"):
                     scope.bases += (self.named(base, TYPE),)
                     if scope.symbol:
-                        self.refer(links.EXTENDS, self.without_arguments(scope.bases[-1]), base, scope.symbol)
+                        self.refer(links.EXTENDS, self.bare(scope.bases[-1]), base, scope.symbol)
         self.scope = own
         if scope.name:  # subclasses inherit the name, whichever namespace they are in
             self.bind(scope.name, Binding(self.add(links.Definition(own)), scope.symbol, role=TYPE))

@@ -59,7 +59,7 @@ class CppLinker(CppDeclarationLinker):
         return [self.visit(one) for one in listed.named_children if not one.is_extra] if listed else []
 
     def _construct(self, kind: int, arguments: list[int], at: Node) -> int:
-        if type(self.expressions[self.without_arguments(kind)]) in (links.Name, links.Member):
+        if type(self.expressions[self.bare(kind)]) in (links.Name, links.Member):
             self.call(kind, arguments, at)
         return self.instance(kind)
 
@@ -109,7 +109,7 @@ class CppLinker(CppDeclarationLinker):
         """Of a field or of a base, and only a base is a type."""
         name = node.named_children[0]
         arguments = self._arguments(node.named_children[-1])
-        self.call(self.add(links.Indexed(self.without_arguments(self.named(name, TYPE)))), arguments, name)
+        self.call(self.add(links.Indexed(self.bare(self.named(name, TYPE)))), arguments, name)
         return UNKNOWN
 
     # Expressions

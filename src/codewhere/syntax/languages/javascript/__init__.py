@@ -3,7 +3,7 @@ from tree_sitter import Node
 
 from codewhere.syntax.language import Declaration, Language
 
-_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _EXPORTS = (b"exports", b"module.exports")
 
@@ -36,7 +36,7 @@ def _take_value(found: Declaration, value: Node | None) -> None:
     """A name that is bound to a function or a class declares one."""
     while value and value.type in _WRAPPERS:
         value = value.named_child(0) if value.named_child_count else None
-    if value is None or value.type not in (*_FUNCTIONS, "class"):
+    if value is None or value.type not in (*FUNCTIONS, "class"):
         return
     found.body = value.child_by_field_name("body")
     if found.kind != "method":

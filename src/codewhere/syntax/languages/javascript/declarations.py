@@ -3,8 +3,10 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.languages.javascript import FUNCTIONS
 from codewhere.syntax.languages.javascript.imports import ModuleLinker
-from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, parts
+from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL
+from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import FOREVER
 from codewhere.syntax.links import (
@@ -26,7 +28,6 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 

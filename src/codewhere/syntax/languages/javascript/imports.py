@@ -4,7 +4,8 @@ from abc import abstractmethod
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.typescript.annotations import TypeLinker, parts
+from codewhere.syntax.languages.typescript.annotations import TypeLinker
+from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,

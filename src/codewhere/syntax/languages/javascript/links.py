@@ -3,10 +3,11 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.languages.javascript import modules
-from codewhere.syntax.languages.javascript.declarations import FUNCTIONS, DeclarationLinker
+from codewhere.syntax.languages.javascript import FUNCTIONS, modules
+from codewhere.syntax.languages.javascript.declarations import DeclarationLinker
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE
-from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX, parts
+from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX
+from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ASSIGNED,

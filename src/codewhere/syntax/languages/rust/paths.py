@@ -163,11 +163,6 @@ class PathLinker(LexicalLinker):
             return self.instance(value)  # which sees through an alias
         return value
 
-    def bare(self, value: int) -> int:
-        """Without its type arguments."""
-        expression = self.expressions[value]
-        return expression.of if type(expression) is Apply else value
-
     def name_of(self, value: int) -> str:
         named = self.expressions[self.bare(value)]
         return named.name if type(named) is Name or type(named) is Member else ""

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.lexical import parts
 from codewhere.syntax.linking import Linker
 from codewhere.syntax.links import (
     BLOCK,
@@ -26,11 +27,6 @@ CALL, INDEX, AWAITED = "()", "[]", "awaited"  # the members that the language ca
 
 # Each is its first argument, as far as members go.
 _TRANSPARENT = {"Partial", "Required", "Readonly", "NonNullable", "Omit", "Pick", "Exclude", "NoInfer"}
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children without its comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 class TypeLinker(Linker):
