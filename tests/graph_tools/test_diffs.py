@@ -56,6 +56,23 @@ def test_what_still_uses_a_removed_definition(machine, project, files):
     assert (found["Disk.save"], found["guess"]) == ("resolved", "possible") and "note" not in found
 
 
+def test_what_still_uses_a_removed_import(machine):
+    source = "from math import floor, ceil\n\ndef down(x):\n    return floor(x)\n"
+    source += "\ndef up(x):\n    return ceil(x.floor)\n"
+    project = machine.project({"sums.py": source}).commit()
+    project.write({"sums.py": source.replace("floor, ", "")})
+    (row,) = machine.engine(project).impact().affected
+    assert (row.symbol, row.line, row.via, row.certainty) == ("down", 4, "floor", "possible")
+
+
+def test_a_new_syntax_error_is_named(machine, project, files):
+    engine = machine.engine(project)
+    project.write({"tax.py": files["tax.py"].replace("* 2", "* 3")})
+    assert "syntax" not in engine.impact().hint
+    project.write({"tax.py": files["tax.py"].replace("def levy", "def ((( levy")})
+    assert "syntax errors in 'tax.py'" in engine.impact().hint
+
+
 def test_only_indexed_text_under_the_root_counts(machine, files):
     key = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zC3"
     secret = f'def login():\n    return "{key}"\n'

@@ -34,6 +34,15 @@ def test_spellings_of_a_symbol(engine, symbol):
     assert engine.usages(symbol).usages == engine.usages("levy").usages != []
 
 
+def test_the_line_of_an_overloads_stub_means_the_function(machine):
+    source = (
+        "from typing import overload\n@overload\ndef pad(x: int): ...\ndef pad(x): ...\ndef use(): pad(1)\n"
+    )
+    assert rows(machine.engine(machine.project({"a.py": source})).usages("a.py:3")) == [
+        ("use", "CALLS", "resolved")
+    ]
+
+
 def test_a_private_name(engine):
     assert rows(engine.usages("Cart.#sum")) == [("Cart.total", "CALLS", "resolved")]
 

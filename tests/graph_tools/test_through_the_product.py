@@ -65,6 +65,7 @@ def test_the_impact_of_an_edit_to_a_much_used_function(text_server, shop):
 
 
 def test_the_other_tools_as_text(text_server):
+    assert "close_day" in text_server.text("find_impact", symbol_name="levy")
     assert "calls levy tax.py:1" in text_server.text("find_dependencies", symbol_name="ring")
     assert "till.py:5 ring, line 7 calls" in text_server.text(
         "trace_calls", source="close_day", target="levy"

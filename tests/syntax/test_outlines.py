@@ -31,6 +31,9 @@ def test_every_language_folder_is_detected_and_has_a_sample():
     ("language", "text", "signature"),
     [
         ("python", "@a\ndef f(\n    x,\n    # why\n    y=1,\n) -> int:\n    pass", "def f(x, y=1) -> int"),
+        ("python", "def f(\n    *xs,\n    **named,\n):\n    pass", "def f(*xs, **named)"),
+        ("python", "def f(\n    x,\n    *,\n    y,\n):\n    pass", "def f(x, *, y)"),
+        ("c", "int f(int x,\n  /*\n   *\n   * why\n   */\n  int y) {}", "int f(int x, int y)"),
         ("python", "class A(B):\n    # why\n    pass", "class A(B)"),
         ("typescript", "export const f = (a: T): U => { g() }", "export const f = (a: T): U =>"),
         ("go", "func (o *Oven) Heat(n int) error {\n}", "func (o *Oven) Heat(n int) error"),

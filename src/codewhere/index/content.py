@@ -39,6 +39,7 @@ class Record(NamedTuple):
 class Outline(msgspec.Struct, array_like=True):
     symbols: list[Symbol]
     chunks: list[Chunk]
+    has_errors: bool = False
 
 
 _outline_decoder = msgspec.msgpack.Decoder(Outline)

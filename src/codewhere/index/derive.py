@@ -103,7 +103,7 @@ def _record(source: Source, analyze: Callable[[str, str], Facts]) -> Record:
         masked=",".join(sorted(set(text.masked))),
         size=len(source.data),
         chunk_rows=rows.tobytes(),
-        outline=msgspec.msgpack.encode(Outline(facts.symbols, facts.chunks)),
+        outline=msgspec.msgpack.encode(Outline(facts.symbols, facts.chunks, facts.has_errors)),
         text=text.text,
         links=facts.links,
         postings=postings.tobytes(),

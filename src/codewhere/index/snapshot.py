@@ -35,7 +35,7 @@ class Document:
     """A file as it was indexed: decoded, with its secrets masked."""
 
     def __init__(self, text: str, outline: Outline) -> None:
-        self.symbols, self.chunks = outline.symbols, outline.chunks
+        self.symbols, self.chunks, self.has_errors = outline.symbols, outline.chunks, outline.has_errors
         self._data = text.encode()
 
     @property

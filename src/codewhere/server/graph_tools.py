@@ -45,11 +45,12 @@ def find_impact(
     engine: "Engine",
     ref: Annotated[str, "A git commit"] = "HEAD",
     repo_name: RepoName = "",
+    symbol_name: Annotated[str, "Instead: what if this symbol changed"] = "",
     path: PathFilter = "",
     offset: Offset = None,
 ) -> object:
     """What uncommitted changes, or those since ref, may break, and which tests reach them."""
-    return engine.impact(ref=ref, repo_name=repo_name, path=path, offset=offset or 0)
+    return engine.impact(symbol_name or None, ref=ref, repo_name=repo_name, path=path, offset=offset or 0)
 
 
 def trace_calls(

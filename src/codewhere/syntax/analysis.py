@@ -24,7 +24,7 @@ def analyze(text: str, language: str) -> Facts:
         return analyze_plain(text)
     linking = link_rules(language)
     links = linking.linker(parsed, linking).encode() if linking else b""
-    return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links)
+    return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links, parsed.tree.root_node.has_error)
 
 
 def analyze_plain(text: str) -> Facts:

@@ -40,3 +40,4 @@ class Facts(msgspec.Struct):
     chunks: list[Chunk]
     comments: list[tuple[int, int]]  # UTF-8 byte spans of comments and docstrings, in order
     links: bytes = b""  # what the call graph needs, encoded; empty if the language has no rules for it
+    has_errors: bool = False  # of syntax, so that some symbols may be missing

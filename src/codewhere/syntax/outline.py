@@ -253,7 +253,7 @@ def _unwrap(text: str, *, has_body: bool) -> str:
     """Joins the first line of `text` with those that continue it."""
     head = ""
     for line in text.split("\n"):
-        if head and line.lstrip().startswith(("#", "//", "/*", "*", "--")):
+        if head and f"{line.lstrip()} ".startswith(("#", "//", "/*", "* ", "*/", "--")):
             continue
         head += " " + line
         if head.count("(") <= head.count(")") and not (has_body and head.endswith((",", ":", ">"))):

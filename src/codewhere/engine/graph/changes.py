@@ -15,6 +15,7 @@ from codewhere.files.explain import explain
 from codewhere.files.read import read_bytes
 from codewhere.files.roots import work_tree
 from codewhere.files.skips import Skipped
+from codewhere.graph.queries.imports import dropped_imports
 from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.graph.queries.removed import Earlier
 from codewhere.index import derive
@@ -34,6 +35,8 @@ LARGE_FILE_POINTER = b"version https://git-lfs"
 class Difference(NamedTuple):
     changes: list[tuple[Change, int]]  # each with its symbol's key
     earlier: dict[str, Earlier]  # the files that have lost something
+    dropped_imports: dict[str, set[str]]  # by file, the names
+    broken: list[str]  # the files that have come to have syntax errors
 
 
 class _Part(NamedTuple):
@@ -56,17 +59,21 @@ class Comparer:
         entries = {entry.path: entry for entry in snapshot.entries()}
         differing = [*self._differing(snapshot, commit, entries), *_deleted(snapshot, commit, entries)]
         before = self._records(commit, differing, snapshot.head.tree.rules.max_file_bytes)
-        difference = Difference([], {})
+        difference = Difference([], {}, {}, [])
         for path in sorted([*before, *_added(snapshot.root, commit, entries)]):
             old: dict[int, _Part] = {}
             new: dict[int, _Part] = {}
             language, record = before.get(path, ("", Record(b"")))
-            if record.outline:
-                symbols = msgspec.msgpack.decode(record.outline, type=Outline).symbols
-                old = _parts(record.text.split("\n"), symbols)
+            outline = msgspec.msgpack.decode(record.outline, type=Outline) if record.outline else None
+            if outline:
+                old = _parts(record.text.split("\n"), outline.symbols)
             if path in entries:
                 document = snapshot.document(entries[path])
                 new = _parts(document.lines, document.symbols)
+                if outline and document.has_errors > outline.has_errors:
+                    difference.broken.append(path)
+                elif names := dropped_imports(record.links, snapshot.links(entries[path])):
+                    difference.dropped_imports[path] = names
             difference.changes.extend(_compared(source.name, path, old, new))
             if record.links and (
                 lost := {key: old[key].name if key else path for key in old if key not in new}

@@ -25,6 +25,7 @@ class _Start(NamedTuple):
     changes: list[Change]
     nodes: list[Node]
     known: Iterable[Reached] = ()
+    broken: Iterable[str] = ()
 
 
 def of_symbol(sources: list[Source], symbol: str, page: Page) -> ImpactReply:
@@ -56,6 +57,10 @@ def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page
     if not starts:
         raise errors[0][1]
     note = " ".join(f"{name} is left out: {error.message}" for name, error in errors)[:300]
+    if broken := [repr(path[-100:]) for start in starts for path in start.broken][:3]:
+        note = naming.joined(
+            f"New syntax errors in {', '.join(broken)} may make definitions seem removed.", note
+        )
     if not any(start.changes for start in starts):
         hint = f"No indexed file differs from {ref[:100]}. For committed work, give a ref such as HEAD~1."
         return ImpactReply(status="empty", hint=naming.joined(hint, note))
@@ -63,9 +68,10 @@ def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page
 
 
 def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
+    from codewhere.graph.queries.imports import users_of_dropped
     from codewhere.graph.queries.removed import users_of_removed
 
-    changes, earlier = comparer.difference(source, ref)
+    changes, earlier, dropped_imports, broken = comparer.difference(source, ref)
     files = {path: source.reader.file(path) for path in {change.path for change, _ in changes}}
     ids = [
         file.id | key
@@ -74,7 +80,11 @@ def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
     ]
     nodes = sorted(source.reader.nodes(ids).values(), key=lambda node: node.order)
     known = list(users_of_removed(source.reader, source.snapshot, earlier)) if earlier else []
-    return _Start(source, [change for change, _ in changes], nodes, known)
+    for path, names in dropped_imports.items():
+        entry = source.snapshot.entry(path)
+        assert entry
+        known += users_of_dropped(source.reader, path, source.snapshot.document(entry).lines, names)
+    return _Start(source, [change for change, _ in changes], nodes, known, broken)
 
 
 def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
@@ -82,7 +92,7 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
     changed = sorted((c for start in starts for c in start.changes), key=_urgency)
     affected: list[Affected] = []
     tests: list[Affected] = []
-    for source, _, nodes, known in starts:
+    for source, _, nodes, known, _ in starts:
         itself = [Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family]
         reached = [*itself, *reach(source.reader, nodes, known)]
         functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}

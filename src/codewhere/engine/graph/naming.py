@@ -98,12 +98,24 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
             nodes = [
                 min(around, key=lambda n: (n.last_line - n.first_line, -len(n.qualified_name)), default=file)
             ]
+            nodes = _with_stubs(source, file, nodes[0])
         elif match[3]:
             named = (node for each in subjects.defined(source.reader, match[3]) for node in each.nodes)
             nodes = [node for node in named if node.path == path]
             nodes = [node for node in nodes if node.qualified_name == match[3]] or nodes
         found += [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
     return found
+
+
+def _with_stubs(source: Source, file: Node, node: Node) -> list[Node]:
+    """In a language with no overloads, definitions of one name are one thing, and its uses go to the last."""
+    same = [other for other in source.reader.in_file_of(file) if other.qualified_name == node.qualified_name]
+    if len(same) < 2:
+        return [node]
+    from codewhere.syntax.link_rules import link_rules
+
+    rules = link_rules(node.language)
+    return same if rules and not rules.overloads else [node]
 
 
 def _files_called(sources: list[Source], path: str) -> list[tuple[Source, str]]:
