@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 REST_SECONDS = 20
 GET_MODEL = "Searched by words only. Run `codewhere index` once to get the model that searches by meaning."
 GET_VECTORS = "Most of this code has no vectors yet. `codewhere {}` adds them, to search it by meaning."
+VECTORS_COMING = "Vectors are still being added, so for now the code's own words find more."
 
 
 class Meaning:
@@ -107,10 +108,8 @@ class Meaning:
             return ""
         if self.trouble:
             return f"Searched {'with the vectors so far' if coverage else 'by words only'}. {self.trouble}"
-        advice = (
-            GET_MODEL if not self.vectors() else GET_VECTORS if coverage < 0.5 and not self._filling else ""
-        )
-        advice = advice.format(command)
+        lacking = VECTORS_COMING if self._filling else GET_VECTORS.format(command)
+        advice = GET_MODEL if not self.vectors() else lacking if coverage < 0.5 else ""
         if advice in self._said:
             return ""
         self._said.add(advice)

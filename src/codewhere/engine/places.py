@@ -11,6 +11,7 @@ from codewhere.engine.workspace import Seen
 from codewhere.errors import CodewhereError
 from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
+from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import Symbol
 
 AnySeen = TypeVar("AnySeen", bound=Seen)
@@ -108,7 +109,8 @@ def why_nothing_at(views: Sequence[Seen], query: str) -> str:
     try:
         view, entry = one_file(views, halves[0])
     except CodewhereError as error:
-        return str(error) if error.code == "not_indexed" else ""
+        is_missing = error.code == "not_found" and role_of(language_of(halves[0])) == "code"
+        return str(error) if is_missing or error.code == "not_indexed" else ""
     line, last = (
         line_of(halves[1]),
         max((c.last_line for c in view.snapshot.document(entry).chunks), default=0),

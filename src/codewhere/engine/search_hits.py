@@ -35,7 +35,8 @@ def whole_definitions(views: Sequence[Seen], query: str) -> list[Draft]:
             spans = ((chunk.first_line, chunk.last_line) for chunk in document.chunks)
             around = [span for span in spans if span[0] <= line <= span[1]]
             drafts += [_draft(view, entry, document, span, None, 1.0) for span in around]
-    return drafts
+    # What does not fit the budget is shown from the line that was asked for.
+    return [draft._replace(anchor=line - draft.first_line) for draft in drafts] if line else drafts
 
 
 def chunk_draft(
