@@ -36,6 +36,9 @@ def send_with_retry(request):
     "docs/guide.md": "# Guide\n\nWelcome.\n\n## Sending with retry\n\n"
     "A request is sent again after a failure.\n",
     "deploy.yaml": "replicas: 3\nreadinessProbe:\n  path: /alive\n",
+    "paint/color.py": "class Color:\n    def parse(self, color, no_color):\n"
+    "        return no_color or color\n",
+    "paint/setup.py": "def start(environ):\n    return environ.get('NO_COLOR')\n",
     "long.py": "def long_function():\n"
     + "".join(f"    step_{n} = prepare({n})\n" for n in range(70))
     + "    launch_the_rocket()\n",
@@ -59,6 +62,8 @@ def engine(shared_machine):
         ("OSError: the socket was closed by its peer", "net/wire.py", "transmit"),
         ("test that send with retry gives up", "tests/test_client.py", "test_send_with_retry_gives_up"),
         ("docs on sending with retry", "docs/guide.md", "Sending with retry"),
+        ("NO_COLOR", "paint/setup.py", "start"),
+        ("where is NO_COLOR read", "paint/setup.py", "start"),
         ("wire.py", "net/wire.py", "transmit"),
         ("socket-was-closed", "net/wire.py", "transmit"),
         ("readinessProbe", "deploy.yaml", ""),
@@ -92,6 +97,16 @@ def test_a_tight_budget_keeps_the_lines_that_match(engine):
     assert hit.lines == "1-72"
     assert hit.code.splitlines() == FILES["long.py"].splitlines()[hit.code_line - 1 :]
     assert hit.code_line > 40
+
+
+@pytest.mark.parametrize("line", [2, 40, 72])
+def test_a_definition_that_does_not_fit_is_shown_at_the_line_asked_for(engine, line):
+    (hit,) = engine.search(f"long.py:{line}", max_tokens=150).results
+    assert 0 <= line - hit.code_line < len(hit.code.splitlines()) < 30
+
+
+def test_a_place_in_a_missing_file_says_so(engine):
+    assert engine.search("net/nope.py:transmit").hint.startswith("There is no file 'net/nope.py'")
 
 
 def test_a_smaller_limit_only_shortens_the_list(engine):

@@ -82,9 +82,12 @@ class Ranker:
 
 
 def _asked_for(features: Features) -> Floats:
-    """Tests or the manual, if the question says so; the definition of a name, spelled just so."""
+    """Tests or the manual, if the question says so; the declaration of a name, or failing that a use."""
     defines = (np.asarray(features["defines_spelled"]) >= 0.5) * features["question_is_name"]
-    return features["wanted"] + defines * (1 - features["in_tests"]) * (1 - features["is_stand_in"])
+    quotes = 2 * features["quotes_name"] * (1 - features["in_prose"])  # against a liking for near names
+    return features["wanted"] + (defines * (1 - features["is_stand_in"]) + quotes) * (
+        1 - features["in_tests"]
+    )
 
 
 def _softmax(scores: Floats) -> Floats:

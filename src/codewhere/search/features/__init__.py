@@ -24,7 +24,7 @@ def describe(
     starts_file = changes(file_of)  # candidates are in order of file
     files = file_of[starts_file]
     subjects = Subjects(corpus, candidates.chunks, files, starts_file.cumsum() - 1, *corpus.file_facts(files))
-    features = by_words(subjects, question, matches) | by_structure(subjects, question)
+    features = by_words(subjects, question, matches, candidates.by_words) | by_structure(subjects, question)
     features |= by_company(subjects, candidates)
     features["inherited_amount"] = features["inherited"] * features["asked_for_amount"]
     return features | by_meaning(subjects, nearness) if nearness else features

@@ -5,6 +5,7 @@ import numpy as np
 from codewhere.index.terms import Field
 from codewhere.search.corpus import Floats
 from codewhere.search.features.base import TINY, Features, Subjects
+from codewhere.search.features.quoting import quoting
 from codewhere.search.lexical import Matches, saturate
 from codewhere.search.question import Kind, Question
 
@@ -37,13 +38,14 @@ class _Worth:
         self.code_word = self.word * (1 - in_comments)
 
 
-def by_words(subjects: Subjects, question: Question, matches: Matches) -> Features:
+def by_words(subjects: Subjects, question: Question, matches: Matches, first_scores: Floats) -> Features:
     worth = _Worth(question, matches)
     in_file, in_chunk = matches.counts(subjects.files, subjects.chunks)
     of_files = _of_files(subjects, matches, worth, in_file)
     features = dict(zip(of_files, np.array(list(of_files.values()))[:, subjects.slot], strict=True))
     in_title = np.minimum(in_file[Field.FILE], 1)[subjects.slot]
     features |= _of_chunks(subjects, question, worth, in_chunk, in_title)
+    features["quotes_name"] = quoting(subjects, question, matches, in_chunk, first_scores)
     compared = np.array([features[name] for name in _COMPARED])
     compared /= np.maximum(compared.max(axis=1, keepdims=True), TINY)
     return {**features, **{f"{name}_share": row for name, row in zip(_COMPARED, compared, strict=True)}}
