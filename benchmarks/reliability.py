@@ -123,6 +123,7 @@ def kills(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
             victim.kill()
         victim.communicate()
         moments[stage] += victim.returncode != 0
+        lasted[stage] *= 1.02 if victim.returncode else 0.9  # follows the machine's speed
         still_open = survivor.workspace.jobs.open(project.root)
         different += bool(still_open) or state(survivor) != clean[version]
     spread = ", ".join(f"{count} {stage}" for stage, count in moments.items())

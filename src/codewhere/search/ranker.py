@@ -19,7 +19,7 @@ from codewhere.search.runs import changes
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
 # For what was asked for in so many words. The suites have too few such cases to learn it from.
-ASKED_BONUS = 3.0
+WANTED_BONUS, DEFINES_BONUS, QUOTES_BONUS = 4.5, 3.0, 6.0
 # The network and the forest judge files by much the same evidence, so their sum is too sure.
 NETWORK_SHARE, FOREST_SHARE = 0.6, 0.7
 
@@ -62,7 +62,7 @@ class Ranker:
         """The candidates of one file lie side by side."""
         weights = self.weights
         table = table_of(features, weights.features, len(files))
-        bonus = ASKED_BONUS * _asked_for(features)
+        bonus = _asked_for(features)
         as_lines = _softmax(weights.for_lines.scores(table) + bonus)
         as_part = _softmax(weights.for_files.scores(table) + bonus)
         whole, starts = file_table(table, files)
@@ -84,10 +84,9 @@ class Ranker:
 def _asked_for(features: Features) -> Floats:
     """Tests or the manual, if the question says so; the declaration of a name, or failing that a use."""
     defines = (np.asarray(features["defines_spelled"]) >= 0.5) * features["question_is_name"]
-    quotes = 2 * features["quotes_name"] * (1 - features["in_prose"])  # against a liking for near names
-    return features["wanted"] + (defines * (1 - features["is_stand_in"]) + quotes) * (
-        1 - features["in_tests"]
-    )
+    named = DEFINES_BONUS * defines * (1 - features["is_stand_in"])
+    named += QUOTES_BONUS * features["quotes_name"] * (1 - features["in_prose"])
+    return WANTED_BONUS * features["wanted"] + named * (1 - features["in_tests"])
 
 
 def _softmax(scores: Floats) -> Floats:
