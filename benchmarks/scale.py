@@ -24,6 +24,7 @@ from timing import CODEWHERE, Server, environment, median, run
 from codewhere.syntax.detect import language_of, role_of
 
 MAX_FILE_BYTES = 1_000_000  # larger ones are generated
+INSTALLED = {"site-packages", "node_modules", "vendor"}  # which would not be indexed
 EDITS = 9
 Source = tuple[Path, Path]  # where it is, and its place in a tree
 
@@ -33,7 +34,8 @@ def sources(folders: list[Path]) -> Iterator[Source]:
     for number, folder in enumerate(folders):
         for path in sorted(rignore.walk(folder, read_parents_ignores=False)):
             is_code = role_of(language_of(path.name)) == "code" and path.is_file()
-            if is_code and 0 < path.stat().st_size <= MAX_FILE_BYTES:
+            is_own = INSTALLED.isdisjoint(path.relative_to(folder).parts)
+            if is_code and is_own and 0 < path.stat().st_size <= MAX_FILE_BYTES:
                 digest = hashlib.sha256(path.read_bytes()).digest()
                 if digest not in seen:
                     seen.add(digest)
