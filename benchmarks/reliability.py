@@ -263,7 +263,7 @@ def main() -> int:
         "edits": 10_000,
         "kills": 200,
         "switches": 100,
-        "idle": 30,
+        "idle": 120,
         "files": 50_000,
     }.items():
         parser.add_argument(f"--{name}", type=int, default=default, metavar="N", help=f"default: {default}")

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -50,9 +51,15 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
 
 def _derive_edit(workers: Workers, batch: list[Source]) -> list[Record]:
     """Only the parser needs a worker. One that does nothing else starts in a third of the time."""
-    workers.start_one("codewhere.syntax.analysis")
+
+    def analyze(text: str, language: str) -> Facts:
+        ready.result()
+        return workers.call(BASE_SECONDS, facts_of, text, language)
+
     try:
-        return [_record(source, partial(workers.call, BASE_SECONDS, facts_of)) for source in batch]
+        with ThreadPoolExecutor(1) as beside:  # the worker loads the grammar while this decodes
+            ready = beside.submit(workers.call, BASE_SECONDS, facts_of, "", batch[0].language)
+            return [_record(source, analyze) for source in batch]
     except WorkerLost:
         return _survive(workers, batch)
 

@@ -14,7 +14,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from importlib import import_module
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -48,10 +47,10 @@ def default_count() -> int:
 
 
 class _Worker:
-    def __init__(self, low_priority: bool, module: str) -> None:
+    def __init__(self, low_priority: bool) -> None:
         # -P keeps the current folder, which may be an indexed repository, off the import path.
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as w; w.serve({low_priority}, {module!r})"],
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({low_priority})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=os.path.dirname(sys.executable),
@@ -110,10 +109,6 @@ class Workers:
             raise value
         return value  # type: ignore[no-any-return]
 
-    def start_one(self, module: str) -> None:
-        """Have a worker import this while the caller prepares a call, unless one is ready."""
-        self._give_back(self._take(module), alive=True)
-
     def each(
         self, run: Callable[[Task], Result], tasks: Iterable[Task], while_waiting: Callable[[], None]
     ) -> Iterator[Result]:
@@ -156,13 +151,13 @@ class Workers:
         executor.shutdown()
         self._abandoned -= threads
 
-    def _take(self, module: str = __name__) -> _Worker:
+    def _take(self) -> _Worker:
         with self._lock:
             if threading.get_ident() in self._abandoned:
                 raise InterruptedError
             worker = self._idle.pop() if self._idle else None
             if worker is None or worker.process.poll() is not None:
-                worker = _Worker(self._low_priority, module)
+                worker = _Worker(self._low_priority)
             self._busy[worker] = threading.get_ident()
         return worker
 
@@ -197,8 +192,8 @@ def require_workers(workers: Workers) -> None:
         ) from None
 
 
-def serve(low_priority: bool, module: str) -> None:
-    """A worker's main loop. `module` is imported before any call asks for it."""
+def serve(low_priority: bool) -> None:
+    """A worker's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if low_priority:
         import psutil
@@ -220,7 +215,6 @@ def serve(low_priority: bool, module: str) -> None:
             os._exit(1)
 
     threading.Thread(target=listen, daemon=True).start()
-    import_module(module)
     while True:
         function, arguments = requests.get()
         try:
