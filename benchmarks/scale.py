@@ -42,6 +42,12 @@ def sources(folders: list[Path]) -> Iterator[Source]:
                     yield path, Path(f"projects{number}", path.relative_to(folder))
 
 
+def write_tree(chosen: list[Source], root: Path) -> None:
+    for path, place in chosen:
+        (root / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, root / place)
+
+
 def wait_until_idle(server: Server) -> None:
     """A server builds the call graph after its first answer."""
     process = psutil.Process(server.process.pid)
@@ -69,9 +75,7 @@ def edit_seconds(server: Server, file: Path) -> float:
 
 def measure(chosen: list[Source], scratch: Path) -> dict[str, float]:
     root, env = scratch / "tree", environment(scratch / "home") | {"CODEWHERE_EMBEDDINGS": "off"}
-    for path, place in chosen:
-        (root / place).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, root / place)
+    write_tree(chosen, root)
     figures = {"Source, MB": sum(path.stat().st_size for path, _ in chosen) / 1e6}
     build = run([CODEWHERE, "search", QUESTIONS[0]], root, env, memory=True)
     figures |= {"Until searchable, s": build.seconds, "Peak memory until then, MB": build.megabytes}
@@ -96,12 +100,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", type=Path, nargs="+", help="folders of projects, some in Python")
     parser.add_argument("--files", type=int, nargs=2, default=(5000, 50_000), metavar=("SMALL", "LARGE"))
+    parser.add_argument("--write", type=Path, metavar="DIR", help="only write the large tree there")
     options = parser.parse_args()
     pool = list(sources(options.checkouts))
     print(f"{len(pool):,} different source files", file=sys.stderr)
     if len(pool) < max(options.files):
         sys.exit("That is too few. Give more folders.")
     random.Random(0).shuffle(pool)
+    if options.write:
+        write_tree(pool[: options.files[1]], options.write)
+        return
     trees = []
     for count in options.files:
         with tempfile.TemporaryDirectory() as scratch:
