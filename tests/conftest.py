@@ -1,6 +1,10 @@
+import signal
+
 import pytest
 
 pytest.register_assert_rewrite("product")
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
