@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -52,10 +53,13 @@ def page(browser):
 @pytest.fixture
 def visit(page):
     """Opens a server's page as `codewhere ui` does, and then one of its views."""
+    from playwright.sync_api import expect
 
     def visit(server, view="search"):
         page.goto(f"{server.url}/#key={server.key}")
         page.wait_for_url(f"{server.url}/#/search")
         page.goto(f"{server.url}/#/{view}")
+        # The page follows its address a moment later, and keys pressed before that go to the old view.
+        expect(page).to_have_title(re.compile(f"{view.partition('?')[0].title()} · codewhere$"))
 
     return visit
