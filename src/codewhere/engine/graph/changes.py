@@ -72,7 +72,7 @@ class Comparer:
                 new = _parts(document.lines, document.symbols)
                 if outline and document.has_errors > outline.has_errors:
                     difference.broken.append(path)
-                elif names := dropped_imports(record.links, snapshot.links(entries[path])):
+                elif record.links and (names := dropped_imports(record.links, snapshot.links(entries[path]))):
                     difference.dropped_imports[path] = names
             difference.changes.extend(_compared(source.name, path, old, new))
             if record.links and (

@@ -92,13 +92,12 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
         assert file
         nodes = [file]
         if match[2]:
-            around = (
-                n for n in source.reader.in_file_of(file) if n.first_line <= int(match[2]) <= n.last_line
-            )
+            inside = source.reader.in_file_of(file)
+            around = (n for n in inside if n.first_line <= int(match[2]) <= n.last_line)
             nodes = [
                 min(around, key=lambda n: (n.last_line - n.first_line, -len(n.qualified_name)), default=file)
             ]
-            nodes = _with_stubs(source, file, nodes[0])
+            nodes = _with_stubs(nodes[0], inside)
         elif match[3]:
             named = (node for each in subjects.defined(source.reader, match[3]) for node in each.nodes)
             nodes = [node for node in named if node.path == path]
@@ -107,9 +106,9 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
     return found
 
 
-def _with_stubs(source: Source, file: Node, node: Node) -> list[Node]:
+def _with_stubs(node: Node, in_file: list[Node]) -> list[Node]:
     """In a language with no overloads, definitions of one name are one thing, and its uses go to the last."""
-    same = [other for other in source.reader.in_file_of(file) if other.qualified_name == node.qualified_name]
+    same = [other for other in in_file if other.qualified_name == node.qualified_name]
     if len(same) < 2:
         return [node]
     from codewhere.syntax.link_rules import link_rules

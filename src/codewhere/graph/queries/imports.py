@@ -28,7 +28,6 @@ def users_of_dropped(reader: Reader, path: str, lines: list[str], names: set[str
         innermost[node.first_line - 1 : node.last_line] = [node] * (node.last_line - node.first_line + 1)
     seen = set()
     for number, (line, node) in enumerate(zip(lines, innermost, strict=False), 1):
-        for name in sorted(names.intersection(re.findall(r"(?<![\w.])\w+", line))):
-            if node.id not in seen:
-                seen.add(node.id)
-                yield Reached(node, 1, False, number, "REFERENCES", name)
+        if node.id not in seen and (used := names.intersection(re.findall(r"(?<![\w.])\w+", line))):
+            seen.add(node.id)
+            yield Reached(node, 1, False, number, "REFERENCES", min(used))

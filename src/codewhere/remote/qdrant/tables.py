@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
+from codewhere.search.runs import changes
 
 USAGE_ROWS_IN_SHARD = 512
 SAMPLE_SHARDS, SAMPLE_ROWS = 16, 48
@@ -34,18 +35,12 @@ def _usage_by_segment(snapshot: Snapshot) -> Iterator[NDArray[np.void]]:
         files = file_of[segment.postings >> COUNT_BITS & CHUNK_MASK]
         postings, files = segment.postings[alive[files]], files[alive[files]]
         keys = postings >> FIELD_SHIFT << FIELD_SHIFT
-        is_new_file = _starts(keys) | _starts(files)
+        is_new_file = changes(keys) | changes(files)
         yield _summed(keys, [np.ones(len(keys), bool), postings.astype(np.uint8) & MAX_COUNT, is_new_file])
 
 
-def _starts(values: NDArray[Any]) -> NDArray[np.bool_]:
-    starts = np.ones(len(values), dtype=bool)
-    starts[1:] = values[1:] != values[:-1]
-    return starts
-
-
 def _summed(keys: NDArray[np.uint64], columns: Any) -> NDArray[np.void]:
-    starts = _starts(keys).nonzero()[0]
+    starts = changes(keys).nonzero()[0]
     rows = np.zeros(len(starts), USAGE_ROW)
     rows["key"] = keys[starts]
     for at, column in enumerate(columns):
