@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -91,10 +92,10 @@ class Workers:
         self._used_at = 0.0
         self._retiring = False
 
-    @property
+    @cached_property
     def count(self) -> int:
-        self._count = self._count or default_count()
-        return self._count
+        """Settled once, for callers that hand out places. `each` goes by the memory that is free then."""
+        return self._count or default_count()
 
     def call(self, seconds: float, function: Callable[..., Result], *arguments: object) -> Result:
         """Run a module-level function in a worker. What it raises is raised here."""
@@ -115,7 +116,7 @@ class Workers:
         """Yield `run(task)` as results come, from a thread per worker. Tasks are drawn only as needed."""
         tasks = iter(tasks)
         first = list(islice(tasks, 2))
-        count = 1 if len(first) < 2 else self.count
+        count = 1 if len(first) < 2 else self._count or default_count()
         threads: set[int] = set()
         with ThreadPoolExecutor(count, initializer=lambda: threads.add(threading.get_ident())) as executor:
             running: set[Future[Result]] = {executor.submit(run, task) for task in first}
