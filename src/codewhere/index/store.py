@@ -13,7 +13,7 @@ from codewhere.storage import make_private, replacing
 
 # Raise this whenever the same file would give other text, facts or postings, or a layout changes.
 # Each format has its own folder, so indexes are then rebuilt and two versions can run side by side.
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 
 
 def spaces_folder(cache: VectorCache) -> Path:

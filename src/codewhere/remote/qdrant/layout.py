@@ -21,7 +21,6 @@ from numpy.typing import NDArray
 
 from codewhere.index.content import Outline
 from codewhere.index.segment import Entry
-from codewhere.index.store import INDEX_FORMAT
 from codewhere.index.terms import FIELD_SHIFT
 from codewhere.remote.team import Holding
 
@@ -29,7 +28,7 @@ Value = TypeVar("Value")
 
 # Raise this when old readers would misread what is stored. Each format has its own collections.
 LAYOUT_FORMAT = 1
-PREFIX = f"codewhere_{LAYOUT_FORMAT}_{INDEX_FORMAT}_"
+PREFIX = f"codewhere_{LAYOUT_FORMAT}_1_"
 HEADS, RECORDS, WORDS, VECTORS = (PREFIX + name for name in ("heads", "records", "words", "vectors_"))
 SPARSE = "terms"
 DIGEST_CHARACTERS = 16
