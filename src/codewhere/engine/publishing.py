@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from blake3 import blake3
@@ -83,10 +83,14 @@ class Publisher:
 
     def follow_named(self) -> None:
         """For a server that has just started: catch up with each named repository in turn, and watch it."""
+        outdated = self._outdated_names()
         for registration in self._workspace.named():
             if self._workspace.closed:
                 return
             repository = self._workspace.repository(registration.root)
+            if registration.name in outdated:  # the upgrade has deleted its index
+                with suppress(CodewhereError):
+                    repository.snapshot(math.inf, lambda _: None)
             if os.path.isdir(repository.root) and (snapshot := repository.index.snapshot()):
                 self._workspace.watch(repository)
                 self.publish_later(repository, snapshot)
@@ -99,6 +103,15 @@ class Publisher:
             problem = f"No repository is published as {name[:200]!r}."
             raise CodewhereError("unknown_repository", problem, "`codewhere repos` lists them.")
         return Message(message=f"Removed {name} from {' and '.join(labels)}. Local indexes are untouched.")
+
+    def _outdated_names(self) -> set[str]:
+        names: set[str] = set()
+        for kind in self._kinds():
+            with suppress(CodewhereError):  # `doctor` tells of it
+                names |= {
+                    held.name for held in self._workspace.team.store(kind).holdings() if held.is_outdated
+                }
+        return names
 
     def _is_sent(self, repository: Repository, snapshot: Snapshot) -> bool:
         """True as well for a repository with no name, which is never sent."""

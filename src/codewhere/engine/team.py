@@ -134,7 +134,7 @@ class Team:
         components = {}
         for kind in self._workspace.store_kinds:
             try:
-                components[str(kind)] = Component(True, self.store(kind).health())
+                components[str(kind)] = _health_of(self.store(kind))
             except CodewhereError as error:
                 components[kind] = Component(False, error.message, error.hint)
         for name, trouble in list(self._workspace.publisher.troubles.items())[:1]:
@@ -189,6 +189,14 @@ def say_source(reply: Answer, label: str, held: list[Holding]) -> None:
     more = f"; and {len(held) - len(shown)} newer" if len(held) > len(shown) else ""
     if shown:
         reply.hint = f"{reply.hint} From {label}: {'; '.join(shown)}{more}.".strip()
+
+
+def _health_of(store: TeamStore) -> Component:
+    state = store.health()
+    if outdated := [holding.name for holding in store.holdings() if holding.is_outdated]:
+        state += f"; published by an earlier version, which masked fewer secrets: {', '.join(outdated[:20])}"
+        return Component(True, state, "Run `codewhere index --name NAME --publish` in the checkout of each.")
+    return Component(True, state)
 
 
 def _age(seconds: int) -> str:

@@ -7,13 +7,20 @@ from blake3 import blake3
 
 from codewhere.embedding.cache import VectorCache
 from codewhere.index.content import ContentStore
+from codewhere.index.upgrading import remove_earlier_formats
 from codewhere.index.workers import Workers
 from codewhere.settings import Settings
 from codewhere.storage import make_private, replacing
 
 # Raise this whenever the same file would give other text, facts or postings, or a layout changes.
-# Each format has its own folder, so indexes are then rebuilt and two versions can run side by side.
+# Each format has its own folder, so indexes are then rebuilt, and the earlier folders are deleted.
+# What teams have published is not rebuilt: it must stay readable (see `remote/team.py`).
 INDEX_FORMAT = 2
+
+
+def index_folder(settings: Settings) -> Path:
+    """Holds all the text that is kept of repositories."""
+    return settings.data / f"index-{INDEX_FORMAT}"
 
 
 def spaces_folder(cache: VectorCache) -> Path:
@@ -24,7 +31,8 @@ def spaces_folder(cache: VectorCache) -> Path:
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.folder = settings.data / f"index-{INDEX_FORMAT}"
+        remove_earlier_formats(settings.data, INDEX_FORMAT)
+        self.folder = index_folder(settings)
         self.content = ContentStore(self.folder / "content.db")
         self.vectors = VectorCache(settings.data / "vectors.db")
         self.spaces = spaces_folder(self.vectors)

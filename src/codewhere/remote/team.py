@@ -1,4 +1,8 @@
-"""What a team's store is to the engine: published snapshots of named repositories."""
+"""What a team's store is to the engine: published snapshots of named repositories.
+
+What an earlier version published stays readable. So the lists whose positions are stored (kinds of symbols,
+types of edges, fields of structs, columns of tables) grow only at their ends, and with defaults.
+"""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -8,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import msgspec
 
 from codewhere.errors import CodewhereError
+from codewhere.index.store import INDEX_FORMAT
 
 if TYPE_CHECKING:
     from codewhere.graph.queries.reader import Reader
@@ -26,6 +31,17 @@ class Holding(msgspec.Struct, kw_only=True):
     files: int = 0
     chunks: int = 0
     vectors: int = 0
+    format: int = 1  # the publisher's INDEX_FORMAT
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its text was masked by earlier rules."""
+        return self.format < INDEX_FORMAT
+
+    def require_readable(self) -> None:
+        if self.format > INDEX_FORMAT:
+            problem = f"{self.name} was published by a later version of codewhere."
+            raise CodewhereError("other_format", problem, "Upgrade codewhere on this machine.")
 
 
 class Publication(NamedTuple):

@@ -27,7 +27,7 @@ def open_sources(
         if not copy.has(wanted):
             if time.monotonic() > deadline:
                 break
-            copy.sync(wanted)
+            copy.sync(wanted, remask=holding.is_outdated)
         reading = partial(copy.reading, wanted)
         sources.append(
             Source(holding.name, Reader(stack.enter_context(reading())), wanted, copy.folder, reading)

@@ -11,8 +11,9 @@ from codewhere.graph.queries.reader import Reader
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.remote.neo4j.commits import wait_for_commits
 from codewhere.remote.neo4j.connection import Connection
-from codewhere.remote.neo4j.records import TABLES, Facts, edition_of, record_id, renumbered, unpacked
+from codewhere.remote.neo4j.records import TABLES, Facts, edition_of, packed, record_id, renumbered, unpacked
 from codewhere.remote.neo4j.writing import DIGESTS, found
+from codewhere.remote.remasking import remasked_lines
 from codewhere.remote.team import Superseded
 from codewhere.storage import Cache, Damaged, locked
 
@@ -30,12 +31,12 @@ class Copy:
         with self._mended(), self._database.reading() as copy:
             return _edition(copy) == edition
 
-    def sync(self, edition: str) -> None:
+    def sync(self, edition: str, *, remask: bool) -> None:
         """Fetches the records that differ. Raises `Superseded` unless they add up to that edition."""
         try:
             with locked(self.folder / "copying.lock"), self._mended(), self._database.writing() as copy:
                 if _edition(copy) != edition:
-                    self._fetch(copy, edition)
+                    self._fetch(copy, edition, remask)
         except Superseded:
             wait_for_commits(self._connection)
             raise
@@ -59,7 +60,7 @@ class Copy:
                 raise
             raise Superseded from None
 
-    def _fetch(self, copy: sqlite3.Connection, edition: str) -> None:
+    def _fetch(self, copy: sqlite3.Connection, edition: str, remask: bool) -> None:
         wanted = dict(self._connection.run(DIGESTS, name=self._name))
         if edition_of(wanted.items()) != edition:
             raise Superseded
@@ -76,6 +77,8 @@ class Copy:
             for path, digest, facts, lines in rows:
                 if digest == wanted[path]:
                     missing.remove(path)
+                    if lines and remask:
+                        lines = packed(remasked_lines(path, _unpacked_lines(lines)))
                     copy.execute(
                         "UPDATE records SET digest = ?, lines = ? WHERE path = ?", (digest, lines, path)
                     )
@@ -112,10 +115,14 @@ def _delete(copy: sqlite3.Connection, file: int) -> None:
 
 def _insert(copy: sqlite3.Connection, path: str, facts: Facts, ids: dict[str, int]) -> None:
     copy.execute(
-        "INSERT INTO files VALUES (?, ?, ?, ?, ?)", (ids[path], path, facts.key, facts.language, facts.family)
+        "INSERT INTO files (id, path, key, language, family) VALUES (?, ?, ?, ?, ?)",
+        (ids[path], path, facts.key, facts.language, facts.family),
     )
     files = [ids[each] for each in facts.paths]
     for table in TABLES.keys() & facts.rows.keys():
         rows = [renumbered(table, row, files) for row in facts.rows[table]]
         first = f"? >> {KEY_BITS}" if table == "hierarchy" else "?"
-        copy.executemany(f"INSERT INTO {table} VALUES ({first}{', ?' * (len(rows[0]) - 1)})", rows)
+        # An earlier version's rows lack the latest columns, which then take their defaults.
+        columns = [name for _, name, *_ in copy.execute(f"PRAGMA table_info({table})")][: len(rows[0])]
+        values = first + ", ?" * (len(columns) - 1)
+        copy.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values})", rows)

@@ -18,8 +18,8 @@ from codewhere.graph.queries.reader import Reader
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.index.progress import Progress
 from codewhere.index.snapshot import Snapshot
+from codewhere.index.store import INDEX_FORMAT
 
-FORMAT = 1  # raise it when a table or `Facts` changes
 EXTERNAL = ""  # the path of the record that has the external nodes
 MAX_NAME_CHARACTERS = 2000  # an index takes no value over 8 kB
 
@@ -98,7 +98,8 @@ def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, Recor
             key: Member(node.label, _digest(node[2:]), _digest(sorted(record.links[key])))
             for key, node in sorted(record.nodes.items())
         }
-        record.digest = _digest((FORMAT, record.members, record.facts)).hex()
+        # The quoted lines depend on the file's key, which is among the facts, and on the format.
+        record.digest = _digest((INDEX_FORMAT, record.members, record.facts)).hex()
     return dict(records)
 
 

@@ -8,12 +8,12 @@ from importlib.metadata import version
 
 import msgspec
 
-from codewhere.errors import CodewhereError
 from codewhere.index.progress import Progress
+from codewhere.index.store import INDEX_FORMAT, index_folder
 from codewhere.remote.neo4j.commits import commit
 from codewhere.remote.neo4j.connection import LABEL, Connection
 from codewhere.remote.neo4j.copies import Copy
-from codewhere.remote.neo4j.records import FORMAT, edition_of, quoted_lines, record_id, records_of
+from codewhere.remote.neo4j.records import edition_of, quoted_lines, record_id, records_of
 from codewhere.remote.neo4j.writing import SCHEMA, Changes, Sent
 from codewhere.remote.team import Holding, Publication, require_origin
 from codewhere.settings import Settings
@@ -26,7 +26,6 @@ _LOCK = "SET r.revision = $revision RETURN r.origin"
 class GraphHolding(Holding, kw_only=True):
     edition: str  # of the graph, which also depends on the version that made it
     version: str
-    format: int
 
 
 class Neo4jStore:
@@ -34,7 +33,7 @@ class Neo4jStore:
 
     def __init__(self, settings: Settings) -> None:
         self._connection = Connection(settings)
-        self._folder = settings.data / "neo4j" / record_id(settings.neo4j_uri, str(FORMAT))
+        self._folder = index_folder(settings) / "neo4j" / record_id(settings.neo4j_uri, "")
         self._copies: dict[str, Copy] = {}
         self._names: set[str] | None = None
 
@@ -50,7 +49,11 @@ class Neo4jStore:
         name, origin, snapshot = publication.name, publication.origin, publication.snapshot
         for held in self._held(_REPOSITORY, name):
             require_origin(LABEL, name, held.origin, origin)
-            if (held.snapshot, held.version, held.format) == (snapshot.id, version("codewhere"), FORMAT):
+            if (held.snapshot, held.version, held.format) == (
+                snapshot.id,
+                version("codewhere"),
+                INDEX_FORMAT,
+            ):
                 return ""
         with publication.graph() as reader:
             records = records_of(name, reader, progress)
@@ -68,7 +71,7 @@ class Neo4jStore:
                 "files": snapshot.file_count,
                 "edition": edition_of((path, record.digest) for path, record in records.items()),
                 "version": version("codewhere"),
-                "format": FORMAT,
+                "format": INDEX_FORMAT,
             }
             transaction.run(f"MATCH {_REPOSITORY} SET r += $state", name=name, state=state).consume()
             commit(self._connection, transaction, name)
@@ -109,9 +112,7 @@ class Neo4jStore:
 
 def edition(holding: Holding) -> str:
     assert isinstance(holding, GraphHolding)
-    if holding.format != FORMAT:
-        problem = f"{holding.name} was published by codewhere {holding.version}, in another format."
-        raise CodewhereError("other_format", problem, "Use one version, and publish it again.")
+    holding.require_readable()
     return holding.edition
 
 

@@ -20,6 +20,7 @@ from codewhere.remote.qdrant import layout
 from codewhere.remote.qdrant.connection import Connection
 from codewhere.remote.qdrant.layout import Content, Head, Listed, Manifest, point_id, unpacked
 from codewhere.remote.qdrant.tables import unit
+from codewhere.remote.remasking import remasked_document
 from codewhere.remote.team import Superseded
 from codewhere.search.corpus import Moments
 from codewhere.search.lexical import FIELDS
@@ -110,6 +111,7 @@ class Edition(Snapshot):
         self.fetched: list[FileSegment] = []
         self.segments, self.alive = [], []
         self._records = records
+        self._remasked: dict[str, Document] = {}
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -139,7 +141,11 @@ class Edition(Snapshot):
 
     def document(self, entry: Entry) -> Document:
         (content,) = self._get([self.files[entry.path].content], Content)
-        return Document(content.text, content.outline)
+        if not self.held.is_outdated:
+            return Document(content.text, content.outline)
+        if entry.path not in self._remasked:
+            self._remasked[entry.path] = remasked_document(entry.path, content.text, content.outline)
+        return self._remasked[entry.path]
 
     def symbols(self, entry: Entry) -> list[Symbol]:
         return self.document(entry).symbols

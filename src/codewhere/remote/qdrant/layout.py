@@ -26,9 +26,8 @@ from codewhere.remote.team import Holding
 
 Value = TypeVar("Value")
 
-# Raise this when old readers would misread what is stored. Each format has its own collections.
-LAYOUT_FORMAT = 1
-PREFIX = f"codewhere_{LAYOUT_FORMAT}_1_"
+# Every version uses these collections, so that publishing replaces what an earlier one sent.
+PREFIX = "codewhere_1_1_"
 HEADS, RECORDS, WORDS, VECTORS = (PREFIX + name for name in ("heads", "records", "words", "vectors_"))
 SPARSE = "terms"
 DIGEST_CHARACTERS = 16

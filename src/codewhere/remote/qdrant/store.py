@@ -29,15 +29,17 @@ class QdrantStore:
 
     def edition(self, holding: Holding) -> Edition:
         assert isinstance(holding, Head)
+        holding.require_readable()
         return Edition(self.records, holding)
 
     def publish(self, publication: Publication, progress: Progress) -> str:
-        base = self.edition(head_of(self.connection, publication.name))
-        if base.held.manifest:
-            require_origin(LABEL, publication.name, base.held.origin, publication.origin)
+        held = head_of(self.connection, publication.name)
+        base = self.edition(held)
+        if held.manifest:
+            require_origin(LABEL, publication.name, held.origin, publication.origin)
         writer = Writer(publication, base, Outbox(self.connection, base, progress))
         sent, head = writer.write(progress), writer.head
-        if (head.manifest, head.skipped) == (base.held.manifest, base.held.skipped):
+        if (head.manifest, head.skipped, head.format) == (held.manifest, held.skipped, held.format):
             collect_garbage(self.connection, base)  # the last publisher may not have lived to do it
             return ""
         replace_head(self.connection, head)

@@ -12,6 +12,7 @@ from codewhere.index.content import Outline
 from codewhere.index.postings import path_postings
 from codewhere.index.progress import Progress
 from codewhere.index.segment import Entry
+from codewhere.index.store import INDEX_FORMAT
 from codewhere.remote.qdrant import layout, tables
 from codewhere.remote.qdrant.edition import Edition
 from codewhere.remote.qdrant.layout import Content, Head, Listed, Manifest, digest_of
@@ -39,6 +40,7 @@ class Writer:
             published_at=time.time(),
             files=snapshot.file_count,
             chunks=snapshot.chunk_count,
+            format=INDEX_FORMAT,
             generation=outbox.generation,
             # An indexer with no vectors leaves those that are there.
             space=base.held.space,
@@ -96,7 +98,8 @@ class Writer:
 
     def _send(self, file: _File) -> Listed:
         entry, rows, matrix = file
-        digest = digest_of(entry.path.encode(), entry.key, rows.tobytes())
+        # The key is that of the file's bytes, whose masked text depends on the format too.
+        digest = digest_of(b"%d" % INDEX_FORMAT, entry.path.encode(), entry.key, rows.tobytes())
         listed = Listed(entry, self._outbox.put(digest, lambda: self._content(entry, rows)))
         count = 0 if matrix is None else int(matrix.any(axis=1).sum())
         before = self._base.files.get(entry.path)
