@@ -3,11 +3,10 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
-from weakref import WeakKeyDictionary
 
 from blake3 import blake3
 
@@ -15,7 +14,10 @@ BUSY_SECONDS = 60
 SEAL_BYTES = 16
 LOG_BYTES = 1 << 20
 MOST_LOG_INDEX_BYTES = 1 << 24
+IDLE_CONNECTIONS = 3
+PRIVATE_FILE = 0o600
 
+_OTHERS = 0o077
 _DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_IOERR_SHORT_READ}
 _DAMAGE_MESSAGES = ("no such table", "Could not decode to UTF-8")
 
@@ -31,12 +33,22 @@ def make_private(folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
 
 
+def make_entries_private(folder: Path, patterns: Iterable[str]) -> None:
+    """In a folder that others can enter, shut them out of these entries. The folder itself is the user's."""
+    with suppress(OSError):
+        if os.name == "posix" and folder.stat().st_mode & _OTHERS:
+            for path in (path for pattern in patterns for path in folder.glob(pattern)):
+                with suppress(OSError):  # it may be gone by now, or another user's
+                    if (mode := path.stat().st_mode) & _OTHERS:
+                        path.chmod(mode & ~_OTHERS)
+
+
 @contextmanager
-def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, durable: bool = False, mode: int = PRIVATE_FILE) -> Iterator[BinaryIO]:
     """Write a file that readers see whole or not at all."""
     temporary = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        with temporary.open("wb") as stream:
+        with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
             if durable:
                 stream.flush()
@@ -66,7 +78,7 @@ def locked(path: Path, while_waiting: Callable[[], None] = lambda: None) -> Iter
     from filelock import FileLock, Timeout
 
     make_private(path.parent)
-    lock = FileLock(path, thread_local=False)
+    lock = FileLock(path, mode=PRIVATE_FILE, thread_local=False)
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.2, poll_interval=0.004)
@@ -82,7 +94,7 @@ def is_locked(path: Path) -> bool:
     from filelock import FileLock, Timeout
 
     try:
-        with FileLock(path, blocking=False):
+        with FileLock(path, mode=PRIVATE_FILE, blocking=False):
             return False
     except Timeout:
         return True
@@ -90,36 +102,51 @@ def is_locked(path: Path) -> bool:
         return False
 
 
-class _Live(sqlite3.Connection):
-    """Unlike its base, it can be referred to weakly."""
-
-
 class _Frozen(sqlite3.Connection):
     """Reads a file without locks or a log, and so is good for one use."""
 
 
 class Database:
-    """A SQLite file with one connection per thread, reopened if the file is deleted or replaced."""
+    """A SQLite file, reopened if it is deleted or replaced. It owns its connections and lends them out.
+
+    No connection belongs to a thread, so threads may come and go. A few stay open for the next borrower.
+    """
+
+    _SETTINGS = ""  # run on each new connection
 
     def __init__(self, path: Path, schema: str) -> None:
         self.path = path
         self._schema = schema
-        self._local = threading.local()
+        self._lock = threading.RLock()
+        self._idle: list[sqlite3.Connection] = []
+        self._lent: dict[int, sqlite3.Connection] = {}  # by thread
+        self._reusable: dict[sqlite3.Connection, int | None] = {}  # with the file that each has open
 
-    def connection(self) -> sqlite3.Connection:
-        if getattr(self._local, "identity", 0) != self._identity():
-            make_private(self.path.parent)
-            self._local.connection = self._open()
-            self._local.identity = 0 if isinstance(self._local.connection, _Frozen) else self._identity()
-        connection: sqlite3.Connection = self._local.connection
-        return connection
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A connection for the length of the block. Blocks that nest in one thread share it."""
+        if (thread := threading.get_ident()) in self._lent:
+            yield self._lent[thread]
+            return
+        self._lent[thread] = self._take()
+        try:
+            yield self._lent[thread]
+        finally:
+            self._give_back(self._lent.pop(thread))
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        connection = self.connection()
-        connection.execute("BEGIN IMMEDIATE")
-        with connection:
-            yield connection
+        with self.reading() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                yield connection
+
+    def close(self) -> None:
+        """Close the idle connections now, and the lent ones as they return. A later use opens a new one."""
+        with self._lock:
+            self._reusable.clear()
+            while self._idle:
+                self._discard(self._idle.pop())
 
     def size(self) -> int:
         return sum(map(_size_of, self._files()))
@@ -131,46 +158,68 @@ class Database:
     def _files(self) -> list[Path]:
         return [self.path.with_name(self.path.name + ending) for ending in ("-wal", "-shm", "")]
 
+    def _take(self) -> sqlite3.Connection:
+        identity = self._identity()
+        with self._lock:
+            while self._idle:
+                if self._reusable[connection := self._idle.pop()] == identity:
+                    return connection
+                self._discard(connection)
+        make_private(self.path.parent)
+        connection = self._open()
+        if not isinstance(connection, _Frozen):
+            with self._lock:
+                self._reusable[connection] = self._identity()
+        return connection
+
+    def _give_back(self, connection: sqlite3.Connection) -> None:
+        with self._lock:
+            if self._reusable.get(connection) and len(self._idle) < IDLE_CONNECTIONS:
+                self._idle.append(connection)
+            else:
+                self._discard(connection)
+
+    def _discard(self, connection: sqlite3.Connection) -> None:
+        self._reusable.pop(connection, None)
+        connection.close()
+
     def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, factory=_Live)
-        if not connection.execute("PRAGMA user_version").fetchone()[0]:
-            # Setting the journal mode does not wait for other writers, so creators take turns.
-            with locked(self.path.with_suffix(".lock")):
-                if not connection.execute("PRAGMA user_version").fetchone()[0]:
-                    connection.executescript(self._schema)
+        # Setting the journal mode does not wait for other writers, so creators take turns.
+        turn = self.path.with_suffix(".lock")
+        if not self.path.exists():
+            with locked(turn):
+                self.path.touch(PRIVATE_FILE)  # SQLite gives its logs the same mode
+        connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            if not connection.execute("PRAGMA user_version").fetchone()[0]:
+                with locked(turn):
+                    if not connection.execute("PRAGMA user_version").fetchone()[0]:
+                        connection.executescript(self._schema)
+            connection.executescript(self._SETTINGS)
+        except BaseException:
+            connection.close()
+            raise
         return connection
 
 
 class Cache(Database):
     """A database of what can be rebuilt: quick to write, and thrown away when it is corrupt."""
 
+    _SETTINGS = (
+        f"PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = {LOG_BYTES};"
+    )
+
     def __init__(self, path: Path, tables: str) -> None:
         setup = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
         super().__init__(path, f"{setup} BEGIN; {tables} PRAGMA user_version = 1; COMMIT;")
         self._log_index = f"{path}-shm"
-        self._mapped: WeakKeyDictionary[sqlite3.Connection, os.stat_result] = WeakKeyDictionary()
-        self._mapped_lock = threading.Lock()
-
-    def connection(self) -> sqlite3.Connection:
-        """SQLite maps its log's index, and touching a mapped file that was cut short kills the process."""
-        with self._mapped_lock:
-            # Held while looking, since SQLite itself empties the file once no connection is left.
-            held, now = dict(self._mapped.items()), status_of(self._log_index)
-            sizes = [then.st_size for then in held.values() if now and os.path.samestat(now, then)]
-            if now and now.st_size < max(sizes, default=0):
-                os.truncate(self._log_index, MOST_LOG_INDEX_BYTES)  # closing a connection touches it too
-                self.delete()
-        connection = super().connection()
-        is_noted = now and connection in held and held[connection].st_size == now.st_size
-        if not is_noted and not isinstance(connection, _Frozen) and (now := status_of(self._log_index)):
-            with self._mapped_lock:
-                self._mapped[connection] = now
-        return connection
+        self._mapped: dict[sqlite3.Connection, os.stat_result] = {}  # the log's index as each last saw it
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         try:
-            yield self.connection()
+            with super().reading() as connection:
+                yield connection
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0)
             if not ({code, code & 0xFF} & _DAMAGE_CODES or str(error).startswith(_DAMAGE_MESSAGES)):
@@ -178,10 +227,8 @@ class Cache(Database):
             self.delete()
             raise Damaged(f"{self.path.name}: {error}") from error
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        with self.reading(), self.transaction() as connection:
-            yield connection
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self.transaction()
 
     def shrink(self) -> None:
         """Give freed pages back, and empty the log, which may still hold deleted rows."""
@@ -199,25 +246,49 @@ class Cache(Database):
                     connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def delete(self) -> None:
-        self._local.__dict__.clear()
+        self.close()
+        self._unlink()
+
+    def _unlink(self) -> None:
         for path in self._files():
             with suppress(OSError):
                 path.unlink()
 
+    def _take(self) -> sqlite3.Connection:
+        now = self._check_log_index()
+        connection = super()._take()
+        then = self._mapped.get(connection)
+        is_noted = now and then and then.st_size == now.st_size
+        if not is_noted and not isinstance(connection, _Frozen) and (now := status_of(self._log_index)):
+            with self._lock:
+                self._mapped[connection] = now
+        return connection
+
+    def _discard(self, connection: sqlite3.Connection) -> None:
+        self._check_log_index()  # closing a connection touches it too
+        self._mapped.pop(connection, None)
+        super()._discard(connection)
+
+    def _check_log_index(self) -> os.stat_result | None:
+        """SQLite maps its log's index, and touching a mapped file that was cut short kills the process."""
+        with self._lock:  # no connection closes meanwhile: SQLite itself empties the file after the last
+            now = status_of(self._log_index)
+            sizes = [then.st_size for then in self._mapped.values() if now and os.path.samestat(now, then)]
+            if now and now.st_size < max(sizes, default=0):
+                os.truncate(self._log_index, MOST_LOG_INDEX_BYTES)
+                self._unlink()  # first, so that closing writes nothing back
+                self.close()
+            return now
+
     def _open(self) -> sqlite3.Connection:
         try:
             self._remove_remains()
-            connection = super()._open()
-            connection.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
-                f" PRAGMA journal_size_limit = {LOG_BYTES};"
-            )
+            return super()._open()
         except (OSError, sqlite3.OperationalError):
             # On a full or read-only disk SQLite cannot set up its log. If that is empty, the file is whole.
             if not _size_of(self.path) or _size_of(self._files()[0]):
                 raise
             return sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True, factory=_Frozen)
-        return connection
 
     def _remove_remains(self) -> None:
         """The log of a deleted or emptied file, which others may have open, must not pass to a new one."""

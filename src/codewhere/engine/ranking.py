@@ -39,11 +39,18 @@ class Ranking:
         self._corpora: dict[object, Corpus] = {}
 
     def corpus(self, views: Sequence[Seen]) -> Corpus:
-        key = tuple(view.snapshot.layout for view in views)
-        corpus = self._corpora.get(key) or Corpus([view.snapshot for view in views])
+        """One is kept for each of the latest scopes, so an edit lets go of the snapshot that it replaces."""
+        snapshots = [view.snapshot for view in views]
+        key = tuple(snapshot.root for snapshot in snapshots)
+        corpus = self._corpora.get(key)
+        if not corpus or [old.layout for old in corpus.snapshots] != [new.layout for new in snapshots]:
+            corpus = Corpus(snapshots)
         others = [pair for pair in self._corpora.items() if pair[0] != key]
         self._corpora = dict([*others[1 - CORPORA_KEPT :], (key, corpus)])
         return corpus
+
+    def close(self) -> None:
+        self._corpora = {}
 
     def rank(self, views: Sequence[Seen], request: Request, in_store: "Search | None" = None) -> Ranked:
         corpus = in_store.corpus if in_store else self.corpus(views)

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import threading
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -27,6 +28,7 @@ Result = TypeVar("Result")
 Observer = Callable[[Progress], None]
 
 TIDY_EVERY_SECONDS = 3600
+STOP_SECONDS = 5
 
 
 class StillIndexing(Exception):
@@ -50,23 +52,40 @@ class Outdated(CodewhereError):
         self.snapshot = snapshot
 
 
+def _without_frames(error: BaseException) -> BaseException:
+    """A task outlives its failure. The frames keep their lines, and let go of snapshots and files."""
+    cause: BaseException | None = error
+    while cause:
+        traceback.clear_frames(cause.__traceback__)
+        cause = cause.__context__
+    return error
+
+
+def _copy_of(error: BaseException) -> BaseException:
+    """Raising the task's own would tie it to each waiter's frames, and those back to the task."""
+    copy = type(error).__new__(type(error), *error.__reduce__()[1])
+    vars(copy).update(vars(error))
+    copy.__cause__ = error.__cause__
+    return copy.with_traceback(error.__traceback__)
+
+
 class Task(Generic[Result]):
     """A job running in a thread."""
 
     def __init__(self, job: Job, work: Callable[[Job], Result]) -> None:
         self.job = job
         self.finished = threading.Event()
-        self._work = work
         self._error: BaseException | None = None
-        threading.Thread(target=self._run, daemon=True).start()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
-    def _run(self) -> None:
+    def _run(self, work: Callable[[Job], Result]) -> None:
         try:
             with self.job.running():
-                self._result = self._work(self.job)
+                self._result = work(self.job)
         except BaseException as error:
-            self._error = error
+            self._error = _without_frames(error)
         self.finished.set()
+        del self, work  # a traceback holds this frame
 
     def wait(self, deadline: float, observer: Observer) -> bool:
         """True once it has finished; False at the deadline, a time on the monotonic clock."""
@@ -78,7 +97,7 @@ class Task(Generic[Result]):
 
     def result(self) -> Result:
         if self._error:
-            raise self._error
+            raise _copy_of(self._error)
         return self._result
 
 
@@ -173,7 +192,18 @@ class Repository:
         for task in tasks:
             task.job.cancelled = True
         for task in tasks:
-            task.finished.wait(5)
+            task.finished.wait(STOP_SECONDS)
+
+    def close(self) -> None:
+        """End all work on the root, and let go of its files."""
+        watcher = self.watcher
+        self.unwatch()
+        self.stop()
+        if watcher:
+            watcher.join(STOP_SECONDS)
+        with self._lock:
+            self._update, self._tasks = self._update if self.updating else None, []
+        self.index.release()
 
     def _check(self) -> Check | None:
         snapshot = self.index.snapshot()

@@ -30,6 +30,7 @@ class Searcher:
 
     def close(self) -> None:
         self._crowd.close()
+        self._ranking.close()
 
     def search(self, request: Request, repo_name: str | None, dependency: str = "") -> SearchReply:
         request = checked(request)

@@ -28,7 +28,7 @@ def export_vectors(workspace: Workspace, path: Path, repo_name: str | None) -> M
             raise CodewhereError(
                 "file_exists", f"{path} exists, and holds something else.", "Choose a new name."
             )
-        with replacing(path) as stream:
+        with replacing(path, mode=0o666) as stream:
             np.savez(stream, space=vectors.space, keys=np.array(list(found), dtype="<i8"), vectors=rows)
     except OSError as error:
         raise CodewhereError(

@@ -230,8 +230,7 @@ class Workspace:
     def close(self) -> None:
         self.closed = True
         for repository in self.opened():
-            repository.unwatch()
-            repository.stop()
+            repository.close()
         if "graphs" in vars(self):
             self.graphs.close()
         if "indexers" in vars(self):
@@ -240,6 +239,8 @@ class Workspace:
             self.team.close()
         self.meaning.close()
         self.store.workers.close()
+        for database in (self.store.content.database, self.store.vectors.database, self.registry.database):
+            database.close()
 
     def _read(
         self, repositories: list[Repository], read: Callable[[list[View]], AnyAnswer], deadline: float

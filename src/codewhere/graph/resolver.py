@@ -1,5 +1,6 @@
 """One file's references to its edges. The result depends on the project alone, never on the order."""
 
+import weakref
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -59,6 +60,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self._files = RecordedFiles(project)
         self._evaluator = Evaluator(self._files)
+        weakref.finalize(self, self._files.forget)  # the memo and the evaluator refer to each other
 
     def resolve(self, path: str) -> Resolution:
         if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.memo) > MAX_REMEMBERED:

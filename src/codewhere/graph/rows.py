@@ -122,19 +122,21 @@ def _last_part(full_name: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _maker_for(catalog_path: str) -> RowMaker:
+def _maker_for(catalog_path: str) -> tuple[RowMaker, ContentStore]:
     encoded = Path(catalog_path).read_bytes()
     catalog, offers = msgspec.msgpack.decode(encoded, type=tuple[Catalog, dict[str, tuple[str, ...]]])
     content = ContentStore(Path(catalog.content))
-    return RowMaker(StoredProject(catalog, content, lambda offer: offers.get(offer, ())))
+    return RowMaker(StoredProject(catalog, content, lambda offer: offers.get(offer, ()))), content
 
 
 def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:
     """What a worker has resolved is remembered for its next batch with the same catalog."""
     # Resolving leaves no cycles behind, and searching its many objects for them takes a sixth of the time.
+    maker, content = _maker_for(catalog_path)
     gc.disable()
     try:
-        return _maker_for(catalog_path).rows(paths)
+        return maker.rows(paths)
     finally:
+        content.database.close()
         gc.freeze()
         gc.enable()

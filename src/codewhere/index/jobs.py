@@ -102,11 +102,12 @@ class Jobs:
         if not self.database.path.exists():
             return []
         unsaved = self._close_orphans()
-        rows = self.database.connection().execute(
-            "SELECT id, name, root, status, message, created_at, started_at, finished_at, progress"
-            f" FROM job {clause}",
-            values,
-        )
+        with self.database.reading() as connection:
+            rows = connection.execute(
+                "SELECT id, name, root, status, message, created_at, started_at, finished_at, progress"
+                f" FROM job {clause}",
+                values,
+            ).fetchall()
         records = [
             JobRecord(
                 job_id,
@@ -129,8 +130,9 @@ class Jobs:
     def _close_orphans(self) -> set[str]:
         """Fail the open jobs whose process died. Returns those for which that could not be written."""
         unsaved = set()
-        rows = self.database.connection().execute("SELECT id FROM job WHERE status IN ('queued', 'running')")
-        for (job_id,) in rows.fetchall():
+        with self.database.reading() as connection:
+            rows = connection.execute("SELECT id FROM job WHERE status IN ('queued', 'running')").fetchall()
+        for (job_id,) in rows:
             if is_locked(self.lock_of(job_id)):
                 continue
             try:

@@ -23,6 +23,7 @@ class Remembered(Generic[Value]):
             return self._empty
         stamp, (known, value) = trusted_stamp(status, time.time_ns()), self._last
         if stamp == UNTRUSTED or stamp != known:
-            value = self._read(self._database.connection())
+            with self._database.reading() as connection:
+                value = self._read(connection)
             self._last = stamp, value
         return value

@@ -15,7 +15,7 @@ from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, locked, read_sealed, write_sealed
+from codewhere.storage import Damaged, Database, locked, read_sealed, write_sealed
 
 # Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
 DERIVED = "derived"
@@ -40,6 +40,7 @@ class RootIndex:
         self.folder = store.folder_of(root)
         self._store = store
         self._head_path = self.folder / "head"
+        self._derived: list[Database] = []
         self._loading = threading.Lock()
         self._loaded: Snapshot | None = None
         self._loaded_stamp: tuple[int, ...] | None = None
@@ -51,6 +52,16 @@ class RootIndex:
             while (stamp := self._stamp()) != self._loaded_stamp or not self._is_intact():
                 self._loaded, self._loaded_stamp = self._load(), stamp
             return self._loaded
+
+    def adopt(self, database: Database) -> None:
+        """Take charge of closing a database of the folder for derived data, also before that is removed."""
+        self._derived.append(database)
+
+    def release(self) -> None:
+        """Let go of the root's files. A request that is reading a snapshot keeps it until it ends."""
+        with self._loading:
+            self._loaded = self._loaded_stamp = None
+        self._close_derived()
 
     def check(
         self, snapshot: Snapshot | None, rules: Rules, suspects: Collection[str] | None = None
@@ -83,6 +94,7 @@ class RootIndex:
             if check.scan.hidden or not check.snapshot or collection.is_due(snapshot):
                 head.replaced_files = 0
                 if collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
+                    self._close_derived()
                     shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
             self._publish(snapshot)
             self._store.content.database.shorten_log()
@@ -95,6 +107,7 @@ class RootIndex:
 
     def clear(self, progress: Progress) -> None:
         with self.writing(progress):
+            self.release()
             collection.forget_root(self._store, self.root)
             for other in self._store.other_formats():
                 if (other / self.folder.relative_to(self._store.folder)).exists():
@@ -111,6 +124,10 @@ class RootIndex:
         with locked(self._store.lock_of(self.root), wait):
             progress.phase = phase
             yield
+
+    def _close_derived(self) -> None:
+        for database in self._derived:
+            database.close()
 
     def _is_intact(self) -> bool:
         return self._loaded is None or all(segment.is_intact() for segment in self._loaded.segments)

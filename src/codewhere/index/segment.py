@@ -10,6 +10,7 @@ import numpy as np
 from blake3 import blake3
 from numpy.typing import NDArray
 
+from codewhere.index.mapping import map_array
 from codewhere.index.postings import CHUNK_ROW, path_postings
 from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
 from codewhere.index.traits import published_traits, traits_of
@@ -88,7 +89,7 @@ class Segment:
         if stamp[0] != seal.length * kind.itemsize or (stamp != seal.stamp and _digest(path) != seal.digest):
             raise Damaged(f"{path.name} is not as it was written")
         # Raw, because `np.load` parses its header with `ast`, which is not thread-safe in Python 3.11.
-        return np.asarray(np.memmap(path, kind, "r")) if seal.length else np.empty(0, kind)
+        return map_array(path, kind)
 
 
 class SegmentWriter:

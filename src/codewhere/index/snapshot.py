@@ -1,8 +1,9 @@
 """One whole state of a root's index. It never changes, so a request can read it without a lock."""
 
-from collections import Counter
+import threading
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,8 @@ from codewhere.files.scan import Tree
 from codewhere.index.content import ContentStore, Hold, Outline
 from codewhere.index.segment import Entry, Segment
 from codewhere.syntax.facts import Symbol
+
+DOCUMENTS_KEPT = 512
 
 
 class Part(msgspec.Struct, array_like=True):
@@ -57,10 +60,28 @@ class Document:
         return np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
 
 
-@lru_cache(maxsize=512)
-def read_document(content: ContentStore, key: bytes) -> Document:
-    outline, text = content.get(key, "outline, text")
-    return Document(text, content.decoded(outline))
+class Documents:
+    """The files that were last read, each in one version, so that edits do not fill the memory."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: OrderedDict[tuple[str, str], tuple[bytes, Document]] = OrderedDict()
+
+    def get(self, content: ContentStore, root: str, entry: Entry) -> Document:
+        place = root, entry.path
+        kept = self._kept.get(place)
+        if not kept or kept[0] != entry.key:
+            outline, text = content.get(entry.key, "outline, text")
+            kept = entry.key, Document(text, content.decoded(outline))
+        with self._lock:
+            self._kept[place] = kept
+            self._kept.move_to_end(place)
+            if len(self._kept) > DOCUMENTS_KEPT:
+                self._kept.popitem(last=False)
+        return kept[1]
+
+
+_documents = Documents()
 
 
 class Snapshot:
@@ -100,7 +121,7 @@ class Snapshot:
             yield from (segment.entries[row] for row in alive.nonzero()[0].tolist())
 
     def document(self, entry: Entry) -> Document:
-        return read_document(self.content, entry.key)
+        return _documents.get(self.content, self.root, entry)
 
     def symbols(self, entry: Entry) -> list[Symbol]:
         return self.content.decoded(*self.content.get(entry.key, "outline")).symbols

@@ -12,11 +12,12 @@ from blake3 import blake3
 from numpy.typing import NDArray
 
 from codewhere.embedding.cache import VectorCache
+from codewhere.index.mapping import map_array
 from codewhere.index.passages import RECIPE, vector_keys
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import spaces_folder
-from codewhere.storage import replacing, status_of
+from codewhere.storage import PRIVATE_FILE, replacing, status_of
 
 ROWS_AT_ONCE = 8192
 NOTE_EVERY_SECONDS = 3600
@@ -87,7 +88,7 @@ class Vectors:
                 status = path.stat()
             identity = status.st_ino, dimensions
             if segment not in self._mapped or self._mapped[segment][0] != identity:
-                self._mapped[segment] = identity, np.asarray(np.memmap(path, np.int8, "r", shape=shape))
+                self._mapped[segment] = identity, map_array(path, np.int8).reshape(shape)
             return self._mapped[segment][1]
         return None
 
@@ -99,7 +100,7 @@ class Vectors:
         note = spaces_folder(self.cache) / self._tag
         with suppress(OSError):
             note.parent.mkdir(mode=0o700, exist_ok=True)
-            note.touch()
+            note.touch(PRIVATE_FILE)
             if not note.stat().st_size:
                 note.write_text(self.space, "utf-8")
 

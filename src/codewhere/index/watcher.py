@@ -80,6 +80,10 @@ class Watcher:
             os.eventfd_write(self._wake, 1)
         self._stopped.set()
 
+    def join(self, seconds: float) -> None:
+        """After `stop`, wait until its thread has ended and its descriptors are closed."""
+        self._thread.join(seconds)
+
     def _run(self) -> None:
         again = True  # soon after the start, and after a refresh that brought new folders to watch
         while True:

@@ -47,6 +47,13 @@ def default_count() -> int:
     return max(1, min(cpus, memory // BYTES_PER_WORKER, MAX_WORKERS))
 
 
+def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer
+
+
 class _Worker:
     def __init__(self, low_priority: bool) -> None:
         # -P keeps the current folder, which may be an indexed repository, off the import path.
@@ -60,9 +67,7 @@ class _Worker:
 
     def call(self, request: object, seconds: float) -> tuple[bool, Any]:
         assert self.process.stdin and self.process.stdout
-        deadline = threading.Timer(seconds, self.process.kill)
-        deadline.daemon = True
-        deadline.start()
+        deadline = _after(seconds, self.process.kill)
         try:
             pickle.dump(request, self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
@@ -90,7 +95,7 @@ class Workers:
         self._busy: dict[_Worker, int] = {}
         self._abandoned: set[int] = set()
         self._used_at = 0.0
-        self._retiring = False
+        self._retirement: threading.Timer | None = None  # runs while any worker is idle
 
     @cached_property
     def count(self) -> int:
@@ -107,7 +112,10 @@ class Workers:
             raise
         self._give_back(worker, alive=True)
         if not succeeded:
-            raise value
+            try:
+                raise value
+            finally:
+                del value  # its traceback holds this frame
         return value  # type: ignore[no-any-return]
 
     def each(
@@ -139,6 +147,9 @@ class Workers:
         """Stop the workers that are idle."""
         with self._lock:
             idle, self._idle = self._idle, []
+            if self._retirement:
+                self._retirement.cancel()
+            self._retirement = None
         for worker in idle:
             worker.stop()
 
@@ -156,28 +167,29 @@ class Workers:
         with self._lock:
             if threading.get_ident() in self._abandoned:
                 raise InterruptedError
-            worker = self._idle.pop() if self._idle else None
-            if worker is None or worker.process.poll() is not None:
-                worker = _Worker(self._low_priority)
+            while self._idle and self._idle[-1].process.poll() is not None:
+                self._idle.pop().stop()
+            worker = self._idle.pop() if self._idle else _Worker(self._low_priority)
             self._busy[worker] = threading.get_ident()
         return worker
 
     def _give_back(self, worker: _Worker, *, alive: bool) -> None:
         with self._lock:
             del self._busy[worker]
+            self._used_at = time.monotonic()
             if alive:
                 self._idle.append(worker)
-            self._used_at = time.monotonic()
-            if not self._retiring:
-                self._retiring = True
-                threading.Thread(target=self._retire, daemon=True).start()
+                self._retirement = self._retirement or _after(IDLE_SECONDS, self._retire)
         if not alive:
             worker.stop()
 
     def _retire(self) -> None:
-        while (left := self._used_at + IDLE_SECONDS - time.monotonic()) > 0:
-            time.sleep(left)
-        self._retiring = False
+        with self._lock:
+            if self._retirement is not threading.current_thread():
+                return
+            if (left := self._used_at + IDLE_SECONDS - time.monotonic()) > 0:
+                self._retirement = _after(left, self._retire)
+                return
         self.close()
 
 
@@ -196,6 +208,7 @@ def require_workers(workers: Workers) -> None:
 def serve(low_priority: bool) -> None:
     """A worker's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.umask(0o077)  # workers write only into the data folder
     if low_priority:
         import psutil
 

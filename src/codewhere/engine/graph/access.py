@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 MAX_ATTEMPTS = 20
+OPEN_GRAPHS = 4
 
 
 class Source(NamedTuple):
@@ -89,11 +91,15 @@ class Graphs:
             self.cypher.close()
 
     def of(self, repository: Repository) -> Graph:
+        """Only the few graphs that were last asked for keep connections open between requests."""
         with self._lock:
-            if repository.root not in self._graphs:
-                folder = repository.index.folder / DERIVED
-                self._graphs[repository.root] = Graph(folder, self._workspace.store.workers)
-            return self._graphs[repository.root]
+            if not (graph := self._graphs.pop(repository.root, None)):
+                graph = Graph(repository.index.folder / DERIVED, self._workspace.store.workers)
+                repository.index.adopt(graph.database)
+            self._graphs[repository.root] = graph
+            for older in islice(reversed(self._graphs.values()), OPEN_GRAPHS, OPEN_GRAPHS + 1):
+                older.database.close()
+            return graph
 
     def memory(self, snapshot: Snapshot, purpose: str) -> dict[object, Any]:
         """Room for results that hold as long as the snapshot does. Node ids do not."""
