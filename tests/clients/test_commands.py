@@ -73,7 +73,7 @@ def test_doctor_finds_broken_entries_and_runs_none(machine):
     Project(machine.home).write(
         {
             ".claude.json": servers(machine.program, "serve"),
-            ".cursor/mcp.json": servers(gone, "serve"),
+            ".cursor/mcp.json": servers(os.path.join(gone, "codewhere"), "serve"),
             ".gemini/settings.json": servers(machine.program, "serve", "--tools", "tiny"),
             ".codeium/windsurf/mcp_config.json": servers(machine.program, "serve", "--root", gone),
             ".cline/data/settings/cline_mcp_settings.json": servers(None),

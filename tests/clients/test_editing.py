@@ -142,17 +142,17 @@ def test_what_install_made_from_nothing_goes_again(machine, entry_in, client):
         (
             "zed",
             '{"context_servers": {"codewhere": {\n  "command": "/old/python", // mine\n'
-            '  "args": ["-m", "codewhere", "serve", "--tools", "compact"],\n  "env": {"A": "b"}\n}}}',
+            '  "args": ["-P", "-m", "codewhere", "serve", "--tools", "compact"],\n  "env": {"A": "b"}\n}}}',
         ),
         (
             "opencode",
-            '{"mcp": {"codewhere": {"command": ["/old", "serve", "--tools", "compact"], // mine\n'
+            '{"mcp": {"codewhere": {"command": ["/old/codewhere", "serve", "--tools", "compact"], // mine\n'
             '"environment": {"A": "b"}}}}',
         ),
         (
             "codex",
-            '[mcp_servers.codewhere]\ncommand = "/old" # mine\nargs = ["serve", "--tools", "compact"]\n'
-            '[mcp_servers.codewhere.env]\nA = "b"\n',
+            '[mcp_servers.codewhere]\ncommand = "/old/codewhere" # mine\n'
+            'args = ["serve", "--tools", "compact"]\n[mcp_servers.codewhere.env]\nA = "b"\n',
         ),
     ],
 )

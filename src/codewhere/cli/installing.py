@@ -49,14 +49,16 @@ def install(
 @project_option
 @profile_option
 @dry_run_option
+@click.option("--force", is_flag=True, help="Also an entry that you wrote or added to.")
 @reporting
 def uninstall(
-    engine: "Engine", client: str, project: bool, profiles: tuple[str, ...], dry_run: bool
+    engine: "Engine", client: str, project: bool, profiles: tuple[str, ...], dry_run: bool, force: bool
 ) -> object:
     """Take the MCP server out of an agent or editor. Indexes and the model stay."""
     from codewhere.clients import setup
 
-    return setup.uninstall(setup.choose(engine, client, project=project, profiles=profiles), dry_run=dry_run)
+    target = setup.choose(engine, client, project=project, profiles=profiles)
+    return setup.uninstall(target, dry_run=dry_run, force=force)
 
 
 def with_clients(engine: "Engine", health: "HealthReply") -> "HealthReply":

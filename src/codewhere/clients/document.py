@@ -2,13 +2,12 @@
 
 import os
 import stat
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from codewhere.clients import jsonc, toml
+from codewhere.clients.rewriting import rewrite
 from codewhere.decoding import encoding_of
-from codewhere.storage import replacing
 
 MAX_BYTES = 256 << 20
 
@@ -29,7 +28,7 @@ class Document:
         # A file of mixed line ends is edited as it is.
         uniform = (end for end in ("\r\n", "\r") if end in text and "\n" not in text.replace(end, ""))
         self._line_end = next((end for end in uniform if "\r" not in text.replace(end, "")), "\n")
-        self.text = text.replace(self._line_end, "\n")
+        self.text = self._first_text = text.replace(self._line_end, "\n")
         self.data = self._syntax.parse(self.text)
         if not isinstance(self.data, dict):
             raise ValueError("it is not an object")
@@ -38,6 +37,10 @@ class Document:
     def has_comments(self) -> bool:
         """Or trailing commas: what strict JSON forbids."""
         return self._syntax is jsonc and not jsonc.is_plain(self.text)
+
+    @property
+    def has_lost_comments(self) -> bool:
+        return bool(self._syntax.count_comments(self.text) < self._syntax.count_comments(self._first_text))
 
     def put(self, keys: list[str], value: Any) -> None:
         table = self._table(keys[:-1])
@@ -52,22 +55,17 @@ class Document:
             del self.data[keys[0]]  # in TOML, a table that was only implied goes with its last member
         self._accept(text)
 
+    def remove_if_empty(self, key: str) -> None:
+        """One that holds a comment stays."""
+        if self.data.get(key) == {}:
+            count = self._syntax.count_comments
+            if count(self._syntax.remove(self.text, [key])) == count(self.text):
+                self.remove([key])
+
     def save(self, *, private: bool) -> None:
         """`private` is for a new file; one that exists keeps its mode."""
         content = (self._mark + self.text.replace("\n", self._line_end)).encode(self.encoding)
-        status = self.path.stat() if self.existed else None
-        if status and not (status.st_mode & stat.S_IWUSR and os.access(self.path, os.W_OK)):
-            raise ValueError("it is read-only")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(self.path, durable=True) as stream:
-            if status or private:
-                os.chmod(stream.name, stat.S_IMODE(status.st_mode) if status else 0o600)
-            if status and hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(stream.name, status.st_uid, status.st_gid)
-            stream.write(content)
-            if self._read() != self._original:
-                raise ValueError("another program changed it just now")
+        rewrite(self.path, content, self._original, private=private)
 
     def _read(self) -> bytes | None:
         try:

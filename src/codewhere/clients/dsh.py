@@ -5,22 +5,23 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from codewhere.clients.catalogue import place
-from codewhere.clients.launch import NAME, Launch
+from codewhere.clients.launch import HOME, NAME, Launch
 from codewhere.clients.replies import Change
+from codewhere.clients.rewriting import rewrite
+from codewhere.clients.target import not_ours
 from codewhere.errors import CodewhereError
-from codewhere.storage import replacing
 
 PACKAGE = "dsh-codewhere"
 MANIFEST, PATCH = "package.json", "cordis.patch.yml"
 USUAL_PROFILES = ("web", "headless")
 DSH_SECONDS = 180
 # In the patch, each of these is followed by JSON up to the end of its line.
-_COMMAND, _ARGUMENTS, _PINNED = (
+_FILLED_IN = _COMMAND, _ARGUMENTS, _PINNED = tuple(
     re.compile(rf"^( +{label})(.*)$", re.MULTILINE) for label in ("command: ", "args: ", "const pinned = ")
 )
 
@@ -29,6 +30,18 @@ def _shipped(name: str) -> str:
     """A wheel has the bundle beside this module, and a checkout has it at the top."""
     here = Path(__file__).parent
     return ((here / "bundle" if (here / "bundle").is_dir() else here.parents[2]) / name).read_text("utf-8")
+
+
+def _shipped_options() -> list[str]:
+    ((_, arguments),) = _ARGUMENTS.findall(_shipped(PATCH))
+    return list(json.loads(arguments)[1:])
+
+
+def _launch_in(patch: Path) -> Launch:
+    """Raises `OSError` or `ValueError`."""
+    text = patch.read_text("utf-8")
+    ((_, command),), ((_, arguments),), ((_, env),) = (line.findall(text) for line in _FILLED_IN)
+    return Launch([json.loads(command), *json.loads(arguments)], json.loads(env))
 
 
 class Harness:
@@ -55,11 +68,7 @@ class Harness:
         launch = None
         for profile in reversed(self._registered()):
             try:
-                patch = (self._home / "profiles" / profile / "node_modules" / PACKAGE / PATCH).read_text(
-                    "utf-8"
-                )
-                ((_, command),), ((_, arguments),) = _COMMAND.findall(patch), _ARGUMENTS.findall(patch)
-                launch = Launch([json.loads(command), *json.loads(arguments)], {})
+                launch = _launch_in(self._package_in(profile) / PATCH)
             except (OSError, ValueError):
                 message = f"The plug-in of profile {profile} is missing or damaged."
                 remedy = f"Run `codewhere install dsh --profile {profile}`."
@@ -68,8 +77,7 @@ class Harness:
 
     def snippet(self, launch: Launch) -> str:
         patch = _shipped(PATCH)
-        ((_, arguments),) = _ARGUMENTS.findall(patch)
-        command, *rest = launch.with_options(*json.loads(arguments)[1:]).words
+        command, *rest = launch.with_options(*_shipped_options()).words
         for line, value in ((_COMMAND, command), (_ARGUMENTS, rest), (_PINNED, launch.env)):
             written = json.dumps(value, ensure_ascii=False).replace("\\", "\\\\")
             patch = line.sub(rf"\g<1>{written}", patch)
@@ -78,29 +86,33 @@ class Harness:
     def add(self, launch: Launch, *, dry_run: bool) -> Change:
         registered = self._registered()
         profiles = self._chosen or registered or USUAL_PROFILES
+        self._require_ours(profiles, writes_bundle=True)
         files = {self.path / MANIFEST: _shipped(MANIFEST), self.path / PATCH: self.snippet(launch)}
         stale = [
             file for file, text in files.items() if not file.is_file() or file.read_bytes() != text.encode()
         ]
         unlinked = [profile for profile in profiles if profile not in registered or not self._linked(profile)]
         if not dry_run:
-            self.path.mkdir(parents=True, exist_ok=True)
             for file in stale:
-                with replacing(file, durable=True) as stream:
-                    stream.write(files[file].encode())
+                rewrite(file, files[file].encode(), file.read_bytes() if file.exists() else None)
             for profile in profiles:
                 if profile in unlinked:
                     self._dsh("plugin", "--profile", profile, "add", f"link:{self.path}")
                 self._confirm(profile)
         return "added" if set(profiles) - set(registered) else "updated" if stale or unlinked else "unchanged"
 
-    def remove(self, *, dry_run: bool) -> Change:
+    def remove(self, *, dry_run: bool, force: bool = False) -> Change:
         profiles = [profile for profile in self._registered() if profile in self._chosen or not self._chosen]
+        if not force:
+            self._require_ours(profiles, writes_bundle=profiles == self._registered())
         if not dry_run:
             for profile in profiles:
                 self._dsh("plugin", "--profile", profile, "remove", PACKAGE)
             if not self._registered():
-                shutil.rmtree(self.path, ignore_errors=True)
+                for name in (MANIFEST, PATCH):
+                    (self.path / name).unlink(missing_ok=True)
+                with suppress(OSError):  # the user keeps something else there
+                    self.path.rmdir()
         return "removed" if profiles else "absent"
 
     def notes(self) -> Iterator[str]:
@@ -116,8 +128,24 @@ class Harness:
                     profiles.append(manifest.parent.name)
         return profiles
 
+    def _require_ours(self, profiles: Sequence[str], *, writes_bundle: bool) -> None:
+        for profile in profiles:
+            if self._package_in(profile).exists() and not self._linked(profile):
+                cause = "this copy of the plug-in is not one that `install` added"
+                raise not_ours(self._package_in(profile), cause, f"dsh --profile {profile}")
+        with suppress(OSError, ValueError):  # a missing or damaged patch is ours to mend
+            launch = _launch_in(self.path / PATCH)
+            is_as_written = (
+                launch.is_own and launch.options == _shipped_options() and set(launch.env) <= {HOME}
+            )
+            if writes_bundle and not is_as_written:
+                raise not_ours(self.path / PATCH, "its command has been edited", self.command)
+
+    def _package_in(self, profile: str) -> Path:
+        return self._home / "profiles" / profile / "node_modules" / PACKAGE
+
     def _linked(self, profile: str) -> bool:
-        return (self._home / "profiles" / profile / "node_modules" / PACKAGE).resolve() == self.path.resolve()
+        return self._package_in(profile).resolve() == self.path.resolve()
 
     def _confirm(self, profile: str) -> None:
         """DSH can succeed at adding a package, and still not load it."""

@@ -12,11 +12,16 @@ from blake3 import blake3
 
 from codewhere.clients.catalogue import Client
 from codewhere.clients.document import Document, syntax_of
-from codewhere.clients.launch import NAME, Launch
+from codewhere.clients.launch import HOME, NAME, Launch
 from codewhere.clients.replies import Change
-from codewhere.clients.target import Refused
+from codewhere.clients.rewriting import is_linked
+from codewhere.clients.target import Refused, not_ours
 from codewhere.errors import CodewhereError
 from codewhere.storage import Damaged, make_private, read_sealed, write_sealed
+
+FOREIGN = f"its `{NAME}` entry is not one that `install` wrote"
+# Clients write these by themselves, and nothing is lost with them.
+_CLIENTS_FIELDS = ("type", "transportType", "enabled", "disabled")
 
 
 class Made(msgspec.Struct):
@@ -54,7 +59,7 @@ class Entry:
         launch = self._client.launch_of(entry)
         if launch or (isinstance(entry, dict) and entry.keys() & {"url", "httpUrl", "serverUrl"}):
             return launch
-        remedy = f"Run `codewhere uninstall {self.command}`, then install again."
+        remedy = f"Run `codewhere uninstall {self.command} --force`, then install again."
         raise CodewhereError("bad_config", f"The entry in {self.path} has no usable command.", remedy)
 
     def snippet(self, launch: Launch) -> str:
@@ -80,7 +85,7 @@ class Entry:
                 write_sealed(self._receipt, msgspec.json.encode(made))
         return "added" if new else "updated"
 
-    def remove(self, *, dry_run: bool) -> Change:
+    def remove(self, *, dry_run: bool, force: bool = False) -> Change:
         made = Made()
         with suppress(OSError, Damaged):
             made = msgspec.json.decode(read_sealed(self._receipt), type=Made)
@@ -88,15 +93,18 @@ class Entry:
             document = self._open()
             if NAME not in self._servers(document):
                 return "absent"
+            entry = self._servers(document)[NAME]
             document.remove(self._keys)
-            if made.section and document.data.get(self._client.section) == {}:
-                document.remove([self._client.section])
+            if not force and (cause := self._reason_to_keep(entry, document.has_lost_comments)):
+                raise not_ours(self.path, cause, self.command)
+            if made.section:
+                document.remove_if_empty(self._client.section)
             if dry_run:
                 return "removed"
-            if made.file and document.text.strip() in ("", "{}"):
-                document.path.unlink()
+            if made.file and document.text.strip() in ("", "{}") and not is_linked(self.path):
+                self.path.unlink()
                 with suppress(OSError):  # no longer empty
-                    for folder in document.path.parents[: made.folders]:
+                    for folder in self.path.parents[: made.folders]:
                         folder.rmdir()
             else:
                 document.save(private=False)
@@ -141,14 +149,31 @@ class Entry:
         """Only the program and our own variables change. What the user added stays."""
         entry = self._servers(document)[NAME]
         old = self._client.launch_of(entry)
-        if not old or "serve" not in old.words:
-            raise ValueError(f"its `{NAME}` entry does not run `serve`, and may be one that you need")
+        if not old or not old.is_own:
+            raise not_ours(self.path, FOREIGN, self.command, self.snippet(launch))
         fields = self._client.command_fields(launch.with_options(*old.options).words)
         fields |= {key: value for key, value in self._client.defaults.items() if key not in entry}
         for key, value in fields.items():
             document.put([*self._keys, key], value)
         for variable, value in launch.env.items():
             document.put([*self._keys, self._client.env_key, variable], value)
+        if document.has_lost_comments:
+            raise ValueError("the edit would have removed a comment")
+
+    def _reason_to_keep(self, entry: Any, has_comments: bool) -> str:
+        """Names what the user would lose with the entry. It quotes no value, which may be a key."""
+        launch = self._client.launch_of(entry)
+        if not launch or not launch.is_own:
+            return FOREIGN
+        written = {*self._client.command_fields(launch.words), self._client.env_key, *_CLIENTS_FIELDS}
+        defaults = self._client.defaults
+        added = [
+            key for key, value in entry.items() if key not in written and value and value != defaults.get(key)
+        ]
+        added += [variable for variable in launch.env if variable != HOME]
+        added += ["arguments"] * (tuple(launch.options) not in ((), self._client.project_options))
+        added += ["comments"] * has_comments
+        return f"its `{NAME}` entry has your additions ({', '.join(added)[:200]})" if added else ""
 
     @contextmanager
     def _refusing(self, snippet: str = "") -> Iterator[None]:

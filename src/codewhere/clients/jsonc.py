@@ -21,6 +21,10 @@ def is_plain(text: str) -> bool:
     return _plain(text) == text
 
 
+def count_comments(text: str) -> int:
+    return len(_comments(_tree(text)[1]))
+
+
 def dumps(data: dict[str, Any]) -> str:
     return put("", [next(iter(data))], next(iter(data.values())))
 
@@ -71,11 +75,15 @@ def _text(source: bytes | bytearray) -> str:
     return source[len(_OPENING) :].decode()
 
 
+def _comments(root: Node) -> list[Node]:
+    return QueryCursor(Query(_JAVASCRIPT, "(comment) @it")).captures(root).get("it", [])
+
+
 def _plain(text: str) -> str:
     """The text with blanks for its comments and trailing commas, so that errors keep their lines."""
     source, root = _tree(text)
     plain = bytearray(source)
-    for comment in QueryCursor(Query(_JAVASCRIPT, "(comment) @it")).captures(root).get("it", []):
+    for comment in _comments(root):
         span = slice(*comment.byte_range)
         plain[span] = re.sub(rb"[^\n]", b" ", source[span])
     for comma in re.finditer(rb",(?=\s*[]}])", bytes(plain)):

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 
 from codewhere.errors import CodewhereError
 from codewhere.settings import PREFIX, Settings
@@ -13,6 +14,7 @@ from codewhere.settings import PREFIX, Settings
 NAME = "codewhere"
 HOME = PREFIX + "HOME"
 START_SECONDS = 60
+AS_MODULE = ["-P", "-m", NAME]  # -P: never import from the project
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,19 @@ class Launch:
         """What follows `serve`."""
         return self.words[self.words.index("serve") + 1 :]
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether it runs `serve` on this machine, with no other program around it."""
+        program, *rest = self.words
+        is_script = PureWindowsPath(program).name.lower() in (NAME, f"{NAME}.exe")
+        start = ["serve"] if is_script else [*AS_MODULE, "serve"]
+        return rest[: len(start)] == start
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it begins as `own_launch` makes it, on any system: a project's file travels."""
+        return self.is_direct and bool(PureWindowsPath(self.words[0]).root)
+
     def with_options(self, *options: str) -> "Launch":
         return Launch([*self.words, *options], self.env)
 
@@ -35,7 +50,7 @@ def own_launch(settings: Settings) -> Launch:
     if script and os.path.splitext(os.path.basename(script))[0].lower() == NAME:
         program = [script]
     else:
-        program = [sys.executable, "-P", "-m", NAME]  # -P: never import from the project
+        program = [sys.executable, *AS_MODULE]
     return Launch([*program, "serve"], {HOME: settings.home} if os.environ.get(HOME) else {})
 
 

@@ -64,9 +64,9 @@ def install(
     return reply
 
 
-def uninstall(target: Target, *, dry_run: bool) -> Setup:
+def uninstall(target: Target, *, dry_run: bool, force: bool = False) -> Setup:
     with _writing(target):
-        return _reply(target, target.remove(dry_run=dry_run), dry_run)
+        return _reply(target, target.remove(dry_run=dry_run, force=force), dry_run)
 
 
 def survey(engine: Engine, *, project: bool) -> ClientsReply:
@@ -93,12 +93,14 @@ def check(engine: Engine, check_options: Callable[[list[str]], str]) -> dict[str
 
 def _state(target: Target, launch: Launch, check_options: Callable[[list[str]], str]) -> Component:
     program, again = launch.words[0], f"Run `codewhere install {target.command}`."
+    if not launch.is_own:
+        again = f"Mend the entry, or run `codewhere uninstall {target.command} --force` and install again."
     if "${" not in program and not shutil.which(program):  # the client fills in a variable
         return Component(False, f"{target.path} runs {program!r}, which is not there", again)
     if "serve" not in launch.words:
         if Path(program).stem == "codewhere":
             return Component(False, f"{target.path} does not run `serve`", "Add it to the entry's arguments.")
-    elif objection := check_options(launch.options):
+    elif launch.is_direct and (objection := check_options(launch.options)):
         return Component(False, f"{target.path}: {objection}", "Mend the entry's arguments.")
     if "${" not in program and not os.path.isabs(program):
         return Component(True, f"{target.path} relies on the client's PATH for {program!r}", again)

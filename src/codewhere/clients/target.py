@@ -17,6 +17,16 @@ class Refused(CodewhereError):
         self.snippet = snippet
 
 
+def not_ours(place: Path, cause: str, command: str, snippet: str = "") -> CodewhereError:
+    message = f"{place} was left alone: {cause}."
+    hint = f"If you no longer need it, run `codewhere uninstall {command} --force`."
+    return (
+        Refused("bad_config", message, hint, snippet)
+        if snippet
+        else CodewhereError("bad_config", message, hint)
+    )
+
+
 class Target(Protocol):
     name: str
     title: str
@@ -35,6 +45,7 @@ class Target(Protocol):
 
     def add(self, launch: Launch, *, dry_run: bool) -> Change: ...
 
-    def remove(self, *, dry_run: bool) -> Change: ...
+    def remove(self, *, dry_run: bool, force: bool = False) -> Change:
+        """Without `force`, raises `CodewhereError` rather than remove what `install` did not write."""
 
     def notes(self) -> Iterator[str]: ...

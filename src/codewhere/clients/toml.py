@@ -1,5 +1,6 @@
 """Edits TOML, keeping its comments and layout."""
 
+import re
 import tomllib
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -8,10 +9,18 @@ from typing import Any
 
 import tomlkit
 
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"' r"|'''.*?'{3,5}|'[^']*'|#[^\n]*", re.DOTALL
+)
+
 
 def parse(text: str) -> Any:
     """Raises `ValueError`."""
     return tomllib.loads(text)
+
+
+def count_comments(text: str) -> int:
+    return sum(token.startswith("#") for token in _STRING_OR_COMMENT.findall(text))
 
 
 def dumps(data: dict[str, Any]) -> str:
