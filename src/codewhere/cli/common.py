@@ -56,14 +56,7 @@ def place_from_here(place: str, root: str | None) -> str:
 
 def filter_from_here(filters: tuple[str, ...], root: str | None) -> str:
     """All as one filter. Those that begin with `.` or `..` start at the current folder, as in a shell."""
-    from codewhere.engine.places import relative_to
+    from codewhere.search.paths import relative_to, started_at
 
-    def from_root(pattern: str) -> str:
-        path = pattern.removeprefix("!")
-        is_dotted = path.replace(os.sep, "/").partition("/")[0] in (".", "..")
-        if not root or not is_dotted or not relative_to(root, os.getcwd()):
-            return pattern
-        relative = relative_to(root, os.path.abspath(path))
-        return pattern if relative is None else pattern.removesuffix(path) + (relative or ".")
-
-    return ",".join(map(from_root, filters))
+    text = ",".join(filters)
+    return started_at(os.getcwd(), text) if root and text and relative_to(root, os.getcwd()) else text

@@ -44,7 +44,7 @@ def listing(command: Callable[..., object]) -> Callable[..., int]:
     def run(
         engine: "Engine", path: tuple[str, ...], repo: str | None, everywhere: bool, **others: Any
     ) -> object:
-        wanted = filter_from_here(path, engine.root)
+        wanted = filter_from_here(path, None if repo else engine.root)
         return command(engine, path=wanted, repo_name=scope_of(repo, everywhere), **others)
 
     return run

@@ -11,22 +11,11 @@ from codewhere.engine.workspace import Seen
 from codewhere.errors import CodewhereError
 from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
+from codewhere.search.paths import relative_to as relative_to
 from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import Symbol
 
 AnySeen = TypeVar("AnySeen", bound=Seen)
-
-
-def relative_to(root: str, path: str) -> str | None:
-    """`path` as the index spells it, or None if it lies outside the root."""
-    if "\0" in path:
-        return None
-    whole = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
-    folder, name = os.path.split(whole)
-    for spelling in (whole, os.path.join(os.path.realpath(folder), name), os.path.realpath(whole)):
-        if spelling == root or spelling.startswith(os.path.join(root, "")):
-            return spelling[len(root) + 1 :].replace(os.sep, "/")
-    return None
 
 
 def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Entry]]:

@@ -7,12 +7,12 @@ from codewhere.embedding.reranker import Reranker
 from codewhere.engine.dependencies.beside import own_chunks
 from codewhere.engine.search_hints import why_weak
 from codewhere.engine.search_hits import words_to_show
-from codewhere.engine.search_request import Request, within_roots
+from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import Seen, Workspace
 from codewhere.errors import CodewhereError
-from codewhere.search import retrieval
+from codewhere.search import owners, retrieval
 from codewhere.search.corpus import Corpus
-from codewhere.search.filters import allowed_chunks
+from codewhere.search.filters import allowed_chunks, path_filter
 from codewhere.search.ranker import default_ranker
 
 if TYPE_CHECKING:
@@ -57,8 +57,8 @@ class Ranking:
         meaning, ranker = self.workspace.meaning, default_ranker()
         if not (question := retrieval.ask(corpus, request.query)):
             return Ranked()
-        allowed = allowed_chunks(corpus, within_roots(request.filters, views))
-        picks_files = request.filters.path and not request.filters.path.startswith("!")
+        allowed = allowed_chunks(corpus, request.filters)
+        picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
         own = None if picks_files else own_chunks(self.workspace, views, corpus)
         evidence = retrieval.gather(
             corpus,
@@ -75,14 +75,16 @@ class Ranking:
                 ranking = _reranked(meaning.reranker, ranking, question.sentence, corpus)
             except CodewhereError as error:
                 note = f"Not reranked. {error}"
+        verdict = owners.judge(corpus, request.query, ranking.chunks)
+        chunks = list(dict.fromkeys([*verdict.chunks, *ranking.chunks]))
         is_weak = retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default)
         return Ranked(
-            ranking.chunks[: request.limit],
+            chunks[: request.limit],
             ranking.chances[: request.limit],
             question.names,
             words_to_show(evidence),
             evidence.coverage,
-            why_weak(evidence) if is_weak else "",
+            verdict.doubt or (why_weak(evidence) if is_weak and not verdict.chunks else ""),
             note,
         )
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from codewhere.engine.replies import SearchReply
-from codewhere.engine.search_request import Request, within_roots
+from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import Seen
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
-from codewhere.search.filters import allowed_chunks
+from codewhere.search.filters import allowed_chunks, path_filter
 
 
 def why_weak(evidence: retrieval.Evidence) -> str:
@@ -20,15 +20,17 @@ def why_weak(evidence: retrieval.Evidence) -> str:
     )
 
 
+def filter_complaint(corpus: Corpus, request: Request) -> str:
+    return request.filters.path and path_filter(corpus, request.filters.path).complaint
+
+
 def why_empty(corpus: Corpus, views: Sequence[Seen], request: Request, reply: SearchReply) -> str:
     if not re.search(r"[^\W_]", request.query):
         return "Punctuation is not indexed. Use grep (`rg -F`) for it, or add a word to the query."
     is_whole = all(view.snapshot.has_checkout for view in views)
-    if (
-        is_whole
-        and any(request.filters)
-        and not allowed_chunks(corpus, within_roots(request.filters, views)).any()
-    ):
+    if complaint := filter_complaint(corpus, request):
+        hint = f"{complaint} Loosen or drop the filters."
+    elif is_whole and any(request.filters) and not allowed_chunks(corpus, request.filters).any():
         hint = "No indexed code passes the filters. Loosen or drop them."
     elif not corpus.live_chunks:
         hint = "This folder has no text to search."

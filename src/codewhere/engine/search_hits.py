@@ -10,8 +10,9 @@ from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import Seen
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Document
-from codewhere.search import retrieval
-from codewhere.search.filters import kinds_in
+from codewhere.search import owners, retrieval
+from codewhere.search.corpus import Corpus
+from codewhere.search.filters import Filters, kinds_in, languages_in, path_filter_over
 from codewhere.search.question import Kind
 from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
@@ -22,21 +23,45 @@ FRAME_BYTES, REASON_BYTES = 130, 26
 _CHUNK_TYPES = {"code": "code", "prose": "text", "data": "data"}
 
 
-def whole_definitions(views: Sequence[Seen], query: str) -> list[Draft]:
+def whole_definitions(views: Sequence[Seen], query: str, filters: Filters) -> list[Draft]:
     """For `path:name` and `path:line`, the whole definition."""
     if not (halves := places.place_in(query)):
         return []
     drafts, line = [], places.line_of(halves[1])
-    for view, entry in places.files_called(views, halves[0]):
+    kinds = kinds_in(filters.kind)
+    for view, entry in _passing(places.files_called(views, halves[0]), views, filters):
         document = view.snapshot.document(entry)
-        symbols = places.symbols_at(document.symbols, halves[1])
+        of_kind = [symbol for symbol in document.symbols if not kinds or symbol.kind in kinds]
+        symbols = places.symbols_at(of_kind, halves[1])
         drafts += [_draft(view, entry, document, (s.first_line, s.last_line), s, 1.0) for s in symbols]
-        if line and not symbols:
+        if line and not symbols and not kinds:
             spans = ((chunk.first_line, chunk.last_line) for chunk in document.chunks)
             around = [span for span in spans if span[0] <= line <= span[1]]
             drafts += [_draft(view, entry, document, span, None, 1.0) for span in around]
     # What does not fit the budget is shown from the line that was asked for.
     return [draft._replace(anchor=line - draft.first_line) for draft in drafts] if line else drafts
+
+
+def defining_place(views: Sequence[Seen], corpus: Corpus, query: str) -> str:
+    """For `path:Class.name`, the `path:line` of the member that the class inherits. Else the query."""
+    if not (halves := places.place_in(query)) or whole_definitions(views, query, Filters()):
+        return query
+    for _, entry in places.files_called(views, halves[0]):
+        for member in owners.inherited(corpus, entry.path, halves[1]):
+            base = corpus.snapshots[corpus.place(member.chunk).snapshot].base
+            return f"{os.path.join(base, member.path)}:{member.symbol.line}"
+    return query
+
+
+def _passing(
+    files: list[tuple[Seen, Entry]], views: Sequence[Seen], filters: Filters
+) -> list[tuple[Seen, Entry]]:
+    if languages := languages_in(filters.language):
+        files = [(view, entry) for view, entry in files if entry.language in languages]
+    if files and filters.path:
+        passed = path_filter_over([view.snapshot for view in views], filters.path).passed
+        files = [(view, entry) for view, entry in files if (views.index(view), entry.path) in passed]
+    return files
 
 
 def chunk_draft(

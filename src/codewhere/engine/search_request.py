@@ -1,12 +1,8 @@
 """What a search is asked, checked before any work is done."""
 
-import os
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from codewhere.engine import places
-from codewhere.engine.workspace import Seen
 from codewhere.errors import CodewhereError, require_between
 from codewhere.search.filters import Filters, kinds_in, languages_in
 
@@ -39,13 +35,5 @@ def checked(request: Request) -> Request:
         from codewhere.files.secrets import mask
 
         query = mask(query).text
-    return request._replace(query=query, limit=min(request.limit, MAX_LIMIT))
-
-
-def within_roots(filters: Filters, views: Sequence[Seen]) -> Filters:
-    """An absolute path in a filter becomes a path from the root."""
-    negation, path = "!" * filters.path.startswith("!"), filters.path.removeprefix("!")
-    for view in views if os.path.isabs(path) else ():
-        if (relative := places.relative_to(view.snapshot.base, path)) is not None:
-            return filters._replace(path=negation + (relative or "."))
-    return filters
+    filters = Filters(*map(str.strip, request.filters))
+    return request._replace(query=query, limit=min(request.limit, MAX_LIMIT), filters=filters)

@@ -10,9 +10,9 @@ from codewhere.engine.excerpts import Draft
 from codewhere.engine.graph.neighbours import add_neighbours
 from codewhere.engine.ranking import Ranking
 from codewhere.engine.replies import Answer, SearchReply
-from codewhere.engine.search_hints import why_empty
-from codewhere.engine.search_hits import chunk_draft, filled, whole_definitions
-from codewhere.engine.search_request import Request, checked, within_roots
+from codewhere.engine.search_hints import filter_complaint, why_empty
+from codewhere.engine.search_hits import chunk_draft, defining_place, filled, whole_definitions
+from codewhere.engine.search_request import Request, checked
 from codewhere.engine.workspace import Seen, View, Workspace, skips_of
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
@@ -66,12 +66,19 @@ class Searcher:
         reply = SearchReply(query=request.query, skipped=skips_of(views), spans_repositories=len(views) > 1)
         if local and local[0].repository.package:
             reply.folders = {view.name: view.snapshot.base for view in views}
-        if drafts := whole_definitions(views, request.query):
+        corpus = self._ranking.corpus(local)
+        place = defining_place(local, corpus, request.query)
+        if drafts := whole_definitions(views, place, request.filters):
             return finished(drafts[: request.limit], {})
-        corpus, missed = self._ranking.corpus(local), places.why_nothing_at(local, request.query)
+        if any(request.filters) and (drafts := whole_definitions(views, place, Filters())):
+            hit = drafts[0].hit
+            reply.status = "empty"
+            reply.hint = f"The filters leave out the {hit.language} {hit.type} at {hit.path}:{hit.lines}."
+            return reply
+        missed = places.why_nothing_at(local, request.query)
         if published:
             in_store = published.search(corpus)
-            corpus = in_store.fetch(request.query, within_roots(request.filters, local), request.limit)
+            corpus = in_store.fetch(request.query, request.filters, request.limit)
             ranked = self._ranking.rank(views, request, in_store)
         else:
             ranked = self._crowd.rank(local, request)
@@ -82,7 +89,8 @@ class Searcher:
         advice = published.advice(ranked.coverage) if published else meaning.advice(ranked.coverage, command)
         if doubt := missed or ranked.doubt:
             reply.status = "weak"
-        hints = doubt, definers(self._workspace, views, corpus, ranked.names), advice, ranked.note
+        elsewhere = definers(self._workspace, views, corpus, ranked.names)
+        hints = doubt, filter_complaint(corpus, request), elsewhere, advice, ranked.note
         reply.hint = " ".join(filter(None, hints))
         drafts = []
         for chunk, chance in zip(ranked.chunks, ranked.chances, strict=True):

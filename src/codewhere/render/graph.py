@@ -83,7 +83,7 @@ def _impact(reply: replies.ImpactReply) -> Iterator[str]:
         notes = f", {possible:,} only possible" * bool(possible) + f", {shown:,} shown" * (shown < total)
         return f"{title}: {total:,}{notes}"
 
-    if not reply.total_changed:
+    if not (reply.total_changed or reply.total_affected or reply.total_tests):
         return
     yield heading("changed", len(reply.changed), reply.total_changed)
     for change in reply.changed:

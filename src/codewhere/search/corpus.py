@@ -91,10 +91,6 @@ class Corpus:
         """`Runs.usage` in all files that count, given that in the entries. See `Sample`."""
         return own
 
-    def other_paths(self) -> list[str]:
-        """Of files that count but may not be among the entries. See `Sample`."""
-        return []
-
     def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
         """Of the cosines between the vector and all chunks, which are 0 where unknown."""
         return Moments(int(np.count_nonzero(cosines != 0)), float(cosines.sum()), float(cosines @ cosines))

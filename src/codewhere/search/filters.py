@@ -1,14 +1,15 @@
 """Narrowing a search by path, language and kind."""
 
-import re
+from collections.abc import Sequence
 from difflib import get_close_matches
-from fnmatch import translate
 from typing import NamedTuple
 
 import numpy as np
 
 from codewhere.errors import CodewhereError
+from codewhere.index.snapshot import Snapshot
 from codewhere.search.corpus import Corpus, Mask
+from codewhere.search.paths import PathFilter, Tree, items_of
 from codewhere.syntax.detect import known_languages, languages_named
 from codewhere.syntax.facts import KINDS
 
@@ -31,7 +32,7 @@ class Filters(NamedTuple):
 
 
 def _items(text: str) -> list[str]:
-    return [item.strip() for item in re.split(r",(?![^{]*})", text.lower()) if item.strip()]
+    return items_of(text.lower())
 
 
 def _unknown(what: str, word: str, known: list[str]) -> CodewhereError:
@@ -64,8 +65,14 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
     if languages := languages_in(filters.language):
         files &= np.array([entry.language in languages for entry in corpus.entries], dtype=bool)
     if filters.path:
-        paths = [entry.path for entry in corpus.entries]
-        files &= passing(filters.path, paths + corpus.other_paths())[: len(paths)]
+        passed = path_filter(corpus, filters.path).passed
+        places = (
+            (number, entry.path)
+            for number, snapshot in enumerate(corpus.snapshots)
+            for segment in snapshot.segments
+            for entry in segment.entries
+        )
+        files &= np.array([place in passed for place in places], dtype=bool)
     allowed = files.repeat(corpus.chunk_counts)
     if kinds := kinds_in(filters.kind):
         bits = sum(1 << KINDS.index(kind) for kind in kinds)
@@ -76,37 +83,14 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
     return allowed
 
 
-def passing(path_filter: str, paths: list[str]) -> Mask:
-    """Which of the paths pass a filter."""
-    patterns, paths = _items(path_filter), [f"/{path.lower()}" for path in paths]
-    wanted = [_matching(pattern, paths) for pattern in patterns if not pattern.startswith("!")]
-    unwanted = [_matching(pattern[1:], paths) for pattern in patterns if pattern.startswith("!")]
-    return np.any(wanted or [np.ones(len(paths), dtype=bool)], axis=0) & ~np.any(unwanted, axis=0)
+def path_filter(corpus: Corpus, text: str) -> PathFilter:
+    """Its trees are the corpus's snapshots, with all files of those that are published."""
+    remembered: tuple[str, PathFilter] | None = corpus.cache.get(PathFilter)
+    if not remembered or remembered[0] != text:
+        remembered = corpus.cache[PathFilter] = text, path_filter_over(corpus.snapshots, text)
+    return remembered[1]
 
 
-def _matching(pattern: str, paths: list[str]) -> Mask:
-    """As a folder or file from the root if there is one, else as a substring, else as a glob."""
-    pattern = pattern.replace("\\", "/").removeprefix("./")
-    whole = "/" + pattern.strip("/") if pattern.strip("./") else ""
-    found = [path == whole or path.startswith(whole + "/") for path in paths]
-    if not any(found):
-        found = [pattern in path for path in paths]
-    if not any(found):
-        globs = [translate("*/" + glob.lstrip("/")) for glob in _plain_globs(pattern)]
-        matches = re.compile("|".join(globs)).match
-        found = [bool(matches(path)) for path in paths]
-    return np.array(found, dtype=bool)
-
-
-def _plain_globs(pattern: str) -> list[str]:
-    """Spell out what fnmatch lacks: `{a,b}`, `**/` standing for no folder, and a folder's contents."""
-    globs = [pattern]
-    for _ in range(3):
-        globs = [
-            glob[: braces.start()] + choice + glob[braces.end() :] if braces else glob
-            for glob in globs
-            for braces in [re.search(r"{([^{}]*)}", glob)]
-            for choice in (braces[1].split(",")[:10] if braces else [""])
-        ]
-    globs += [glob.replace("**/", "") for glob in globs]
-    return list(dict.fromkeys(globs + [glob.rstrip("/") + "/*" for glob in globs]))
+def path_filter_over(snapshots: Sequence[Snapshot], text: str) -> PathFilter:
+    trees = [Tree(each.base, (entry.path for entry in each.entries())) for each in snapshots]
+    return PathFilter(text, trees)

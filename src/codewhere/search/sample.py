@@ -3,13 +3,12 @@
 So the files that a store has picked are ranked as they would be in a local index.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import Field
 from codewhere.search.corpus import Corpus, Floats, Moments
@@ -28,8 +27,6 @@ class Whole(Protocol):
     @property
     def size(self) -> Size: ...
 
-    def entries(self) -> Iterator[Entry]: ...
-
     def usage(self, terms: NDArray[np.uint64]) -> Floats:
         """As `Runs.usage`."""
 
@@ -45,9 +42,6 @@ class Sample(Corpus):
         own = Size(local.live_chunks, local.live_files, local.total_length)
         sizes = zip(own, *(whole.size for whole in wholes), strict=True)
         self.live_chunks, self.live_files, self.total_length = map(sum, sizes)
-
-    def other_paths(self) -> list[str]:
-        return [entry.path for whole in self._wholes for entry in whole.entries()]
 
     def usage(self, terms: NDArray[np.uint64], own: Floats) -> Floats:
         return self._usage(terms)

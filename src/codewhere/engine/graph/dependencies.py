@@ -6,7 +6,7 @@ from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.naming import Meaning
-from codewhere.engine.graph.paging import Page, fitting, size
+from codewhere.engine.graph.paging import Page, RowFilter, fitting, size
 from codewhere.engine.graph.replies import DependenciesReply, Dependency
 from codewhere.graph.queries.incoming import Basis
 from codewhere.graph.queries.outgoing import Link, links_from
@@ -30,10 +30,14 @@ def dependencies(
         return reply
     definitions = [meaning.definition() for meaning in meanings]
     unresolved: dict[str, None] = {}
-    admits = page.admits(sources)
+    wanted, dropped = RowFilter(page, sources), 0
     turns = []
     for number, meaning in enumerate(meanings):
-        rows = [row for row in _rows(meaning, number, depth, unresolved) if admits(row.target_path)]
+        rows = list(_rows(meaning, number, depth, unresolved))
+        if wanted:  # an external target may turn out to lie in another repository
+            placed = [crossing.followed(meaning.source, row) for row in rows]
+            rows = [row for row in placed if wanted.admits(row.library or row.repo_name, row.target_path)]
+            dropped += len(placed) - len(rows)
         definitions[number].total = len(rows)
         definitions[number].possible = sum(row.certainty == "possible" for row in rows)
         turns += [((row.depth, number >= naming.MAX_DEFINITIONS, turn), row) for turn, row in enumerate(rows)]
@@ -58,15 +62,15 @@ def dependencies(
     reply.dependencies = listing.fill(reply, definitions, chosen, cost, page)
     reply.total_dependencies = len(turns)
     reply.omitted = len(turns) - len(reply.dependencies)
+    if page.offset or not wanted.admits("", ""):
+        unresolved = {}  # they have no path, and the first page has listed them
     reply.unresolved = fitting(unresolved, size, UNRESOLVED_BYTES if page.limit is None else page.room)
     if not turns:
-        reply.status = "empty"
-        reply.hint = (
-            "No dependency passes the path filter." if page.path else "It uses nothing that is known."
-        )
+        reply.status, reply.hint = "empty", "" if dropped else "It uses nothing that is known."
     hidden = len(unresolved) - len(reply.unresolved)
     reply.hint = naming.joined(
         reply.hint,
+        wanted.advice(len(turns), dropped, "dependency"),
         page.advice(len(reply.dependencies), len(turns), "dependencies"),
         f"{hidden:,} more called names have unknown targets." if hidden else "",
         naming.ambiguity(len(meanings)),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codewhere.engine.graph import naming
 from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.paging import Headings, Page, fitting, how_to_go_on, size
+from codewhere.engine.graph.paging import Headings, Page, RowFilter, fitting, how_to_go_on, size
 from codewhere.engine.graph.replies import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
@@ -88,18 +88,27 @@ def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
 
 
 def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
-    admits = page.admits(start.source for start in starts)
-    changed = sorted((c for start in starts for c in start.changes), key=_urgency)
+    wanted = RowFilter(page, [start.source for start in starts])
+    changes = sorted((change for start in starts for change in start.changes), key=_urgency)
+    asked = [change for change in changes if change.change == "assumed"]
+    changed = asked or [change for change in changes if wanted.admits(change.repo_name, change.path)]
+    dropped = len(changes) - len(changed)
     affected: list[Affected] = []
     tests: list[Affected] = []
     for source, _, nodes, known, _ in starts:
         itself = [Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family]
-        reached = [*itself, *reach(source.reader, nodes, known)]
+        reached = list(
+            {each.node.id: each for each in [*itself, *reach(source.reader, nodes, known)]}.values()
+        )
         functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}
         with_tests = {each.node.path for each in reached if each.node.kind != "file"}
         for node, depth, is_certain, line, relationship, via in reached:
             is_detail = node.parent in functions or (node.kind == "file" and node.path in with_tests)
-            if admits(node.path) and not (node.is_test and is_detail):
+            if node.is_test and is_detail:
+                continue
+            if not wanted.admits(source.name, node.path):
+                dropped += 1
+            else:
                 certainty = "resolved" if is_certain else "possible"
                 row = Affected(
                     **_place(source, node, line),
@@ -128,9 +137,14 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
         spans_repositories=len(starts) > 1,
     )
     _fill(reply, changed, affected, tests, page)
+    kept = len(changed) - len(asked) + len(affected) + len(tests)
+    filtered = wanted.advice(kept, dropped, "row")
+    if filtered and not kept:
+        reply.status = "empty"
     reply.hint = naming.joined(
+        filtered,
         _advice(reply, page),
-        "" if tests or page.path else "No test reaches this through calls that can be seen.",
+        "" if tests or wanted else "No test reaches this through calls that can be seen.",
         note,
         naming.caveat(node for start in starts for node in start.nodes if node.kind != "file"),
     )
@@ -138,14 +152,12 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
 
 
 def _advice(reply: ImpactReply, page: Page) -> str:
-    """The offset is that of the shortest page, so that going on skips no row of any list."""
     totals = reply.total_changed, reply.total_affected, reply.total_tests
-    shown = len(reply.changed), len(reply.affected), len(reply.tests)
-    unfinished = [count for count, total in zip(shown, totals, strict=True) if page.offset + count < total]
-    if not unfinished:
-        return ""
-    offset = page.offset + min(unfinished)
-    return f"{reply.omitted:,} rows are left out, the farthest first. {how_to_go_on(offset)}"
+    if page.offset >= max(totals) > 0:
+        return f"The longest list has only {max(totals):,} rows; lower the offset."
+    offset = page.offset + max(len(reply.changed), len(reply.affected), len(reply.tests))
+    left = sum(max(0, total - offset) for total in totals)
+    return f"{left:,} more rows are left out, the farthest first. {how_to_go_on(offset)}" if left else ""
 
 
 def _urgency(change: Change) -> tuple[int, bool, bool]:
@@ -167,7 +179,7 @@ def _a_few_from_each_file_first(tests: list[Affected]) -> list[Affected]:
 def _fill(
     reply: ImpactReply, changed: list[Change], affected: list[Affected], tests: list[Affected], page: Page
 ) -> None:
-    """Each list may take its share of the room, and what the one before it left."""
+    """One offset pages all three lists, so a page ends at the same row of each."""
     headings = Headings()
 
     def cost(row: Change | Affected) -> int:
@@ -178,12 +190,13 @@ def _fill(
     def test_cost(row: Affected) -> int:
         return headings.cost(row.repo_name, row.path) + size(row.symbol) + 11
 
-    rows = page.rows(MAX_ROWS)
-    reply.changed = fitting(changed[rows], cost, page.room * 0.25)
-    spent = sum(map(cost, reply.changed))
-    reply.affected = fitting(affected[rows], cost, page.room * (0.7 if tests else 1) - spent)
-    spent += sum(map(cost, reply.affected))
-    reply.tests = fitting(tests[rows], test_cost, page.room - spent)
+    def cost_at(at: int) -> int:
+        rows: list[Change | Affected] = [*changed[at : at + 1], *affected[at : at + 1]]
+        return sum(map(cost, rows)) + sum(map(test_cost, tests[at : at + 1]))
+
+    positions = range(max(len(changed), len(affected), len(tests)))[page.rows(MAX_ROWS)]
+    shown = slice(page.offset, page.offset + len(fitting(positions, cost_at, page.room)))
+    reply.changed, reply.affected, reply.tests = changed[shown], affected[shown], tests[shown]
     reply.omitted = len(changed) + len(affected) + len(tests)
     reply.omitted -= len(reply.changed) + len(reply.affected) + len(reply.tests)
 

@@ -99,8 +99,7 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
             ]
             nodes = _with_stubs(nodes[0], inside)
         elif match[3]:
-            named = (node for each in subjects.defined(source.reader, match[3]) for node in each.nodes)
-            nodes = [node for node in named if node.path == path]
+            nodes = subjects.seen_from(source.reader, path, match[3])
             nodes = [node for node in nodes if node.qualified_name == match[3]] or nodes
         found += [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
     return found

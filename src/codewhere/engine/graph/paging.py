@@ -1,12 +1,12 @@
 """Which rows of a long list go into a reply."""
 
 import math
-from collections.abc import Callable, Iterable
-from itertools import compress
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from codewhere.engine.graph.access import Source
 from codewhere.errors import require_between
+from codewhere.search.paths import PathFilter, Tree
 
 Item = TypeVar("Item")
 
@@ -35,15 +35,6 @@ class Page(NamedTuple):
         count = default if self.limit is None else self.limit
         return slice(self.offset, self.offset + count if count else None)
 
-    def admits(self, sources: Iterable[Source]) -> Callable[[str], bool]:
-        """Whether a file passes the filter, which means what it does in a search. "" is what is external."""
-        if not self.path.strip():
-            return lambda path: True
-        from codewhere.search.filters import passing
-
-        paths = ["", *(path for source in sources for path in source.paths())]
-        return set(compress(paths, passing(self.path, paths))).__contains__
-
     def advice(self, shown: int, total: int, noun: str) -> str:
         if self.offset >= total > 0:
             return f"There are only {total:,} {noun}; lower the offset."
@@ -52,6 +43,32 @@ class Page(NamedTuple):
         return (
             f"{total - self.offset - shown:,} more {noun} are left out. {how_to_go_on(self.offset + shown)}"
         )
+
+
+class RowFilter:
+    """A page's path filter, over the repositories that its rows may lie in."""
+
+    def __init__(self, page: Page, sources: Sequence[Source]) -> None:
+        self._numbers = {source.name: number for number, source in enumerate(sources)}
+        trees = (Tree(each.snapshot.base if each.view else each.name, each.paths()) for each in sources)
+        self._filter = PathFilter(page.path, list(trees)) if page.path.strip() else None
+
+    def __bool__(self) -> bool:
+        return self._filter is not None
+
+    def admits(self, repo_name: str, path: str) -> bool:
+        """What is external has no path here, and passes a filter that only excludes."""
+        if not self._filter:
+            return True
+        if not path or repo_name not in self._numbers:
+            return not self._filter.picks_files
+        return (self._numbers[repo_name], path) in self._filter.passed
+
+    def advice(self, kept: int, dropped: int, noun: str) -> str:
+        complaint = self._filter.complaint if self._filter else ""
+        if kept or not dropped:
+            return complaint
+        return f"{complaint} No {noun} passes the path filter; without it, the total is {dropped:,}.".lstrip()
 
 
 def how_to_go_on(offset: int) -> str:

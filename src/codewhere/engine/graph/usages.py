@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.naming import Meaning
-from codewhere.engine.graph.paging import Headings, Page, size
+from codewhere.engine.graph.paging import Headings, Page, RowFilter, size
 from codewhere.engine.graph.replies import Definition, Usage, UsagesReply
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.incoming import OVERRIDES, USE_TYPES, Basis, Numbers, Uses, uses_of
@@ -31,6 +32,7 @@ class _Level(NamedTuple):
     uses: Uses
     definition: Numbers  # for each use
     is_doubtful: Numbers
+    dropped: int  # how many more the path filter left out
 
 
 def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, page: Page) -> UsagesReply:
@@ -42,11 +44,14 @@ def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, p
     definitions = list(map(crossing.described, meanings))
     reply.spans_repositories |= any(each.repo_name != sources[0].name for each in definitions)
     users = dict.fromkeys([*sources, *(each.source for each in meanings if each.subject.is_external)])
-    levels = [level for user in users for level in _levels(user, crossing, meanings, definitions, depth)]
+    wanted = RowFilter(page, list(users))
+    levels = [
+        level for user in users for level in _levels(user, crossing, meanings, definitions, depth, wanted)
+    ]
     ranking = sorted(range(len(meanings)), key=lambda at: _rank(meanings[at], definitions[at]))
     ranks = np.append(np.argsort(ranking), SHARED)
     levels = [level._replace(definition=ranks[level.definition]) for level in levels]
-    order = _ordered(levels, page)
+    order = _ordered(levels)
     headings = Headings()
 
     def cost(row: Usage) -> int:
@@ -62,10 +67,12 @@ def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, p
     reply.total_usages = order.shape[1]
     reply.omitted = reply.total_usages - len(reply.usages)
     nodes = [node for meaning in meanings for node in meaning.subject.nodes]
+    dropped = sum(level.dropped for level in levels)
     if not reply.total_usages:
-        reply.status, reply.hint = "empty", _why_unused(nodes, definitions)
+        reply.status, reply.hint = "empty", "" if dropped else _why_unused(nodes)
     reply.hint = naming.joined(
         reply.hint,
+        wanted.advice(reply.total_usages, dropped, "usage"),
         page.advice(len(reply.usages), reply.total_usages, "usages"),
         naming.ambiguity(len({each.subject for each in meanings})),
         naming.caveat(nodes),
@@ -79,9 +86,17 @@ def _rank(meaning: Meaning, definition: Definition) -> tuple[bool, int]:
 
 
 def _levels(
-    source: Source, crossing: Crossing, meanings: list[Meaning], definitions: list[Definition], depth: int
+    source: Source,
+    crossing: Crossing,
+    meanings: list[Meaning],
+    definitions: list[Definition],
+    depth: int,
+    wanted: RowFilter,
 ) -> Iterator[_Level]:
-    """Also counts each definition's usages. What lies beyond a possible usage is only possible."""
+    """Also counts each definition's usages that pass the filter. Those that do not are still followed.
+
+    What lies beyond a possible usage is only possible.
+    """
     reached = [
         (at, subject)
         for at, meaning in enumerate(meanings)
@@ -99,14 +114,15 @@ def _levels(
         meant = [{origins[at] for at in group} for group in uses.groups]
         owners = np.array([min(each) if len(each) == 1 else SHARED for each in meant])[uses.group]
         doubtful = (uses.basis > Basis.EXTERNAL) | np.array([doubts[g[0]] for g in uses.groups])[uses.group]
-        counts = (
-            np.bincount(part, minlength=len(meant)).tolist() for part in (uses.group, uses.group[doubtful])
-        )
+        passes = _passing(source, uses, wanted)
+        groups = uses.group[passes], uses.group[passes & doubtful]
+        counts = (np.bincount(part, minlength=len(meant)).tolist() for part in groups)
         for numbers, total, possible in zip(meant, *counts, strict=True):
             for number in numbers:
                 definitions[number].total += total
                 definitions[number].possible += possible
-        yield _Level(source, level, asked, uses, owners, doubtful.astype(np.int64))
+        kept = uses.select(passes), owners[passes], doubtful[passes].astype(np.int64)
+        yield _Level(source, level, asked, *kept, dropped=int((~passes).sum()))
         if level < depth:
             onward = (owners != SHARED) & (uses.source & KEY_MASK != 0) & (uses.type != OVERRIDES)
             users: dict[int, tuple[bool, int]] = {}
@@ -121,21 +137,30 @@ def _levels(
             doubts, origins = [users[n.id][0] for n in nodes], [users[n.id][1] for n in nodes]
 
 
-def _ordered(levels: list[_Level], page: Page) -> Numbers:
-    """The level and the row of each usage that passes the filter. Definitions take turns, so that one
-    with many usages does not hide the others."""
-    admits = page.admits(level.source for level in levels if level.depth == 1) if page.path else None
+def _files(source: Source, uses: Uses) -> tuple[list[tuple[str, str]], Numbers]:
+    """The path and the language of each file that has a use, and each use's position among them."""
+    ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
+    query = f"SELECT path, language FROM files WHERE id {AMONG} ORDER BY id"
+    return source.reader.execute(query, (json.dumps(ids.tolist()),)).fetchall(), file_of_use
+
+
+def _passing(source: Source, uses: Uses, wanted: RowFilter) -> NDArray[np.bool_]:
+    if not wanted:
+        return np.ones(len(uses.source), bool)
+    files, file_of_use = _files(source, uses)
+    return np.array([wanted.admits(source.name, path) for path, _ in files], bool)[file_of_use]
+
+
+def _ordered(levels: list[_Level]) -> Numbers:
+    """The level and the row of each usage. Definitions take turns, so that one with many usages does not
+    hide the others."""
     parts = [np.empty((3, 0), np.int64)]
-    for number, (source, depth, _, uses, definition, doubtful) in enumerate(levels):
-        ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
-        query = f"SELECT path, language FROM files WHERE id {AMONG} ORDER BY id"
-        files = source.reader.execute(query, (json.dumps(ids.tolist()),)).fetchall()
+    for number, (source, depth, _, uses, definition, doubtful, _) in enumerate(levels):
+        files, file_of_use = _files(source, uses)
         keys = [(is_test_file(path, language), path) for path, language in files]
         file_rank = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[file_of_use]
         tier = ((doubtful * 8 + uses.basis) * 2 + (uses.type == IMPORTS)) << 32 | file_rank
         rows = np.lexsort((uses.line << 4 | uses.type, tier, definition))
-        if admits:
-            rows = rows[np.array([admits(path) for path, _ in files], bool)[file_of_use[rows]]]
         owner = definition[rows]
         turn = np.arange(len(rows)) - np.searchsorted(owner, owner)
         stage = (depth * 2 + doubtful[rows]) * 2 + ((owner >= naming.MAX_DEFINITIONS) | (owner == SHARED))
@@ -150,7 +175,7 @@ def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
         for number, level in enumerate(levels)
     ]
     for number, row in chosen.T.tolist():
-        source, depth, asked, uses, definition, doubtful = levels[number]
+        source, depth, asked, uses, definition, doubtful, _ = levels[number]
         group, user, line, kind, basis = uses.columns[:, row].tolist()
         caller = callers[number][user]
         code = source.line(caller.path, line)
@@ -179,9 +204,7 @@ def _excerpt(code: str, name: str) -> str:
     return "…" * (start > 0) + code[start:end] + "…" * (end < len(code))
 
 
-def _why_unused(nodes: list[Node], definitions: list[Definition]) -> str:
-    if any(definition.total for definition in definitions):
-        return "No usage passes the path filter."
+def _why_unused(nodes: list[Node]) -> str:
     if naming.caveat(nodes):
         return "No usage was found."
     if all(node.kind in ("field", "property", "variable", "constant") for node in nodes):

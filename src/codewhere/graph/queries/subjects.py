@@ -41,20 +41,36 @@ def defined(reader: Reader, symbol: str) -> list[Subject]:
     exact = [node for node in named if _ends_with(_address(node)[:-1], qualifiers)]
     if exact or not named:
         return subjects_of(exact)
-    inherited: list[Node] = []
-    for owner in (node for each in defined(reader, ".".join(qualifiers)) for node in each.nodes):
-        bases = set(reader.related(owner.id, upwards=True))
-        members = [node for node in named if node.owner in bases]
+    prefix = ".".join(qualifiers)
+    owners = defined(reader, prefix) or re_exported(reader, prefix)
+    return subjects_of(_members(reader, [node for each in owners for node in each.nodes], name))
+
+
+def seen_from(reader: Reader, path: str, symbol: str) -> list[Node]:
+    """What a file defines under a name, or what a class of that file inherits from any other."""
+    *qualifiers, name = parts_of(symbol)
+    own = [node for each in defined(reader, symbol) for node in each.nodes if node.path == path]
+    if own or not qualifiers:
+        return own
+    return _members(reader, seen_from(reader, path, ".".join(qualifiers)), name)
+
+
+def _members(reader: Reader, owners: list[Node], name: str) -> list[Node]:
+    """Of each type, its own member of that name, or else the nearest that it inherits."""
+    found: list[Node] = []
+    for owner in owners:
+        types = {owner.id, *reader.related(owner.id, upwards=True)}
+        members = [node for node in reader.named(name) if node.owner in types]
         hidden = {base for node in members for base in reader.counterparts(node, upwards=True)}
-        inherited += [node for node in members if node not in hidden and node not in inherited]
-    return subjects_of(inherited)
+        found += [node for node in members if node not in hidden and node not in found]
+    return found
 
 
 def re_exported(reader: Reader, symbol: str) -> list[Subject]:
     """For `package.name`, where the definition lies deeper in that package."""
     *qualifiers, name = parts_of(symbol)
     outermost = (node for node in reader.named(name) if not node.is_member)
-    return subjects_of([node for node in outermost if set(qualifiers) <= set(_address(node))])
+    return subjects_of([node for node in outermost if set(qualifiers) <= set(_address(node)[:-1])])
 
 
 def with_prefix(reader: Reader, symbol: str) -> list[tuple[Node, list[str]]]:

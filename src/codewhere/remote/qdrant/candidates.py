@@ -1,6 +1,6 @@
 """Asks Qdrant which files hold a question's best chunks, by words and by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from codewhere.remote.qdrant import layout
 from codewhere.remote.qdrant.connection import Connection, equal, matching
 from codewhere.remote.qdrant.edition import Edition
 from codewhere.remote.qdrant.points import sparse_vector
-from codewhere.search.filters import Filters, kinds_in, languages_in, passing
+from codewhere.search.filters import Filters, kinds_in, languages_in
 from codewhere.search.question import Question
 
 # Chunks to ask for, besides a few for each hit wanted. Source is asked for apart from tests, examples,
@@ -29,7 +29,12 @@ class Candidate(NamedTuple):
 
 class Finder:
     def __init__(
-        self, connection: Connection, editions: Sequence[Edition], filters: Filters, limit: int
+        self,
+        connection: Connection,
+        editions: Sequence[Edition],
+        filters: Filters,
+        passes_path: Callable[[Edition, str], bool],
+        limit: int,
     ) -> None:
         self._connection, self._limit = connection, limit
         self._editions = {edition.held.name: edition for edition in editions}
@@ -43,7 +48,7 @@ class Finder:
         self._is_hopeless = False
         if filters.path:
             files = [listed for edition in editions for listed in edition.files.values()]
-            passes = passing(filters.path, [listed.entry.path for listed in files]).tolist()
+            passes = [passes_path(edition, path) for edition in editions for path in edition.files]
             self._is_hopeless = not any(passes)
             is_most = 2 * sum(passes) > len(passes)  # then the others make the shorter list
             listed_apart = (file for file, ok in zip(files, passes, strict=True) if ok != is_most)

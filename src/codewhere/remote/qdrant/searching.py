@@ -11,7 +11,7 @@ from codewhere.remote.qdrant.candidates import Candidate, Finder
 from codewhere.remote.qdrant.edition import Edition, Records
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
-from codewhere.search.filters import Filters
+from codewhere.search.filters import Filters, path_filter
 from codewhere.search.lexical import Matches
 from codewhere.search.sample import Sample
 from codewhere.search.semantic import Nearness
@@ -75,7 +75,12 @@ class Search:
         if not (question := retrieval.ask(statistics, query)):
             return []
         matches = Matches(statistics, question)
-        finder = Finder(self._records.connection, self.ranked, filters, limit)
+        numbers = {snapshot.base: number for number, snapshot in enumerate(self.corpus.snapshots)}
+
+        def passes_path(edition: Edition, path: str) -> bool:
+            return (numbers[edition.base], path) in path_filter(self.corpus, filters.path).passed
+
+        finder = Finder(self._records.connection, self.ranked, filters, passes_path, limit)
         found = finder.by_words(question, matches.worth().T)
         if self._vectors and not retrieval.is_just_a_name(question, matches):
             vector = self._vector(question.sentence)
