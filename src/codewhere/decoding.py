@@ -1,44 +1,35 @@
-"""Bytes to text, for source files, ignore files and settings alike."""
+"""Bytes to text."""
 
-from contextlib import suppress
-from pathlib import Path
+import json
 
-from blake3 import blake3
+# Any bytes are valid in most single-byte encodings, so each one added here would claim more of the
+# UTF-8 files that hold a stray byte.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "cp932", "euc-jp", "iso-2022-jp", "cp949", "cp1252"),
+)
 
 
-def decode(data: bytes, notes: str = "") -> str:
-    """Return the text, without a BOM and with `\\n` line ends. Raises `ValueError` if it is not text.
+def decode(data: bytes) -> str:
+    """The text, without a BOM and with `\\n` line ends. A byte that does not fit becomes U+FFFD."""
+    return with_line_feeds(data.decode(encoding_of(data), "replace"))
 
-    The detector takes 80 ms to load. For files that each command reads, `notes` names a folder
-    that remembers its answers by the content's hash.
-    """
-    text = data.decode(_remembered_encoding(data, Path(notes)) if notes else encoding_of(data))
-    # Among line feeds, a lone carriage return starts no line for git or grep.
-    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+
+def decode_unicode(data: bytes) -> str:
+    """As `decode`, for UTF-8, UTF-16 and UTF-32 alone. It spares a command the loading of chardet."""
+    return with_line_feeds(data.decode(json.detect_encoding(data), "replace"))
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        data.replace(b"\x1b[", b" ["),  # a short script's colour codes would make it count as binary
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
-        # These are spelled in ASCII, so ordinary code can pass for them.
-        exclude_encodings=("utf-7", "hz"),
-    )["encoding"]
-    if encoding is None:
-        raise ValueError("it is not text")
-    return encoding
+    detected = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
+    )
+    return detected["encoding"] or "utf-8"
 
 
-def _remembered_encoding(data: bytes, notes: Path) -> str:
-    # The note is an empty file with the answer in its name, so it is never half written.
-    digest = blake3(data).hexdigest(16)
-    for note in notes.glob(f"{digest}.*"):
-        return note.name.partition(".")[2]
-    encoding = encoding_of(data)
-    with suppress(OSError):
-        notes.mkdir(mode=0o700, exist_ok=True)
-        (notes / f"{digest}.{encoding}").touch()
-    return encoding
+def with_line_feeds(text: str) -> str:
+    """A lone carriage return ends a line only if no line feed comes before the end of the text."""
+    text = text.replace("\r\n", "\n")
+    return text if "\n" in text.rstrip("\n") else text.replace("\r", "\n")

@@ -76,10 +76,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def data(self) -> Path:
         return Path(self.home)
 
-    @property
-    def encoding_notes(self) -> Path:
-        return self.data / "encodings"
-
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     """Read and check the settings. The environment wins over the file."""
@@ -92,7 +88,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         home = platformdirs.user_data_dir("codewhere", appauthor=False)
         config_folder = platformdirs.user_config_dir("codewhere", appauthor=False)
     config = Path(config_folder, "config.toml")
-    written = _read_config(config, Settings(home=os.path.expanduser(home)).encoding_notes)
+    written = _read_config(config)
     given = {name: (value, f"`{name}` in {config}") for name, value in written.items()}
     for name in Settings.__struct_fields__:
         if value := environment.get(PREFIX + name.upper(), "").strip():
@@ -112,18 +108,20 @@ def environment_of(settings: Settings, beginnings: tuple[str, ...]) -> dict[str,
     }
 
 
-def _read_config(path: Path, encoding_notes: Path) -> dict[str, Any]:
+def _read_config(path: Path) -> dict[str, Any]:
     if not os.path.isfile(path):
         return {}
     import tomllib
 
-    from codewhere.decoding import decode
+    from codewhere.decoding import decode_unicode
 
     try:
-        values = tomllib.loads(decode(path.read_bytes(), str(encoding_notes)))
+        values = tomllib.loads(decode_unicode(path.read_bytes()))
     except (OSError, ValueError) as error:
         raise CodewhereError("bad_setting", f"Cannot read {path}: {error}.", "Fix or remove it.") from None
-    for name in values:
+    for name, value in values.items():
+        if "\ufffd" in str(value):
+            raise CodewhereError("bad_setting", f"`{name}` in {path} is not Unicode.", "Save it as UTF-8.")
         if name in ENVIRONMENT_ONLY:
             raise CodewhereError(
                 "bad_setting",

@@ -51,8 +51,9 @@ def user_home(tmp_path, monkeypatch):
     home.mkdir()
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
-    for name in ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"):
-        monkeypatch.delenv(name, raising=False)
+    for name in [name for name in os.environ if name.startswith(("XDG_CONFIG_HOME", "GIT_CONFIG"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_SYSTEM", str(home / "system"))
     return home
 
 

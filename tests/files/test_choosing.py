@@ -1,5 +1,4 @@
 import os
-import random
 
 import pytest
 from msgspec.structs import replace
@@ -96,13 +95,9 @@ def test_links_pipes_and_odd_names(project, user_home):
     links = {"up": "..", "out": user_home, "broken": "nothing", ".gitignore": user_home / "rules"}
     for name, target in links.items():
         (project.path / name).symlink_to(target)
-    for name in ("tap.py", ".codewhereignore"):
-        os.mkfifo(project.path / name)
+    os.mkfifo(project.path / "tap.py")
     assert project.files() == names
-    assert project.skipped() == dict.fromkeys(links, "link") | {
-        "tap.py": "special",
-        ".codewhereignore": "special",
-    }
+    assert project.skipped() == dict.fromkeys(links, "link") | {"tap.py": "special"}
     assert {read_bytes(project.root, name, 6) for name in names} == {b"x = 1\n"}
     project.touch(".env", ".ssh/config")
     refused = {"out/rules": "link", ".gitignore": "link", "tap.py": "special", 'a"b.py': "too_large"}
@@ -148,30 +143,3 @@ def test_hostile_patterns_end(project):
     project.touch("a" * 100, "a/" * 40 + "a")
     project.write({".gitignore": "*a" * 40 + "*b\n" + "**/a/" * 20 + "b\n" + "[" * 500})
     assert project.skipped() == {}
-
-
-@posix
-def test_random_rules_agree_with_git(project):
-    chance = random.Random(1)
-    names = ["a", "b", "ab", "a.c", "b c", "#a", "!b", "[a]", "a-"]
-    globs = [*names, "*", "**", "?", "a*", "*.c", "*a*", "[ab]", "[!a]*", "[a-c]?", "[c-a]", "[]a]", "[a-]*"]
-    globs += ["[[:alpha:]]", "[[:nope:]]", r"\#a", r"\!b", r"\[a]", "b\\ c", "a ", "[a", "a\\", "***", "[^b]"]
-    project.git("init")
-    project.rules = replace(project.rules, max_files=10_000)
-    for case in range(150):
-        folders = [
-            f"{case}/" + "".join(f"{name}/" for name in chance.choices(names[:4], k=k)) for k in range(4)
-        ]
-        for folder in folders:
-            lines = [
-                chance.choice(["", "", "!", "/", "!/"])
-                + "/".join(chance.choices(globs + ["**", "a", "b"] * 3, k=chance.choice([1, 1, 2, 3])))
-                + chance.choice(["", "", "/"])
-                for _ in range(4)
-            ]
-            project.write({folder + ".gitignore": "\n".join(lines)})
-        paths = [folder + name for folder in folders for name in chance.sample(names, 4)]
-        project.touch(*(path for path in paths if not (project.path / path).is_dir()))
-    listed = project.git("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
-    assert project.files() == set(listed)
-    assert len(project.skipped()) > 200

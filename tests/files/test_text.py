@@ -18,7 +18,7 @@ from codewhere.files.text import to_text
         ("gbk", "计算订单总价"),
         ("shift_jis", "在庫を確認"),
         ("latin-1", "Größe berechnen"),
-        ("cp1251", "Вычислить сумму заказа"),
+        ("ascii", "\x01 \x02 \x1a"),
         ("utf-16", "größe"),
         ("utf-16-be", "size"),
     ],
@@ -27,6 +27,22 @@ from codewhere.files.text import to_text
 def test_source_as_editors_save_it(encoding, comment, newline):
     source = f"# {comment}\ndef weigh(items):\n    return sum(items)\n"
     assert to_text(source.replace("\n", newline).encode(encoding), ".py") == (source, [])
+
+
+CHINESE = "# 计算每个面包的重量，并且返回克数\ndef weigh():\n    pass\n"
+DAMAGED = {
+    "a stray byte": (b"# \xa9\n" + CHINESE.encode(), "# \ufffd\n" + CHINESE),
+    "cut short": (f"{CHINESE}# 克".encode()[:-1], f"{CHINESE}# \ufffd"),
+    "a NUL in a string": (b"SEPARATOR = '\0'\nlimit = 20\n", "SEPARATOR = '\0'\nlimit = 20\n"),
+    "CR and a final LF": (b"def weigh():\r    pass\rx = 1\n", "def weigh():\n    pass\nx = 1\n"),
+    "a CR among LF": (b"x = 1 # a\rb\ny = 2\n", "x = 1 # a\rb\ny = 2\n"),
+}
+
+
+@pytest.mark.parametrize("case", DAMAGED)
+def test_damage_stays_where_it_is(case):
+    data, text = DAMAGED[case]
+    assert to_text(data, ".py").text == text
 
 
 SKIPPED = {

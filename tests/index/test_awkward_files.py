@@ -64,7 +64,7 @@ def test_extreme_files_fit_in_bounded_memory_and_time(machine):
     assert "the limit is 3" in search("sign_cookie", CODEWHERE_MAX_FILES="3").stderr
 
 
-def test_a_command_remembers_encodings_and_does_not_load_the_detector_again(machine):
+def test_settings_and_ignore_files_are_read_without_loading_the_detector(machine):
     shop = machine.project(FILES)
     machine.project({"config.toml": "budget = 500\n"}, "data")
     machine.run("search", "tally", cwd=shop)

@@ -110,8 +110,7 @@ class Repository:
         self.trouble = ""  # why the last refresh in the background failed
         self._store, self._registry, self._jobs = store, registry, jobs
         settings, home = store.settings, os.path.realpath(store.settings.home)
-        notes = os.path.realpath(settings.encoding_notes)
-        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,), encoding_notes=notes)
+        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
         self._tidied_at = time.monotonic()
         self._lock = threading.RLock()
         self._update: Task[Snapshot] | None = None

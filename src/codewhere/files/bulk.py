@@ -1,9 +1,10 @@
-"""Tell minified code and generated data from what people write."""
+"""Tell binary data, minified code and generated data from what people write."""
 
 _PROSE = frozenset((".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".tex", ".org", ".ipynb"))
 _ROWS = frozenset((".csv", ".tsv", ".jsonl", ".ndjson", ".geojson", ".log", ".dat", ".svg", ".har", ".snap"))
 _TREES = frozenset((".json", ".xml"))
 
+_MAX_NOISE = 0.05
 _MAX_ROWS_LENGTH = 32_000
 _MAX_TREE_LENGTH = 256_000
 _MAX_TABLE_LENGTH = 100_000
@@ -12,6 +13,12 @@ _MAX_LONG_LINES_LENGTH = 8_000
 _MAX_PARAGRAPH = 100_000
 _SAMPLE_LENGTH = 64_000
 _NUMBER_MARKS = b"0123456789abcdefABCDEFxXuUL"
+
+
+def is_binary(text: str) -> bool:
+    """Git and grep go by one NUL. Source may hold a few in its strings, so here it takes more noise."""
+    nuls = text.count("\0")
+    return nuls > 0 and nuls + text.count("\ufffd") > _MAX_NOISE * len(text)
 
 
 def bulk_reason(text: str, suffix: str) -> str | None:

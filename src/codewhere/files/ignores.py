@@ -1,20 +1,21 @@
 """Which ignore files apply in a folder, and in what order."""
 
 import os
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from codewhere.files.read import read_if_possible
-from codewhere.files.roots import shared_git_dir, upwards, work_tree
+from codewhere.files.checkouts import DISK_IGNORES_CASE
+from codewhere.files.names import file_reason
+from codewhere.files.read import read_rules, unreadable_rules
+from codewhere.files.roots import upwards
+from codewhere.files.tree import GitRules
 
 if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern, Patterns
 
 GIT_IGNORE = ".gitignore"
 OWN_IGNORES = (".codewhereignore", ".coderagignore")
-_MAX_BYTES = 8 << 20
 
 
 class IgnoreFile:
@@ -23,22 +24,50 @@ class IgnoreFile:
     A path from the root becomes one from the file's folder by losing `below` and gaining `above`.
     """
 
-    def __init__(self, path: str, below: str, above: str, encoding_notes: str) -> None:
-        self.path, self.below, self.above = path, below, above
-        self._encoding_notes = encoding_notes
+    def __init__(self, path: str, below: str, above: str, ignores_case: bool) -> None:
+        self.path, self._below, self._above, self._ignores_case = path, below, above, ignores_case
+
+    def last_match(self, path: str, is_folder: bool, as_written: bool) -> "Pattern | None":
+        if not self._data:
+            return None
+        patterns = self._as_written if as_written else self._as_git_reads
+        return patterns.last_match(self._above + path[len(self._below) :], is_folder)
 
     @cached_property
-    def patterns(self) -> "Patterns | None":
-        data = read_if_possible(self.path, _MAX_BYTES)
-        if not any(line and not line.startswith(b"#") for line in data.splitlines()):
-            return None  # Like the exclude file of a new clone: not worth loading the decoder for.
-        from codewhere.decoding import decode
-        from codewhere.files.patterns import Patterns
+    def is_misread_by_git(self) -> bool:
+        from codewhere.files.rule_lines import git_reads_as_written
 
-        try:
-            return Patterns(self.path, decode(data, self._encoding_notes).split("\n"))
-        except ValueError:
-            return None
+        return not git_reads_as_written(self._data)
+
+    @cached_property
+    def _data(self) -> bytes:
+        # A line that matches is shown as the reason for a skip.
+        target = os.path.realpath(self.path).replace(os.sep, "/")
+        if os.path.islink(self.path) and file_reason(target) == "secret":
+            raise unreadable_rules(self.path, "it is a link to a file of secrets")
+        return read_rules(self.path)
+
+    @cached_property
+    def _as_git_reads(self) -> "Patterns":
+        from codewhere.files.patterns import BytePatterns
+        from codewhere.files.rule_lines import as_git_reads
+
+        return BytePatterns(self.path, as_git_reads(self._data), self._ignores_case)
+
+    @cached_property
+    def _as_written(self) -> "Patterns":
+        from codewhere.files.patterns import Patterns
+        from codewhere.files.rule_lines import as_written
+
+        return Patterns(self.path, as_written(self._data), self._ignores_case)
+
+
+class _FolderGitIgnore(IgnoreFile):
+    """Git does not follow a `.gitignore` that is a link."""
+
+    @cached_property
+    def _data(self) -> bytes:
+        return b"" if os.path.islink(self.path) else read_rules(self.path)
 
 
 class Ignores(NamedTuple):
@@ -46,85 +75,49 @@ class Ignores(NamedTuple):
 
     own: tuple[IgnoreFile, ...] = ()
     git: tuple[IgnoreFile, ...] = ()
-    git_dir: str | None = None
-    encoding_notes: str = ""
+    checkout: GitRules = GitRules()
 
-    def in_checkout(self, git_dir: str | None, user_file: str, below: str, above: str = "") -> "Ignores":
+    def in_checkout(self, checkout: GitRules, below: str, above: str = "") -> "Ignores":
         """Start git's rules afresh, as git does at the top of each checkout."""
-        paths = [exclude_file(git_dir), user_file] if git_dir else [user_file]
-        files = tuple(IgnoreFile(path, below, above, self.encoding_notes) for path in paths)
-        return self._replace(git=files, git_dir=git_dir)
+        files = tuple(IgnoreFile(path, below, above, checkout.ignores_case) for path in checkout.files)
+        return Ignores(self.own, files, checkout)
 
     def with_files(self, folder: str, names: Collection[str], below: str, above: str = "") -> "Ignores":
         """Add the ignore files among `names`, which are in the absolute `folder`."""
-
-        def files(*wanted: str) -> tuple[IgnoreFile, ...]:
-            paths = (os.path.join(folder, name) for name in wanted if name in names)
-            return tuple(IgnoreFile(path, below, above, self.encoding_notes) for path in paths)
-
-        return self._replace(own=files(*OWN_IGNORES) + self.own, git=files(GIT_IGNORE) + self.git)
+        git, ignores_case = self.git, self.checkout.ignores_case
+        if GIT_IGNORE in names:
+            git = (_FolderGitIgnore(os.path.join(folder, GIT_IGNORE), below, above, ignores_case), *git)
+        paths = (os.path.join(folder, name) for name in OWN_IGNORES if name in names)
+        own = (IgnoreFile(path, below, above, ignores_case or DISK_IGNORES_CASE) for path in paths)
+        return Ignores((*own, *self.own), git, self.checkout)
 
     def ignoring(self, path: str, is_folder: bool) -> "Pattern | None":
-        """The pattern that ignores `path`, if any does."""
-        for file in self.own + self.git:
-            if file.patterns and (
-                pattern := file.patterns.last_match(file.above + path[len(file.below) :], is_folder)
-            ):
-                return None if pattern.negated else pattern
-        return None
+        """The pattern that ignores `path`, if any does.
+
+        Where git misreads a file, as it does one in UTF-16, both what git hides and what was meant is hidden.
+        """
+        pattern = _first(file.last_match(path, is_folder, True) for file in self.own)
+        if not pattern:
+            pattern = _first(file.last_match(path, is_folder, False) for file in self.git)
+            if (not pattern or pattern.negated) and any(file.is_misread_by_git for file in self.git):
+                pattern = _first(
+                    file.last_match(path, is_folder, file.is_misread_by_git) for file in self.git
+                )
+        return pattern if pattern and not pattern.negated else None
 
 
-def exclude_file(git_dir: str) -> str:
-    return os.path.join(git_dir, "info", "exclude")
+def _first(matches: "Iterable[Pattern | None]") -> "Pattern | None":
+    return next(filter(None, matches), None)
 
 
-def inherited(root: str, user_file: str, none: Ignores) -> Ignores:
+def inherited(root: str, top: str, checkout: GitRules) -> Ignores:
     """The rules that reach `root` from outside: the user's, the checkout's and those of folders above."""
-    top = work_tree(root) or root
 
     def way_down(folder: str) -> str:
         return "" if folder == root else os.path.relpath(root, folder).replace(os.sep, "/") + "/"
 
-    ignores = none.in_checkout(shared_git_dir(top), user_file, "", way_down(top))
+    ignores = Ignores().in_checkout(checkout, "", way_down(top))
     folders = upwards(root)
     for folder in folders[folders.index(top) : 0 : -1]:
         ignores = ignores.with_files(folder, (GIT_IGNORE, *OWN_IGNORES), "", way_down(folder))
     return ignores
-
-
-def user_ignore_file() -> tuple[str, list[str]]:
-    """The real path of the user's global ignore file, and the files whose change could move it."""
-    folder = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-    configs = [os.path.join(folder, "config"), os.path.expanduser("~/.gitconfig")]
-    if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
-        configs = [chosen]
-    seen: list[str] = []
-    path = os.path.join(folder, "ignore")
-    for config in configs:
-        path = _excludes_setting(config, seen) or path
-    return os.path.realpath(path), seen
-
-
-def _excludes_setting(config: str, seen: list[str]) -> str | None:
-    """The last `core.excludesFile` in a git configuration file and those that it includes."""
-    real = os.path.realpath(config)
-    if real in seen:
-        return None
-    seen.append(real)
-    section, found = b"", None
-    for line in read_if_possible(real, _MAX_BYTES).splitlines():
-        if line.lstrip().startswith(b"["):
-            section, _, line = line.strip().lower()[1:].partition(b"]")
-        key, _, value = line.partition(b"=")
-        setting = (section, key.strip().lower())
-        if setting == (b"core", b"excludesfile"):
-            found = _config_path(config, value)
-        elif setting == (b"include", b"path"):
-            found = _excludes_setting(_config_path(config, value), seen) or found
-    return found
-
-
-def _config_path(config: str, value: bytes) -> str:
-    value = value.strip()
-    value = value.split(b'"')[1] if value.startswith(b'"') else re.split(b"[#;]", value)[0].strip()
-    return os.path.join(os.path.dirname(config), os.path.expanduser(os.fsdecode(value)))

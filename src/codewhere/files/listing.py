@@ -6,11 +6,22 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited, user_ignore_file
+from codewhere.files.checkouts import DISK_IGNORES_CASE, checkout_at
+from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
-from codewhere.files.roots import shared_git_dir
+from codewhere.files.roots import shared_git_dir, work_tree
 from codewhere.files.skips import Skipped
-from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, prefix_of, stamp_at, trusted_stamp
+from codewhere.files.tree import (
+    ABSENT,
+    UNTRUSTED,
+    Checkout,
+    Folder,
+    GitRules,
+    Rules,
+    prefix_of,
+    stamp_at,
+    trusted_stamp,
+)
 
 if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern, Patterns
@@ -39,19 +50,22 @@ def _shared_folders(only: tuple[str, ...]) -> dict[str, set[str]]:
 class Lister:
     """Lists the folders of one root under one set of rules."""
 
-    def __init__(self, root: str, rules: Rules) -> None:
+    def __init__(self, root: str, rules: Rules, known: dict[str, Checkout] | None = None) -> None:
         self.base = os.path.join(root, "")
         self.rules = rules
         self.started = time.time_ns()
         self._never = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
         self._shared = _shared_folders(rules.only)
         self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
-        self._user_file, self.configs = ("", []) if rules.package else user_ignore_file()
-        none = Ignores(encoding_notes=rules.encoding_notes)
-        self.inherited = none if rules.package else inherited(root, self._user_file, none)
+        self._known = known or {}
+        self.checkouts: dict[str, Checkout] = {}
+        self.top = root if rules.package else work_tree(root) or root
+        self.inherited = Ignores() if rules.package else inherited(root, self.top, self._git_rules(self.top))
 
-    def stamp(self, absolute: str) -> int:
-        return stamp_at(absolute, self.started)
+    def _git_rules(self, top: str) -> GitRules:
+        if top not in self.checkouts:
+            self.checkouts[top] = checkout_at(top, self._known.get(top), self.started)
+        return self.checkouts[top].rules
 
     def entries(self, path: str) -> tuple[int, Entries]:
         """The folder's stamp and entries. Raises `Skipped` if they show that it is not to be indexed."""
@@ -79,7 +93,9 @@ class Lister:
         """Stamps of the entries that change the rules for this folder and all below it."""
         return {
             # A `.git` folder changes with every git command, and only its presence matters.
-            name: ABSENT if entries[name] else self.stamp(self.base + prefix_of(path) + name)
+            name: ABSENT
+            if entries[name]
+            else stamp_at(self.base + prefix_of(path) + name, self.started, False)
             for name in self._rule_names
             if name in entries
         }
@@ -94,9 +110,9 @@ class Lister:
         if not guards:
             return outer
         if path and ".git" in guards and (git_dir := shared_git_dir(self.base + path)):
-            if git_dir == outer.git_dir:
+            if git_dir == outer.checkout.git_dir:
                 raise Skipped("worktree")
-            outer = outer.in_checkout(git_dir, self._user_file, prefix_of(path))
+            outer = outer.in_checkout(self._git_rules(self.base + path), prefix_of(path))
         names = [name for name in self._rule_names if name in guards]
         return outer.with_files(self.base + path, names, prefix_of(path))
 
@@ -146,7 +162,8 @@ class Lister:
     def _excludes(self) -> "Patterns":
         from codewhere.files.patterns import Patterns
 
-        return Patterns("excludes", (glob.removeprefix("./") for glob in self.rules.excludes))
+        globs = (glob.removeprefix("./") for glob in self.rules.excludes)
+        return Patterns("excludes", enumerate(globs, 1), DISK_IGNORES_CASE)
 
     def _add_file(self, folder: Folder, name: str, absolute: str) -> None:
         try:

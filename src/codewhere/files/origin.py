@@ -4,31 +4,25 @@ import os
 import re
 import socket
 
-from codewhere.files.read import read_if_possible
-from codewhere.files.roots import shared_git_dir, work_tree
-
-_MAX_CONFIG_BYTES = 1 << 20
+from codewhere.files.roots import work_tree
 
 
 def origin_of(root: str) -> str:
     """`host/path` of its git remote, then `//subfolder`. With no remote, `machine:folder`."""
     top = work_tree(root)
-    git_dir = shared_git_dir(top) if top else None
-    remote = _remote(os.path.join(git_dir, "config")) if git_dir else ""
+    remote = _remote(top) if top else ""
     if not top or not remote:
         return f"{socket.gethostname()}:{root}"
     return remote if root == top else f"{remote}//{os.path.relpath(root, top).replace(os.sep, '/')}"
 
 
-def _remote(config: str) -> str:
+def _remote(top: str) -> str:
     """The remote called origin, or else the first."""
+    from codewhere.files.git_config import GitConfig
+
     urls: dict[str, str] = {}
-    section = None
-    for line in read_if_possible(config, _MAX_CONFIG_BYTES).decode(errors="replace").splitlines():
-        if line.lstrip().startswith("["):
-            section = re.match(r'\s*\[remote\s+"([^"]*)"', line, re.IGNORECASE)
-        elif section and (setting := re.match(r'\s*url\s*=\s*"?([^"\s]+)', line, re.IGNORECASE)):
-            urls.setdefault(section[1], setting[1])
+    for name, url in GitConfig(top).remotes():
+        urls.setdefault(name, url)
     return _normalised(urls.get("origin") or next(iter(urls.values()), ""))
 
 

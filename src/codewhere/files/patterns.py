@@ -4,14 +4,14 @@ Glob libraries turn `*a*a*a*a*a*a*b` into an expression that takes exponential t
 repository can hold that line. Here every wildcard but the last commits to its first match.
 """
 
+import os
 import re
+import string
 import sys
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Git sets core.ignoreCase on these systems' usual disks.
-_FOLDS_CASE = sys.platform in ("darwin", "win32")
 _MAX_PATTERN_LENGTH = 4096
 _TOKEN = r"\\.|\*+|\[[!^]?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]\\])*+\]?|."
 _MEMBER = r"\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?"
@@ -42,22 +42,30 @@ class Pattern(NamedTuple):
 
 
 class Patterns:
-    """The lines of one ignore file. Invalid ones match nothing, as in git."""
+    """The numbered lines of one ignore file, matched by character. Invalid ones match nothing, as in git."""
 
-    def __init__(self, source: str, lines: Iterable[str]) -> None:
+    def __init__(self, source: str, lines: Iterable[tuple[int, str]], ignores_case: bool) -> None:
+        self._ignores_case = ignores_case
         # Keyed by (is for folders, is matched against the whole path); the last line comes first.
         self._groups: dict[tuple[bool, bool], list[tuple[Pattern, str]]] = {}
         # Plain names are looked up, so that a long generated list costs no more than a short one.
         self._literals: dict[tuple[bool, bool, str], Pattern] = {}
-        for number, line in reversed(list(enumerate(lines, 1))):
+        for number, line in reversed(list(lines)):
             self._add(Pattern(source, number, _trimmed(line)))
         self._matchers = {
             key: re.compile("|".join(rf"{regex}\Z()" for _, regex in group), re.DOTALL).match
             for key, group in self._groups.items()
         }
 
+    def _subject(self, path: str) -> str:
+        """macOS may spell an accent in a file's name differently from the editor that wrote the pattern."""
+        return unicodedata.normalize("NFC", path.lower() if self._ignores_case else path)
+
+    def _glob(self, line: str) -> str:
+        return self._subject(line)
+
     def _add(self, pattern: Pattern) -> None:
-        glob = _comparable(pattern.text).removeprefix("!")
+        glob = self._glob(pattern.text).removeprefix("!")
         body = glob.removesuffix("/")
         if not body or pattern.text.startswith("#") or len(body) > _MAX_PATTERN_LENGTH:
             return
@@ -76,7 +84,7 @@ class Patterns:
 
     def last_match(self, path: str, is_folder: bool) -> Pattern | None:
         """The last line that matches `path` itself, which is relative to the ignore file's folder."""
-        path = _comparable(path)
+        path = self._subject(path)
         found = []
         for anchored, subject in ((False, path.rpartition("/")[2]), (True, path)):
             if literal := self._literals.get((is_folder, anchored, subject)):
@@ -87,9 +95,52 @@ class Patterns:
         return max(found, default=None)
 
 
-def _comparable(text: str) -> str:
-    """macOS may spell an accent in a file's name differently from the editor that wrote the pattern."""
-    return unicodedata.normalize("NFC", text.lower() if _FOLDS_CASE else text)
+class BytePatterns(Patterns):
+    """Matches as git does: by byte, and with no case outside ASCII. Each character of a line is one byte."""
+
+    def last_match(self, path: str, is_folder: bool) -> Pattern | None:
+        pattern = super().last_match(path, is_folder)
+        return pattern and pattern._replace(text=pattern.text.encode("latin-1").decode(errors="replace"))
+
+    def _subject(self, path: str) -> str:
+        name = _precomposed(os.fsencode(path))
+        return (name.lower() if self._ignores_case else name).decode("latin-1")
+
+    def _glob(self, line: str) -> str:
+        glob = _precomposed(line.encode("latin-1")).decode("latin-1")
+        return "".join(map(_folded, _tokens(glob))) if self._ignores_case else glob
+
+
+def path_matches(glob: str, path: str, ignores_case: bool = False) -> bool:
+    """Whether one of git's globs matches all of `path`."""
+    try:
+        regex = _path_regex(glob[:_MAX_PATTERN_LENGTH])
+    except ValueError:
+        return False
+    return re.fullmatch(regex, path, re.IGNORECASE if ignores_case else 0) is not None
+
+
+def _precomposed(name: bytes) -> bytes:
+    """On macOS, git joins the accents in a name to their letters."""
+    return os.fsencode(unicodedata.normalize("NFC", os.fsdecode(name))) if sys.platform == "darwin" else name
+
+
+def _folded(token: str) -> str:
+    """The token for a name in lower case. Git leaves alone a letter that is quoted, or single in a set."""
+    if not token.startswith("["):
+        return token.lower() if token in string.ascii_uppercase else token
+    negation = token[1] if token.startswith(("[!", "[^")) else ""
+
+    def with_lower_case(member: re.Match[str]) -> str:
+        name, low, high = member.groups()
+        if name == "upper":
+            return "[:alpha:]"
+        capitals = (letter for letter in string.ascii_uppercase if high and low <= letter <= high)
+        return member[0] + "".join(f"{letter}-{letter}" for letter in capitals).lower()
+
+    if not token.endswith("]"):
+        return token
+    return f"[{negation}{re.sub(_MEMBER, with_lower_case, token[1 + len(negation) : -1], flags=re.DOTALL)}]"
 
 
 def _trimmed(line: str) -> str:
@@ -118,7 +169,7 @@ def _path_regex(glob: str) -> str:
             runs.append("")
         else:
             runs[-1] += f"(?>{_name_regex(name)}/)" if position < len(names) else _name_regex(name)
-    return _joined(runs, "(?:[^/]++/)*")
+    return _joined(runs, "(?:[^/]*+/)*")
 
 
 def _is_globstar(tokens: list[str]) -> bool:

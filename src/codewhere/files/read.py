@@ -4,13 +4,15 @@ import errno
 import os
 import stat
 
+from codewhere.errors import CodewhereError
 from codewhere.files.names import file_reason, in_secret_folder
 from codewhere.files.skips import Skipped
 
 _HAS_OPENAT = os.open in os.supports_dir_fd
-_FLAGS = os.O_RDONLY | sum(
-    getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_NOCTTY", "O_BINARY")
-)
+_FOLLOWING = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
+_FLAGS = _FOLLOWING | getattr(os, "O_NOFOLLOW", 0)
+_MAX_POINTER_BYTES = 8192
+_MAX_RULES_BYTES = 8 << 20
 
 
 def read_bytes(root: str, path: str, max_bytes: int) -> bytes:
@@ -30,12 +32,42 @@ def read_bytes(root: str, path: str, max_bytes: int) -> bytes:
         raise Skipped("link" if error.errno in (errno.ELOOP, errno.EMLINK) else "unreadable") from None
 
 
-def read_if_possible(path: str, max_bytes: int) -> bytes:
-    """The content at an absolute path whose last part is no link, or nothing. For git's own files."""
+def read_pointer(path: str) -> str:
+    """The one line of a file by which git points elsewhere, such as `.git` or `HEAD`, or nothing."""
     try:
-        return read_bytes(*os.path.split(path), max_bytes)
+        content = read_bytes(*os.path.split(path), _MAX_POINTER_BYTES)
     except (Skipped, FileNotFoundError):
+        return ""
+    return content.partition(b"\0")[0].decode(errors="replace").strip()
+
+
+def read_rules(path: str) -> bytes:
+    """An ignore file or git's configuration, through links. Only a file that is not there counts as empty."""
+    if os.path.isdir(path) or os.path.realpath(path) == os.path.realpath(os.devnull):
         return b""
+    try:
+        descriptor = os.open(path, _FOLLOWING)
+        try:
+            return _read_regular(descriptor, _MAX_RULES_BYTES)
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError):
+        if not os.path.islink(path):
+            return b""
+        problem = "it is a link that leads nowhere"
+    except OSError as error:
+        problem = str(error.strerror).lower()
+    except Skipped as skip:
+        problem = "it is not an ordinary file" if skip.reason == "special" else "it is larger than 8 MB"
+    raise unreadable_rules(path, problem)
+
+
+def unreadable_rules(path: str, problem: str) -> CodewhereError:
+    return CodewhereError(
+        "unreadable_rules",
+        f"Cannot read {path!r}: {problem}.",
+        "It decides which files stay hidden, so nothing is shown without it. Mend or remove it.",
+    )
 
 
 def path_parts(path: str) -> list[str]:

@@ -4,9 +4,7 @@ import os
 
 from codewhere.errors import CodewhereError
 from codewhere.files.names import VERSION_CONTROL, in_secret_folder
-from codewhere.files.read import read_if_possible
-
-_MAX_POINTER_BYTES = 8192
+from codewhere.files.read import read_pointer
 
 
 def checked_root(path: str) -> str:
@@ -58,7 +56,7 @@ def upwards(folder: str) -> list[str]:
 
 def work_tree(folder: str) -> str | None:
     """The top of the git checkout that holds `folder`."""
-    return next((top for top in upwards(os.path.realpath(folder)) if _git_dir(top)), None)
+    return next((top for top in upwards(os.path.realpath(folder)) if own_git_dir(top)), None)
 
 
 def common_git_dir(root: str) -> str | None:
@@ -69,20 +67,16 @@ def common_git_dir(root: str) -> str | None:
 
 def shared_git_dir(top: str) -> str | None:
     """As `common_git_dir`, but only if `top` is itself the top of a checkout."""
-    git_dir = _git_dir(top)
+    git_dir = own_git_dir(top)
     if git_dir is None:
         return None
-    return os.path.realpath(os.path.join(git_dir, _pointer(os.path.join(git_dir, "commondir"))))
+    return os.path.realpath(os.path.join(git_dir, read_pointer(os.path.join(git_dir, "commondir"))))
 
 
-def _git_dir(top: str) -> str | None:
+def own_git_dir(top: str) -> str | None:
+    """The git folder of the checkout at `top`. A worktree has one of its own."""
     entry = os.path.join(top, ".git")
     if os.path.isdir(entry):
         return entry
-    pointer = _pointer(entry)
+    pointer = read_pointer(entry)
     return os.path.join(top, pointer[7:].strip()) if pointer.startswith("gitdir:") else None
-
-
-def _pointer(path: str) -> str:
-    content = read_if_possible(path, _MAX_POINTER_BYTES)
-    return content.partition(b"\0")[0].decode(errors="replace").strip()

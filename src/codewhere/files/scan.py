@@ -7,10 +7,10 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from codewhere.errors import CodewhereError
-from codewhere.files.ignores import Ignores, exclude_file
+from codewhere.files.ignores import Ignores
 from codewhere.files.listing import VENDOR, Lister
 from codewhere.files.skips import Skipped
-from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, Tree, prefix_of, stamp_of
+from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, Tree, prefix_of, stamp_at, stamp_of
 
 __all__ = ["Rules", "Scan", "Tree", "scan"]
 
@@ -41,7 +41,7 @@ def scan(
     With `suspects`, the paths that a watcher reported, the rest of the root is taken on trust.
     """
     old = previous or Tree(rules)
-    sweep = _Sweep(Lister(root, rules), old, suspects)
+    sweep = _Sweep(Lister(root, rules, old.checkouts), old, suspects)
     try:
         sweep.run()
     finally:
@@ -60,7 +60,7 @@ class _Sweep:
     def __init__(self, lister: Lister, old: Tree, suspects: Collection[str] | None) -> None:
         self.lister = lister
         self.old = old
-        self.tree = Tree(lister.rules)
+        self.tree = Tree(lister.rules, checkouts=lister.checkouts)
         self.listed: list[str] = []
         self._everything = suspects is None
         self._suspects = {path.rstrip("/") for path in suspects or ()}
@@ -81,7 +81,8 @@ class _Sweep:
     def run(self) -> None:
         lister, folders, known = self.lister, self.tree.folders, self.old.folders
         self.tree.inherited = [file.path for file in lister.inherited.own + lister.inherited.git]
-        changed = [self._outside_changed(path) for path in lister.configs + self.tree.inherited]
+        changed = [self._outside_changed(path) for path in self.tree.inherited]
+        changed.append(self._checkout_changed(lister.top))
         care = _CHECK if self._everything else _TRUST
         if any(changed) or lister.rules != self.old.rules or self.tree.inherited != self.old.inherited:
             care = _REJUDGE
@@ -113,8 +114,12 @@ class _Sweep:
                 pending.append((f"{path}/{name}" if path else name, ignores, care))
 
     def _outside_changed(self, path: str) -> bool:
-        stamp = self.tree.outside[path] = self.lister.stamp(path)
+        stamp = self.tree.outside[path] = stamp_at(path, self.lister.started)
         return stamp == UNTRUSTED or stamp != self.old.outside.get(path)
+
+    def _checkout_changed(self, top: str) -> bool:
+        old, new = self.old.checkouts.get(top), self.tree.checkouts.get(top)
+        return (old and old.rules) != (new and new.rules)
 
     def _holds(self, path: str, folder: Folder, care: int) -> bool:
         """Whether the record of a folder is still true. This is the hot path of every answer."""
@@ -139,10 +144,14 @@ class _Sweep:
         return True
 
     def _enter(self, path: str, guards: dict[str, int], outer: Ignores) -> tuple[Ignores, bool]:
-        """The rules inside `path`, and whether it is a nested checkout whose exclude file changed."""
+        """The rules inside `path`, and whether they changed in a way that its guards cannot show."""
         inner = self.lister.enter(path, guards, outer)
-        nested = inner.git_dir if inner.git_dir != outer.git_dir else None
-        return inner, nested is not None and self._outside_changed(exclude_file(nested))
+        # Our own ignore files may be links, and a nested checkout has rules that are in none of its folders.
+        paths = [file.path for file in inner.own[: len(inner.own) - len(outer.own)]]
+        if inner.checkout is not outer.checkout:
+            paths += inner.checkout.files
+        changed = [self._outside_changed(each) for each in paths]
+        return inner, any(changed) or self._checkout_changed(self.lister.base + path)
 
     def _list(self, path: str, outer: Ignores, care: int) -> tuple[Folder, Ignores, int]:
         stamp, entries = self.lister.entries(path)

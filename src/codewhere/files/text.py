@@ -1,7 +1,7 @@
 """A file's bytes as the text that may be indexed and shown."""
 
 from codewhere.decoding import decode
-from codewhere.files.bulk import bulk_reason
+from codewhere.files.bulk import bulk_reason, is_binary
 from codewhere.files.notebooks import notebook_view
 from codewhere.files.secrets import Text, mask
 from codewhere.files.skips import Skipped
@@ -11,10 +11,9 @@ __all__ = ["Text", "to_text"]
 
 def to_text(data: bytes, suffix: str) -> Text:
     """Decode and mask, keeping line numbers. Raises `Skipped`. Depends on nothing but its arguments."""
-    try:
-        text = decode(data)
-    except ValueError:
-        raise Skipped("binary") from None
+    text = decode(data)
+    if is_binary(text):
+        raise Skipped("binary")
     if suffix == ".ipynb":
         text = notebook_view(text)
     if reason := bulk_reason(text, suffix):

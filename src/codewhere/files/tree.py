@@ -1,6 +1,7 @@
 """What a scan remembers of the disk."""
 
 import os
+import stat
 import time
 from collections.abc import Iterable, Iterator
 
@@ -18,7 +19,6 @@ class Rules(Struct, frozen=True):
     """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply.
 
     `only` lists the files and folders that count, if the rest of the folder is others'.
-    `encoding_notes` is a folder in which `decode` may remember the encodings of ignore files.
     """
 
     excludes: tuple[str, ...]
@@ -26,7 +26,6 @@ class Rules(Struct, frozen=True):
     max_file_bytes: int
     never: tuple[str, ...] = ()
     package: bool = False
-    encoding_notes: str = ""
     only: tuple[str, ...] = ()
 
     def base(self, root: str) -> str:
@@ -46,15 +45,33 @@ class Folder(Struct, array_like=True, gc=False):
     hard_links: int = 0  # files that can also be written under a name elsewhere
 
 
+class GitRules(Struct, frozen=True):
+    """What holds throughout one checkout. `files` are its ignore files in no folder, strongest first."""
+
+    git_dir: str | None = None
+    files: tuple[str, ...] = ()
+    ignores_case: bool = False
+
+
+class Checkout(Struct):
+    """A checkout's rules, and what they came from: a checksum of the surroundings, and stamps of files."""
+
+    rules: GitRules
+    context: int
+    sources: dict[str, int]
+
+
 class Tree(Struct):
     rules: Rules
     folders: dict[str, Folder] = field(default_factory=dict)
     # Folders skipped for what is in them, with the reason. Every scan looks at them again.
     closed: dict[str, str] = field(default_factory=dict)
-    # Stamps of the rule files that are in none of `folders`, by absolute path.
+    # Stamps of the rule files that can change with no sign in `folders`, by absolute path.
     outside: dict[str, int] = field(default_factory=dict)
     # The ignore files that reach the root from outside, strongest first.
     inherited: list[str] = field(default_factory=list)
+    # By the absolute path of each one's top.
+    checkouts: dict[str, Checkout] = field(default_factory=dict)
 
     def skipped(self) -> Iterator[tuple[str, str]]:
         """Each skipped path with its reason. A folder ends in "/", and its content is not listed."""
@@ -78,11 +95,16 @@ def under(places: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
             yield path
 
 
-def stamp_at(absolute: str, started: int) -> int:
+def stamp_at(absolute: str, started: int, follow_link: bool = True) -> int:
+    """A link has the stamp of its target, or its own if it leads nowhere."""
     try:
-        return trusted_stamp(os.lstat(absolute), started)
+        status = os.lstat(absolute)
+        if follow_link and stat.S_ISLNK(status.st_mode) and os.path.exists(absolute):
+            status = os.stat(absolute)
     except OSError:
         return ABSENT
+    # A device's times say nothing, and /dev/null is a usual way to name no file.
+    return ABSENT if stat.S_ISCHR(status.st_mode) and follow_link else trusted_stamp(status, started)
 
 
 def stamp_of(status: os.stat_result) -> int:

@@ -15,6 +15,7 @@ def witnesses(root: str, tree: Tree) -> list[str]:
     above = [] if ".git" in tree.folders[""].guards else upwards(root)[1:]
     return [
         *tree.outside,
+        *(path for checkout in tree.checkouts.values() for path in checkout.sources),
         *(os.path.join(root, path) for path in inside),
         *(os.path.join(folder, ".git", "HEAD") for folder in above),
     ]
