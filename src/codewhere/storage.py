@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from blake3 import blake3
 
+from codewhere.descriptors import require_spare
+
 BUSY_SECONDS = 60
 SEAL_BYTES = 16
 LOG_BYTES = 1 << 20
@@ -166,7 +168,11 @@ class Database:
                     return connection
                 self._discard(connection)
         make_private(self.path.parent)
-        connection = self._open()
+        try:
+            connection = self._open()
+        except (OSError, sqlite3.OperationalError):
+            require_spare()
+            raise
         if not isinstance(connection, _Frozen):
             with self._lock:
                 self._reusable[connection] = self._identity()
@@ -285,6 +291,7 @@ class Cache(Database):
             self._remove_remains()
             return super()._open()
         except (OSError, sqlite3.OperationalError):
+            require_spare()
             # On a full or read-only disk SQLite cannot set up its log. If that is empty, the file is whole.
             if not _size_of(self.path) or _size_of(self._files()[0]):
                 raise

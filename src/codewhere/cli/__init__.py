@@ -5,6 +5,14 @@ import os
 import sys
 
 
+def prepare_to_stay() -> None:
+    """For a command that keeps running, which `main`'s settings for a quick start do not suit."""
+    from codewhere.descriptors import raise_limit
+
+    gc.set_threshold(10_000, 10, 10)
+    raise_limit()
+
+
 def main() -> None:
     # Our matrices are small, and these threads slow start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

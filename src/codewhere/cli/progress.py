@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 QUIET_SECONDS = 0.3
+LONG_WAIT_SECONDS = 10
 _DOING = {
     "waiting": "Waiting for another writer",
     "scanning": "Listing files",
@@ -32,6 +33,7 @@ class ProgressBar:
         self._created = time.monotonic()
         self._bar: rich.progress.Progress | None = None
         self._phase = ""
+        self._said: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -40,7 +42,8 @@ class ProgressBar:
         self._hide()
 
     def update(self, progress: Progress) -> None:
-        if not self._visible or time.monotonic() - self._created < QUIET_SECONDS:
+        self._explain_wait(progress)
+        if not self._visible or self._age() < QUIET_SECONDS:
             return
         if progress.phase != self._phase:
             self._hide()
@@ -49,6 +52,21 @@ class ProgressBar:
                 self._show(_DOING[progress.phase])
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=progress.done, total=progress.total or None)
+
+    def _explain_wait(self, progress: Progress) -> None:
+        """Also into a pipe, where a wait with no end would look like a hang."""
+        if obstacle := progress.obstacle():
+            notice = f"Waiting: {obstacle}."
+        elif progress.phase == "waiting" and not self._visible and self._age() > LONG_WAIT_SECONDS:
+            notice = f"{_DOING['waiting']}. `codewhere jobs` shows its progress."
+        else:
+            return
+        if notice not in self._said:
+            self._said.add(notice)
+            print(notice, file=sys.stderr, flush=True)
+
+    def _age(self) -> float:
+        return time.monotonic() - self._created
 
     def _show(self, doing: str) -> None:
         import rich.console

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from codewhere.cli import prepare_to_stay
 from codewhere.cli.common import all_option, repo_option, root_option, scope_of
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def serve(
     from codewhere.server.session import Session
     from codewhere.settings import load_settings
 
+    prepare_to_stay()
     settings = load_settings()
     if given := root or settings.root:
         server_root(given)  # a wrong folder is refused now, not at the first call
@@ -79,6 +81,7 @@ def watch(root: str | None, repo: str | None, everywhere: bool) -> None:
     """
     from codewhere import Engine
 
+    prepare_to_stay()
     with Engine(root, resident=True) as engine:
         engine.watch(click.echo, scope_of(repo, everywhere))
 

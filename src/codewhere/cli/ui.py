@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from codewhere.cli import prepare_to_stay
 from codewhere.cli.common import root_option
 from codewhere.errors import CodewhereError
 
@@ -36,6 +37,7 @@ def ui(root: str | None, port: int | None, no_open: bool) -> None:
     from codewhere.web.api import api_routes
     from codewhere.web.page import forwarding_page, page_routes
 
+    prepare_to_stay()
     with Engine(root, resident=True) as engine:
         site = _site(port, engine.workspace.settings)
         # A browser never sends the fragment to the server.

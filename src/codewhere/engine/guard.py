@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from codewhere.descriptors import TooManyOpenFiles, is_exhaustion
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled
 from codewhere.storage import Damaged
@@ -28,13 +29,26 @@ def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result
                 "damaged", f"The index is damaged ({error}).", "Run `codewhere index --force`."
             ) from error
         except (OSError, sqlite3.OperationalError) as error:
-            raise CodewhereError(
-                "storage_failed",
-                f"The data folder cannot be used ({error}).",
-                "Check its free space and permissions, or move it with CODEWHERE_HOME.",
-            ) from error
+            raise storage_failure(error) from error
 
     return guarded
+
+
+def storage_failure(error: OSError | sqlite3.Error) -> CodewhereError:
+    """Neither a lack of descriptors nor another process's lock is the disk's fault."""
+    if is_exhaustion(error):
+        return TooManyOpenFiles()
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+        return CodewhereError(
+            "busy",
+            "Another process keeps a database of the data folder locked.",
+            "Ask again. `codewhere doctor` names the process if it is suspended.",
+        )
+    return CodewhereError(
+        "storage_failed",
+        f"The data folder cannot be used ({error}).",
+        "Check its free space and permissions, or move it with CODEWHERE_HOME.",
+    )
 
 
 def _require_unicode(values: Iterable[object]) -> None:

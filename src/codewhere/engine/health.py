@@ -7,11 +7,13 @@ import tempfile
 from collections.abc import Callable
 
 from codewhere.engine.graph.state import graph_health
+from codewhere.engine.guard import storage_failure
 from codewhere.engine.replies import Component, HealthReply
 from codewhere.engine.workspace import Workspace
 from codewhere.errors import CodewhereError
 from codewhere.index.derive import Source, derive_batch
 from codewhere.index.workers import WorkerLost
+from codewhere.index.writers import suspended_writer
 from codewhere.storage import make_private
 
 MIN_FREE_BYTES = 100 << 20
@@ -37,6 +39,8 @@ def _repositories(workspace: Workspace) -> Component:
 
 
 def _index(workspace: Workspace) -> Component:
+    if obstacle := suspended_writer(workspace.settings.data):
+        return Component(False, "updates wait for a suspended writer", f"The {obstacle}.")
     roots = workspace.roots()
     built = sum(workspace.repository(root).index.snapshot() is not None for root in roots)
     return Component(True, f"{built} of {len(roots)} in scope built")
@@ -95,9 +99,8 @@ def check(workspace: Workspace) -> HealthReply:
         except CodewhereError as error:
             components[name] = Component(False, error.message, error.hint)
         except (OSError, sqlite3.Error) as error:
-            components[name] = Component(
-                False, str(error), "Check the data folder, or move it with CODEWHERE_HOME."
-            )
+            failure = storage_failure(error)
+            components[name] = Component(False, failure.message, failure.hint)
     if workspace.store_kinds:
         components |= workspace.team.health()
     return HealthReply(healthy=all(part.healthy for part in components.values()), components=components)

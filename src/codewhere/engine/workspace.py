@@ -238,9 +238,8 @@ class Workspace:
         if "team" in vars(self):
             self.team.close()
         self.meaning.close()
-        self.store.workers.close()
-        for database in (self.store.content.database, self.store.vectors.database, self.registry.database):
-            database.close()
+        self.store.close()
+        self.registry.database.close()
 
     def _read(
         self, repositories: list[Repository], read: Callable[[list[View]], AnyAnswer], deadline: float
@@ -298,6 +297,8 @@ class Workspace:
 
 
 def describe(progress: JobProgress) -> str:
+    if progress.obstacle:
+        return f"waiting: {progress.obstacle}"
     if progress.phase == "waiting":
         return "waiting for another writer"
     if progress.phase == "parsing":

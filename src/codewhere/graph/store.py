@@ -10,7 +10,7 @@ from codewhere.graph.schema import TABLES
 from codewhere.index.progress import Progress
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.workers import Workers
-from codewhere.storage import Cache, locked
+from codewhere.storage import Cache
 
 
 class Behind(Exception):
@@ -46,7 +46,7 @@ class Graph:
                     return
         from codewhere.graph.update import update
 
-        with locked(self._lock, progress.tick), self.database.writing() as connection:
+        with progress.waiting_for(self._lock), self.database.writing() as connection:
             if _snapshot_of(connection) != snapshot.id:
                 if not update(connection, snapshot, self._workers, progress, most_files):
                     raise Behind

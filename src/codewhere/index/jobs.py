@@ -1,5 +1,6 @@
 """Job records, which any process can follow or cancel, and which outlive the process that ran them."""
 
+import math
 import os
 import sqlite3
 import time
@@ -12,9 +13,11 @@ import msgspec
 
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled, Progress
+from codewhere.index.writers import suspended_writer
 from codewhere.storage import Database, is_locked, locked
 
 SAVE_EVERY_SECONDS = 0.3
+STALLED_SECONDS = 1
 KEPT = 1000
 ORPHANED = "Its process ended. Finished work is kept; index again to go on."
 OPEN = ("queued", "running")
@@ -29,11 +32,13 @@ class JobProgress(msgspec.Struct):
     chunks_indexed: int = 0
     failed_files_count: int = 0
     cache_hit_rate: float = 0.0
+    obstacle: str | msgspec.UnsetType = msgspec.UNSET  # why it is `waiting`, if that will not pass by itself
 
     @classmethod
     def of(cls, progress: Progress) -> "JobProgress":
+        obstacle = progress.obstacle()
         return cls(
-            progress.phase,
+            "waiting" if obstacle else progress.phase,
             progress.files_done,
             progress.files_total,
             round(100 * progress.done / progress.total, 1) if progress.total else 0.0,
@@ -41,6 +46,7 @@ class JobProgress(msgspec.Struct):
             progress.chunks,
             progress.failed,
             round(progress.cache_hits / max(progress.cache_lookups, 1), 3),
+            obstacle or msgspec.UNSET,
         )
 
     def copy_to(self, progress: Progress) -> None:
@@ -76,6 +82,13 @@ def unknown_job(job_id: str) -> CodewhereError:
 class Jobs:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._obstacle = -math.inf, ""  # when it was looked for, and what was found
+
+    def obstacle(self) -> str:
+        """Why work on the data folder may have stalled."""
+        if time.monotonic() - self._obstacle[0] > STALLED_SECONDS:
+            self._obstacle = time.monotonic(), suspended_writer(self.database.path.parent)
+        return self._obstacle[1]
 
     def lock_of(self, job_id: str) -> Path:
         """Held while the job is open, so a free lock means that its process died."""
@@ -122,9 +135,13 @@ class Jobs:
             )
             for job_id, name, root, status, message, created, started, finished, progress in rows
         ]
-        for record in records:
-            if record.job_id in unsaved and record.status in OPEN:
+        for record, (*_, created, _, saved, _) in zip(records, rows, strict=True):
+            if record.status not in OPEN:
+                continue
+            if record.job_id in unsaved:
                 record.status, record.message = "failed", ORPHANED
+            elif time.time() - (saved or created) > STALLED_SECONDS and (obstacle := self.obstacle()):
+                record.progress.phase, record.progress.obstacle = "waiting", obstacle
         return records
 
     def _close_orphans(self) -> set[str]:
@@ -156,7 +173,7 @@ class Job(Progress):
         self.id = os.urandom(6).hex()
         self.message = ""
         self._jobs, self.name, self.root = jobs, name, root
-        self._created = self._saved = time.time()
+        self._created = self._saved = self._advanced = time.time()
         self._started: float | None = None
         self._lock: ExitStack | None = None
 
@@ -200,7 +217,13 @@ class Job(Progress):
                 with suppress(OSError):
                     self._jobs.lock_of(self.id).unlink(missing_ok=True)
 
+    def obstacle(self) -> str:
+        is_stalled = self.phase != "done" and time.time() - self._advanced > STALLED_SECONDS
+        return self._jobs.obstacle() if is_stalled else ""
+
     def tick(self) -> None:
+        if self.phase != "waiting":
+            self._advanced = time.time()
         if time.time() - self._saved > SAVE_EVERY_SECONDS and (self._lock or self._is_long()):
             self.report()
         super().tick()

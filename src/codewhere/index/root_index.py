@@ -3,8 +3,8 @@
 import os
 import shutil
 import threading
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,7 @@ from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, Database, locked, read_sealed, write_sealed
+from codewhere.storage import Damaged, Database, read_sealed, write_sealed
 
 # Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
 DERIVED = "derived"
@@ -77,6 +77,8 @@ class RootIndex:
         from codewhere.index.update import Update
 
         with self.writing(progress):
+            if not self._store.remembers(self.root):
+                self.release()  # what was loaded earlier counts as damaged too
             if force:
                 check = Check(None, scan(rules.base(self.root), rules))
             elif check is None or check.snapshot is not self.snapshot():
@@ -113,17 +115,8 @@ class RootIndex:
                 if (other / self.folder.relative_to(self._store.folder)).exists():
                     shutil.rmtree(other, ignore_errors=True)
 
-    @contextmanager
-    def writing(self, progress: Progress) -> Iterator[None]:
-        phase = progress.phase
-
-        def wait() -> None:
-            progress.phase = "waiting"
-            progress.tick()
-
-        with locked(self._store.lock_of(self.root), wait):
-            progress.phase = phase
-            yield
+    def writing(self, progress: Progress) -> AbstractContextManager[None]:
+        return progress.waiting_for(self._store.lock_of(self.root))
 
     def _close_derived(self) -> None:
         for database in self._derived:
@@ -140,6 +133,8 @@ class RootIndex:
         return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
     def _load(self) -> Snapshot | None:
+        if not self._store.remembers(self.root):
+            return None
         before = self._loaded.segments if self._loaded else []
         opened = {segment.name: segment for segment in before if segment.is_intact()}
         try:

@@ -10,12 +10,15 @@ from codewhere.index.content import ContentStore
 from codewhere.index.upgrading import remove_earlier_formats
 from codewhere.index.workers import Workers
 from codewhere.settings import Settings
-from codewhere.storage import make_private, replacing
+from codewhere.storage import make_entries_private, make_private, replacing
 
 # Raise this whenever the same file would give other text, facts or postings, or a layout changes.
 # Each format has its own folder, so indexes are then rebuilt, and the earlier folders are deleted.
 # What teams have published is not rebuilt: it must stay readable (see `remote/team.py`).
 INDEX_FORMAT = 2
+
+# Ours, in a data folder that may hold other things. The first release let anyone read those that are files.
+_ENTRIES = ("registry.*", "vectors.*", "http-key*", "publishing-*.lock", "index-[0-9]*")
 
 
 def index_folder(settings: Settings) -> Path:
@@ -37,6 +40,12 @@ class Store:
         self.vectors = VectorCache(settings.data / "vectors.db")
         self.spaces = spaces_folder(self.vectors)
         self.workers = Workers(settings.workers)
+        make_entries_private(settings.data, _ENTRIES)
+
+    def close(self) -> None:
+        self.workers.close()
+        self.content.database.close()
+        self.vectors.database.close()
 
     def folder_of(self, root: str) -> Path:
         return self.folder / "roots" / blake3(os.fsencode(root)).hexdigest(8)
@@ -48,10 +57,13 @@ class Store:
     def remember(self, root: str) -> None:
         """Create the root's folder, with a note of whose it is."""
         note = self.folder_of(root) / "root"
-        if not note.exists():
+        if not self.remembers(root):
             make_private(note.parent)
             with replacing(note) as stream:
                 stream.write(os.fsencode(root))
+
+    def remembers(self, root: str) -> bool:
+        return self._root_in(self.folder_of(root)) == root
 
     def other_formats(self) -> list[Path]:
         """The folders of other versions of codewhere."""
@@ -59,4 +71,12 @@ class Store:
         return [path for path in folders if path != self.folder and (path / "roots").is_dir()]
 
     def roots(self) -> list[str]:
-        return sorted(os.fsdecode(note.read_bytes()) for note in self.folder.glob("roots/*/root"))
+        return sorted(filter(None, map(self._root_in, self.folder.glob("roots/*"))))
+
+    def _root_in(self, folder: Path) -> str | None:
+        """None if the note is missing or damaged. The folder's name is the note's checksum."""
+        try:
+            root = os.fsdecode((folder / "root").read_bytes())
+        except (FileNotFoundError, NotADirectoryError, UnicodeError):
+            return None
+        return root if self.folder_of(root) == folder else None

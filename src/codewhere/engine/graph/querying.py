@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from blake3 import blake3
 
+from codewhere.descriptors import raise_if_exhausted
 from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.replies import QueryReply
 from codewhere.engine.repository import Task
@@ -22,7 +24,7 @@ from codewhere.graph.queries.reader import Reader
 from codewhere.graph.store import Behind
 from codewhere.index.progress import Progress
 from codewhere.index.workers import WorkerLost, Workers
-from codewhere.storage import locked, make_private
+from codewhere.storage import make_private
 
 QUERY_SECONDS = 10
 START_SECONDS = 5
@@ -48,6 +50,22 @@ def reply_of(statement: Statement, table: worker.Table) -> QueryReply:
     return reply
 
 
+def _sealed_name(base: Path, file: Path) -> Path:
+    """A copy is never written again, so its name can hold its size and date, and show any later change."""
+    status = file.stat()
+    return base.with_suffix(f".{status.st_size}-{status.st_mtime_ns}.graph")
+
+
+def _copies(base: Path) -> list[Path]:
+    return list(base.parent.glob(f"{base.name}.*.graph"))
+
+
+def _intact_copy(base: Path) -> Path | None:
+    with suppress(FileNotFoundError):  # another process is replacing it
+        return next((path for path in _copies(base) if path == _sealed_name(base, path)), None)
+    return None
+
+
 class Cypher:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -56,12 +74,12 @@ class Cypher:
         self._turns = threading.Semaphore(2)
         self._lock = threading.Lock()
         self._loading: dict[Path, Task[None]] = {}
-        self._joined: set[Path] = set()
+        self._joined: dict[Path, Path] = {}  # the latest in each folder
 
     def close(self) -> None:
         """A copy of several graphs is not kept, since clearing one of them would not remove it."""
         self._workers.close()
-        for path in self._joined:
+        for path in chain.from_iterable(map(_copies, self._joined.values())):
             with suppress(OSError):
                 path.unlink()
 
@@ -87,7 +105,8 @@ class Cypher:
     def _run(self, path: Path, statement: Statement, limit: int) -> worker.Table:
         try:
             return self.in_worker(worker.run, str(path), statement.text, limit)
-        except OSError:  # replaced by another process, or damaged
+        except OSError as error:  # replaced by another process, or damaged
+            raise_if_exhausted(error)
             with suppress(OSError):
                 path.unlink()
             raise Behind from None
@@ -103,38 +122,44 @@ class Cypher:
     def _database(self, sources: list[Source], deadline: float) -> Path:
         first = sources[0]
         key = blake3(repr([(source.name, source.edition) for source in sources]).encode()).hexdigest(8)
-        path = first.folder / ("cypher" if len(sources) == 1 else "joined") / f"{key}.graph"
-        self._joined.update([path] if len(sources) > 1 else [])
-        if not path.exists() and not first.view:  # jobs belong to checkouts
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(self._load, sources, path, Progress()).result()
-        elif not path.exists():
+        base = first.folder / ("cypher" if len(sources) == 1 else "joined") / key
+        if len(sources) > 1:
+            self._joined[base.parent] = base
+        if path := _intact_copy(base):
+            return path
+        if first.view:
             with self._lock:
                 self._loading = {at: task for at, task in self._loading.items() if not task.finished.is_set()}
-                task = self._loading.get(path) or first.repository.start(
-                    lambda job: self._load(sources, path, job)
+                task = self._loading.get(base) or first.repository.start(
+                    lambda job: self._load(sources, base, job)
                 )
-                self._loading[path] = task
+                self._loading[base] = task
             self._workspace.graphs.wait(first.repository, task, deadline)
-        return path
+        else:  # jobs belong to checkouts
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(self._load, sources, base, Progress()).result()
+        if path := _intact_copy(base):
+            return path
+        raise Behind  # another process has replaced it already
 
-    def _load(self, sources: list[Source], path: Path, progress: Progress) -> None:
+    def _load(self, sources: list[Source], base: Path, progress: Progress) -> None:
         def graphs() -> Iterator[tuple[str, Elements]]:
             for source in sources:  # this thread needs connections of its own
                 with source.reading() as connection:
                     yield source.name, Elements(Reader(connection))
 
         progress.begin("linking", 0)
-        with locked(path.parent.with_suffix(".lock"), progress.tick):
-            if path.exists():
+        with progress.waiting_for(base.parent.with_suffix(".lock")):
+            if _intact_copy(base):
                 return
-            shutil.rmtree(path.parent, ignore_errors=True)
-            make_private(folder := path.parent / "tables")
+            self._workers.close()  # they have the earlier copy open
+            shutil.rmtree(base.parent, ignore_errors=True)
+            make_private(folder := base.parent / "tables")
             loader = Workers()  # free of the limits on queries
             try:
                 statements = write_tables(folder, graphs(), progress)
-                loader.call(LOAD_SECONDS, worker.load, str(folder), path.name, statements)
-                (folder / path.name).replace(path)
+                loader.call(LOAD_SECONDS, worker.load, str(folder), base.name, statements)
+                (folder / base.name).replace(_sealed_name(base, folder / base.name))
             except (WorkerLost, RuntimeError, MemoryError, ImportError) as error:
                 message = (
                     f"The graph could not be loaded for Cypher ({str(error)[:300] or 'its worker ended'})."
@@ -142,5 +167,4 @@ class Cypher:
                 raise CodewhereError("worker_failed", message, "Check free memory and disk space.") from None
             finally:
                 loader.close()
-                self._workers.close()  # they have the earlier copy open
                 shutil.rmtree(folder, ignore_errors=True)

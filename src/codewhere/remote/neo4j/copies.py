@@ -27,6 +27,9 @@ class Copy:
         self._name, self._connection = name, connection
         self._database = Cache(folder / "graph.db", schema.TABLES + _RECORDS)
 
+    def close(self) -> None:
+        self._database.close()
+
     def has(self, edition: str) -> bool:
         with self._mended(), self._database.reading() as copy:
             return _edition(copy) == edition

@@ -92,6 +92,8 @@ class Neo4jStore:
 
     def close(self) -> None:
         self._connection.close()
+        for copy in list(self._copies.values()):
+            copy.close()
 
     def copy_of(self, name: str) -> Copy:
         return self._copies.setdefault(name, Copy(self._folder / record_id(name, ""), name, self._connection))
