@@ -31,8 +31,8 @@ def as_git_reads(data: bytes) -> list[Line]:
 
 def git_reads_as_written(data: bytes) -> bool:
     """Whether the patterns are in UTF-8, on lines that git tells apart. Comments may be in any encoding."""
-    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    if "\0" in text or with_line_feeds(text) != text:
+    text = data.decode("utf-8-sig", "replace")
+    if "\0" in text or with_line_feeds(text) != text.replace("\r\n", "\n"):
         return False
     patterns = (line for line in text.split("\n") if not line.startswith("#"))
     return not any("\ufffd" in line or _ISO_2022_SHIFT in line for line in patterns)
