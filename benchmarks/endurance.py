@@ -10,7 +10,6 @@ With `--checkout`, the edits go into the files of a clone of it; 720 are an hour
 
 import argparse
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -22,14 +21,13 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from product import Machine, Project, eventually
-from reliability import word
+from reliability import limit_open_files, word
 from shop import many_files
 from stand_in import StandIn
 from ways_in import WAYS, Usage, Way
 
 from codewhere import load_settings
 
-OPEN_FILES = 256
 MOST_DESCRIPTORS = 100
 MOST_GROWTH = 1.15
 WARM_EDITS = 100
@@ -158,7 +156,7 @@ def main() -> int:
     parser.add_argument("--pause", type=float, default=0, metavar="SECONDS", help="after each edit")
     parser.add_argument("--model", action="store_true", help="the downloaded model, not a stand-in service")
     options = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))  # every process inherits it
+    limit_open_files()
     met = True
     for way_name in options.way or WAYS:
         with (

@@ -4,12 +4,13 @@
 
 The checkout is copied, never changed. Vectors come from a stand-in service on loopback that hashes
 its input, so that what is counted is what gets embedded and not a model's speed. It fails if a
-target is missed.
+target is missed. Every process runs under a limit of 256 open files; `endurance.py` reports what they hold.
 """
 
 import argparse
 import os
 import random
+import resource
 import shutil
 import statistics
 import sys
@@ -33,6 +34,7 @@ from stand_in import StandIn
 from codewhere.engine.replies import Answer
 
 LETTERS = str.maketrans("0123456789", "bcdfghjklm")
+OPEN_FILES = 256
 
 
 class Figure(NamedTuple):
@@ -43,6 +45,11 @@ class Figure(NamedTuple):
 def word(number: int) -> str:
     """A name that shares no part with any other."""
     return f"q{number:06}".translate(LETTERS)
+
+
+def limit_open_files() -> None:
+    """To macOS's default, here and in every process that this one starts. None of them can raise it."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
 
 
 def edits(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
@@ -269,6 +276,7 @@ def main() -> int:
         parser.add_argument(f"--{name}", type=int, default=default, metavar="N", help=f"default: {default}")
     parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()
+    limit_open_files()
     met = []
     for turn in TURNS:
         with ProcessPoolExecutor(len(turn)) as pool:
