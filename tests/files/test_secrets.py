@@ -6,8 +6,13 @@ import string
 import textwrap
 
 import pytest
+from secret_forms import ANY_VALUE, LOOK_ALIKES, RANDOM_VALUE, WHOLE_VALUE
 
 from codewhere.files.secrets import MASK, mask
+from codewhere.files.text import to_text
+from codewhere.index.derive import source_of
+from codewhere.syntax.analysis import analyze
+from codewhere.syntax.detect import language_of, role_of
 
 ALPHANUMERIC = string.ascii_letters + string.digits
 
@@ -39,51 +44,50 @@ def test_provider_tokens(rule, form):
     assert mask(form.replace("@", TOKENS[rule])) == (form.replace("@", MASK), [rule])
 
 
-@pytest.mark.parametrize(
-    "form",
-    """\
-API_KEY = "§"
-token: Final[str] = b'§'
-connect(password='§', port=1)
-os.environ["DB_PASS"] = "§"
-os.getenv("APP_SECRET", "§")
-SECRET_KEY = (¶    "§"¶)
-const authToken: string = `§`;
-const key = process.env.API_KEY || "§"
-apiKey := "§"
-var clientSecret string = "§"
-const TOKEN: &'static str = "§";
-static char secret[] = "§";
-#define API_TOKEN "§"
-define('AUTH_KEY', '§');
-['secret' => '§']
-client.setPassword("§");
-  db_password: § # live
-  secret: >-¶    §
-- name: API_TOKEN¶  value: §
-{"accessToken":"§"}
-"{\\"token\\": \\"§\\"}"
-<password>§</password>
-<add key="ApiKey" value="§"/>
-export PGPASSWORD=§
-ENV API_TOKEN §
-aws_secret_access_key = §
-Server=db;Pwd=§;Port=1
-https://example.com/?access_token=§&page=2
-run --api-key §
-postgres://shop:§@db/shop
-curl -H "Authorization: Bearer §"
-{"Authorization": "Basic §"}""".splitlines(),
-)
-def test_a_secret_is_masked_in_any_syntax(form):
-    form = form.replace("¶", "\n")
-    assert mask(form.replace("§", noise(32))).text == form.replace("§", MASK)
+def shown(path, text):
+    source = source_of(path, text.encode())
+    return to_text(source.data, source.suffix, source.language, source.is_translation).text
 
 
-@pytest.mark.parametrize("form", ['password = "§"', "DB_PASSWORD: §", "redis://:§@cache"])
-@pytest.mark.parametrize("password", ["Summer2024", "tr0ub4dor&3", "p@ssw0rd!x"])
-def test_passwords_that_people_choose(form, password):
-    assert mask(form.replace("§", password)).text == form.replace("§", MASK)
+@pytest.mark.parametrize(("path", "form"), ANY_VALUE)
+def test_a_literal_given_to_a_secret_is_masked_whatever_it_looks_like(path, form):
+    for value in ("marmalade", "Summer2024", noise(32)):
+        assert shown(path, form.replace("§", value)) == form.replace("§", MASK)
+
+
+@pytest.mark.parametrize(("path", "form"), RANDOM_VALUE)
+def test_elsewhere_only_a_generated_value_is_masked(path, form):
+    assert shown(path, form.replace("§", noise(32))) == form.replace("§", MASK)
+    if "access_token" not in form:
+        assert MASK not in shown(path, form.replace("§", "marmalade"))
+
+
+@pytest.mark.parametrize(("path", "form"), WHOLE_VALUE)
+def test_no_part_of_a_password_is_left(path, form):
+    for value in ("tr0ub4dor&3", "p@ss,w0rd;(x)#!", "blue horse staple", "Grüße2024", "пароль2024", "735102"):
+        assert shown(path, form.replace("§", value)) == form.replace("§", MASK)
+
+
+@pytest.mark.parametrize(("path", "text"), LOOK_ALIKES)
+def test_look_alikes_stay(path, text):
+    assert shown(path, text) == text
+
+
+def test_masked_code_has_the_same_symbols():
+    for path, form in ANY_VALUE:
+        text = form.replace("§", "Summer2024")
+        language = language_of(path)
+        before, after = (analyze(version, language) for version in (text, shown(path, text)))
+        if role_of(language) == "code":
+            assert [symbol.name for symbol in after.symbols] == [symbol.name for symbol in before.symbols]
+            assert after.has_errors <= before.has_errors
+
+
+def test_the_same_bytes_are_a_label_in_one_file_and_a_secret_in_another(machine):
+    text = '{"password": "Nenosiri"}\n'
+    project = machine.project({"locales/sw.json": text, "config.json": text})
+    found = machine.run("search", "password", cwd=project).out
+    assert found.count("Nenosiri") == found.count(MASK) == 1
 
 
 @pytest.mark.parametrize(
@@ -101,37 +105,7 @@ def test_passwords_that_people_choose(form, password):
 )
 def test_random_values_are_hardly_ever_missed(alphabet, length):
     lines = [f'SECRET_KEY = "{noise(length, alphabet, seed)}"' for seed in range(500)]
-    assert mask("\n".join(lines)).text.count(f'"{MASK}"') >= 495
-
-
-@pytest.mark.parametrize(
-    "code",
-    """\
-password = request.form["password"]
-token_type = "access_token"
-password = base64Encode2(value)
-secret = settings.OAUTH2_SECRET_V2
-token: OAuth2PasswordBearer
-api_key = "${API_KEY_2024}"
-api_key = "your-api-key-123"
-password_field = "new_password1"
-PASSWORD_HASHER = "hashers.PBKDF2SHA1Hasher"
-cache_key = "d41d8cd98f00b204e9800998ecf8427e"
-commit = "da39a3ee5e6b4b0d3255bfef95601890afd80709"
-apiKeyHint: '留空表示保持当前密钥。'
-fail("Invalid token ".concat($0));
-{"a.py": "pass", "b2_x9_q7.py": "fail"}
-SelectToken("$..[?(@.size>10)]")
-TOKEN_CHARACTERS = "[A-Za-z0-9._~+/-]+=*"
-TOKEN_MASK = 0x1F2E3D4C5B6A7988
-url = "?password="+password1+"&a"
-url = f"postgres://{user}:{password}@db"
-class="sk-fading-circle-container-large"
-headers = {"Authorization": "Bearer " + token}
-if line == "-----BEGIN PRIVATE KEY-----": return parse(line)""".splitlines(),
-)
-def test_ordinary_code_is_untouched(code):
-    assert mask(code) == (code, [])
+    assert mask("\n".join(lines), "python").text.count(f'"{MASK}"') >= 495
 
 
 BODY = textwrap.wrap(base64.b64encode(random.Random(1).randbytes(200)).decode(), 64)
@@ -153,7 +127,7 @@ def test_private_keys_go_and_the_code_still_parses(literal):
     expected = source
     for line in BODY:
         expected = expected.replace(line, MASK)
-    assert mask(source) == (expected, ["private_key"])
+    assert mask(source, "python") == (expected, ["private_key"])
     assert len(ast.parse(expected).body) == 2
 
 

@@ -8,8 +8,14 @@ from codewhere.files.skips import Skipped
 
 __all__ = ["Text", "to_text"]
 
+# These have no language of their own in the index, and are masked like the one that they resemble.
+_READ_AS = {
+    **dict.fromkeys((".cnf", ".service", ".config", ".cf", ".acl", ".prefs", ".xcconfig"), "ini"),
+    **dict.fromkeys((".bicep", ".jsonnet", ".libsonnet", ".cue", ".prisma"), "json"),
+}
 
-def to_text(data: bytes, suffix: str) -> Text:
+
+def to_text(data: bytes, suffix: str, language: str = "text", is_translation: bool = False) -> Text:
     """Decode and mask, keeping line numbers. Raises `Skipped`. Depends on nothing but its arguments."""
     text = decode(data)
     if is_binary(text):
@@ -18,4 +24,4 @@ def to_text(data: bytes, suffix: str) -> Text:
         text = notebook_view(text)
     if reason := bulk_reason(text, suffix):
         raise Skipped(reason)
-    return mask(text)
+    return mask(text, _READ_AS.get(suffix, language), is_translation)

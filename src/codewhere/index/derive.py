@@ -1,6 +1,7 @@
 """A file's bytes to its record: decoded, masked, parsed and counted, in worker processes."""
 
 import gc
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,8 +10,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from codewhere.files.translations import holds_translations
 from codewhere.index.content import Outline, Record
+from codewhere.index.merkle import content_key
 from codewhere.index.workers import WorkerLost, Workers, require_workers
+from codewhere.syntax.detect import language_of
 from codewhere.syntax.facts import Facts
 
 BATCH_BYTES = 400_000
@@ -23,6 +27,14 @@ class Source(NamedTuple):
     suffix: str
     language: str
     data: bytes
+    is_translation: bool = False
+
+
+def source_of(path: str, data: bytes) -> Source:
+    """All that a record takes from the path goes into the key."""
+    suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
+    is_translation = holds_translations(path)
+    return Source(content_key(data, suffix, language, is_translation), suffix, language, data, is_translation)
 
 
 def derive_all(
@@ -100,7 +112,7 @@ def _record(source: Source, analyze: Callable[[str, str], Facts]) -> Record:
     from codewhere.index.postings import file_postings
 
     try:
-        text = to_text(source.data, source.suffix)
+        text = to_text(source.data, source.suffix, source.language, source.is_translation)
     except Skipped as skip:
         return Record(source.key, skip.reason)
     facts = analyze(text.text, source.language)

@@ -1,6 +1,5 @@
 """The one function that applies changed and deleted files, for a first build and a refresh alike."""
 
-import posixpath
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,14 +10,13 @@ from codewhere.files.scan import Rules, Scan
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import under
 from codewhere.index.content import ContentStore, Hold
-from codewhere.index.derive import Source, derive_all
-from codewhere.index.merkle import content_key, updated_hashes
+from codewhere.index.derive import Source, derive_all, source_of
+from codewhere.index.merkle import updated_hashes
 from codewhere.index.postings import CHUNK_ROW
 from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment, SegmentWriter
 from codewhere.index.snapshot import Head, Part, Snapshot
 from codewhere.index.workers import Workers
-from codewhere.syntax.detect import language_of
 
 READ_AHEAD_BYTES = 1 << 20
 # A segment is written again once this share of its files is dead.
@@ -158,9 +156,7 @@ class Update:
 
 
 def _source(root: str, path: str, max_bytes: int) -> Source:
-    data = read_bytes(root, path, max_bytes)
-    suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
-    return Source(content_key(data, suffix, language), suffix, language, data)
+    return source_of(path, read_bytes(root, path, max_bytes))
 
 
 def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:

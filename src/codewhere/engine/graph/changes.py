@@ -20,12 +20,10 @@ from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.graph.queries.removed import Earlier
 from codewhere.index import derive
 from codewhere.index.content import Outline, Record
-from codewhere.index.merkle import content_key
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged
-from codewhere.syntax.detect import language_of
 from codewhere.syntax.facts import Symbol
 from codewhere.syntax.links import qualified_names, symbol_keys
 
@@ -100,27 +98,23 @@ class Comparer:
             for path, data in commit.contents(paths, max_bytes):
                 if data.startswith(LARGE_FILE_POINTER):
                     continue
-                suffix, language = _suffix(path), language_of(path, data)
-                files[path] = language, (key := content_key(data, suffix, language))
+                source = derive.source_of(path, data)
+                files[path] = source.language, (key := source.key)
                 try:
                     outline, text, links = self._store.content.get(key, "outline, text, links")
                     records[key] = Record(key, outline=outline, text=text, links=links)
                 except Damaged:
-                    yield derive.Source(key, suffix, language, data)
+                    yield source
 
         for batch in derive.derive_all(self._store.workers, unknown(), lambda: None):
             records.update((record.key, record._replace(postings=b"")) for record in batch)
         return {path: (language, records[key]) for path, (language, key) in files.items()}
 
 
-def _suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
-
-
 def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
     with suppress(Skipped, FileNotFoundError):
         data = read_bytes(snapshot.root, entry.path, snapshot.head.tree.rules.max_file_bytes)
-        if content_key(data, _suffix(entry.path), entry.language) == entry.key:
+        if derive.source_of(entry.path, data).key == entry.key:
             return blob_ids(data, length)
     return set()  # it has changed since the snapshot, so the texts are compared
 

@@ -1,12 +1,33 @@
 """Mask secrets in place, keeping line numbers and the code around them."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from codewhere.files.secrets.assignments import assigned_secrets
-from codewhere.files.secrets.formats import authorizations, private_keys, provider_tokens, url_passwords
+from codewhere.files.secrets.blocks import kubernetes_data, table_cells
+from codewhere.files.secrets.code import code_secrets, random_literals
+from codewhere.files.secrets.commands import command_passwords, inserted_passwords
+from codewhere.files.secrets.connections import connection_passwords
+from codewhere.files.secrets.formats import authorizations, long_runs, private_keys, provider_tokens
+from codewhere.files.secrets.lexing import Lexed, is_code
+from codewhere.files.secrets.names import Strength, secret_names
+from codewhere.files.secrets.settings import Dialect, given_values
+from codewhere.files.secrets.values import Span, looks_random
 
 # A plain word is valid wherever a secret stood: in a string, a URL, XML or bare YAML.
 MASK = "REDACTED"
+
+_DIALECTS = {
+    name: dialect
+    for dialect, names in {
+        Dialect.YAML: "yaml yml",
+        Dialect.LINES: "ini conf properties env dotenv",
+        Dialect.SHELL: "shell sh bash zsh console fish batch powershell dockerfile make cmake tcl vim",
+        Dialect.QUOTED: "sql xml html css toml",
+    }.items()
+    for name in names.split()
+}
+_FENCE = r"(?ms)^[ \t]*+(?:```|~~~)(\w++)[^\n]*+\n(.*?)(?:^[ \t]*+(?:```|~~~)|\Z)"
 
 
 class Text(NamedTuple):
@@ -16,22 +37,65 @@ class Text(NamedTuple):
     masked: list[str]
 
 
-def mask(text: str) -> Text:
+def mask(text: str, language: str = "text", is_translation: bool = False) -> Text:
     """Replace each secret with `MASK`, in time linear in the text."""
+    pieces, rules, done = [], set(), 0
+    for start, end, rule in sorted(_secrets(text, language, is_translation), key=lambda span: span[0]):
+        if end > done:
+            secret = text[max(start, done) : end]
+            pieces += [text[done:start], MASK * (start >= done), "\n" * secret.count("\n")]
+            rules.update([rule] * (start >= done))
+            done = end
+    return Text("".join([*pieces, text[done:]]), sorted(rules))
+
+
+def _secrets(text: str, language: str, is_translation: bool) -> Iterator[Span]:
+    if language != "markdown":
+        yield from _secrets_in_part(text, language, is_translation)
+        return
+    for start, end, part_language in _markdown_parts(text):
+        for first, last, rule in _secrets_in_part(text[start:end], part_language, is_translation):
+            yield start + first, start + last, rule
+
+
+def _markdown_parts(text: str) -> Iterator[tuple[int, int, str]]:
+    """Fenced code is read in its own language."""
+    done = 0
+    for fence in re.finditer(_FENCE, text):
+        yield done, fence.start(2), "text"
+        yield *fence.span(2), fence[1].lower()
+        done = fence.end(2)
+    yield done, len(text), "text"
+
+
+def _secrets_in_part(text: str, language: str, is_translation: bool) -> Iterator[Span]:
     # One byte per character keeps the offsets, and bytes are the quickest to search.
     data = text.encode("ascii", "replace")
-    lower = data.lower()
+    lower = data.lower().decode()
+    runs = list(long_runs(data))
+    names = secret_names(text, lower)
+    if is_translation:  # Its words are labels, so a value must look like a password.
+        names = (name._replace(strength=min(name.strength, Strength.WEAK)) for name in names)
+    yield from private_keys(data)
+    tokens = provider_tokens(data, runs)
     found = [
-        *private_keys(data),
-        *provider_tokens(data),
-        *url_passwords(data),
-        *authorizations(data, lower),
-        *assigned_secrets(data, lower),
+        *connection_passwords(text),
+        *authorizations(text, lower),
+        *command_passwords(text, lower, is_code(language)),
+        *inserted_passwords(text, lower),
+        *kubernetes_data(text),
     ]
-    pieces, rules, done = [], set(), 0
-    for start, end, rule in sorted(found, key=lambda span: span[0]):
-        if start >= done:
-            pieces += [text[done:start], MASK]
-            rules.add(rule)
-        done = max(done, end)
-    return Text("".join([*pieces, text[done:]]), sorted(rules))
+    if is_code(language):
+        lexed = Lexed(text, language)
+        found += [*code_secrets(lexed, lower, names), *random_literals(lexed, runs)]
+        yield from (
+            span for span in tokens if lexed.is_text(*span[:2]) or looks_random(text[span[0] : span[1]])
+        )
+        yield from (span for span in found if lexed.is_text(*span[:2]))
+        return
+    dialect = _DIALECTS.get(language, Dialect.PROSE)
+    yield from (*tokens, *found)
+    for name in names:
+        yield from given_values(text, name, dialect, 0, len(text))
+    if dialect == Dialect.PROSE:
+        yield from table_cells(text)

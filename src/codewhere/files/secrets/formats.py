@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from codewhere.files.secrets.values import Span, is_placeholder, looks_random
+from codewhere.files.secrets.values import Span, is_placeholder, looks_like_password, looks_random
 
 # Each starts with a literal and has a run of at least 20 token characters.
 _PROVIDERS = {
@@ -34,10 +34,8 @@ _KEY_LINE = rb"\\+[nrt]|(?P<end>-----)|(?P<line>(?:[A-Za-z0-9+/=]|\\/)++)"
 # What follows a key's last line, which may be too short to look random.
 _KEY_TAIL = rb"""(?s)(?=[\s\\"'`-]).{0,100}?-----END"""
 _MAX_KEY_GAP = 200
-_URL_PASSWORD = rb"""://[^\s/:"'`<>]{0,256}+:(?!\d+[?#\\])([^\s/"'`<>]{1,256})@[\w\[$%{]"""
-_AUTHORIZATION = rb"""authorization[^\n]{1,24}?\b(?:basic|token|bot|apikey) +([\w.~+/=-]{8,})"""
-_BEARER = rb"bearer +([\w.~+/=-]{12,})"
-_STOCK_PASSWORDS = (b"password", b"pass", b"passwd", b"pwd", b"pw", b"secret")
+_AUTHORIZATION = r"""authorization[^\n]{1,24}?\b(?:basic|token|bot|apikey) +([\w.~+/=-]{8,})"""
+_BEARER = r"bearer +([\w.~+/=-]{12,})"
 
 
 @cache
@@ -47,13 +45,18 @@ def _provider_pattern() -> re.Pattern[bytes]:
     return re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{{2}}))(?:{alternatives})".encode())
 
 
-def provider_tokens(data: bytes) -> Iterator[Span]:
+def long_runs(data: bytes) -> Iterator[tuple[int, int]]:
+    """Each run of token characters that is long and mixed enough to be a generated secret."""
     runs = data.translate(_AS_RUNS) + b" "
     end = 0
     while (start := runs.find(_SHORTEST_TOKEN, end)) >= 0:
         end = runs.find(b" ", start)
-        if _is_plain_name(data[start:end]):
-            continue
+        if not _is_plain_name(data[start:end]):
+            yield start, end
+
+
+def provider_tokens(data: bytes, runs: list[tuple[int, int]]) -> Iterator[Span]:
+    for start, end in runs:
         for match in _provider_pattern().finditer(data, start, end):
             if not _is_plain_name(match[0]):
                 yield *match.span(), match.lastgroup or ""
@@ -77,20 +80,14 @@ def private_keys(data: bytes) -> Iterator[Span]:
                 break
             line = match["line"] or b""
             is_tail = in_body and len(line) >= 4 and re.compile(_KEY_TAIL).match(data, match.end())
-            if is_tail or len(line) >= 40 or (len(line) >= 16 and looks_random(line)):
+            if is_tail or len(line) >= 40 or (len(line) >= 16 and looks_random(line.decode())):
                 yield *match.span(), "private_key"
                 last, in_body = match.end(), True
 
 
-def url_passwords(data: bytes) -> Iterator[Span]:
-    for match in re.finditer(_URL_PASSWORD, data):
-        if match[1].lower() not in _STOCK_PASSWORDS and not is_placeholder(match[1]):
-            yield *match.span(1), "url_password"
-
-
-def authorizations(data: bytes, lower: bytes) -> Iterator[Span]:
+def authorizations(text: str, lower: str) -> Iterator[Span]:
     for pattern in (_AUTHORIZATION, _BEARER):
         for match in re.finditer(pattern, lower):
-            value = data[match.start(1) : match.end(1)]
-            if (looks_random(value) or value.endswith(b"=")) and not is_placeholder(value):
+            value = text[match.start(1) : match.end(1)]
+            if (looks_like_password(value) or value.endswith("=")) and not is_placeholder(value):
                 yield *match.span(1), "authorization"
