@@ -150,6 +150,9 @@ class Database:
             while self._idle:
                 self._discard(self._idle.pop())
 
+    def exists(self) -> bool:
+        return self.path.exists()
+
     def size(self) -> int:
         return sum(map(_size_of, self._files()))
 

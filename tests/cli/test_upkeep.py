@@ -27,7 +27,7 @@ def test_names_and_scope(command, machine):
     assert "bread: not_indexed" in command("repos").out
     assert command("repos", "rename", "bread", "loaf").status == 0
     assert command("search", "crumb", "--repo", "loaf").status == 1, "its excludes are remembered"
-    command("index", "--exclude", "", cwd=bakery)
+    command("index", "--no-exclude", "b.py", cwd=bakery)
     assert command("search", "crumb", "--repo", "loaf").status == 0
     assert command("repos", "remove", "loaf").status == 0
     assert search("--repo", "loaf").json["code"] == "unknown_repository"

@@ -63,6 +63,24 @@ def ending(engine, job_id):
     return engine.job(job_id)
 
 
+def test_a_container_that_remembers_nothing_is_given_the_excludes(machine, docker):
+    paths = ["app/a.py", "app/keys/b.py", "app/lib/keys/c.py", "app/d.log", "private/e.py"]
+    shop, engine = machine.project(dict.fromkeys(paths, "tally = 1"), "host/code/shop"), engine_of(machine)
+
+    def published(folder, name, **options):
+        docker.image_environment["CODEWHERE_HOME"] = str(machine.folder / f"volume-{name}")
+        job = ending(engine, engine.start_indexing(str(folder), name=name, **options).job_id)
+        assert job.status == "completed", job.message
+        return {hit.path for hit in engine.search("tally", repo_name=name).results}
+
+    excludes = ["private/", "/*/keys/", "*.log"]
+    assert published(shop.path, "shop", excludes=excludes) == {"app/a.py", "app/lib/keys/c.py"}
+    assert published(shop.path / "app", "app") == {"a.py", "lib/keys/c.py"}
+    assert published(shop.path.parent, "code") == {"shop/app/a.py", "shop/app/lib/keys/c.py"}
+    with pytest.raises(CodewhereError, match="excluded by 'private/'"):
+        engine.start_indexing(str(shop.path / "private"))
+
+
 def test_a_container_publishes_the_folder_reports_progress_and_is_removed(machine, docker, shop, held):
     server = hosted(machine, "--format", "json", env={"CODEWHERE_OPENAI_KEY": "for the indexer"})
     started = server.json(

@@ -8,6 +8,7 @@ from codewhere.files.explain import explain
 from codewhere.files.read import read_bytes
 from codewhere.files.scan import scan
 from codewhere.files.skips import MEANINGS, Skipped
+from codewhere.files.tree import Excludes
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs pipes, links and any character in a name")
 
@@ -31,7 +32,9 @@ def test_each_skip_has_a_reason_that_explain_repeats(project):
     project.touch(*kept, *(path + "x" * path.endswith("/") for path in skipped), ".hg/store")
     project.touch("py/pyvenv.cfg", "go/vendor/modules.txt", "php/vendor/composer/installed.json")
     project.write({"big.py": "x" * 1001, "target/CACHEDIR.TAG": ""})
-    project.rules = replace(project.rules, excludes=("docs",), never=(str(project.path / "data"),))
+    project.rules = replace(
+        project.rules, excludes=(Excludes(("docs",)),), never=(str(project.path / "data"),)
+    )
     assert project.files() == kept
     assert project.skipped() == skipped
     for path, reason in skipped.items():

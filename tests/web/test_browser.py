@@ -194,6 +194,19 @@ def test_a_repository_is_added_with_live_progress_and_then_searched(page, visit,
     expect(hits(page).filter(has_text="module_")).to_have_count(0)
 
 
+def test_an_exclude_is_given_with_a_folder_and_taken_out_again(page, visit, shop, shared_machine):
+    wages = shared_machine.project({"a.py": "a = 1", "private/b.py": "b = 1"}, "wages")
+    visit(shop, "repositories")
+    page.get_by_label("Folder").fill(wages.root)
+    page.get_by_label("Exclude", exact=True).fill("private/, *.log")
+    page.keyboard.press("Enter")
+    files = page.get_by_role("article", name="wages").get_by_role("definition").first
+    expect(files).to_have_text("1")
+    page.get_by_role("button", name="Stop excluding private/").click()
+    expect(files).to_have_text("2")
+    expect(page.get_by_role("button", name="Stop excluding")).to_have_count(1)
+
+
 def test_a_large_file_is_coloured_only_where_it_is_read_and_follows_edits(page, visit, shop):
     text = "".join(f"def step_{at}(order):\n    return order.total * {at}\n\n\n" for at in range(10_000))
     shop.project.write({"steps.py": text})

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False)
 @click.option("--name", help="Keep the repository under this name, for --repo and for servers with no root.")
-@click.option("--exclude", multiple=True, metavar="GLOB", help='Repeats, and is remembered; "" forgets all.')
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Add to the remembered excludes. Repeats.")
+@click.option("--no-exclude", multiple=True, metavar="GLOB", help="Take one out of them. Repeats.")
 @click.option("--force", is_flag=True, help="Parse every file again.")
 @click.option("--no-vectors", is_flag=True, help="Skip the model and the vectors.")
 @click.option("--publish", is_flag=True, help="Send what changed to the team's stores. Needs a name.")
@@ -26,6 +27,7 @@ def index(
     folder: str | None,
     name: str | None,
     exclude: tuple[str, ...],
+    no_exclude: tuple[str, ...],
     force: bool,
     no_vectors: bool,
     publish: bool,
@@ -35,6 +37,8 @@ def index(
 
     The first run downloads the model, and says so.
     """
+    if "" in exclude:
+        click.echo("An empty --exclude changes nothing. --no-exclude GLOB takes one out.", err=True)
     if progress:
         from codewhere.cli.progress import print_as_json
 
@@ -42,7 +46,8 @@ def index(
     return engine.index(
         folder and os.path.abspath(os.path.expanduser(folder)),
         name=name,
-        excludes=exclude or None,
+        excludes=exclude,
+        no_excludes=no_exclude,
         force=force,
         vectors=not no_vectors,
         download=lambda line: click.echo(line, err=True),

@@ -145,16 +145,18 @@ class Engine(GraphOperations, DependencyOperations):
         *,
         name: str | None = None,
         excludes: Sequence[str] | None = None,
+        no_excludes: Sequence[str] = (),
         force: bool = False,
         vectors: bool = True,
         download: Callable[[str], None] | None = None,
         publish: bool = False,
     ) -> replies.JobReply:
-        """Build or refresh an index and wait for it. `excludes` replace those that were remembered.
+        """Build or refresh an index and wait for it.
 
+        `excludes` are added to those that are remembered, and `no_excludes` are taken out.
         A missing model is downloaded only if `download` is given, which is called with a line that says so.
         """
-        repository = indexing.register(self.workspace, path, name, excludes, named=False)
+        repository = indexing.register(self.workspace, path, name, excludes, no_excludes, named=False)
         task = indexing.start(
             self.workspace, repository, force=force, vectors=vectors, download=download, publish=publish
         )
@@ -167,14 +169,17 @@ class Engine(GraphOperations, DependencyOperations):
         *,
         name: str | None = None,
         excludes: Sequence[str] | None = None,
+        no_excludes: Sequence[str] = (),
         force: bool = False,
     ) -> replies.JobStarted:
         """Add the repository at `path` by name, or take the root, and index it in the background."""
         if path and self.workspace.indexers.folder_around(path):
-            job = self.workspace.indexers.start(path, name, excludes, force=force)
+            job = self.workspace.indexers.start(path, name, excludes, no_excludes, force=force)
             self.workspace.added_names.add(job.name)
         else:
-            repository = indexing.register(self.workspace, path, name, excludes, named=bool(path))
+            repository = indexing.register(
+                self.workspace, path, name, excludes, no_excludes, named=bool(path)
+            )
             job = indexing.start(self.workspace, repository, force=force).job
         message = f"Indexing {job.root} as {job.name}, in job {job.id}."
         return replies.JobStarted(job_id=job.id, repo_name=job.name, status="queued", message=message)

@@ -7,14 +7,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import msgspec
 
+from codewhere.engine.excluding import require_included
 from codewhere.engine.replies import Failure
 from codewhere.engine.repository import Task
 from codewhere.errors import CodewhereError
+from codewhere.files.excludes import as_one_list
+from codewhere.index.exclusions import GlobList, checked_lists, cleaned
 from codewhere.index.jobs import Job, JobProgress, Jobs
-from codewhere.index.registry import check_name
+from codewhere.index.registry import Registry, check_name
 from codewhere.settings import Settings, environment_of
 
 AT_ONCE = 2
@@ -29,9 +33,15 @@ class _Ending(msgspec.Struct):
     progress: JobProgress
 
 
+class _Request(NamedTuple):
+    options: list[str]
+    excludes: list[GlobList]
+    no_excludes: list[str]
+
+
 class Indexers:
-    def __init__(self, settings: Settings, jobs: Jobs) -> None:
-        self._settings, self._jobs = settings, jobs
+    def __init__(self, settings: Settings, jobs: Jobs, registry: Registry) -> None:
+        self._settings, self._jobs, self._registry = settings, jobs, registry
         listed = settings.indexer_folders.split(",") if settings.indexer_image else []
         self._folders = [posixpath.normpath(folder.strip()) for folder in listed if folder.strip()]
         self._turns = threading.Semaphore(AT_ONCE)
@@ -43,7 +53,15 @@ class Indexers:
             return None
         return next(filter(PurePosixPath(posixpath.normpath(path)).is_relative_to, self._folders), None)
 
-    def start(self, path: str, name: str | None, excludes: Sequence[str] | None, *, force: bool) -> Job:
+    def start(
+        self,
+        path: str,
+        name: str | None,
+        excludes: Sequence[str] | None,
+        no_excludes: Sequence[str],
+        *,
+        force: bool,
+    ) -> Job:
         if not find_spec("docker"):
             hint = "Run `pip install '.[docker]'` in codewhere's checkout, or unset CODEWHERE_INDEXER_IMAGE."
             raise CodewhereError("missing_extra", "Indexing in a container needs the Docker SDK.", hint)
@@ -52,10 +70,13 @@ class Indexers:
             raise CodewhereError("no_store", problem, "Set CODEWHERE_QDRANT_URL.")
         path = posixpath.normpath(path)
         check_name(name := name or posixpath.basename(path))
-        options = [f"--name={name}", *(f"--exclude={glob}" for glob in excludes or ()), *["--force"] * force]
+        require_included(self._registry, path)
+        request = _Request(
+            [f"--name={name}", *["--force"] * force], checked_lists(excludes), cleaned(no_excludes)
+        )
         job = Job(self._jobs, name, path)
         job.record()
-        self._tasks[job.id] = Task(job, lambda job: self._in_turn(job, path, options))
+        self._tasks[job.id] = Task(job, lambda job: self._in_turn(job, path, request))
         for done in [task for task in list(self._tasks.values()) if task.finished.is_set()]:
             self._tasks.pop(done.job.id, None)
         return job
@@ -67,15 +88,27 @@ class Indexers:
         for task in tasks:
             task.finished.wait(5)
 
-    def _in_turn(self, job: Job, path: str, options: list[str]) -> None:
+    def _in_turn(self, job: Job, path: str, request: _Request) -> None:
         while not self._turns.acquire(timeout=0.1):
             job.begin("waiting", 0)
         try:
             job.begin("scanning", 0)
             job.report()
-            self._index(job, self._real_path(job, path), options)
+            real = self._real_path(job, path)
+            self._index(job, real, [*request.options, *self._exclude_options(real, request)])
         finally:
             self._turns.release()
+
+    def _exclude_options(self, path: str, request: _Request) -> list[str]:
+        """They are remembered here and given to each container, whose data folder may end with it."""
+        require_included(self._registry, path)
+        if request.excludes:
+            self._registry.register(path, None, request.excludes)
+        # Those to take out are given as well, since a container refuses to take out what it does not have.
+        given = [*as_one_list(self._registry.excludes_in(path)), *request.no_excludes]
+        if request.no_excludes:
+            self._registry.take_out([path], request.no_excludes)
+        return [*map("--exclude={}".format, given), *map("--no-exclude={}".format, request.no_excludes)]
 
     def _real_path(self, job: Job, path: str) -> str:
         """The engine would follow a link to anywhere on the host. So a container follows it first."""

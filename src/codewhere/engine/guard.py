@@ -6,6 +6,7 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from codewhere.descriptors import TooManyOpenFiles, is_exhaustion
+from codewhere.engine.veil import veiled
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled
 from codewhere.storage import Damaged
@@ -15,6 +16,11 @@ Result = TypeVar("Result")
 
 
 def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For a method of the engine, or a function that takes the workspace first."""
+    return veiled(_explained(method))
+
+
+def _explained(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @wraps(method)
     def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         _require_unicode([*arguments, *named.values()])

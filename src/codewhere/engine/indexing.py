@@ -5,17 +5,26 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
+from codewhere.engine import excluding
 from codewhere.engine.meaning import GET_MODEL
 from codewhere.engine.replies import JobReply, JobsReply, Message
 from codewhere.engine.repository import Repository, Task, mending
 from codewhere.engine.workspace import ALL, Workspace
 from codewhere.errors import CodewhereError, require_between
+from codewhere.index.exclusions import GlobList, checked_lists, cleaned
 from codewhere.index.jobs import OPEN, Job
 from codewhere.index.progress import Progress
+from codewhere.index.registry import NameTaken
 
 
 def register(
-    workspace: Workspace, path: str | None, name: str | None, excludes: Sequence[str] | None, *, named: bool
+    workspace: Workspace,
+    path: str | None,
+    name: str | None,
+    excludes: Sequence[str] | None,
+    no_excludes: Sequence[str],
+    *,
+    named: bool,
 ) -> Repository:
     """The repository at `path`, with its name and excludes remembered. `named` makes sure of a name."""
     root = workspace.folder(path) if path else workspace.root
@@ -25,14 +34,29 @@ def register(
             "The current folder is not a project, so it is never indexed.",
             "Give a project's folder.",
         )
+    registry, lists, unwanted = workspace.registry, checked_lists(excludes), cleaned(no_excludes)
+    excluding.require_included(registry, root)
+    excluding.require_removable(registry, workspace.fence, root, unwanted, lists)
     if name is None and named:
-        name = workspace.registry.name_for(root)
-    if name is not None or excludes is not None:
-        patterns = None if excludes is None else tuple(filter(None, map(str.strip, excludes)))
-        workspace.registry.register(root, name, patterns)
+        name = registry.name_for(root)
+    if name is not None or lists:
+        _remember(workspace, root, name, lists)
+    excluding.take_out(registry, workspace.fence, root, unwanted)
     if root != workspace.root and root not in workspace.added:
         workspace.added.append(root)
     return workspace.repository(root)
+
+
+def _remember(workspace: Workspace, root: str, name: str | None, lists: Sequence[GlobList] = ()) -> None:
+    try:
+        workspace.registry.register(root, name, lists)
+    except NameTaken as taken:
+        holder = taken.holder.root if workspace.fence.holds(taken.holder.root) else "another repository"
+        raise CodewhereError(
+            "name_taken",
+            f"The name {name!r} already stands for {holder}.",
+            f"Choose another, or free it with `codewhere repos remove {name}`.",
+        ) from None
 
 
 def start(
@@ -133,7 +157,7 @@ def remove(workspace: Workspace, name: str) -> Message:
 
 
 def rename(workspace: Workspace, name: str, new_name: str) -> Message:
-    workspace.registry.register(_named(workspace, name).root, new_name, None)
+    _remember(workspace, _named(workspace, name).root, new_name)
     return Message(message=f"{name} is now called {new_name}.")
 
 

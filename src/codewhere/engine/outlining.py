@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from codewhere.engine import places
 from codewhere.engine.excerpts import BYTES_PER_TOKEN
+from codewhere.engine.excluding import explanation
 from codewhere.engine.replies import OutlineReply, SymbolInfo, WhyReply
 from codewhere.engine.repository import Repository
 from codewhere.engine.workspace import ALL, Seen, View, Workspace
@@ -134,6 +135,9 @@ def why(workspace: Workspace, path: str) -> WhyReply:
         return WhyReply(path=relative, indexed=True, reason="indexed", message=message)
     if skip := places.why_skipped(view, relative):
         message = f"{relative} is not indexed ({skip[1]}). {MEANINGS[skip[0]]}"
+        if skip[0] == "excluded":
+            why = explanation(repository.base, view.snapshot.head.tree.rules.excludes, relative)
+            message = f"{relative or '.'} is not indexed. {why}"
         return WhyReply(path=relative, indexed=False, reason=skip[0], message=message)
     if relative in view.snapshot.head.tree.folders:
         return WhyReply(

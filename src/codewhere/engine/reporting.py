@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import UNSET
 
 from codewhere.engine import replies
+from codewhere.engine.excluding import own_globs
 from codewhere.engine.replies import RepositoriesReply, RepositoryState, Skips, StatusReply, TaskReply
 from codewhere.engine.repository import Outdated, Repository, StillIndexing, mending
 from codewhere.engine.workspace import ALL, Workspace, describe
@@ -23,7 +24,7 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
         repo_name=repository.name,
         path=repository.root,
         named=registration.name is not None,
-        excludes=list(registration.excludes),
+        excludes=own_globs(workspace.registry, repository.root),
         status="not_indexed" if os.path.isdir(repository.root) else "missing",
     )
     if state.status == "missing":

@@ -129,7 +129,7 @@ class Repository:
 
     @property
     def rules(self) -> Rules:
-        return replace(self._rules, excludes=self._registry.of_root(self.root).excludes)
+        return replace(self._rules, excludes=self._registry.excludes_in(self.base))
 
     @property
     def updating(self) -> Job | None:

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
+from codewhere.engine import excluding
 from codewhere.engine.fence import Fence
 from codewhere.engine.meaning import Meaning
 from codewhere.engine.replies import Answer, Skips
@@ -17,9 +18,10 @@ from codewhere.engine.repository import Observer, Outdated, Repository, StillInd
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
 from codewhere.index.jobs import JobProgress, JobRecord, Jobs, unknown_job
-from codewhere.index.registry import Registration, Registry
+from codewhere.index.registration import Registration
+from codewhere.index.registry import Registry
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.store import Store
+from codewhere.index.store import Store, index_folder
 from codewhere.settings import Settings
 
 if TYPE_CHECKING:
@@ -76,8 +78,9 @@ class Workspace:
         self.fence = Fence(root, allowed)
         self.resident = resident
         self.observer = observer
+        # First, because a migration reads the earlier indexes that the store deletes.
+        self.registry = Registry(settings.data, index_folder(settings))
         self.store = Store(settings)
-        self.registry = Registry(settings.data)
         self.jobs = Jobs(self.registry.database)
         self.meaning = Meaning(self.store)
         self.added: list[str] = []  # roots that were named through this process
@@ -98,7 +101,7 @@ class Workspace:
     def indexers(self) -> "Indexers":
         from codewhere.engine.containers import Indexers
 
-        return Indexers(self.settings, self.jobs)
+        return Indexers(self.settings, self.jobs, self.registry)
 
     @cached_property
     def team(self) -> "Team":
@@ -155,7 +158,8 @@ class Workspace:
         """The real path of a folder that may be indexed. A relative one starts at the root."""
         whole = os.path.join(self.root or "", os.path.expanduser(path))
         self.fence.require(whole)  # first, so that no error tells what exists outside
-        return checked_root(whole)
+        excluding.require_included(self.registry, folder := checked_root(whole))
+        return folder
 
     def named(self) -> list[Registration]:
         return [registration for registration in self.registry.named() if self.fence.holds(registration.root)]
@@ -249,6 +253,9 @@ class Workspace:
         if outdated := [view.outdated for view in views if view.outdated]:
             reply.status = "weak" if reply.status == "ready" else reply.status
             reply.hint = " ".join([*outdated, reply.hint])
+        for view in views:
+            if why := excluding.explanation(view.snapshot.base, view.snapshot.head.tree.rules.excludes):
+                reply.hint = f"{view.name} is not indexed. {why} {reply.hint}".strip()
         return reply
 
     def view(self, repository: Repository, deadline: float) -> View:

@@ -6,7 +6,7 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codewhere.files.checkouts import DISK_IGNORES_CASE, checkout_at
+from codewhere.files.checkouts import checkout_at
 from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
 from codewhere.files.roots import shared_git_dir, work_tree
@@ -24,7 +24,8 @@ from codewhere.files.tree import (
 )
 
 if TYPE_CHECKING:
-    from codewhere.files.patterns import Pattern, Patterns
+    from codewhere.files.excludes import Excluder
+    from codewhere.files.patterns import Pattern
 
 # Whether a folder holds installed packages shows only in these files.
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -153,17 +154,16 @@ class Lister:
             return reason, None
         if is_folder and self._never and os.path.normcase(self.base + path) in self._never:
             return "data_folder", None
-        if self.rules.excludes and (line := self._excludes.last_match(path, is_folder)) and not line.negated:
-            return "excluded", line
+        if self.rules.excludes and (match := self._excluder.matching(path, is_folder)):
+            return "excluded", match.pattern
         line = ignores.ignoring(path, is_folder)
         return "ignored" if line else None, line
 
     @cached_property
-    def _excludes(self) -> "Patterns":
-        from codewhere.files.patterns import Patterns
+    def _excluder(self) -> "Excluder":
+        from codewhere.files.excludes import Excluder
 
-        globs = (glob.removeprefix("./") for glob in self.rules.excludes)
-        return Patterns("excludes", enumerate(globs, 1), DISK_IGNORES_CASE)
+        return Excluder(self.base, self.rules.excludes)
 
     def _add_file(self, folder: Folder, name: str, absolute: str) -> None:
         try:

@@ -2,7 +2,7 @@
 
 MEANINGS: dict[str, str] = {
     "ignored": "An ignore file matches it. Remove the pattern, or negate it with ! in .codewhereignore.",
-    "excluded": "An exclude pattern matches it. Remove the pattern to index it.",
+    "excluded": "An exclude pattern matches it. `codewhere index --no-exclude GLOB` takes one out.",
     "secret": "Files with this name hold secrets and are never read. Rename it if it holds none.",
     "installed_package": "It holds installed packages. Index a package's own folder to search it.",
     "cache": "It is a tool's cache. Search the source that it was made from.",

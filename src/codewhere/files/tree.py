@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
+from codewhere.files.landmarks import Landmarks
+
 UNTRUSTED = 0
 ABSENT = 1
 
@@ -15,13 +17,27 @@ _FINE_TICK = _SECOND // 20
 _COARSE_TICK = 2 * _SECOND + _FINE_TICK
 
 
+class Excludes(Struct, frozen=True):
+    """Patterns that were given for the folder `origin`, placed in a root.
+
+    If that folder lies in the root, they apply under the prefix `start`. If the root lies in that folder,
+    `lead` is the prefix of its paths there. If it has moved, they apply under any folder that `sought` fits.
+    """
+
+    globs: tuple[str, ...]
+    origin: str = ""
+    start: str = ""
+    lead: str = ""
+    sought: tuple[Landmarks, ...] = ()
+
+
 class Rules(Struct, frozen=True):
     """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply.
 
     `only` lists the files and folders that count, if the rest of the folder is others'.
     """
 
-    excludes: tuple[str, ...]
+    excludes: tuple[Excludes, ...]
     max_files: int
     max_file_bytes: int
     never: tuple[str, ...] = ()

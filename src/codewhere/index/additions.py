@@ -2,10 +2,12 @@
 
 import sqlite3
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codewhere.index.remembered import Remembered
-from codewhere.storage import Database
+
+if TYPE_CHECKING:
+    from codewhere.index.registry_file import RegistryFile
 
 TABLE = """
 CREATE TABLE IF NOT EXISTS dependency (
@@ -30,9 +32,9 @@ class Addition(NamedTuple):
 
 
 class Additions:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: "RegistryFile") -> None:
         self._database = database
-        self.all = Remembered[list[Addition]](database, _additions, []).get
+        self.all = Remembered[list[Addition]](database, read_additions, []).get
 
     def of(self, project: str) -> list[Addition]:
         return [addition for addition in self.all() if addition.project == project]
@@ -42,8 +44,9 @@ class Additions:
             where = "project = ? AND type = ? AND name = ? AND version = ?"
             connection.executemany(f"DELETE FROM dependency WHERE {where}", [each[:4] for each in old])
             connection.executemany("INSERT OR REPLACE INTO dependency VALUES (?, ?, ?, ?, ?, ?, ?)", new)
+        self._database.mark_as_needed()
 
 
-def _additions(connection: sqlite3.Connection) -> list[Addition]:
+def read_additions(connection: sqlite3.Connection) -> list[Addition]:
     rows = connection.execute("SELECT * FROM dependency ORDER BY project, type, name, version")
     return list(map(Addition._make, rows))

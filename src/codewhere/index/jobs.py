@@ -112,7 +112,7 @@ class Jobs:
             connection.execute("UPDATE job SET cancel_requested = 1 WHERE id = ?", (job_id,))
 
     def _select(self, clause: str, *values: str) -> list[JobRecord]:
-        if not self.database.path.exists():
+        if not self.database.exists():
             return []
         unsaved = self._close_orphans()
         with self.database.reading() as connection:

@@ -1,69 +1,33 @@
 """What users set, kept apart from what can be rebuilt: named repositories, excludes, dependencies, jobs."""
 
-import json
 import os
 import sqlite3
-import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
-from codewhere.index import additions
+from codewhere.files.tree import Excludes
+from codewhere.index.additions import Additions
+from codewhere.index.exclusions import Exclusion, GlobList, reaching
+from codewhere.index.registration import Registration, read_registrations, write_registration
+from codewhere.index.registry_file import RegistryFile
 from codewhere.index.remembered import Remembered
-from codewhere.storage import Database
 
-# Unlike an index, this file is never rebuilt: a new format needs a migration from every earlier one.
-REGISTRY_FORMAT = 1
 MAX_NAME_LENGTH = 100
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE repository (
-    root TEXT PRIMARY KEY, name TEXT UNIQUE, excludes TEXT NOT NULL, added_at REAL NOT NULL
-);
-CREATE TABLE job (
-    id TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
-    created_at REAL NOT NULL, started_at REAL, finished_at REAL, progress TEXT NOT NULL,
-    cancel_requested INTEGER NOT NULL DEFAULT 0
-);
-PRAGMA user_version = {REGISTRY_FORMAT};
-COMMIT;
-"""
 
-
-class Registration(NamedTuple):
-    root: str
-    name: str | None = None  # None for a root that has only excludes
-    excludes: tuple[str, ...] = ()
-
-
-class _RegistryDatabase(Database):
-    def _open(self) -> sqlite3.Connection:
-        try:
-            connection = super()._open()
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            connection.execute("SELECT count(*) FROM repository")
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise CodewhereError(
-                "registry_damaged",
-                f"{self.path}, which lists the named repositories, is damaged ({error}).",
-                "Restore it from a backup, or move it away and name the repositories again.",
-            ) from None
-        if version > REGISTRY_FORMAT:
-            raise CodewhereError(
-                "newer_data", f"{self.path} was written by a newer codewhere.", "Upgrade this one."
-            )
-        connection.execute(additions.TABLE)
-        return connection
+class NameTaken(Exception):
+    def __init__(self, holder: Registration) -> None:
+        super().__init__(holder.name)
+        self.holder = holder
 
 
 class Registry:
-    def __init__(self, data: Path) -> None:
-        self.database: Database = _RegistryDatabase(data / "registry.db", _SCHEMA)
-        self.additions = additions.Additions(self.database)
-        self._all = Remembered[dict[str, Registration]](self.database, _registrations, {}).get
+    def __init__(self, data: Path, indexes: Path) -> None:
+        self.database = RegistryFile(data, indexes)
+        self.additions = Additions(self.database)
+        self._all = Remembered[dict[str, Registration]](self.database, read_registrations, {}).get
 
     def of_root(self, root: str) -> Registration:
         return self._all().get(root) or Registration(root)
@@ -84,36 +48,45 @@ class Registry:
     def by_name(self, name: str) -> Registration | None:
         return next((registration for registration in self.named() if registration.name == name), None)
 
-    def register(self, root: str, name: str | None, excludes: tuple[str, ...] | None) -> Registration:
-        """Set a root's name and excludes. None keeps what it has."""
+    def excludes_in(self, root: str) -> tuple[Excludes, ...]:
+        """All that hold in the root. This also renews the landmarks by which it is known if it moves."""
+        exclusions = {origin: each.exclusion for origin, each in self._all().items() if each.exclusion.lists}
+        for origin, exclusion in exclusions.items():
+            if exclusion.is_survey_due(origin, root):
+                with suppress(OSError, sqlite3.OperationalError), self.database.transaction() as connection:
+                    now = read_registrations(connection).get(origin, Registration(origin))
+                    exclusions[origin] = now.exclusion.surveyed(root)
+                    write_registration(connection, now._replace(exclusion=exclusions[origin]))
+        return reaching(root, exclusions)
+
+    def register(self, root: str, name: str | None, lists: Sequence[GlobList] = ()) -> None:
+        """Set a root's name, unless that is None, and add to its excludes. Raises `NameTaken`."""
         if name is not None:
             check_name(name)
         with self.database.transaction() as connection:
-            before = self.of_root(root)
-            after = Registration(root, name or before.name, before.excludes if excludes is None else excludes)
-            if after.name and (other := self.by_name(after.name)) and other.root != root:
-                raise CodewhereError(
-                    "name_taken",
-                    f"The name {after.name!r} already stands for {other.root}.",
-                    f"Choose another, or free it with `codewhere repos remove {after.name}`.",
-                )
-            if after != before:
-                connection.execute(
-                    "INSERT INTO repository VALUES (?, ?, ?, ?)"
-                    " ON CONFLICT (root) DO UPDATE SET name = excluded.name, excludes = excluded.excludes",
-                    (root, after.name, json.dumps(after.excludes), time.time()),
-                )
-        return after
+            known = read_registrations(connection)
+            before = known.get(root, Registration(root))
+            for holder in known.values():
+                if name and holder.name == name and holder.root != root:
+                    if os.path.isdir(holder.root) or not holder.exclusion.has_moved(holder.root, root):
+                        raise NameTaken(holder)
+                    write_registration(connection, holder._replace(name=None))
+            exclusion = before.exclusion.adding(lists).surveyed(root) if lists else before.exclusion
+            if (after := Registration(root, name or before.name, exclusion)) != before:
+                write_registration(connection, after)
+        self.database.mark_as_needed()
+
+    def take_out(self, origins: Iterable[str], globs: Sequence[str]) -> None:
+        with self.database.transaction() as connection:
+            known = read_registrations(connection)
+            for each in filter(None, map(known.get, origins)):
+                write_registration(connection, each._replace(exclusion=each.exclusion.without(globs)))
 
     def unregister(self, root: str) -> None:
+        """The excludes of a folder that is no longer there stay, since it may only have moved."""
+        kept = Exclusion() if os.path.isdir(root) else self.of_root(root).exclusion
         with self.database.transaction() as connection:
-            connection.execute("DELETE FROM repository WHERE root = ?", (root,))
-
-
-def _registrations(connection: sqlite3.Connection) -> dict[str, Registration]:
-    """By root, in order of name."""
-    rows = connection.execute("SELECT root, name, excludes FROM repository ORDER BY name")
-    return {root: Registration(root, name, tuple(json.loads(globs))) for root, name, globs in rows}
+            write_registration(connection, Registration(root, None, kept))
 
 
 def check_name(name: str) -> None:

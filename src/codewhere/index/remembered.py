@@ -19,7 +19,7 @@ class Remembered(Generic[Value]):
         self._last = UNTRUSTED, empty
 
     def get(self) -> Value:
-        if not (status := status_of(self._database.path)):
+        if not self._database.exists() or not (status := status_of(self._database.path)):
             return self._empty
         stamp, (known, value) = trusted_stamp(status, time.time_ns()), self._last
         if stamp == UNTRUSTED or stamp != known:

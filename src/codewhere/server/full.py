@@ -69,7 +69,7 @@ def index_repository(
     host_path: Annotated[str, "The folder's path"],
     repo_name: Annotated[str, "Default: the folder's name"] = "",
     incremental: Annotated[bool, "False parses everything again"] = True,
-    exclude_patterns: Annotated[str | None, "Comma-separated globs; remembered"] = None,
+    exclude_patterns: Annotated[str | None, "Comma-separated globs; added for good"] = None,
 ) -> object:
     """Add another repository by name and index it in the background. This project needs no such call."""
     excludes = None if exclude_patterns is None else exclude_patterns.split(",")

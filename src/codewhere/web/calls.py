@@ -110,9 +110,13 @@ class Overview(Call):
 class Index(Call, kw_only=True):
     path: str | None = None
     name: str | None = None
+    excludes: tuple[str, ...] = ()
+    no_excludes: tuple[str, ...] = ()
 
     def answer(self, engine: Engine) -> object:
-        return engine.start_indexing(self.path, name=self.name)
+        return engine.start_indexing(
+            self.path, name=self.name, excludes=self.excludes, no_excludes=self.no_excludes
+        )
 
 
 class Cancel(Call, kw_only=True):

@@ -31,6 +31,7 @@ export function repositoriesView(life) {
   const [cards, jobs, messages] = [el(".cards"), el("div"), el("div")];
   const folder = textField({ "aria-label": "Folder", placeholder: "A folder on the server", required: true });
   const name = textField({ "aria-label": "Name", placeholder: "Name (optional)" });
+  const exclude = textField({ "aria-label": "Exclude", placeholder: "Exclude, as in private/, *.log" });
 
   async function act(operation, body) {
     const reply = await call(operation, body);
@@ -40,7 +41,8 @@ export function repositoriesView(life) {
   }
 
   async function add() {
-    if (await act("index", { path: folder.value.trim(), name: name.value.trim() })) form.reset();
+    const body = { path: folder.value.trim(), name: name.value.trim(), excludes: exclude.value.split(",") };
+    if (await act("index", body)) form.reset();
   }
 
   function update() {
@@ -70,6 +72,7 @@ export function repositoriesView(life) {
     { onsubmit: submitting(add) },
     folder,
     name,
+    exclude,
     el("button.primary", "Add repository"),
   );
   const element = page(
@@ -93,10 +96,11 @@ function card(state, act) {
     overview.state.code_db.model === "off"
       ? "off"
       : `${Math.floor((100 * vectors_count) / (total_chunks || 1))}%`;
+  const index = (body) => act("index", isRoot ? body : { path, ...body });
   const refresh = {
     "data-key": `index ${path}`,
     "aria-label": `Index ${repo_name}`,
-    onclick: () => act("index", isRoot ? {} : { path }),
+    onclick: () => index({}),
   };
   return el(
     "article.card",
@@ -121,6 +125,12 @@ function card(state, act) {
         ),
       ),
     ),
+    state.excludes.length > 0 &&
+      el(
+        ".chips.excludes",
+        el("span.summary", "Excluded"),
+        state.excludes.map((glob) => excludeChip(glob, path, () => index({ no_excludes: [glob] }))),
+      ),
     el(
       "footer",
       progress
@@ -129,6 +139,11 @@ function card(state, act) {
       status !== "published" && el("button.small", refresh, "Index now"),
     ),
   );
+}
+
+function excludeChip(glob, path, onclick) {
+  const takeOut = { "data-key": `exclude ${path} ${glob}`, "aria-label": `Stop excluding ${glob}`, onclick };
+  return el("span.chip", glob, el("button.plain", takeOut, "×"));
 }
 
 const working = (progress) => el(".working", progressBar(progress), el("span.summary", describe(progress)));

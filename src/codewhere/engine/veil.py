@@ -1,0 +1,59 @@
+"""Keeps paths outside the fence out of what a server says, whichever layer wrote the sentence."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import PurePath
+from typing import Any, ParamSpec, TypeVar
+
+from codewhere.engine.fence import Fence
+from codewhere.errors import CodewhereError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+OUTSIDE = "(a path outside the allowed folders)"
+# An absolute path in a sentence: between quotes, or else up to the next space.
+_START = r"(?:/|[A-Za-z]:\\)"
+_PATH = rf"""(?<=(?<!\w)'){_START}[^']+(?=')|(?<![^\s(`"]){_START}[^\s`"]*[^\s`".,:;)]"""
+# The fields of replies that hold our own sentences, and those that hold more such records.
+_SENTENCES = ("message", "hint", "state", "remedy", "problem")
+_RECORDS = ("components", "jobs", "roots")
+
+
+def veiled(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @wraps(method)
+    def veiling(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        owner: Any = arguments[0]
+        fence: Fence = getattr(owner, "workspace", owner).fence
+        if fence.folders is None:
+            return method(*arguments, **named)
+        asked = " ".join(value for value in (*arguments, *named.values()) if isinstance(value, str))
+        veil = partial(re.sub, _PATH, partial(_shown, fence, asked))
+        try:
+            reply = method(*arguments, **named)
+        except CodewhereError as error:
+            _veil_sentences(error, veil)
+            raise
+        _veil_sentences(reply, veil)
+        return reply
+
+    return veiling
+
+
+def _shown(fence: Fence, asked: str, match: re.Match[str]) -> str:
+    """What the caller spelled is no news to it. A route looks like a path, but starts with no real folder."""
+    path = match[0]
+    is_local = os.path.isdir(os.path.join(*PurePath(path).parts[:2]))
+    return OUTSIDE if is_local and path not in asked and not fence.holds(path) else path
+
+
+def _veil_sentences(record: object, veil: Callable[[str], str]) -> None:
+    for name in _SENTENCES:
+        if isinstance(sentence := getattr(record, name, None), str):
+            setattr(record, name, veil(sentence))
+    for name in _RECORDS:
+        inner = getattr(record, name, ())
+        for each in inner.values() if isinstance(inner, dict) else inner:
+            _veil_sentences(each, veil)

@@ -1,0 +1,68 @@
+"""Migrates a registry of format 1, whose excludes were tied to a path and to nothing else."""
+
+import json
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from blake3 import blake3
+
+from codewhere.files.landmarks import SAMPLE_SIZE, Landmarks
+from codewhere.files.tree import prefix_of
+from codewhere.index import additions
+from codewhere.index.exclusions import Exclusion, lists_of
+from codewhere.index.registration import TABLE, Registration, write_registration
+from codewhere.storage import Damaged, read_sealed
+
+INDEXES = "index-1"
+
+
+class _Scanned(NamedTuple):
+    """What an index of that release recorded."""
+
+    excludes: list[str]
+    paths: list[str]
+
+
+def depends_on_registry(data: Path) -> bool:
+    return any(_scanned(head).excludes for head in (data / INDEXES).glob("roots/*/head"))
+
+
+def migrate(connection: sqlite3.Connection, data: Path) -> None:
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        if connection.execute("PRAGMA user_version").fetchone() != (1,):
+            return  # another process was first
+        rows = connection.execute("SELECT root, name, excludes FROM repository").fetchall()
+        for statement in ("DROP TABLE repository", TABLE, additions.TABLE, "PRAGMA user_version = 2"):
+            connection.execute(statement)
+        for root, name, text in rows:
+            globs = json.loads(text)
+            landmarks = () if os.path.isdir(root) else _of_lost_folder(data, root, globs, named=bool(name))
+            exclusion = Exclusion(tuple(lists_of(globs)), landmarks).surveyed(root)
+            write_registration(connection, Registration(root, name, exclusion))
+
+
+def _of_lost_folder(data: Path, root: str, globs: list[str], *, named: bool) -> tuple[Landmarks, ...]:
+    """It moved before the upgrade. Its index tells what it held; without one, only its excludes do."""
+    head = data / INDEXES / "roots" / blake3(os.fsencode(root)).hexdigest(8) / "head"
+    if paths := _scanned(head).paths:
+        step = -(-len(paths) // SAMPLE_SIZE)
+        return (Landmarks(None, tuple((path, None) for path in paths[::step])),)
+    plain = [glob.strip("/") for glob in (glob.rstrip("*") for glob in globs) if set(glob).isdisjoint("!*?[")]
+    return tuple(Landmarks(None, ((path, None),)) for path in plain if named and path)
+
+
+def _scanned(head: Path) -> _Scanned:
+    with suppress(OSError, Damaged):
+        tree = msgspec.msgpack.decode(read_sealed(head))["tree"]
+        paths = [
+            prefix_of(folder) + name
+            for folder, (_, files, _, skipped, *_) in tree["folders"].items()
+            for name in (*files, *(name for name, reason in skipped.items() if reason == "excluded"))
+        ]
+        return _Scanned(tree["rules"]["excludes"], sorted(paths))
+    return _Scanned([], [])
