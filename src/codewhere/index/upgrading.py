@@ -6,7 +6,8 @@ from pathlib import Path
 
 # Only these go: the data folder is the user's choice, and may hold other things under a name like `neo4j`.
 _INDEX_PARTS = ("content.*", "roots", "neo4j", "tidied", "vectors-checked")
-_NEO4J_COPIES = "[0-9a-f]" * 24  # format 1 kept them beside its index
+# Format 1 kept these beside its index, named by digests.
+_NEO4J_COPIES, _ENCODING_NOTES = "[0-9a-f]" * 24, "[0-9a-f]" * 32 + ".*"
 
 
 def remove_earlier_formats(data: Path, current: int) -> None:
@@ -14,6 +15,7 @@ def remove_earlier_formats(data: Path, current: int) -> None:
     for number in range(1, current):
         _remove(data / f"index-{number}", *_INDEX_PARTS)
     _remove(data / "neo4j", _NEO4J_COPIES)
+    _remove(data / "encodings", _ENCODING_NOTES)
 
 
 def _remove(folder: Path, *patterns: str) -> None:
