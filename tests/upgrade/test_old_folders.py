@@ -1,6 +1,7 @@
 from product import Project
 
 OLD = [
+    f"encodings/{'0a' * 16}.utf-8",
     "index-1/content.db",
     "index-1/content.db-wal",
     "index-1/roots/0a/derived/cypher/1.graph",

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.service
 SECRET = "marmalade"
 LEAKY = FILES | {
     "compose.yaml": f"services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: {SECRET}\n",
+    "keys.py": "def relay(given):\n    password = given\n",
     "vault.py": f'def unlock(password="{SECRET}"): ...\n\n\ndef enter():\n    unlock(password="{SECRET}")\n',
 }
 MONEY = needs("money") | npm("money", "1.0.0", {"index.js": "export function roundCents() {}\n"})
@@ -99,6 +100,7 @@ def test_qdrant_answers_masked_until_publishing_replaces_it(tmp_path, released, 
             [hits(reader, "POSTGRES_PASSWORD"), hits(reader, "unlock"), reader.outline("shop/vault.py")]
         )
         assert "POSTGRES_PASSWORD: " in shown and "def unlock" in shown and SECRET not in shown
+        assert "password = given" in repr(hits(reader, "relay")), "code is masked as code"
         assert "earlier version" in reader.health().components["qdrant"].state
 
         if renewal == "server":

@@ -6,7 +6,7 @@ from codewhere.files.notebooks import notebook_view
 from codewhere.files.secrets import Text, mask
 from codewhere.files.skips import Skipped
 
-__all__ = ["Text", "to_text"]
+__all__ = ["Text", "mask_file", "to_text"]
 
 # These have no language of their own in the index, and are masked like the one that they resemble.
 _READ_AS = {
@@ -24,4 +24,8 @@ def to_text(data: bytes, suffix: str, language: str = "text", is_translation: bo
         text = notebook_view(text)
     if reason := bulk_reason(text, suffix):
         raise Skipped(reason)
+    return mask_file(text, suffix, language, is_translation)
+
+
+def mask_file(text: str, suffix: str, language: str, is_translation: bool) -> Text:
     return mask(text, _READ_AS.get(suffix, language), is_translation)

@@ -71,7 +71,6 @@ def _remove_leftovers(store: Store) -> None:
     data = store.settings.data
     for path in _older(store.folder.rglob("*.tmp"), DAY):
         path.unlink(missing_ok=True)
-    shutil.rmtree(data / "encodings", ignore_errors=True)  # a cache that the first release kept
     in_use = {store.lock_of(root).name for root in store.roots()} | {"embedding"}
     for lock in _older(data.glob("locks/*"), DAY):
         if lock.name not in in_use and not is_locked(lock):

@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
-from codewhere.files.secrets import MASK, mask
+from codewhere.files.secrets import MASK
+from codewhere.files.text import mask_file
 from codewhere.index.content import Outline
+from codewhere.index.derive import source_of
 from codewhere.index.snapshot import Document
 from codewhere.syntax.facts import Symbol
 
@@ -25,7 +27,8 @@ def remasked_lines(path: str, lines: dict[int, str]) -> dict[int, str]:
 
 
 def _masked(path: str, text: str) -> str:
-    return mask(text).text
+    source = source_of(path, text.encode())
+    return mask_file(text, source.suffix, source.language, source.is_translation).text
 
 
 def _remasked_symbol(symbol: Symbol, before: list[str], after: list[str]) -> Symbol:
