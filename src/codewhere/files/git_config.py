@@ -1,5 +1,6 @@
 """Git's configuration, from all the places that git reads. Git itself is never run."""
 
+import codecs
 import os
 import re
 import sys
@@ -156,7 +157,8 @@ def _from_environment() -> Iterator[Setting]:
 
 
 def _parse(path: str) -> Iterator[Setting]:
-    text = read_rules(path).decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n") + "\n\n"
+    data = read_rules(path).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    text = data.decode(sys.getfilesystemencoding(), "surrogateescape") + "\n\n"
     section, position = "", 0
     while position < len(text):
         entry = _ENTRY.match(text, position)

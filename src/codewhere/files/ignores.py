@@ -28,10 +28,17 @@ class IgnoreFile:
         self.path, self._below, self._above, self._ignores_case = path, below, above, ignores_case
 
     def last_match(self, path: str, is_folder: bool, as_written: bool) -> "Pattern | None":
-        if not self._data:
+        if self._is_blank:
             return None
         patterns = self._as_written if as_written else self._as_git_reads
         return patterns.last_match(self._above + path[len(self._below) :], is_folder)
+
+    @cached_property
+    def _is_blank(self) -> bool:
+        """As the exclude file of a new clone is."""
+        return all(
+            not line or (line.startswith(b"#") and b"\0" not in line) for line in self._data.splitlines()
+        )
 
     @cached_property
     def is_misread_by_git(self) -> bool:
@@ -96,18 +103,21 @@ class Ignores(NamedTuple):
 
         Where git misreads a file, as it does one in UTF-16, both what git hides and what was meant is hidden.
         """
-        pattern = _first(file.last_match(path, is_folder, True) for file in self.own)
+        pattern = _first_match(self.own, path, is_folder, as_written=True)
         if not pattern:
-            pattern = _first(file.last_match(path, is_folder, False) for file in self.git)
+            pattern = _first_match(self.git, path, is_folder, as_written=False)
             if (not pattern or pattern.negated) and any(file.is_misread_by_git for file in self.git):
-                pattern = _first(
-                    file.last_match(path, is_folder, file.is_misread_by_git) for file in self.git
-                )
+                pattern = _first_match(self.git, path, is_folder, as_written=True)
         return pattern if pattern and not pattern.negated else None
 
 
-def _first(matches: "Iterable[Pattern | None]") -> "Pattern | None":
-    return next(filter(None, matches), None)
+def _first_match(
+    files: Iterable[IgnoreFile], path: str, is_folder: bool, as_written: bool
+) -> "Pattern | None":
+    for file in files:
+        if pattern := file.last_match(path, is_folder, as_written):
+            return pattern
+    return None
 
 
 def inherited(root: str, top: str, checkout: GitRules) -> Ignores:
