@@ -15,13 +15,14 @@ USERS = [
 TESTS = {"src/test_cart.py", "src/tests/a.py", "src/CartTest.py"}
 FILES = {
     **dict.fromkeys(USERS, "from core import levy\n\n\ndef pay():\n    levy()\n"),
-    "core.py": "def levy():\n    pass\n",
+    "core.py": "import json, pickle\n\n\ndef levy():\n    json.dumps(1)\n",
     "console.py": "class Console:\n    def export_svg(self):\n        pass\n",
     "screen.py": "from console import Console\n\n\nclass Screen(Console):\n    pass\n",
     "tablet.py": "from screen import Screen\n\n\nclass Tablet(Screen):\n    pass\n",
     "table.py": "from console import Console\n\n\nclass Table:\n    def show(self, console: Console):\n"
     "        self.width = console.export_svg()\n\n\ndef width(): ...\n",
     "store/disk.go": "package store\n\ntype Disk struct {\n\tDrive\n}\n\ntype Drive struct{}\n",
+    "ui/screen.ts": "export class Screen {\n  export_svg() {}\n}\n",
     "store/spin.go": "package store\n\nfunc (d *Drive) Spin() {}\n",
 }
 
@@ -88,11 +89,13 @@ def test_a_filter_past_its_limits_is_refused(engine):
 def test_a_place_obeys_language_and_kind(engine):
     assert [hit.symbol for hit in engine.search("console.py:3", kind="class").results] == ["Console"]
     for filters in ({"language": "go"}, {"kind": "class"}):
-        reply = engine.search("core.py:1", **filters)
+        reply = engine.search("core.py:4", **filters)
         assert reply.status == "empty" and "filters leave out" in reply.hint
 
 
-@pytest.mark.parametrize("name", ["Table.export_svg", "Table::export_svg", "core.export_svg", "Disk.levy"])
+@pytest.mark.parametrize(
+    "name", ["Table.export_svg", "Table::export_svg", "core.export_svg", "(*Disk).levy", "pickle.dumps"]
+)
 def test_the_wrong_owner_is_never_ready(engine, name):
     assert engine.search(name).status == "weak"
     replies = engine.usages(name), engine.uses(name), engine.impact(name), engine.trace("show", name)
@@ -115,6 +118,13 @@ def test_own_and_inherited_members_are_found(engine, name, path):
     reply = engine.search(name)
     assert (reply.status, reply.results[0].path) == ("ready", path)
     assert [each.path for each in engine.usages(name).definitions] == [path]
+
+
+def test_a_namesake_hides_no_inherited_member(engine):
+    assert {each.path for each in engine.usages("Screen.export_svg").definitions} == {
+        "console.py",
+        "ui/screen.ts",
+    }
 
 
 @pytest.mark.parametrize("name", ["Table.width", "console.export_svg", "table.py", "store.disk"])

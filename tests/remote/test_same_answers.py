@@ -50,6 +50,7 @@ def test_a_question_finds_the_method_with_its_code(engine):
         # `test` is a folder here, so it must not be taken for a part of `latest.py`.
         ({"path": "!test", "language": "py"}, {"shop/cart.py", "shop/latest.py"}),
         ({"path": "nowhere"}, set()),
+        ({"path": ".\\shop\\cart.py\N{FULLWIDTH COMMA}nowhere"}, {"shop/cart.py"}),
         ({"kind": "class"}, set()),
     ],
 )

@@ -10,7 +10,7 @@ from codewhere.engine.search_hits import words_to_show
 from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import Seen, Workspace
 from codewhere.errors import CodewhereError
-from codewhere.search import owners, retrieval
+from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import allowed_chunks, path_filter
 from codewhere.search.ranker import default_ranker
@@ -75,16 +75,21 @@ class Ranking:
                 ranking = _reranked(meaning.reranker, ranking, question.sentence, corpus)
             except CodewhereError as error:
                 note = f"Not reranked. {error}"
-        verdict = owners.judge(corpus, request.query, ranking.chunks)
-        chunks = list(dict.fromkeys([*verdict.chunks, *ranking.chunks]))
         is_weak = retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default)
+        chunks, doubt = ranking.chunks, why_weak(evidence) if is_weak else ""
+        if len(question.names) > 1 or (question.names and "." in request.query):
+            from codewhere.search import owners
+
+            verdict = owners.judge(corpus, request.query, chunks)
+            chunks = list(dict.fromkeys([*verdict.chunks, *chunks]))
+            doubt = "" if verdict.chunks else verdict.doubt or doubt
         return Ranked(
             chunks[: request.limit],
             ranking.chances[: request.limit],
             question.names,
             words_to_show(evidence),
             evidence.coverage,
-            verdict.doubt or (why_weak(evidence) if is_weak and not verdict.chunks else ""),
+            doubt,
             note,
         )
 

@@ -10,7 +10,7 @@ from codewhere.engine.search_request import Request
 from codewhere.engine.workspace import Seen
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Document
-from codewhere.search import owners, retrieval
+from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters, kinds_in, languages_in, path_filter_over
 from codewhere.search.question import Kind
@@ -46,6 +46,8 @@ def defining_place(views: Sequence[Seen], corpus: Corpus, query: str) -> str:
     """For `path:Class.name`, the `path:line` of the member that the class inherits. Else the query."""
     if not (halves := places.place_in(query)) or whole_definitions(views, query, Filters()):
         return query
+    from codewhere.search import owners
+
     for _, entry in places.files_called(views, halves[0]):
         for member in owners.inherited(corpus, entry.path, halves[1]):
             base = corpus.snapshots[corpus.place(member.chunk).snapshot].base

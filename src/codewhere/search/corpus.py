@@ -12,7 +12,7 @@ from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
-from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT
+from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, Field, name_code
 from codewhere.search.runs import Numbers as Numbers
 from codewhere.search.runs import Runs, joined
 
@@ -134,6 +134,11 @@ class Corpus:
         """The live ones."""
         arrays = [segment.postings for segment in self.segments]
         return Runs(arrays, self.chunk_offsets, self.alive if self.has_dead else None, terms, fields)
+
+    def defining(self, name: str) -> Numbers:
+        """The chunks that declare a name."""
+        term = name_code(name) | Field.DEFINES << FIELD_SHIFT
+        return self.postings(np.array([term], dtype=np.uint64)).chunk
 
     def holds(self, term: int) -> bool:
         """Whether the term stands in the text of any live chunk."""

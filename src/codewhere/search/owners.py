@@ -5,22 +5,22 @@ A search does not wait for the call graph, so supertypes are read from the text 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from codewhere.index import terms
 from codewhere.index.snapshot import Document
-from codewhere.search.corpus import Corpus, Numbers
+from codewhere.search.corpus import Corpus
 from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Symbol
 
-MAX_TYPES = 100
+MAX_TYPES = 40
 MAX_DECLARATIONS = 300
 HITS_READ = 30
 
 _OWNER_KINDS = (*TYPE_KINDS, *MODULE_KINDS, "impl", "extension")
 _JOINT = r"(?:\.|::|->|#|\\)"
 _QUALIFIED = re.compile(rf"\\?(\$?\w+(?:{_JOINT}[#$]?\w+)+)[?!]?(?:\(.*)?")
+# Around a name: quotes, type arguments, and a receiver's brackets, as in `(*Server).Run`.
+_DECORATION = re.compile(r"""[`'"]|<[\w, ]*>|\(\*?(\w+)\)(?=\.)""")
 # In a type's head, these name no supertype: type arguments, and the types of a constructor's parameters.
 _NO_SUPERTYPE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|(?<=[(,])[\w\s@]+:(?!:)[^,()]+")
 # In its body, these do: a mixin, a trait, or an embedded type.
@@ -30,6 +30,7 @@ _MIXIN = re.compile(r"\s*(?:(?:include|extend|prepend|use) +([\w\\:, ]+)[;{]?|\*
 class Declaration(NamedTuple):
     chunk: int
     path: str
+    language: str
     document: Document
     symbol: Symbol
 
@@ -45,60 +46,57 @@ class Declaration(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    chunks: Sequence[int] = ()  # that define what was asked for
+    chunks: Sequence[int] = ()  # that define what was asked for, or else spell it
     doubt: str = ""
-
-
-def defining(corpus: Corpus, name: str) -> Numbers:
-    """The chunks that declare a name."""
-    start = terms.name_code(name) | terms.Field.DEFINES << terms.FIELD_SHIFT
-    return corpus.postings(np.array([start], dtype=np.uint64)).chunk
 
 
 def judge(corpus: Corpus, query: str, hits: Sequence[int]) -> Verdict:
     """For a query that is a qualified name, the hits that define it, or why none of them is the answer."""
-    if not (qualified := _QUALIFIED.fullmatch(query)):
+    if not (qualified := _QUALIFIED.fullmatch(_DECORATION.sub(r"\1", query))):
         return Verdict()
     *qualifiers, name = parts = re.findall(r"\w+", qualified[1])
-    lineage = _lineage(corpus, qualifiers[-1], _types(corpus, qualifiers[-1]))
+    *outer, owner = qualifiers
+    candidates = (each for each in _types(corpus, owner) if _lies_in(each, outer))
+    lineages = [_lineage(corpus, each) for each in islice(candidates, MAX_TYPES)]
     declared = list(_declarations(corpus, name, first=hits))
-    meant = _meant(declared, qualifiers, lineage)
+    meant = [each for each in declared if each.owner.lower() == owner.lower() and _lies_in(each, outer)]
+    meant += [member for lineage in lineages for member in _nearest(lineage, declared)]
+    meant = meant or [each for each in declared if not each.owner and _lies_in(each, qualifiers)]
     if found := [chunk for chunk in hits if any(each.chunk == chunk for each in meant)]:
         return Verdict(found)
-    if _is_spelled(corpus, parts, hits[:HITS_READ]):
-        return Verdict()
+    if spelled := _spelling(corpus, parts, hits[:HITS_READ]):
+        return Verdict(spelled)
     if meant:
         return Verdict(doubt=f"These hits do not define it. It is at {meant[0].path}:{meant[0].symbol.line}.")
-    types = [each for level in lineage.values() for each in level]
+    types = [each for lineage in lineages for each in lineage]
     attribute = re.compile(rf"(?:\b(?:self|this|cls)(?:\.|->)|@){name}\b" if declared else rf"\b{name}\b")
-    if not (declared or types) or any(attribute.search(each.text) for each in types):
+    if any(attribute.search(each.text) for each in types):
         return Verdict()
+    if not (declared or types or re.search(rf"{_JOINT}{name}\(", corpus.text(hits[0]))):
+        return Verdict()  # it may be no member at all, but a key such as `server.port`
     others = dict.fromkeys(f"{d.owner}.{name}" if d.owner else f"{d.path}:{name}" for d in declared)
     advice = f" Did you mean {' or '.join(list(others)[:3])[:300]}?" if others else ""
-    return Verdict(doubt=f"No {name[:100]} was found in {'.'.join(qualifiers)[:100]}.{advice}")
+    where = ".".join(qualifiers)[:100] + " or its indexed supertypes" * bool(types)
+    return Verdict(doubt=f"No {name[:100]} was found in {where}.{advice}")
 
 
 def inherited(corpus: Corpus, path: str, symbol: str) -> list[Declaration]:
     """For `Class.name`, what the class in that file inherits."""
     *qualifiers, name = re.split(_JOINT, symbol)
     types = [each for owner in qualifiers[-1:] for each in _types(corpus, owner) if each.path == path]
-    supertypes = list(_lineage(corpus, qualifiers[-1], types))[1:] if types else []
-    declared = list(_declarations(corpus, name)) if supertypes else []
-    return next(filter(None, ([each for each in declared if each.owner == base] for base in supertypes)), [])
+    declared = list(_declarations(corpus, name)) if types else []
+    return [member for each in types for member in _nearest(_lineage(corpus, each), declared)]
 
 
-def _meant(
-    declared: list[Declaration], qualifiers: list[str], lineage: dict[str, list[Declaration]]
-) -> list[Declaration]:
-    """The members of the owner or else of its nearest supertype, or else what a module so called has."""
-    *outer, owner = qualifiers
-    for name in lineage:
-        if members := [each for each in declared if each.owner.lower() == name.lower()]:
-            if name == owner:
-                return [each for each in members if _lies_in(each, outer)]
-            return members if any(_lies_in(each, outer) for each in lineage[owner]) else []
-    outermost = (each for each in declared if not each.owner)
-    return [each for each in outermost if _lies_in(each, qualifiers)]
+def _nearest(lineage: list[Declaration], declared: list[Declaration]) -> list[Declaration]:
+    """The members of the first type that has any. A method may be declared apart from its type."""
+    for ancestor in lineage:
+        named = [each for each in declared if each.owner == ancestor.symbol.name]
+        within = [each for each in named if each.path == ancestor.path]
+        apart = [each for each in named if each.symbol.parent < 0 and each.language == ancestor.language]
+        if within or apart:
+            return within or apart
+    return []
 
 
 def _lies_in(declaration: Declaration, qualifiers: list[str]) -> bool:
@@ -110,14 +108,14 @@ def _lies_in(declaration: Declaration, qualifiers: list[str]) -> bool:
     return set(qualifiers) <= set(words)
 
 
-def _lineage(corpus: Corpus, owner: str, types: list[Declaration]) -> dict[str, list[Declaration]]:
-    """The owner, which `types` declare, and its supertypes, nearest first, each with its declarations."""
-    lineage, waiting = {owner: types}, list(types)
-    while waiting and len(lineage) < MAX_TYPES:
-        for name in _supertypes(waiting.pop(0)):
-            if name not in lineage:
-                lineage[name] = _types(corpus, name)
-                waiting += lineage[name]
+def _lineage(corpus: Corpus, start: Declaration) -> list[Declaration]:
+    """A type and its supertypes, nearest first. Of namesakes, those in its own language count."""
+    lineage, seen = [start], {start.symbol.name}
+    for each in islice(lineage, MAX_TYPES):  # which grows meanwhile
+        for name in dict.fromkeys(name for name in _supertypes(each) if name not in seen):
+            seen.add(name)
+            types = _types(corpus, name)
+            lineage += [other for other in types if other.language == each.language] or types
     return lineage
 
 
@@ -141,20 +139,19 @@ def _supertypes(declaration: Declaration) -> Iterator[str]:
 
 def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Iterator[Declaration]:
     """Of a very common name only some are read, and those in the chunks `first` before others."""
-    chunks = corpus.in_order(set(defining(corpus, name).tolist()))
+    chunks = corpus.in_order(set(corpus.defining(name).tolist()))
     for chunk in sorted(chunks, key=lambda chunk: chunk not in first)[:MAX_DECLARATIONS]:
         snapshot, entry, number = corpus.place(chunk)
         document = corpus.snapshots[snapshot].document(entry)
         span = document.chunks[number]
         for symbol in document.symbols:
             if symbol.name.strip("#$?!") == name and span.first_line <= symbol.line <= span.last_line:
-                yield Declaration(chunk, entry.path, document, symbol)
+                yield Declaration(chunk, entry.path, entry.language, document, symbol)
 
 
-def _is_spelled(corpus: Corpus, parts: list[str], hits: Sequence[int]) -> bool:
-    """Whether a hit has the name just so, as `os.path.join`, or lies in a file or a module so called."""
+def _spelling(corpus: Corpus, parts: list[str], hits: Sequence[int]) -> list[int]:
+    """The hits that lie in a file or a module so called, or else have the name just so, as `os.path.join`."""
     in_text = re.compile(rf"(?<!\w){(_JOINT + '[#$]?').join(parts)}(?!\w)")
     in_path = re.compile(rf"(?<!\w){'[./]'.join(parts)}(?!\w)")
-    return any(
-        in_path.search(corpus.place(hit).entry.path) or in_text.search(corpus.text(hit)) for hit in hits
-    )
+    named = [hit for hit in hits if in_path.search(corpus.place(hit).entry.path)]
+    return named or [hit for hit in hits if in_text.search(corpus.text(hit))]

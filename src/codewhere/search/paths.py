@@ -9,17 +9,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
-from codewhere.search.globs import glob_regex
 
 MAX_CHARACTERS = 4000
 MAX_COMMAS_IN_NAME = 3
 
 _COMMAS, _NEGATIONS = ",，、", "!！"
-_COMMA = re.compile(rf"([{_COMMAS}])(?![^{{]*}})")
-_DOTTED = re.compile(rf"(?:^|[{_COMMAS}])\s*[{_NEGATIONS}]?(?=\.\.?(?:[/\\{_COMMAS}]|$))")
+_COMMA = rf"([{_COMMAS}])(?![^{{]*}})"
+_DOTTED = rf"(?:^|[{_COMMAS}])\s*[{_NEGATIONS}]?(?=\.\.?(?:[/\\{_COMMAS}]|$))"
 # Where a word of a name begins or ends: `test_cart`, `CartTest` and `UITest` all have the word "test".
 _WORD_EDGE = r"(?-i:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
-_ESCAPED_BRACKETS = re.compile(r"\\([\[(])([^/\\]*)\\([\])])")
+_ESCAPED_BRACKETS = r"\\([\[(])([^/\\]*)\\([\])])"
 
 File = tuple[int, str]  # a tree's position, and a path in it
 
@@ -45,12 +44,12 @@ def relative_to(root: str, path: str) -> str | None:
 
 def items_of(text: str) -> list[str]:
     """The values of a filter, which have commas between."""
-    return [item.strip() for item in _COMMA.split(text)[::2] if item.strip()]
+    return [item.strip() for item in re.split(_COMMA, text)[::2] if item.strip()]
 
 
 def started_at(folder: str, text: str) -> str:
     """The filter, with each value that begins with `.` or `..` made absolute."""
-    return _DOTTED.sub(lambda start: start[0] + os.path.join(folder, ""), text)
+    return re.sub(_DOTTED, lambda start: start[0] + os.path.join(folder, ""), text)
 
 
 class PathFilter:
@@ -88,7 +87,7 @@ class PathFilter:
 
     def _items(self, text: str) -> Iterator[str]:
         """A comma that is part of a folder's or a file's name divides nothing."""
-        pieces = _COMMA.split(text)
+        pieces = re.split(_COMMA, text)
         while pieces:
             longer = range(min(len(pieces), 2 * MAX_COMMAS_IN_NAME + 1), 1, -2)
             count = next((n for n in longer if self._has_commas("".join(pieces[:n]))), 1)
@@ -99,7 +98,7 @@ class PathFilter:
     def _has_commas(self, item: str) -> bool:
         """Whether the names around its commas are those of folders or files."""
         names = re.split(r"[/\\]", item.strip().lstrip(_NEGATIONS).lower())
-        return all(f"/{name}/" in self._all_names for name in names if _COMMA.search(name))
+        return all(f"/{name}/" in self._all_names for name in names if re.search(_COMMA, name))
 
     @cached_property
     def _all_names(self) -> str:
@@ -108,7 +107,7 @@ class PathFilter:
 
     def _matching(self, item: str, *, excludes: bool) -> set[File]:
         """The files of the first reading that has any."""
-        item = _ESCAPED_BRACKETS.sub(r"\1\2\3", item).replace("\\", "/")
+        item = re.sub(_ESCAPED_BRACKETS, r"\1\2\3", item).replace("\\", "/")
         if places := self._places(item):
             return set().union(*(self._from_root(path, number) for number, path in places.items()))
         if item.partition("/")[0] in (".", ".."):
@@ -125,7 +124,7 @@ class PathFilter:
             yield _WORD_EDGE + re.escape(item) + "s?" * item.isalpha() + _WORD_EDGE
         else:
             yield re.escape(item) + "(?<!/$)"
-        glob = glob_regex(names, self._is_in_a_name) + "." * item.endswith("/")
+        glob = self._glob(names) + "." * item.endswith("/")
         if "/" in item.rstrip("/"):
             yield "^" + glob
         yield glob
@@ -154,14 +153,16 @@ class PathFilter:
         if names == ".":
             return self._found("", tree)
         found = self._found("^" + _whole(names), tree)
-        return found or self._found("^" + glob_regex(names, self._is_in_a_name), tree)
+        return found or self._found("^" + self._glob(names), tree)
 
     def _found(self, regex: str, tree: int | None = None) -> set[File]:
         search = re.compile(regex, re.IGNORECASE | re.DOTALL).search
         return {file for file, path in self._files.items() if tree in (None, file[0]) and search(path)}
 
-    def _is_in_a_name(self, text: str) -> bool:
-        return text.lower() in self._all_names
+    def _glob(self, glob: str) -> str:
+        from codewhere.search.globs import glob_regex
+
+        return glob_regex(glob, lambda group: group.lower() in self._all_names)
 
 
 def _whole(names: str) -> str:

@@ -12,7 +12,6 @@ from codewhere.engine.workspace import Seen, Workspace
 from codewhere.index.additions import Addition
 from codewhere.index.snapshot import Snapshot
 from codewhere.search.corpus import Corpus, Mask
-from codewhere.search.owners import defining
 from codewhere.storage import Damaged
 
 MAX_NAMED = 3
@@ -43,7 +42,7 @@ def definers(workspace: Workspace, views: Sequence[Seen], corpus: Corpus, names:
     additions = [each for view in views for each in workspace.registry.additions.of(view.snapshot.root)]
     own = own_chunks(workspace, views, corpus) if additions and names else None
     for name in names[::-1][:MAX_NAMED] if additions else ():
-        chunks = defining(corpus, name)
+        chunks = corpus.defining(name)
         if not (own[chunks].any() if own is not None else len(chunks)):
             with suppress(StillIndexing, Outdated, Damaged):
                 if found := list(dict.fromkeys(_definers(workspace, additions, name)))[:MAX_NAMED]:
@@ -59,7 +58,7 @@ def _definers(workspace: Workspace, additions: list[Addition], name: str) -> Ite
     """The last index of each picks the candidates, and only those are compared with the disk."""
 
     def defines(snapshot: Snapshot | None) -> bool:
-        return snapshot is not None and bool(len(defining(Corpus([snapshot]), name)))
+        return snapshot is not None and bool(len(Corpus([snapshot]).defining(name)))
 
     for addition in additions:
         if not workspace.fence.holds(addition.anchor):

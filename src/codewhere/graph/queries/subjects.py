@@ -39,11 +39,12 @@ def defined(reader: Reader, symbol: str) -> list[Subject]:
         return subjects_of(whole)
     named = reader.named(name)
     exact = [node for node in named if _ends_with(_address(node)[:-1], qualifiers)]
-    if exact or not named:
+    if not qualifiers or not named:
         return subjects_of(exact)
     prefix = ".".join(qualifiers)
-    owners = defined(reader, prefix) or re_exported(reader, prefix)
-    return subjects_of(_members(reader, [node for each in owners for node in each.nodes], name))
+    owners = defined(reader, prefix) or ([] if exact else re_exported(reader, prefix))
+    members = _members(reader, [node for each in owners for node in each.nodes], name)
+    return subjects_of(list(dict.fromkeys([*exact, *members])))
 
 
 def seen_from(reader: Reader, path: str, symbol: str) -> list[Node]:
