@@ -92,7 +92,7 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
     changes = sorted((change for start in starts for change in start.changes), key=_urgency)
     asked = [change for change in changes if change.change == "assumed"]
     changed = asked or [change for change in changes if wanted.admits(change.repo_name, change.path)]
-    dropped = len(changes) - len(changed)
+    dropped = unlisted = len(changes) - len(changed)
     affected: list[Affected] = []
     tests: list[Affected] = []
     for source, _, nodes, known, _ in starts:
@@ -143,6 +143,7 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
         reply.status = "empty"
     reply.hint = naming.joined(
         filtered,
+        f"Changes outside the path filter ({unlisted:,}) are followed, but not listed." if unlisted else "",
         _advice(reply, page),
         "" if tests or wanted else "No test reaches this through calls that can be seen.",
         note,
