@@ -22,6 +22,7 @@ c.yml password: >-¶  §¶user: app
 c.yml api_keys:¶  - §¶user: app
 c.yml adminPassword:¶  value: §
 c.yml token: §
+c.yml passwords:¶  admin: §
 c.yml DB_PASSWORD: ${DB_PASSWORD:-§}
 c.yml password: ${DB:§}
 c.yml # password: §
@@ -101,6 +102,15 @@ a.sql SET PASSWORD FOR 'app'@'%' = '§';
 a.sql UPDATE users SET password = '§' WHERE id = 1;
 a.sql INSERT INTO users (name, password) VALUES ('ann', '§');
 a.md Password: §
+a.md * API key: §
+a.md The default password is §.
+a.html <p>Password: <code>§</code></p>
+a.csv user,note,password¶ann,,§
+a.sh echo "§" | docker login --password-stdin
+a.sql UPDATE users SET password = crypt('§', gen_salt('bf'));
+a.txt scott/§@//db:1521/app
+a.go package a¶var p = flag.String("password", "§", "what to log in with")
+a.js const password = local ? "§" : chosen;
 a.md - **Password**: `§`
 a.md The admin password is `§`.
 a.md Log in with the password "§".
@@ -162,6 +172,9 @@ a.py client = Client("§")
 a.js const token = "§";
 a.js fetch(url, { headers: { Authorization: "Bearer §" } });
 c.yml key: §
+c.yml NEO4J_AUTH: neo4j/§
+a.md Credentials: admin / §
+a.md Password:¶§
 a.md Use the token § for staging.
 a.txt https://example.com/?access_token=§&page=2
 """)
@@ -217,6 +230,7 @@ nginx.conf proxy_pass http://app:8000;
 sshd.conf PasswordAuthentication no
 c.xml <password>${env.PASSWORD}</password>
 a.html <label for="password">Password</label><input type="password" name="password" id="password">
+a.html <script>send({password: chosen})</script>
 a.vue <template><Field :password="current" /></template>
 c.tf password = var.db_password
 c.tf variable "db_password" {¶  type = string¶}¶variable "region" {¶  default = "west"¶}
@@ -235,6 +249,10 @@ a.md The password is stored as a hash.
 a.md postgres://user:password@localhost/db
 a.md | Field | Type |¶|---|---|¶| password | string |
 a.md ```python¶connect(password=chosen)¶```
+a.md The admin password is generated.
+a.rst It fails if the password is ``None``, and you pass ``other``.
+a.py def check(password):¶    '''See verify().'''
+a.py db = {"PASSWORD": os.environ.get("DB_PASSWORD"), "HOST": "db"}
 a.py auth = OAuth2JWTAuth
 a.py password = Fak3Passw0rd
 a.py password = request.form["pw"]

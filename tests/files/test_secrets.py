@@ -143,10 +143,15 @@ def test_private_keys_go_and_the_code_still_parses(literal):
         "authorization ",
         "secret=${",
         "A1",
+        "password: ",
+        "mysql -",
+        "/*",
+        '\\"',
         " ",
     ],
 )
 def test_repetition_takes_no_quadratic_time(piece):
     # At this size a quadratic rule would run for minutes.
-    text = 'password="' + piece * (200_000 // len(piece)) + '"\nend'
-    assert mask(text).text.endswith("\nend")
+    text = 'password="' + piece * (100_000 // len(piece)) + '"\nend'
+    for language in ("yaml", "javascript"):
+        assert mask(text, language).text.endswith("\nend")

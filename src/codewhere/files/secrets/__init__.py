@@ -23,11 +23,14 @@ _DIALECTS = {
         Dialect.YAML: "yaml yml",
         Dialect.LINES: "ini conf properties env dotenv",
         Dialect.SHELL: "shell sh bash zsh console fish batch powershell dockerfile make cmake tcl vim",
-        Dialect.QUOTED: "sql xml html css toml",
+        Dialect.QUOTED: "sql xml css toml",
     }.items()
     for name in names.split()
 }
-_FENCE = r"(?ms)^[ \t]*+(?:```|~~~)(\w++)[^\n]*+\n(.*?)(?:^[ \t]*+(?:```|~~~)|\Z)"
+_EMBEDDED = {
+    "markdown": r"(?ms)^[ \t]*+(?:```|~~~)(\w++)[^\n]*+\n(.*?)(?:^[ \t]*+(?:```|~~~)|\Z)",
+    "html": r"(?s)<script()[^<>]*+>(.*?)(?:</script|\Z)",
+}
 
 
 class Text(NamedTuple):
@@ -50,22 +53,19 @@ def mask(text: str, language: str = "text", is_translation: bool = False) -> Tex
 
 
 def _secrets(text: str, language: str, is_translation: bool) -> Iterator[Span]:
-    if language != "markdown":
-        yield from _secrets_in_part(text, language, is_translation)
-        return
-    for start, end, part_language in _markdown_parts(text):
+    for start, end, part_language in _parts(text, language):
         for first, last, rule in _secrets_in_part(text[start:end], part_language, is_translation):
             yield start + first, start + last, rule
 
 
-def _markdown_parts(text: str) -> Iterator[tuple[int, int, str]]:
-    """Fenced code is read in its own language."""
+def _parts(text: str, language: str) -> Iterator[tuple[int, int, str]]:
+    """Fenced code and a page's scripts are read in their own language."""
     done = 0
-    for fence in re.finditer(_FENCE, text):
-        yield done, fence.start(2), "text"
-        yield *fence.span(2), fence[1].lower()
-        done = fence.end(2)
-    yield done, len(text), "text"
+    for part in re.finditer(_EMBEDDED[language], text) if language in _EMBEDDED else ():
+        yield done, part.start(2), language
+        yield *part.span(2), part[1].lower() or "javascript"
+        done = part.end(2)
+    yield done, len(text), language
 
 
 def _secrets_in_part(text: str, language: str, is_translation: bool) -> Iterator[Span]:
@@ -98,4 +98,4 @@ def _secrets_in_part(text: str, language: str, is_translation: bool) -> Iterator
     for name in names:
         yield from given_values(text, name, dialect, 0, len(text))
     if dialect == Dialect.PROSE:
-        yield from table_cells(text)
+        yield from table_cells(text, "," if language == "csv" else "|")

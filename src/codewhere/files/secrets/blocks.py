@@ -13,6 +13,8 @@ _LINE = re.compile(
 _SECRET_KIND = r"""kind["']?: *["']?Secret["']?(?=[\s,}]|$)"""
 _DATA = r"""(?m)(?:^(?P<indent> *+)|")(?:data|stringData)"?:(?P<flow>\s{0,80}\{(?!\{)[^}]*+)?"""
 _FLOW_VALUE = r""":\s*(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|([^\s,]+))"""
+_PLURALS = ("passwords", "secrets", "keys", "tokens")
+_VALUE_KEYS = ("value:", "default:")
 _MAX_NESTED_LINES = 200
 
 
@@ -30,12 +32,12 @@ def _unquoted(line: re.Match[str], start: int) -> tuple[int, int]:
     return start + quoted, start + len(value) - quoted
 
 
-def nested_values(text: str, start: int, end: int, indent: int, is_block: bool) -> Iterator[tuple[int, int]]:
-    """The lines of a YAML block, or the items or the `value` below a key."""
+def nested_values(text: str, start: int, end: int, indent: int, name: str) -> Iterator[tuple[int, int]]:
+    """The lines of a YAML block, or the items or the `value` below a key, or each entry below a plural."""
     for line in islice(_lines_below(text, start, end, indent), _MAX_NESTED_LINES):
         if line["rest"].startswith(("$ANSIBLE_VAULT", "-----")):
             return
-        if not line["key"] or (not is_block and line["key"].strip().lower() in ("value:", "default:")):
+        if not line["key"] or name.lower().endswith(_PLURALS) or line["key"].strip().lower() in _VALUE_KEYS:
             yield _unquoted(line, line.start("rest"))
         elif not line["rest"] or line["item"] or line["rest"][0] in "|>":
             return
@@ -68,24 +70,27 @@ def _data_values(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
                 )
 
 
-def table_cells(text: str) -> Iterator[Span]:
-    """The cells of a Markdown table that stand under a secret's name, or as the value beside one."""
-    if "|" not in text:
+def table_cells(text: str, divider: str) -> Iterator[Span]:
+    """The cells of a table that stand under a secret's name, or as the value beside one."""
+    if divider not in text:
         return
     headings: list[str] = []
     for line in re.finditer(r".+", text):
-        if "|" not in line[0]:
+        if divider not in line[0]:
             headings = []
             continue
-        cells = list(re.compile(r"[^|]+").finditer(text, *line.span()))
-        values = [cell[0].strip(" \t`*") for cell in cells]
+        cells = list(
+            re.compile(rf'(?:^|(?<=[{divider}\n]))(?:"[^"]*+"|[^{divider}]*+)').finditer(text, *line.span())
+        )
+        values = [cell[0].strip(' \t`*"') for cell in cells]
+        subject = next(filter(None, values), "")
         if not headings:
             headings = values
             continue
         for cell, value, heading in zip(cells, values, headings, strict=False):
             strength = strength_of(heading[:80])
-            if cell is not cells[0] and re.fullmatch(r"(?i)|(?:default ?)?(?:value)?|example", heading):
-                strength = strength_of(values[0][:80])
+            if value != subject and re.fullmatch(r"(?i)|(?:default ?)?(?:value)?|example", heading):
+                strength = strength_of(subject[:80])
             if strength >= Strength.TOKEN and " " not in value and is_secret(value, strength):
                 start = cell.start() + cell[0].index(value)
                 yield start, start + len(value), "assigned_secret"

@@ -15,7 +15,7 @@ from codewhere.files.secrets.values import Span, is_placeholder, is_secret, look
 # These are read as code is, but they hold configuration.
 _CONFIGURATION = ("json", "jsonc", "terraform", "hcl", "tf", "nix")
 _OPERATOR = re.compile(
-    r"""(?: \[\w{0,9}\] | [\])?!] )?+ [ \t]{0,40}+
+    r"""(?: \[\w{0,9}\] | [\]?!] | \)(?![:,]) )?+ [ \t]{0,40}+
     (?: (?: :[ \t]?[\w&'<>\[\].|?\ ]{1,40}+ | [\w\[\]]{1,20}+[ ] | [Aa]s[ ][Ss]tring[ ]
           | \{[ ]get;[\w ;]{0,20}\}[ ] )?
         =(?![>~])={0,2}
@@ -34,10 +34,10 @@ _DEFAULTS = ("||", "??", "?:", "or", "default", "defaultValue", "fallback", "val
 # A call of one of these hands on its argument, and a lookup its second one.
 _WRAPPER = re.compile(
     r"(?i)(?:^|bytes?|byte_?array|string|str|secret\w*|from|of|some|new|encode|cast|text|list|array|vec|ptr"
-    r"|default|or|or_?else|sensitive|freeze)!?$"
+    r"|default|or|or_?else|sensitive|freeze|^field)!?$"
 )
 _LOOKUP = re.compile(
-    r"(?i)env|get|fetch|config|setting|default|define|set|put|add|prop|coalesce|option|value"
+    r"(?i)env|get|fetch|config|setting|default|define|set|put|add|prop|coalesce|option|value|^string"
 )
 # Calls that take a password or a key by position, and that position.
 _LOGINS = {
@@ -100,7 +100,7 @@ def _given(lexed: Lexed, name: Name, position: int) -> Iterator[Span]:
     if not operator or not (strength := _strength_through(operator, name, is_key)):
         return
     is_configuration = lexed.language in _CONFIGURATION
-    if strength == Strength.TOKEN and not is_configuration:
+    if strength == Strength.TOKEN and not is_configuration and name.text != "TOKEN":
         strength = Strength.WEAK
     for literal in _literals(lexed, operator.end()):
         region = literal.region
@@ -115,14 +115,17 @@ def _strength_through(operator: re.Match[str], name: Name, is_key: bool) -> Stre
     text, weak = operator.string, min(name.strength, Strength.WEAK)
     before = text[max(0, name.start - 60) : name.start]
     if operator["comma"]:
-        if not is_key:
+        if operator[0].startswith("]"):
             return Strength.NONE
+        if not is_key:
+            return weak if text.startswith(('"', "'"), operator.end()) else Strength.NONE
         call = re.search(r"""(\w+)\(\s*["'][\w:]{0,20}$""", before)
         is_flag = name.text.startswith("--") and not text.startswith("-", operator.end() + 1)
         return name.strength if (_LOOKUP.search(call[1]) if call else is_flag) else weak
     if operator["call"] == "(":
         own = words(name.text.rpartition(".")[2])
-        return name.strength if len(own) <= 2 or own[0].lower() in ("set", "with") else weak
+        is_setter = own[:1] in (["set"], ["Set"], ["with"], ["With"]) or own == ["api", "Key"]
+        return name.strength if is_setter or (len(own) <= 2 and "Key" not in own) else weak
     if operator["call"] == "{" and not text.startswith('"', operator.end()):
         return Strength.NONE
     is_binding = operator[0] == "=" and before.endswith((" :", "@", "v-model:", "v-bind:"))
@@ -189,7 +192,7 @@ def _becomes_value(literal: _Literal, takes_list: bool) -> bool:
             )
         if not is_passed:
             return False
-    return literal.previous in ("", "(", ",")
+    return literal.previous in ("", "(", ",", "?")
 
 
 def _secret(text: str, region: Region, strength: Strength) -> Iterator[Span]:

@@ -40,11 +40,13 @@ _COMMANDS = {
     "rabbitmqctl": r" (?:add_user|change_password) \S{1,64} ",
     "openssl": _OPTIONS + r"(?: pass:| -k )",
     "zip": _flag("-P") + _GAP,
-    "echo": r""" ["']?\w{1,32}:(?=(?P<until>[^\s"']{1,128})["']? ?\| ?(?:sudo )?chpasswd)""",
+    "echo": r"""(?: -n)? ["']?(?:\w{1,32}:)?(?=(?P<until>[^\s"']{1,128}+)["']? ?\|"""
+    r"[^|\n]{0,100}(?:chpasswd|-stdin|sudo -S))",
+    "secret set": _flag("-b|--body") + _GAP,
 }
 _STATEMENTS = {
     "identified": rf"\s+(?:with\s+\S{{1,40}}\s+)?by\s+(?:password\s+)?"
-    rf"(?:{_SQL_STRING}|(?P<bare>[\w$#]+)(?=\s*;| default| quota| account))",
+    rf"(?:{_SQL_STRING}|(?P<bare>[\w$#!]+)(?=\s*;| default| quota| account))",
     "password": rf"(?:\s+for\s+\S{{1,100}}\s*=\s*|\s*\((?=')){_SQL_STRING}",
     "user": rf"\s[^;]{{1,200}}?\spassword\s+{_SQL_STRING}",
     "role": rf"\s[^;]{{1,200}}?\spassword\s+{_SQL_STRING}",

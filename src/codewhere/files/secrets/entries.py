@@ -3,7 +3,8 @@
 import re
 
 _STRING = (
-    r"""(?P<quote>\\?["'`]|"{3}|'{3}|&quot;)(?!["'])(?P<value>(?:''|\\.|[^\\\n]){1,2000}?)(?P=quote)(?!')"""
+    r"""(?P<quote>\\?["'`]|``|"{3}|'{3}|&quot;)(?!["'`])"""
+    r"""(?P<value>(?:''|\\.|[^\\\n]){1,2000}?)(?P=quote)(?!')"""
 )
 _VALUE_FIELD = (
     r"""(?<![\w.-])(?i:(?:parameter|default)?_?value|default)["']?[ \t]*(?:=>|[:=])[ \t]*"""

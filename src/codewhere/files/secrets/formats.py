@@ -64,7 +64,8 @@ def provider_tokens(data: bytes, runs: list[tuple[int, int]]) -> Iterator[Span]:
 
 def _is_plain_name(run: bytes) -> bool:
     """Most long runs are names or paths, with hardly a capital or digit."""
-    return len(run.translate(None, b"abcdefghijklmnopqrstuvwxyz_-./=")) < 4
+    rest = run.translate(None, b"abcdefghijklmnopqrstuvwxyz_-./=")
+    return len(rest) < 4 or (rest.isalpha() and len(rest) < len(run) / 5)
 
 
 def private_keys(data: bytes) -> Iterator[Span]:

@@ -36,6 +36,10 @@ _NAME_PART = re.compile(r"[\w-]{0,80}+", re.ASCII)
 _DOTTED_PART = re.compile(r"[\w.-]*+", re.ASCII)
 # A weak name matters only before something that is more than words.
 _MIXED = re.compile(r"[0-9A-Z](?:(?<=[A-Za-z]\d)|(?<=\d)[A-Za-z]|(?<=[a-z][A-Z])[a-z]?[A-Z])")
+# Prose writes a name such as "API key" in two words. The text before a name is read backwards.
+_QUALIFIER = re.compile(
+    " (?:" + "|".join(word[::-1] for word in ("api", "secret", "access", "license")) + r")\b"
+)
 _BLOB = re.compile(r"""[^\s"'&;,<>?]{100}""")
 _PASSWORD = re.compile(
     r"\w*pass(?:word|wd|phrase|code|wort)s?|(?:db|root|admin|user|smtp|ssh|require|store|key|bind)(?:pass|pwd?)"
@@ -87,6 +91,8 @@ def secret_names(text: str, lower: str) -> Iterator[Name]:
                 seen.add(end)
                 backwards = lower[max(0, at - 100) : at][::-1]
                 start = at - _end(_DOTTED_PART, backwards, 0)
+                if start == at and (qualifier := _QUALIFIER.match(backwards)):
+                    start -= qualifier.end()
                 strength = strength_of(name := text[start:end])
                 is_worthwhile = strength > Strength.WEAK or (strength and _MIXED.search(text, end, end + 120))
                 if is_worthwhile and not _BLOB.match(backwards):

@@ -26,7 +26,7 @@ _SEPARATOR = re.compile(
       | (?P<verb>[ ](?:for[ ][\w ]{1,30}?[ ])?(?:is|was|to)(?::|[ ]set[ ]to)?(?=[ ]) | [是为為は])
       | (?P<item>, | \n[ ]{0,40}-(?=[ ]))
       | (?=[ \t])
-    ) [ \t]{0,80}+""",
+    ) [ \t]{0,80}+ (?:<code>)?""",
     re.VERBOSE,
 )
 _DEFAULT = r"\$\{[\w.-]{1,100}(?::?[-=]|:(?![?+]))(?P<value>[^${}]{1,200})\}"
@@ -38,7 +38,12 @@ _CALL = r"[A-Za-z_.]+[(\[]|[(\[{]|\$[{(]"
 _IDENTIFIER = r"[A-Za-z_$@:?][\w:>$-]*(?:(?:\.[A-Za-z_]\w*)+|_\w+)"
 # These give a value to the name that follows them, with no equals sign.
 _SETTER = r"(?:^ENV|\bset[x]?(?: -\w+)?|\bsetenv|_header|(?i:with|encrypted|login)) +\$?$"
-_CLAUSE_END = r"""[.*`"']*\s*$|\s*[(|/}#，。]|, ?\w+:|\\n"""
+# "The admin password is" goes on with the password, unless the next word tells its state.
+_WHOSE = r"(?i)\b(?:default|initial|admin|root|demo|test|staging|production|database|db|wi-?fi) $"
+_STATE = r"(?:[a-z]+(?:ed|ing|ble|ive|ent|ly)|set|blank|weak|wrong|(?:in)?(?:correct|valid|secure)|random)\b"
+_LOGIN = r"""[\w.@-]{1,64}(?: / |[/:])(?P<value>(?!//)[^\s"'`/]{1,200}+)(?=\s|$)"""
+_CONVERTER = r"(?i)\(?ConvertTo-SecureString (?:-\w+ )*|(?:crypt|md5|sha\d?|password)\((?=')"
+_CLAUSE_END = r"""[.*`"']*\s*$|\s*[(|/}#<，。]|, ?\w+:|\\n"""
 
 _Range = tuple[int, int]
 
@@ -90,9 +95,12 @@ class _Setting:
         elif self.sign or self.is_flag:
             is_sure = not name.text.endswith("-stdin")
         elif self.is_prose:
-            is_sure = self.is_quoted and bool(self.separator["verb"] or name.text.lower() == "password")
+            verb = self.separator["verb"] or ""
+            is_cited = self.is_quoted and bool(verb or name.text.lower() == "password")
+            is_specific = verb.endswith("is") and bool(" for " in verb or re.search(_WHOSE, self.before))
+            is_sure = is_cited or (is_specific and not self._match(_STATE))
         else:
-            is_directive = self.dialect == Dialect.LINES and self.starts_line
+            is_directive = self.dialect == Dialect.LINES and (self.starts_line or name.text == "password")
             is_sure = is_directive or bool(re.search(_SETTER, self.before))
         return name.strength if is_sure else min(name.strength, Strength.WEAK)
 
@@ -100,19 +108,27 @@ class _Setting:
         if not self._may_have_value():
             return []
         if string := string_at(self.text, self.start, self.end):
-            is_code = string["quote"] == "`" and not self.is_prose
+            is_code = "`" in string["quote"] and not self.is_prose
             is_echo = self.is_prose and repeats_name(string["value"], self.name.text)
             return [] if is_code or is_echo else _value_of(string)
         if self.sign and (items := self._match(r"\[[^\[\]]{0,2000}")):
             strings = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""").finditer(self.text, *items.span())
             return [item.span(item.lastindex or 0) for item in strings]
+        if self.name.strength == Strength.WEAK and (login := self._match(_LOGIN)):
+            return _value_of(login)
+        if (
+            self.is_prose
+            and self.sign == ":"
+            and (below := self._match(r"\n{1,2}[ \t]*(?P<value>\S+)(?=\n|$)"))
+        ):
+            return _value_of(below) if looks_like_password(below["value"]) else []
         if self.dialect == Dialect.YAML and self.starts_line and self.sign == ":":
             return self._yaml_values()
         if self.dialect == Dialect.LINES and self.starts_line and self.sign:
             return _value_of(self._match(_LINE))
         if self.before.endswith(";") and (braced := self._match(_BRACED)):
             return _value_of(braced)
-        if converter := self._match(r"(?i)\(?ConvertTo-SecureString (?:-\w+ )*"):
+        if converter := self._match(_CONVERTER):
             return _value_of(string_at(self.text, converter.end(), self.end))
         return self._word()
 
@@ -122,6 +138,8 @@ class _Setting:
     def _may_have_value(self) -> bool:
         if self.separator["item"] and not self.is_flag:
             return False
+        if self.is_prose and not self.sign and self.name.text.lower() == "pass":
+            return False  # It is the verb.
         if self.before.endswith(("{{ ", "{{", " :", "v-model:")):
             return False  # A template reads or binds the name.
         if self.before.endswith("$") and not (self.sign == "=" or re.search(_SETTER, self.before)):
@@ -136,9 +154,7 @@ class _Setting:
             return []
         value = line["value"]
         if re.fullmatch(r"(?:[|>][\d+-]{0,2})?", value):
-            return list(
-                nested_values(self.text, line.end(), self.end, len(self.before), is_block=bool(value))
-            )
+            return list(nested_values(self.text, line.end(), self.end, len(self.before), self.name.text))
         if re.match(r"\*[\w-]+$|![A-Za-z]\w* |\{", value):
             return []  # It is an alias, a tag or a map.
         return _value_of(string_at(self.text, line.start("value"), self.end) or line)
@@ -163,6 +179,8 @@ class _Setting:
             return True
         if self.is_prose and (repeats_name(value, self.name.text) or re.search(r"\w\([^()]*$", self.before)):
             return False
+        if self.is_prose and self.is_flag and not self.sign:
+            return not re.match(r"(?: [a-z]+){2}", self.text[end : end + 40])
         if is_tight or not (self.is_prose or self.sign == ":"):
             return True
         if re.fullmatch(_IDENTIFIER, value) or (not value.islower() and strength_of(value[:80])):

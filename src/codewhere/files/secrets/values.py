@@ -11,7 +11,7 @@ _REFERENCE = re.compile(
     r"""[$#%]\{[\w .:@\[(-]{1,200}+(?:[}(\]$?/'"]|$)|^\$\(|\$\([\w.]+[) ]|\\\(\w+[.)]|^`.*`$"""
     r"|\{\{[\w .$-]|\{%[ -]|<[%?][= p]"  # a template
     r"|\{(?:\$?[A-Za-z_][\w.]{0,60}+(?:[\[(!:][^{}]{0,60}+)?|\d?)\}"  # a slot in a format
-    r"|^[$%@:]?[{<%\[][\w .:/|-]*[}>%\]]$|^%\(?\w+\)?s?$|^#?(?:@|__)[\w.]+(?:@|__)$"  # a slot for a tool
+    r"|^[$%@:]?[{<%\[][\w .:/|-]*[}>%\]]$|^%\w+$|%\(\w+\)s|^#?(?:@|__)[\w.]+(?:@|__)$"  # a slot for a tool
     r"|^\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d|env:\w+)(?:$|[.:/\[$ ]|->)|^:[a-z_]+$"  # a variable
     r"|^(?:os\.environ|process\.env|var|local|secrets|env)[./]|^@(?:string/|Microsoft)"
     r"|^(?:ENC[\[(]|\$ANSIBLE_VAULT|(?:vault|env|file|arn|ssm|ref\+\w+|secretref):)"  # a vault
