@@ -67,16 +67,17 @@ def test_a_container_that_remembers_nothing_is_given_the_excludes(machine, docke
     paths = ["app/a.py", "app/keys/b.py", "app/lib/keys/c.py", "app/d.log", "private/e.py"]
     shop, engine = machine.project(dict.fromkeys(paths, "tally = 1"), "host/code/shop"), engine_of(machine)
 
-    def published(folder, name, **options):
-        docker.image_environment["CODEWHERE_HOME"] = str(machine.folder / f"volume-{name}")
-        job = ending(engine, engine.start_indexing(str(folder), name=name, **options).job_id)
+    for folder, excludes in (
+        (shop.path, ["private/", "/*/keys/", "*.log"]),
+        (shop.path / "app", []),
+        (shop.path.parent, []),
+    ):
+        docker.image_environment["CODEWHERE_HOME"] = str(machine.folder / f"volume-{folder.name}")
+        job = ending(engine, engine.start_indexing(str(folder), excludes=excludes).job_id)
         assert job.status == "completed", job.message
-        return {hit.path for hit in engine.search("tally", repo_name=name).results}
-
-    excludes = ["private/", "/*/keys/", "*.log"]
-    assert published(shop.path, "shop", excludes=excludes) == {"app/a.py", "app/lib/keys/c.py"}
-    assert published(shop.path / "app", "app") == {"a.py", "lib/keys/c.py"}
-    assert published(shop.path.parent, "code") == {"shop/app/a.py", "shop/app/lib/keys/c.py"}
+    for name, prefix in (("shop", "app/"), ("app", ""), ("code", "shop/app/")):
+        found = {hit.path for hit in engine.search("tally", repo_name=name).results}
+        assert found == {f"{prefix}a.py", f"{prefix}lib/keys/c.py"}, name
     with pytest.raises(CodewhereError, match="excluded by 'private/'"):
         engine.start_indexing(str(shop.path / "private"))
 

@@ -171,3 +171,18 @@ def test_a_fenced_engine_names_no_path_outside(machine, shop):
     replies = [engine.why("audit.log"), engine.why("a.gen"), engine.health(), engine.jobs(), engine.status()]
     said = json.dumps([*map(str, refusals), *map(repr, replies)])
     assert "*.gen" in said and machine.folder.name not in said.replace(json.dumps(str(inner))[1:-1], "")
+
+
+def test_a_fenced_engine_still_names_its_own_folders_and_patterns(machine):
+    shop = machine.project({"tmp/a.py": "tally = 1"}, "our code/shop")
+    engine = machine.engine(shop, allowed=[])
+    engine.index(excludes=["/tmp/"])
+    assert f"Give a path under {shop.root}," in refusal(engine.index, "..").hint
+    assert f"'/tmp/'. That was given for {shop.root!r}" in engine.why("tmp/a.py").message
+
+
+def test_excluded_text_is_never_sent_to_be_embedded(machine, shop, service):
+    machine.engine(shop.path / "src").index()
+    machine.engine(shop.path.parent).index()
+    sent = " ".join(service.texts)
+    assert "tally_cart" in sent and "tally_keys" not in sent and "tally_pay" not in sent

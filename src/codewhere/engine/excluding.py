@@ -1,5 +1,6 @@
 """Excludes as a request meets them: adding, taking out, and saying where one was given."""
 
+import os
 from collections.abc import Sequence
 
 from codewhere.engine.fence import Fence
@@ -56,4 +57,5 @@ def _own(excludes: Sequence[Excludes]) -> list[Excludes]:
 
 
 def _remedy(origin: str, glob: str) -> str:
-    return f"That was given for {origin!r}, where a person can run `codewhere index --no-exclude {glob!r}`."
+    where = "where" if os.path.isdir(origin) else "which has moved. In its new place"
+    return f"That was given for {origin!r}, {where} a person can run `codewhere index --no-exclude {glob!r}`."

@@ -43,10 +43,15 @@ def veiled(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
 
 def _shown(fence: Fence, asked: str, match: re.Match[str]) -> str:
-    """What the caller spelled is no news to it. A route looks like a path, but starts with no real folder."""
-    path = match[0]
-    is_local = os.path.isdir(os.path.join(*PurePath(path).parts[:2]))
-    return OUTSIDE if is_local and path not in asked and not fence.holds(path) else path
+    path, parts = match[0], PurePath(match[0]).parts
+    # A route or an ignore pattern looks like a path, but does not lead into a folder of this machine.
+    is_local = len(parts) > 2 and os.path.isdir(os.path.join(*parts[:2]))
+    # A space in the name of an allowed folder ends the match early.
+    is_cut_short = any(
+        len(folder) > len(path) and match.string.startswith(folder, match.start())
+        for folder in fence.folders or ()
+    )
+    return path if not is_local or is_cut_short or path in asked or fence.holds(path) else OUTSIDE
 
 
 def _veil_sentences(record: object, veil: Callable[[str], str]) -> None:
