@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from product import eventually
-from ways_in import http
+from ways_in import Usage, http
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's files and mappings")
 
@@ -59,7 +59,7 @@ def test_many_repositories_hold_few_descriptors(machine):
     assert psutil.Process().num_fds() - before < 35
 
 
-def test_a_server_keeps_under_a_low_limit(machine):
+def test_a_server_keeps_under_a_low_limit_and_names_one_that_is_too_low(machine):
     import resource
 
     shop = machine.project(FILES)
@@ -68,15 +68,18 @@ def test_a_server_keeps_under_a_low_limit(machine):
         for number in range(20):
             name = edit(shop, number)
             assert way.search(name)["results"][0]["symbol"] == name
+        for limit in range(Usage.of(way.process).descriptors + 6, 8, -2):
+            way.process.rlimit(resource.RLIMIT_NOFILE, (limit, 64))
+            reply = way.usages(name := edit(shop, 100 + limit))
+            assert reply.get("code") == "too_many_open_files" or reply["definitions"][0]["path"] == "new.py"
+        assert reply["code"] == "too_many_open_files"
+        way.process.rlimit(resource.RLIMIT_NOFILE, (64, 64))
+        assert way.search(name)["results"][0]["symbol"] == name
 
 
 def test_nothing_is_readable_by_others_in_a_data_folder_that_is(machine, service):
     def readable():
-        return [
-            path.name
-            for path in machine.data.rglob("*")
-            if (status := path.stat()).st_mode & 0o077 and (status.st_size or path.parent == machine.data)
-        ]
+        return [path.name for path in machine.data.rglob("*") if path.stat().st_mode & 0o077]
 
     machine.data.mkdir(mode=0o755)
     shop = machine.project(FILES)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec.structs import replace
 
+from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.scan import Rules
 from codewhere.index.jobs import Job, Jobs
@@ -215,6 +216,7 @@ class Repository:
             try:
                 snapshot = self.index.refresh(self.rules, job, check=check)
             except (OSError, sqlite3.OperationalError) as error:
+                raise_if_exhausted(error)
                 return self._last_good(error)
             if watcher:
                 watcher.settle(snapshot)

@@ -6,6 +6,7 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from codewhere.descriptors import raise_if_exhausted
 from codewhere.files.checkouts import checkout_at
 from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
@@ -77,7 +78,8 @@ class Lister:
                 raise Skipped("link")
             with os.scandir(absolute) as listing:
                 entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
-        except OSError:
+        except OSError as error:
+            raise_if_exhausted(error)
             raise Skipped("unreadable") from None
         if path and (any(mark in entries for mark in _ENVIRONMENT_MARKS) or self.is_vendored(path)):
             raise Skipped("installed_package")

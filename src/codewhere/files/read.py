@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 
+from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.names import file_reason, in_secret_folder
 from codewhere.files.skips import Skipped
@@ -29,6 +30,7 @@ def read_bytes(root: str, path: str, max_bytes: int) -> bytes:
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         raise FileNotFoundError(errno.ENOENT, "No such file", path) from None
     except OSError as error:
+        raise_if_exhausted(error)
         raise Skipped("link" if error.errno in (errno.ELOOP, errno.EMLINK) else "unreadable") from None
 
 
@@ -56,6 +58,7 @@ def read_rules(path: str) -> bytes:
             return b""
         problem = "it is a link that leads nowhere"
     except OSError as error:
+        raise_if_exhausted(error)
         problem = str(error.strerror).lower()
     except Skipped as skip:
         problem = "it is not an ordinary file" if skip.reason == "special" else "it is larger than 8 MB"

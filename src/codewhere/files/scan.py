@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.ignores import Ignores
 from codewhere.files.listing import VENDOR, Lister
@@ -70,7 +71,8 @@ class _Sweep:
         try:
             if os.stat in os.supports_dir_fd:
                 self._descriptor = os.open(lister.base, os.O_RDONLY)
-        except OSError:
+        except OSError as error:
+            raise_if_exhausted(error)
             raise _unreadable_root(lister.base) from None
         self._base = lister.base if self._descriptor is None else ""
 

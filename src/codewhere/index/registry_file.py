@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from codewhere.descriptors import require_spare
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import UNTRUSTED, trusted_stamp
 from codewhere.index import additions, first_release
 from codewhere.index.registration import TABLE, read_registrations
-from codewhere.storage import BUSY_SECONDS, Database, locked, make_private, replacing, status_of
+from codewhere.storage import BUSY_SECONDS, PRIVATE_FILE, Database, locked, make_private, replacing, status_of
 
 # A new format needs a migration from every earlier one.
 REGISTRY_FORMAT = 2
@@ -47,7 +48,7 @@ class RegistryFile(Database):
         if not self._marker.exists():
             with suppress(OSError):  # a disk that is full or read-only can still answer
                 make_private(self._marker.parent)
-                self._marker.touch()
+                self._marker.touch(PRIVATE_FILE)
 
     def exists(self) -> bool:
         """Raises if it is lost or damaged. The file is checked again whenever it has changed."""
@@ -86,6 +87,7 @@ class RegistryFile(Database):
                 self._check_on(connection)
         except (sqlite3.DatabaseError, ValueError, TypeError) as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGE_CODES:
+                require_spare()
                 raise
             raise self._damaged(f"is damaged ({str(error)[:100]})") from None
 

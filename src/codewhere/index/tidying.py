@@ -13,7 +13,7 @@ from codewhere.index.additions import RETIRED
 from codewhere.index.progress import Cancelled
 from codewhere.index.registry import Registry
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, is_locked, locked
+from codewhere.storage import PRIVATE_FILE, Damaged, is_locked, locked
 
 DAY = 24 * 3600
 UNUSED_SECONDS = 30 * DAY
@@ -56,7 +56,7 @@ def _give_way() -> None:
 def _is_due(marker: Path, seconds: float) -> bool:
     due = any(_older([marker], seconds))
     if due or not marker.exists():
-        marker.touch()
+        marker.touch(PRIVATE_FILE)
     return due
 
 
