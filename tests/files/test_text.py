@@ -17,7 +17,6 @@ from codewhere.files.text import to_text
         ("utf-8-sig", "😀 \f \u2028"),
         ("gbk", "计算订单总价"),
         ("shift_jis", "在庫を確認"),
-        ("latin-1", "Größe berechnen"),
         ("ascii", "\x01 \x02 \x1a"),
         ("utf-16", "größe"),
         ("utf-16-be", "size"),
@@ -32,6 +31,14 @@ def test_source_as_editors_save_it(encoding, comment, newline):
 CHINESE = "# 计算每个面包的重量，并且返回克数\ndef weigh():\n    pass\n"
 DAMAGED = {
     "a stray byte": (b"# \xa9\n" + CHINESE.encode(), "# \ufffd\n" + CHINESE),
+    "a stray byte beside one word": (
+        b"# \xa9 2020\n" + "x = '库存'\n".encode(),
+        "# \ufffd 2020\nx = '库存'\n",
+    ),
+    "Latin-1": (
+        "# caf\xe9 \xa9\ndef weigh(): ...\n".encode("latin-1"),
+        "# caf\ufffd \ufffd\ndef weigh(): ...\n",
+    ),
     "cut short": (f"{CHINESE}# 克".encode()[:-1], f"{CHINESE}# \ufffd"),
     "a NUL in a string": (b"SEPARATOR = '\0'\nlimit = 20\n", "SEPARATOR = '\0'\nlimit = 20\n"),
     "CR and a final LF": (b"def weigh():\r    pass\rx = 1\n", "def weigh():\n    pass\nx = 1\n"),
