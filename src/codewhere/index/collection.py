@@ -10,7 +10,7 @@ import numpy as np
 from codewhere.files.tree import under
 from codewhere.index.content import Hold
 from codewhere.index.passages import vector_keys
-from codewhere.index.postings import CHUNK_ROW
+from codewhere.index.postings import CHUNK_ROW, forget_words
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged
@@ -38,6 +38,7 @@ def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
         if room < 0 or hold.path in forbidden:
             doomed.append(hold)
     _release(store, snapshot.root, doomed)
+    forget_words()
     return bool(forbidden)
 
 

@@ -77,6 +77,13 @@ def _defined_codes(name: str) -> bytes:
     return _packed([terms.name_code(name), terms.folded_code(name)])
 
 
+def forget_words() -> None:
+    """Empty the caches of words, which are sized for a build, and which each edit would add to for days."""
+    _vocabulary.clear()
+    for cached in (_name_codes, _defined_codes, terms.word_code, terms.stub_code):
+        cached.cache_clear()
+
+
 def count_postings(groups: list[tuple[int, int, bytes]]) -> NDArray[np.uint64]:
     """Sorted postings, from groups of (chunk, field, packed term codes)."""
     codes = np.frombuffer(b"".join([group[2] for group in groups]), dtype="<u8")
