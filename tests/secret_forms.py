@@ -250,6 +250,11 @@ a.md postgres://user:password@localhost/db
 a.md | Field | Type |¶|---|---|¶| password | string |
 a.md ```python¶connect(password=chosen)¶```
 a.md The admin password is generated.
+a.md curl 'https://example.com/?api_key=TOKEN&items'
+c.json {"password": "\u5bc6\u7801", "PW": "Palau"}
+a.go package a¶var q = `UPDATE feeds SET password=$20, name=$21`
+a.js const keys = { newPassword: "label.new-password" };
+a.py S3_SECRET_KEY = read_secret("S3_SECRET_KEY")
 a.rst It fails if the password is ``None``, and you pass ``other``.
 a.py def check(password):¶    '''See verify().'''
 a.py db = {"PASSWORD": os.environ.get("DB_PASSWORD"), "HOST": "db"}

@@ -64,7 +64,15 @@ def test_elsewhere_only_a_generated_value_is_masked(path, form):
 
 @pytest.mark.parametrize(("path", "form"), WHOLE_VALUE)
 def test_no_part_of_a_password_is_left(path, form):
-    for value in ("tr0ub4dor&3", "p@ss,w0rd;(x)#!", "blue horse staple", "Grüße2024", "пароль2024", "735102"):
+    for value in (
+        "tr0ub4dor&3",
+        "p@ss,w0rd;(x)#!",
+        "blue horse staple",
+        "Grüße2024",
+        "пароль2024",
+        "735102",
+        "TOPSECRET",
+    ):
         assert shown(path, form.replace("§", value)) == form.replace("§", MASK)
 
 

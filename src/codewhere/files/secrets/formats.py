@@ -58,7 +58,7 @@ def long_runs(data: bytes) -> Iterator[tuple[int, int]]:
 def provider_tokens(data: bytes, runs: list[tuple[int, int]]) -> Iterator[Span]:
     for start, end in runs:
         for match in _provider_pattern().finditer(data, start, end):
-            if not _is_plain_name(match[0]):
+            if not _is_plain_name(match[0]) and b"XXXXXXXX" not in match[0]:
                 yield *match.span(), match.lastgroup or ""
 
 

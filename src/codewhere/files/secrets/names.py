@@ -72,7 +72,9 @@ _NOT_HOLDERS = word_set("""
     hashed pad eos bos unk sep cls mask id first last next second render
 """)
 _UPSTREAMS = word_set("fastcgi uwsgi grpc scgi")  # With `pass`, these are directives of nginx.
-_PUBLIC_KEYS = word_set("pub public publishable cache primary foreign sort idempotency row partition site")
+_PUBLIC_KEYS = word_set(
+    "pub public publishable cache primary foreign sort idempotency row partition site unique"
+)
 
 
 def words(text: str) -> list[str]:
@@ -112,7 +114,8 @@ def _end(pattern: re.Pattern[str], text: str, start: int) -> int:
 def strength_of(name: str) -> Strength:
     parts = [word.lower() for word in words(name) if not word.isdigit()]
     own = sum(not word.isdigit() for word in words(name.rpartition(".")[2]))
-    most = Strength.PASSWORD
+    # Alone in capitals or beside a hyphen, two letters are rather a code, such as a country's.
+    most = Strength.WEAK if "PW" in name.split("-") else Strength.PASSWORD
     for position in reversed(range(len(parts) - own, len(parts))):
         if parts[position] in _ABOUT:
             break

@@ -164,7 +164,7 @@ class _Setting:
             return _value_of(default)
         if not (word := self._match(_WORD)) or re.match(_CALL, word[0]) or self.separator[0] == "= ":
             return []
-        value = re.sub(r",\w+=.*", "", word[0])
+        value = re.sub(r"&.*" if self.before.endswith(("?", "&")) else r",\w+=.*", "", word[0])
         if self.is_prose or re.search(r"[({\[,]", self.before):
             value = value.rstrip(",)}].:*" if self.is_prose else ",)}]")
         end = self.start + len(value)

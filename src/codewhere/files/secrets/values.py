@@ -12,7 +12,7 @@ _REFERENCE = re.compile(
     r"|\{\{[\w .$-]|\{%[ -]|<[%?][= p]"  # a template
     r"|\{(?:\$?[A-Za-z_][\w.]{0,60}+(?:[\[(!:][^{}]{0,60}+)?|\d?)\}"  # a slot in a format
     r"|^[$%@:]?[{<%\[][\w .:/|-]*[}>%\]]$|^%\w+$|%\(\w+\)s|^#?(?:@|__)[\w.]+(?:@|__)$"  # a slot for a tool
-    r"|^\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d|env:\w+)(?:$|[.:/\[$ ]|->)|^:[a-z_]+$"  # a variable
+    r"|^\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d{1,3}|env:\w+)(?:$|[.:/\[ ]|\$\D|->)|^:[a-z_]+$"  # a variable
     r"|^(?:os\.environ|process\.env|var|local|secrets|env)[./]|^@(?:string/|Microsoft)"
     r"|^(?:ENC[\[(]|\$ANSIBLE_VAULT|(?:vault|env|file|arn|ssm|ref\+\w+|secretref):)"  # a vault
 )
@@ -39,6 +39,7 @@ _LABELS = re.compile(
     r"|heslo|lösenord|passord|adgangskode|salasana|jelszó|parol[aăe]?|şifre|geslo|lozinka|contrasenya)[:*]?"
 )
 _SENTENCE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”]?[.,:;!?]?|\d{1,3}|[&%-]s?")
+_BARE_NAMES = word_set("Authorization PASSWORD SECRET TOKEN")
 _GRAMMAR = word_set("the your must be are not of to for can't cannot required invalid")
 # The letter pairs that make up nearly all of the words in source code, but only a third of random text.
 _COMMON_PAIRS = """
@@ -81,6 +82,8 @@ def is_secret(value: str, strength: Strength) -> bool:
 
 def _is_label(value: str) -> bool:
     """A passphrase has spaces too, but it is neither written as a sentence nor about a password."""
+    if "\\u" in value:
+        value = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), value)
     parts = value.split()
     if any(letter > _LAST_LATIN for letter in filter(str.isalpha, value)):
         return len(parts) > 1 or not re.search(r"\d\d|\d$", value)
@@ -96,9 +99,9 @@ def _is_label(value: str) -> bool:
 def _names_a_secret(value: str) -> bool:
     """A variable, a header or a message's key, such as `DB_PASSWORD`, `X-Api-Key` or `login.password`."""
     is_name = re.fullmatch(
-        r"[A-Z]+(?:_+[A-Z]+)+|[Xx](?:-[A-Za-z]+)+|[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]+)+", value
+        r"(?:[A-Z]+\d?_+)+[A-Z]+|[Xx](?:-[A-Za-z]+)+|[A-Za-z_]+(?:(?:[.#]|::)[A-Za-z_-]+)+", value
     )
-    return value == "Authorization" or (bool(is_name) and any(map(strength_of, words(value))))
+    return value in _BARE_NAMES or (bool(is_name) and any(map(strength_of, words(value))))
 
 
 def repeats_name(value: str, name: str) -> bool:
@@ -125,7 +128,11 @@ def looks_random(value: str) -> bool:
 
 def looks_like_password(value: str) -> bool:
     """It is random, or a word with digits. `new_password1` and `oauth2` are rather names."""
-    if not re.fullmatch(r"[!-~]{8,}", value) or len(re.sub(r"\W", "", value)) < len(value) / 2:
+    if (
+        "\\u" in value
+        or not re.fullmatch(r"[!-~]{8,}", value)
+        or len(re.sub(r"\W", "", value)) < len(value) / 2
+    ):
         return False
     if re.fullmatch(r"[a-z_.#:/-]+\d?[a-z_.:/-]*|[\d.:TZ+-]+|0x\w{1,16}|[\w.+-]+@[\w-]+\.[a-z.]+", value):
         return len(value) >= 20 and value.isalpha() and looks_random(value)
