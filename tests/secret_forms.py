@@ -10,6 +10,9 @@ def table(rows):
 
 # The place says that the value is a secret, so even a plain word is masked.
 ANY_VALUE = table(r"""
+a.ps1 $p = ConvertTo-SecureString "§" -AsPlainText -Force
+a.html <input type="password" value="§">
+a.yml NEO4J_AUTH: neo4j/§
 c.yml environment:¶  POSTGRES_PASSWORD: §
 c.yml environment:¶  - MYSQL_ROOT_PASSWORD=§¶  - TZ=UTC
 c.yml environment:¶  - "DB_PASS=§"

@@ -42,6 +42,8 @@ _COMMANDS = {
     "zip": _flag("-P") + _GAP,
     "echo": r"""(?: -n)? ["']?(?:\w{1,32}:)?(?=(?P<until>[^\s"']{1,128}+)["']? ?\|"""
     r"[^|\n]{0,100}(?:chpasswd|-stdin|sudo -S))",
+    "convertto-securestring": r"(?: -\w+)* (?=['\"])",
+    "neo4j_auth": r"""["']?[:=] ?["']?neo4j/""",
     "secret set": _flag("-b|--body") + _GAP,
 }
 _STATEMENTS = {

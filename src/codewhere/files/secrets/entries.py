@@ -10,7 +10,7 @@ _VALUE_FIELD = (
     r"""(?<![\w.-])(?i:(?:parameter|default)?_?value|default)["']?[ \t]*(?:=>|[:=])[ \t]*"""
     rf"""(?:{_STRING}|(?P<bare>[^\s"'|>{{\[][^\n]{{0,2000}}?)(?= #|[ \t]*(?:\n|\Z)| ?\}}[,\]\n]))"""
 )
-_NAME_FIELD = r"""(?i)(?:(?:name|key)["']?\s{0,9}(?:=>|[:=])\s?|variable )["']?[\w:./-]{0,40}$"""
+_NAME_FIELD = r"""(?i)(?:(?:name|key|type)["']?\s{0,9}(?:=>|[:=])\s?|variable )["']?[\w:./-]{0,40}$"""
 # The value follows on the same line, in a block, or on a later line after a type or a description.
 _TO_VALUE = (
     r"""(?:[^{}<>\n]{0,200}?|["]? ?\{[^{}]{0,400}?"""

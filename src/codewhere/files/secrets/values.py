@@ -17,7 +17,8 @@ _REFERENCE = re.compile(
     r"|^(?:ENC[\[(]|\$ANSIBLE_VAULT|(?:vault|env|file|arn|ssm|ref\+\w+|secretref):)"  # a vault
 )
 _FILLER = re.compile(
-    r"(?i)x{5}|^[x*•.#_ -]+$|\*{4}|\.\.\.|…|^your|[_-]your[_-]|placeholder|redacted|(?:[_ -]|goes)here$"
+    r"(?i)x{5}|^[x*•.#_ -]+$|\*{4}|\.\.\.|…|placeholder|redacted|(?:[_ -]|goes)here$"
+    r"|^your(?:\D*|.*[_-]\d+|.* .*)$|[_-]your[_-]"  # `Your_password123` is one that people really keep.
 )
 _LOCATION = re.compile(
     r"^[a-z][\w+.-]{0,20}://|^(?:~|\.{1,2}|[A-Z]:)[/\\]|^#?(?:/[a-z_.{:][\w.{}:-]{0,23})+/?$|^classpath:"
