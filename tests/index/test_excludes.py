@@ -186,3 +186,15 @@ def test_excluded_text_is_never_sent_to_be_embedded(machine, shop, service):
     machine.engine(shop.path.parent).index()
     sent = " ".join(service.texts)
     assert "tally_cart" in sent and "tally_keys" not in sent and "tally_pay" not in sent
+
+
+def test_excluding_all_installed_packages_leaves_dependencies_searchable(machine):
+    files = {"package.json": json.dumps({"dependencies": {"abacus": "1", "wages": "1"}})}
+    for name in ("abacus", "wages"):
+        files[f"node_modules/{name}/package.json"] = json.dumps({"name": name, "version": "1.0.0"})
+        files[f"node_modules/{name}/dist/index.js"] = "export function tally() {}\n"
+    engine = machine.engine(machine.project(files))
+    engine.index(excludes=["node_modules", "dist", "/node_modules/wages"])
+    assert shown(engine, dependency="abacus") == {"dist/index.js"}
+    assert engine.search("tally", dependency="abacus").status == "ready"
+    assert not shown(engine, dependency="wages")

@@ -36,13 +36,13 @@ def take_out(registry: Registry, fence: Fence, root: str, globs: Sequence[str]) 
         registry.take_out(filter(fence.holds, origins), globs)
 
 
-def explanation(root: str, excludes: Sequence[Excludes], path: str = "") -> str:
+def explanation(root: str, excludes: Sequence[Excludes], path: str = "", *, is_package: bool = False) -> str:
     """Which exclude hides the path, by default the root, and how to take it out. Empty if none does."""
     if not (path or any(each.lead for each in excludes)):
         return ""
     from codewhere.files.excludes import Excluder
 
-    if match := Excluder(root, excludes).hiding(path):
+    if match := Excluder(root, excludes, is_package=is_package).hiding(path):
         return f"It is excluded by {match.pattern.text!r}. {_remedy(match.origin, match.pattern.text)}"
     return ""
 

@@ -254,7 +254,8 @@ class Workspace:
             reply.status = "weak" if reply.status == "ready" else reply.status
             reply.hint = " ".join([*outdated, reply.hint])
         for view in views:
-            if why := excluding.explanation(view.snapshot.base, view.snapshot.head.tree.rules.excludes):
+            rules = view.snapshot.head.tree.rules
+            if why := excluding.explanation(view.snapshot.base, rules.excludes, is_package=rules.package):
                 reply.hint = f"{view.name} is not indexed. {why} {reply.hint}".strip()
         return reply
 

@@ -7,7 +7,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from codewhere.files.checkouts import DISK_IGNORES_CASE
+from codewhere.files.installed import holds_packages
 from codewhere.files.patterns import Pattern, Patterns
+from codewhere.files.roots import upwards
 from codewhere.files.tree import Excludes, prefix_of
 
 
@@ -21,11 +23,13 @@ def _patterns(globs: Sequence[str]) -> Patterns:
 
 
 class Excluder:
-    def __init__(self, root: str, excludes: Sequence[Excludes]) -> None:
-        self._root = root
+    def __init__(self, root: str, excludes: Sequence[Excludes], *, is_package: bool = False) -> None:
+        self._root, self._is_package = os.path.normpath(root), is_package
         self._lists = [(each, _patterns(each.globs)) for each in excludes]
         self._starts: dict[tuple[int, str], list[str]] = {}
         self._of_root = self._matching_root()  # set if the root is an excluded folder, or lies in one
+        # A project's `dist/` or `*.min.js` does not speak of the files of its installed packages.
+        self._lists = [pair for pair in self._lists if not any(self._way_down(pair[0]).values())]
 
     def hiding(self, path: str) -> Match | None:
         """As `matching`, but also by a folder above the path. The root's path is empty."""
@@ -57,11 +61,21 @@ class Excluder:
         return self._starts.get((number, folder), [])
 
     def _matching_root(self) -> Match | None:
+        """People exclude `node_modules/` from habit, and still expect to search their dependencies."""
         for excludes, patterns in self._lists:
-            for end in (at for at, letter in enumerate(excludes.lead) if letter == "/"):
-                if (line := patterns.last_match(excludes.lead[:end], True)) and not line.negated:
+            for folder, has_packages in self._way_down(excludes).items():
+                if not has_packages and (line := patterns.last_match(folder, True)) and not line.negated:
                     return Match(excludes.origin, line)
         return None
+
+    def _way_down(self, excludes: Excludes) -> dict[str, bool]:
+        """Each folder from where the patterns start to the root, and whether packages are installed in it."""
+        folders = [excludes.lead[:at] for at, letter in enumerate(excludes.lead) if letter == "/"]
+        upward = zip(reversed(folders), upwards(self._root), strict=False)
+        return {
+            folder: self._is_package and holds_packages(absolute)
+            for folder, absolute in reversed(list(upward))
+        }
 
 
 def as_one_list(excludes: Sequence[Excludes]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.files.checkouts import checkout_at
 from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
+from codewhere.files.installed import ENVIRONMENT_MARKS, is_vendored
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
 from codewhere.files.roots import shared_git_dir, work_tree
 from codewhere.files.skips import Skipped
@@ -29,9 +30,6 @@ if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern
 
 # Whether a folder holds installed packages shows only in these files.
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-VENDOR = "vendor"
-VENDOR_MARKS = ("composer/installed.json", "modules.txt")
 _JUNCTION = 0xA0000003  # Windows' link to a folder, which lstat reports as a folder.
 _UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
 
@@ -81,16 +79,14 @@ class Lister:
         except OSError as error:
             raise_if_exhausted(error)
             raise Skipped("unreadable") from None
-        if path and (any(mark in entries for mark in _ENVIRONMENT_MARKS) or self.is_vendored(path)):
+        if path and (any(mark in entries for mark in ENVIRONMENT_MARKS) or self.is_vendored(path)):
             raise Skipped("installed_package")
         if path and "CACHEDIR.TAG" in entries:
             raise Skipped("cache")
         return trusted_stamp(status, self.started), entries
 
     def is_vendored(self, path: str) -> bool:
-        return path.rpartition("/")[2] == VENDOR and any(
-            os.path.lexists(f"{self.base}{path}/{mark}") for mark in VENDOR_MARKS
-        )
+        return is_vendored(self.base + path)
 
     def rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
         """Stamps of the entries that change the rules for this folder and all below it."""
@@ -165,7 +161,7 @@ class Lister:
     def _excluder(self) -> "Excluder":
         from codewhere.files.excludes import Excluder
 
-        return Excluder(self.base, self.rules.excludes)
+        return Excluder(self.base, self.rules.excludes, is_package=self.rules.package)
 
     def _add_file(self, folder: Folder, name: str, absolute: str) -> None:
         try:

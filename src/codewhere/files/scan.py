@@ -9,7 +9,8 @@ from msgspec import Struct
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.ignores import Ignores
-from codewhere.files.listing import VENDOR, Lister
+from codewhere.files.installed import VENDOR
+from codewhere.files.listing import Lister
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, Tree, prefix_of, stamp_at, stamp_of
 

@@ -2,7 +2,7 @@
 
 import os
 
-from codewhere.files.listing import VENDOR, VENDOR_MARKS
+from codewhere.files.installed import VENDOR, VENDOR_MARKS
 from codewhere.files.roots import upwards
 from codewhere.files.tree import Tree
 
