@@ -135,7 +135,7 @@ def endure(machine: Machine, way_name: str, options: argparse.Namespace) -> bool
                     failures += 1
                     print(f"       edit {number:,}: {fault[:400]}", flush=True)
             samples.append(Usage.of(way.process))
-            if number == WARM_EDITS or number % 1000 == 0:
+            if number == WARM_EDITS or number % max(WARM_EDITS, options.edits // 10) == 0:
                 print(f"       {way_name}, edit {number:,}: {samples[-1]}", flush=True)
     most = Usage(*map(max, zip(*samples, strict=True)))
     growth = samples[-1].memory / samples[:WARM_EDITS][-1].memory

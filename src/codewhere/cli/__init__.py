@@ -8,9 +8,11 @@ import sys
 def prepare_to_stay() -> None:
     """For a command that keeps running, which `main`'s settings for a quick start do not suit."""
     from codewhere.descriptors import raise_limit
+    from codewhere.index import heap
 
     gc.set_threshold(10_000, 10, 10)
     raise_limit()
+    heap.share_between_threads()
 
 
 def main() -> None:

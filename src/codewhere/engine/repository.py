@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.scan import Rules
+from codewhere.index import heap
 from codewhere.index.jobs import Job, Jobs
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.registry import Registry
@@ -30,6 +31,7 @@ Observer = Callable[[Progress], None]
 
 TIDY_EVERY_SECONDS = 3600
 STOP_SECONDS = 5
+LARGE_TASK_SECONDS = 0.1  # of CPU
 
 
 class StillIndexing(Exception):
@@ -87,6 +89,8 @@ class Task(Generic[Result]):
             self._error = _without_frames(error)
         self.finished.set()
         del self, work  # a traceback holds this frame
+        if time.thread_time() > LARGE_TASK_SECONDS:
+            heap.give_back_unused()
 
     def wait(self, deadline: float, observer: Observer) -> bool:
         """True once it has finished; False at the deadline, a time on the monotonic clock."""
