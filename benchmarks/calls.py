@@ -13,7 +13,7 @@ from pathlib import Path
 
 from codewhere.files.scan import Rules
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS
-from codewhere.graph.store import Graph
+from codewhere.graph.store import GraphStore
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED, RootIndex
 from codewhere.index.store import Store
@@ -38,7 +38,7 @@ def resolved_calls(checkout: Path, subfolder: str | None) -> dict[Edge, int]:
         store = Store(settings)
         rules = Rules((), settings.max_files, settings.max_file_bytes)
         snapshot = RootIndex(store, str((checkout / prefix).resolve())).refresh(rules, Progress())
-        graph = Graph(snapshot.folder / DERIVED, store.workers)
+        graph = GraphStore(snapshot.folder / DERIVED, store.workers)
         graph.sync(snapshot, Progress())
         store.workers.close()
         with graph.reading(snapshot) as connection:

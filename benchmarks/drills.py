@@ -19,13 +19,13 @@ DEFINITIONS = ("function", "method", "constant", "class", "struct", "type")
 
 
 def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
-    luck = random.Random(like.repository)
+    rng = random.Random(like.repository)
     files = sorted((entry for entry in snapshot.entries() if entry.chunk_count), key=lambda entry: entry.path)
 
     def sample(wanted: int, unwanted: int = 0) -> Iterator:
         traits = ((entry, traits_of(entry.path, entry.language)) for entry in files)
         fitting = [entry for entry, has in traits if (has & wanted or not wanted) and not has & unwanted]
-        for entry in luck.sample(fitting, min(PER_KIND, len(fitting))):
+        for entry in rng.sample(fitting, min(PER_KIND, len(fitting))):
             yield like.prefix + entry.path, snapshot.document(entry)
 
     def case(kind: str, query: str, path: str, line: int) -> Case:
@@ -37,7 +37,7 @@ def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
         symbols = [
             s for s in document.symbols if s.kind in kinds and len(_words(s.name).split()) >= least_words
         ]
-        return luck.sample(symbols, min(1, len(symbols)))
+        return rng.sample(symbols, min(1, len(symbols)))
 
     for path, document in [*sample(0, TESTS | Trait.PROSE), *sample(0, TESTS | Trait.PROSE)]:
         for symbol in named(document, DEFINITIONS, 2):
@@ -46,18 +46,18 @@ def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
                 f"where is {symbol.name} defined",
                 f"{owner}.{symbol.name}".lstrip("."),
             ]
-            yield case("name", luck.choice(forms), path, symbol.line)
+            yield case("name", rng.choice(forms), path, symbol.line)
     for path, document in [*sample(0), *sample(0, TESTS | Trait.PROSE)]:
         lines = [
             at for at, line in enumerate(document.lines, 1) if 6 <= len(re.findall(r"\w{3,}", line)) <= 20
         ]
-        for line in luck.sample(lines[15:], min(1, len(lines[15:]))):
+        for line in rng.sample(lines[15:], min(1, len(lines[15:]))):
             yield case("line", document.lines[line - 1].strip(), path, line)
     for path, document in sample(TESTS):
         for symbol in named(document, ("function", "method"), 4):
             yield case(
                 "test",
-                luck.choice(["test for ", "tests of ", "test "]) + _words(symbol.name),
+                rng.choice(["test for ", "tests of ", "test "]) + _words(symbol.name),
                 path,
                 symbol.line,
             )
@@ -65,7 +65,7 @@ def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
         for symbol in named(document, ("section",), 3):
             yield case(
                 "docs",
-                luck.choice(["docs on ", "documentation ", ""]) + _words(symbol.name),
+                rng.choice(["docs on ", "documentation ", ""]) + _words(symbol.name),
                 path,
                 symbol.line,
             )

@@ -14,8 +14,8 @@ from network import Example, train, train_logistic
 from samples import ALL, HALF, NONE, STAGES, Sample, collect
 from suites import Outcome
 
-from codewhere.search import doubt
-from codewhere.search.learned import Forest, Network, Signs, chance
+from codewhere.search import no_answer
+from codewhere.search.learned import BoostedTrees, Network, QueryFeatures, chance
 from codewhere.search.ranker import WEIGHTS_PATH, Ranker, Weights, file_table, table_of
 
 FOLDS = 5
@@ -45,7 +45,7 @@ def _network(samples: Sequence[Sample], names: list[str], suite_worth: dict[str,
     return Network(*(np.round(array.astype(float), 4).tolist() for array in train(examples)))
 
 
-def _forest(samples: Sequence[Sample], names: list[str]) -> Forest:
+def _forest(samples: Sequence[Sample], names: list[str]) -> BoostedTrees:
     tables, grades, worth = [], [], []
     for sample in samples:
         case = sample.case
@@ -61,21 +61,23 @@ def _forest(samples: Sequence[Sample], names: list[str]) -> Forest:
     return train_forest(tables, grades, worth)
 
 
-def _intent(samples: Sequence[Sample]) -> Signs:
+def _intent(samples: Sequence[Sample]) -> QueryFeatures:
     asked = [
         s for s in samples if s.stage == ALL and s.found and s.case.targets and s.case.suite not in MADE_UP
     ]
     wants_file = [sample.case.relevant[0].start_line is None for sample in asked]
-    weights = train_logistic([doubt.usable(sample.signs, doubt.WORDS) for sample in asked], wants_file)
+    weights = train_logistic(
+        [no_answer.usable(sample.signs, no_answer.WORDS) for sample in asked], wants_file
+    )
     return weights | {"bias": weights["bias"] + FILE_LEANING}
 
 
-def _doubt(samples: Sequence[Sample], ranker: Ranker, basis: str) -> Signs:
+def _doubt(samples: Sequence[Sample], ranker: Ranker, basis: str) -> QueryFeatures:
     """Tells questions with no answer from those that were answered rightly."""
-    stage = NONE if basis == doubt.WORDS else ALL
+    stage = NONE if basis == no_answer.WORDS else ALL
     asked = [s for s in samples if s.stage == stage and s.found and not s.features["question_is_name"]]
     asked = [s for s in asked if not s.case.targets or suites.succeeds(s.case, _hits(s, ranker))]
-    signs = [doubt.usable(sample.signs, basis) for sample in asked]
+    signs = [no_answer.usable(sample.signs, basis) for sample in asked]
     weights = train_logistic(signs, [not sample.case.targets for sample in asked])
     hard = [each for each, s in zip(signs, asked, strict=True) if s.case.targets and s.case.suite in HARD]
     line = np.quantile([chance(weights, each) for each in hard], 1 - DOUBTED_SHARE)
@@ -85,7 +87,7 @@ def _doubt(samples: Sequence[Sample], ranker: Ranker, basis: str) -> Signs:
 def fit(samples: Sequence[Sample], names: list[str]) -> Ranker:
     models = _network(samples, names, FOR_FILES), _forest(samples, names), _network(samples, names, FOR_LINES)
     ranker = Ranker(Weights(names, *models, _intent(samples), {}))
-    for basis in (doubt.WORDS, doubt.ANY_MODEL, doubt.DEFAULT_MODEL):
+    for basis in (no_answer.WORDS, no_answer.ANY_MODEL, no_answer.DEFAULT_MODEL):
         ranker.weights.doubt[basis] = _doubt(samples, ranker, basis)
     return ranker
 
@@ -97,8 +99,8 @@ def _hits(sample: Sample, ranker: Ranker) -> list[suites.Found]:
 def outcome(sample: Sample, ranker: Ranker) -> Outcome:
     if not sample.found:
         return Outcome(sample.case, [], True)
-    weights = ranker.weights.doubt[doubt.DEFAULT_MODEL if sample.stage == ALL else doubt.WORDS]
-    doubted = not sample.features["question_is_name"] and doubt.is_doubtful(weights, sample.signs)
+    weights = ranker.weights.doubt[no_answer.DEFAULT_MODEL if sample.stage == ALL else no_answer.WORDS]
+    doubted = not sample.features["question_is_name"] and no_answer.is_doubtful(weights, sample.signs)
     return Outcome(sample.case, _hits(sample, ranker), doubted)
 
 

@@ -1,11 +1,11 @@
-"""Trains the ranker's boosted trees with LightGBM, and lays them out for `Forest`."""
+"""Trains the ranker's boosted trees with LightGBM, and lays them out for `BoostedTrees`."""
 
 from collections.abc import Sequence
 
 import lightgbm
 import numpy as np
 
-from codewhere.search.learned import Forest
+from codewhere.search.learned import BoostedTrees
 
 TREES, DEPTH = 160, 3
 OPTIONS = {
@@ -23,14 +23,14 @@ OPTIONS = {
 
 def train_forest(
     tables: Sequence[np.ndarray], grades: Sequence[np.ndarray], worth: Sequence[float]
-) -> Forest:
+) -> BoostedTrees:
     """For each question: a table with a row per file, each file's grade from 0 to 2, and its worth."""
     sizes = [len(table) for table in tables]
     data = lightgbm.Dataset(
         np.concatenate(tables), np.concatenate(grades), weight=np.repeat(worth, sizes), group=sizes
     )
     trees = lightgbm.train(OPTIONS, data, TREES).dump_model()["tree_info"]
-    return Forest(*map(list, zip(*(_laid_out(tree["tree_structure"]) for tree in trees), strict=True)))
+    return BoostedTrees(*map(list, zip(*(_laid_out(tree["tree_structure"]) for tree in trees), strict=True)))
 
 
 def _laid_out(root: dict) -> tuple[list[int], list[float], list[float]]:

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from codewhere import Engine, load_settings
-from codewhere.remote.neo4j.connection import Connection
+from codewhere.remote.neo4j.connection import Neo4jConnection
 
 NAME = "benchmark"
 EDGES = """MATCH (a)-[e]->(b)
@@ -41,7 +41,7 @@ def main(folder: str, edited: str, scratch: Path) -> None:
             os.environ | {"CODEWHERE_HOME": str(scratch / home), "CODEWHERE_EMBEDDINGS": "off"}
         )
 
-    root, neo4j, heap = shutil.copytree(folder, scratch / NAME), Connection(settings("indexer")), [0]
+    root, neo4j, heap = shutil.copytree(folder, scratch / NAME), Neo4jConnection(settings("indexer")), [0]
 
     def watch(progress) -> None:
         if progress.phase == "publishing" and progress.done > 0.9 * progress.total > 0:

@@ -36,12 +36,12 @@ def searches(root: str) -> Iterator[str]:
         engine.index(download=print)
         snapshot = engine.workspace.scope()[0].index.snapshot()
         names = sorted({symbol.name for entry in snapshot.entries() for symbol in snapshot.symbols(entry)})
-    luck = random.Random(1)
+    rng = random.Random(1)
     names = [name for name in names if name.isidentifier() and len(name) > 3]
-    luck.shuffle(names)
+    rng.shuffle(names)
     phrases = sorted({" ".join(re.findall("[A-Z]?[a-z]+", name)[-4:]).lower() for name in names} - {""})
-    luck.shuffle(phrases)
-    questions = (luck.choice(FRAMES).format(phrase, luck.choice(phrases)) for phrase in phrases)
+    rng.shuffle(phrases)
+    questions = (rng.choice(FRAMES).format(phrase, rng.choice(phrases)) for phrase in phrases)
     return chain.from_iterable(zip(names, questions, strict=False))
 
 

@@ -11,7 +11,7 @@ import suites
 from suites import Case, Found
 
 from codewhere import Engine
-from codewhere.engine.replies import Hit
+from codewhere.engine.replies.search import Hit
 
 REPOSITORIES = 20
 

@@ -31,19 +31,19 @@ def _wanted(example: Example, scores: np.ndarray) -> np.ndarray:
 
 def train(examples: Sequence[Example], seed: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns the hidden layer with its biases as the last row, its output weights, and the direct ones."""
-    luck = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     everything = np.concatenate([example.table for example in examples[::5]])
     mean, spread = everything.mean(axis=0), np.maximum(everything.std(axis=0), 0.15)
     tables = [np.c_[(e.table - mean) / spread, np.ones(len(e.table))].astype(np.float32) for e in examples]
     width = len(mean) + 1
     shapes = (width, HIDDEN), (HIDDEN,), (width,)
     weights = [
-        luck.normal(0, scale, shape).astype(np.float32)
+        rng.normal(0, scale, shape).astype(np.float32)
         for scale, shape in zip((0.08, 0.1, 0), shapes, strict=True)
     ]
     moments = [[np.zeros_like(weight), np.zeros_like(weight)] for weight in weights]
     worth = np.array([example.worth.sum() for example in examples])
-    batches = luck.choice(len(examples), (STEPS, BATCH), p=worth / worth.sum())
+    batches = rng.choice(len(examples), (STEPS, BATCH), p=worth / worth.sum())
     for step, batch in enumerate(batches, 1):
         hidden, output, direct = weights
         table = np.concatenate([tables[at] for at in batch])

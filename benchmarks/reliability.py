@@ -31,7 +31,7 @@ from product import Machine, Project, eventually
 from shop import many_files
 from stand_in import StandIn
 
-from codewhere.engine.replies import Answer
+from codewhere.engine.replies.base import Answer
 
 LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 OPEN_FILES = 256
@@ -54,23 +54,23 @@ def limit_open_files() -> None:
 
 def edits(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
     """Each edit replaces a function. The next search must show the new one on its line, and not the old."""
-    project, luck = machine.project(many_files(100, functions=3)), random.Random(0)
+    project, rng = machine.project(many_files(100, functions=3)), random.Random(0)
     names: dict[int, str] = {}
     faults: Counter[str] = Counter()
     waits = []
     with ExitStack() as stack:
         servers = [stack.enter_context(machine.serve("--format", "json", cwd=project)) for _ in range(3)]
         for number in range(options.edits):
-            slot, line = luck.randrange(20), luck.randrange(1, 9)
+            slot, line = rng.randrange(20), rng.randrange(1, 9)
             path, old, names[slot] = f"part{slot}/edited.py", names.get(slot), word(number)
             text = "\n" * (line - 1) + f"def {names[slot]}(): ...\n"
-            if luck.random() < 0.3:  # as editors save
+            if rng.random() < 0.3:  # as editors save
                 project.write({f"{path}.tmp": text})
                 os.replace(project.path / f"{path}.tmp", project.path / path)
             else:
                 project.write({path: text})
             started = time.perf_counter()
-            reply = luck.choice(servers).json("search_code", query=f"{names[slot]} {old or ''}")
+            reply = rng.choice(servers).json("search_code", query=f"{names[slot]} {old or ''}")
             waits.append(time.perf_counter() - started)
             hits = {(hit["path"], hit["lines"], hit["symbol"]) for hit in reply.get("results", ())}
             faults["errors"] += reply["status"] in ("error", "indexing")
@@ -86,7 +86,7 @@ def edits(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
 
 def kills(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
     """`index` is killed at a random moment after its job began, and then another process finishes."""
-    service, luck = options.service, random.Random(0)
+    service, rng = options.service, random.Random(0)
     machine.env |= service.settings | {"CODEWHERE_BATCH_SIZE": "8"}
     files = many_files(30, functions=4)
     versions = [files, {path: text.replace("total", "price") for path, text in list(files.items())[5:]}]
@@ -126,7 +126,7 @@ def kills(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
             lasted[stage] = time.monotonic() - started
         else:
             # Python's start-up fills the first half of a stage, so later moments get more of the kills.
-            time.sleep(lasted[stage] * luck.random() ** 0.5)
+            time.sleep(lasted[stage] * rng.random() ** 0.5)
             victim.kill()
         victim.communicate()
         moments[stage] += victim.returncode != 0
@@ -180,14 +180,14 @@ def django(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
 
 def switches(machine: Machine, project: Project, server, count: int, first_size: int) -> Iterator[Figure]:
     """Each branch is new, and differs from the main one in 50 files."""
-    luck, sources = random.Random(0), sorted(project.git("ls-files", "django/*.py").split())
+    rng, sources = random.Random(0), sorted(project.git("ls-files", "django/*.py").split())
     main, largest, stale = project.git("branch", "--show-current").strip(), 0, 0
     for number in range(count):
         if number % 2:
             project.git("checkout", "-q", main)
         else:
             project.git("checkout", "-qb", f"branch{number}")
-            for path in luck.sample(sources, 50):
+            for path in rng.sample(sources, 50):
                 with (project.path / path).open("a") as file:
                     file.write(f"\n\ndef {word(number)}(): ...\n")
             project.git("commit", "-qam", "Change")

@@ -17,8 +17,8 @@ from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.features import Features
 from codewhere.search.filters import Filters, allowed_chunks
-from codewhere.search.learned import Signs
-from codewhere.search.semantic import Matrices, Nearness
+from codewhere.search.learned import QueryFeatures
+from codewhere.search.semantic import Matrices, Similarities
 
 # The ranker must serve an index at any stage of embedding, so it sees each question at three.
 ALL, HALF, NONE = STAGES = "all vectors", "half the vectors", "no vectors"
@@ -30,7 +30,7 @@ class Sample(NamedTuple):
     found: list[Found]
     files: np.ndarray
     features: Features
-    signs: Signs
+    signs: QueryFeatures
 
 
 def collect(cases: Sequence[Case], *, embed: bool) -> list[Sample]:
@@ -47,23 +47,25 @@ def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
     workspace = engine.workspace
     snapshot = workspace.scope()[0].snapshot(workspace.deadline(), workspace.observer)
     corpus = Corpus([snapshot])
-    whole = workspace.meaning.vectors().matrices(corpus.segments)
+    whole = workspace.embeddings.vectors().matrices(corpus.segments)
     embedded = np.array([random.Random(entry.path).random() < 0.5 for entry in corpus.entries])
     embedded = np.split(embedded.repeat(corpus.chunk_counts), corpus.chunk_offsets[1:-1])
     half = [matrix * some[:, None] for matrix, some in zip(whole, embedded, strict=True)]
     stages = dict(zip(STAGES, (whole, half, None), strict=True))
     for number, case in enumerate([*cases, *drills(snapshot, cases[0])]):
-        yield from _asked(corpus, case, workspace.meaning.model, stages)
+        yield from _asked(corpus, case, workspace.embeddings.model, stages)
         if number % 3 == 0 and case.suite != "drills":
             tiny = case._replace(suite="tiny", id="")
-            yield from _asked(_tiny(snapshot, case), tiny, workspace.meaning.model, {ALL: whole, NONE: None})
+            yield from _asked(
+                _tiny(snapshot, case), tiny, workspace.embeddings.model, {ALL: whole, NONE: None}
+            )
 
 
 def _tiny(snapshot: Snapshot, case: Case) -> Corpus:
     """A repository of the answer's file and a few short others. Many users' projects are no larger."""
-    luck = random.Random(case.query)
+    rng = random.Random(case.query)
     short = sorted(entry.path for entry in snapshot.entries() if 0 < entry.chunk_count < 12)
-    paths = {*luck.sample(short, min(len(short), luck.randint(1, 8)))}
+    paths = {*rng.sample(short, min(len(short), rng.randint(1, 8)))}
     paths |= {target.path.removeprefix(case.prefix) for target in case.targets}
     view = copy.copy(snapshot)
     view.alive = [np.array([entry.path in paths for entry in segment.entries]) for segment in view.segments]
@@ -75,7 +77,7 @@ def _asked(corpus: Corpus, case: Case, model: Model, stages: dict[str, Matrices 
     vector = model.embed_query(question.sentence)
     allowed = allowed_chunks(corpus, Filters(case.path_filter))
     for stage, matrices in stages.items():
-        nearness = matrices and Nearness(corpus, matrices, vector)
+        nearness = matrices and Similarities(corpus, matrices, vector)
         evidence = retrieval.gather(corpus, question, allowed, 10, lambda _, given=nearness: given)
         if evidence is None:
             yield Sample(case, stage, [], np.zeros(0, int), {}, {})

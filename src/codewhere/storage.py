@@ -13,7 +13,7 @@ from blake3 import blake3
 from codewhere.descriptors import require_spare
 
 BUSY_SECONDS = 60
-SEAL_BYTES = 16
+CHECKSUM_BYTES = 16
 LOG_BYTES = 1 << 20
 MOST_LOG_INDEX_BYTES = 1 << 24
 IDLE_CONNECTIONS = 3
@@ -60,18 +60,18 @@ def replacing(path: Path, *, durable: bool = False, mode: int = PRIVATE_FILE) ->
         temporary.unlink(missing_ok=True)
 
 
-def write_sealed(path: Path, data: bytes, *, durable: bool = False) -> None:
+def write_checksummed(path: Path, data: bytes, *, durable: bool = False) -> None:
     with replacing(path, durable=durable) as stream:
-        stream.write(blake3(data).digest(SEAL_BYTES))
+        stream.write(blake3(data).digest(CHECKSUM_BYTES))
         stream.write(data)
 
 
-def read_sealed(path: Path) -> memoryview:
-    """Exactly what `write_sealed` was given. Raises `Damaged` or `FileNotFoundError`."""
+def read_checksummed(path: Path) -> memoryview:
+    """Exactly what `write_checksummed` was given. Raises `Damaged` or `FileNotFoundError`."""
     whole = memoryview(path.read_bytes())
-    if blake3(whole[SEAL_BYTES:]).digest(SEAL_BYTES) != whole[:SEAL_BYTES]:
+    if blake3(whole[CHECKSUM_BYTES:]).digest(CHECKSUM_BYTES) != whole[:CHECKSUM_BYTES]:
         raise Damaged(f"{path.name} is not as it was written")
-    return whole[SEAL_BYTES:]
+    return whole[CHECKSUM_BYTES:]
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from codewhere.clients import jsonc
 from codewhere.clients.catalogue import clients
-from codewhere.clients.document import Document
-from codewhere.clients.entries import Entry
+from codewhere.clients.document import ConfigFile
+from codewhere.clients.entries import ServerEntry
 from codewhere.clients.launch import Launch
-from codewhere.clients.target import Refused
+from codewhere.clients.target import EditRefused
 
 pytestmark = pytest.mark.usefixtures("at_home")
 posix = pytest.mark.skipif(os.name == "nt", reason="needs modes and links")
@@ -57,7 +57,7 @@ FORMS = {
 @pytest.fixture
 def entry_in(machine):
     def make(client, content=None, project=None):
-        entry = Entry(clients()[client], project, machine.data)
+        entry = ServerEntry(clients()[client], project, machine.data)
         if content is not None:
             entry.path.parent.mkdir(parents=True, exist_ok=True)
             entry.path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -192,7 +192,7 @@ def test_what_was_added_after_the_entry_survives_its_removal(entry_in):
 def test_a_file_that_is_not_understood_is_left_alone(entry_in, client, content):
     entry = entry_in(client, content)
     original = entry.path.read_bytes()
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(EditRefused) as refusal:
         entry.add(LAUNCH, dry_run=False)
     assert "serve" in refusal.value.snippet
     assert entry.path.read_bytes() == original
@@ -207,7 +207,7 @@ def test_links_and_modes_stay(machine, entry_in):
     assert_comes_and_goes(entry)
     assert entry.path.is_symlink() and real.stat().st_mode & 0o777 == 0o640
     real.chmod(0o444)
-    with pytest.raises(Refused, match="read-only"):
+    with pytest.raises(EditRefused, match="read-only"):
         entry.add(LAUNCH, dry_run=False)
 
     new = entry_in("claude-code")
@@ -219,14 +219,14 @@ def test_links_and_modes_stay(machine, entry_in):
 def test_a_projects_link_cannot_send_the_write_elsewhere(machine, entry_in):
     shop = machine.project()
     (shop.path / ".cursor").symlink_to(machine.home)
-    with pytest.raises(Refused, match="out of the project"):
+    with pytest.raises(EditRefused, match="out of the project"):
         entry_in("cursor", project=shop.path).add(LAUNCH, dry_run=False)
     assert not any(machine.home.iterdir())
 
 
 def test_a_change_by_the_client_meanwhile_is_not_overwritten(entry_in):
     path = entry_in("claude-code", "{}").path
-    document = Document(path)
+    document = ConfigFile(path)
     document.put(["a"], 1)
     path.write_text('{"theirs": 1}')
     with pytest.raises(ValueError, match="another program"):

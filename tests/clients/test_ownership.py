@@ -8,9 +8,9 @@ from product import Project
 
 from codewhere import CodewhereError
 from codewhere.clients.catalogue import clients
-from codewhere.clients.document import Document
+from codewhere.clients.document import ConfigFile
 from codewhere.clients.dsh import PACKAGE, PATCH, Harness
-from codewhere.clients.entries import Entry
+from codewhere.clients.entries import ServerEntry
 from codewhere.clients.launch import Launch
 
 pytestmark = pytest.mark.usefixtures("at_home")
@@ -31,13 +31,13 @@ FOREIGN = [
 
 
 def installed(machine, name):
-    entry = Entry(clients()[name], None, machine.data)
+    entry = ServerEntry(clients()[name], None, machine.data)
     entry.add(LAUNCH, dry_run=False)
     return entry
 
 
 def put(entry, keys, value):
-    document = Document(entry.path)
+    document = ConfigFile(entry.path)
     document.put([clients()[entry.name].section, "codewhere", *keys], value)
     document.save(private=False)
 

@@ -8,7 +8,7 @@ from graph.random_projects import PROJECTS, random_edits
 from codewhere.files.scan import Rules
 from codewhere.graph import update
 from codewhere.graph.schema import KEY_BITS
-from codewhere.graph.store import Behind, Graph
+from codewhere.graph.store import GraphOutOfDate, GraphStore
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.root_index import DERIVED, RootIndex
 from codewhere.index.store import Store
@@ -30,7 +30,7 @@ class Repository:
         self.store, self.folder, self.root = store, folder, folder / "root"
         self.root.mkdir()
         self.index = RootIndex(store, str(self.root))
-        self.graph = Graph(self.index.folder / DERIVED, store.workers)
+        self.graph = GraphStore(self.index.folder / DERIVED, store.workers)
         self.rebuilds = 0
 
     def write(self, files):
@@ -52,7 +52,7 @@ class Repository:
 
     def rebuilt(self):
         self.rebuilds += 1
-        graph = Graph(self.folder / f"rebuilt-{self.rebuilds}", self.store.workers)
+        graph = GraphStore(self.folder / f"rebuilt-{self.rebuilds}", self.store.workers)
         graph.sync(self.snapshot, Progress())
         return self.contents(graph)
 
@@ -130,7 +130,7 @@ def test_a_cancelled_sync_leaves_the_earlier_graph(repository):
 
     with pytest.raises(Cancelled):
         repository.graph.sync(repository.snapshot, Impatient())
-    with pytest.raises(Behind):
+    with pytest.raises(GraphOutOfDate):
         repository.contents(repository.graph)
     repository.snapshot = earlier
     assert repository.contents(repository.graph) == before
@@ -140,7 +140,7 @@ def test_a_reader_keeps_its_snapshot_while_another_syncs(repository, store):
     repository.edit({"tax.py": TAX, "till.py": TILL})
     with repository.graph.reading(repository.snapshot) as connection:
         repository.write({"till.py": None})
-        Graph(repository.index.folder / DERIVED, store.workers).sync(repository.snapshot, Progress())
+        GraphStore(repository.index.folder / DERIVED, store.workers).sync(repository.snapshot, Progress())
         assert connection.execute("SELECT count(*) FROM edges WHERE type = 0").fetchone() == (1,)
     assert repository.calls() == set()
 

@@ -17,23 +17,23 @@ class History:
     """Random changes to a project, each a method whose name begins with `do_`."""
 
     def __init__(self, project, seed):
-        self.project, self.luck = project, random.Random(seed)
+        self.project, self.rng = project, random.Random(seed)
         self.steps = [getattr(self, name) for name in dir(self) if name.startswith("do_")]
 
     def place(self):
-        return self.luck.choice(FOLDERS) + self.luck.choice(NAMES)
+        return self.rng.choice(FOLDERS) + self.rng.choice(NAMES)
 
     def text(self):
-        triples = (self.luck.sample(WORDS, 3) for _ in range(self.luck.randrange(4)))
+        triples = (self.rng.sample(WORDS, 3) for _ in range(self.rng.randrange(4)))
         return "".join("def {}_{}(x):\n    return {}(x)\n\n".format(*words) for words in triples)
 
     def some(self, test):
         """A path that passes the test, in a list, if there is one."""
         found = sorted(filter(test, self.project.path.rglob("*")))
-        return self.luck.sample(found, min(1, len(found)))
+        return self.rng.sample(found, min(1, len(found)))
 
     def do_write(self):
-        self.project.write({self.place(): self.text() for _ in range(self.luck.choice([1, 1, 6]))})
+        self.project.write({self.place(): self.text() for _ in range(self.rng.choice([1, 1, 6]))})
 
     def do_edit_keeping_size_and_date(self):
         for file in self.some(os.path.isfile):
@@ -47,7 +47,7 @@ class History:
 
     def do_link(self):
         for file in self.some(os.path.isfile):
-            if not (link := self.project.path / self.luck.choice(NAMES)).exists():
+            if not (link := self.project.path / self.rng.choice(NAMES)).exists():
                 link.hardlink_to(file)
 
     def do_delete(self):
@@ -59,7 +59,7 @@ class History:
 
     def do_move_folder(self):
         for folder in self.some(os.path.isdir):
-            if not (target := self.project.path / self.luck.choice("acd")).exists():
+            if not (target := self.project.path / self.rng.choice("acd")).exists():
                 folder.rename(target)
                 folder.mkdir()
 
@@ -68,11 +68,11 @@ class History:
             shutil.rmtree(folder)
 
     def do_ignore(self):
-        name = self.luck.choice(FOLDERS) + self.luck.choice([".gitignore", ".codewhereignore"])
-        self.project.write({name: "\n".join(self.luck.sample(RULES, 2))})
+        name = self.rng.choice(FOLDERS) + self.rng.choice([".gitignore", ".codewhereignore"])
+        self.project.write({name: "\n".join(self.rng.sample(RULES, 2))})
 
     def do_install_or_remove_packages(self):
-        mark = self.luck.choice(["a/b/pyvenv.cfg", "c/vendor/composer/installed.json"])
+        mark = self.rng.choice(["a/b/pyvenv.cfg", "c/vendor/composer/installed.json"])
         self.project.write({mark: None if (self.project.path / mark).exists() else "{}"})
 
 
@@ -88,7 +88,7 @@ def test_edits_renames_deletions_rules_and_restarts(machine, seed):
     engines = [machine.engine(shop, resident=resident) for resident in (True, True, False)]
     new = machine.engine(shop, {"CODEWHERE_HOME": str(machine.folder / "new")})
     for number in range(50):
-        steps = history.luck.choices([history.do_write, *history.steps], k=history.luck.choice([1, 1, 3]))
+        steps = history.rng.choices([history.do_write, *history.steps], k=history.rng.choice([1, 1, 3]))
         for step in steps:
             shop.path.mkdir(exist_ok=True)
             step()
@@ -96,6 +96,6 @@ def test_edits_renames_deletions_rules_and_restarts(machine, seed):
         if number % 17 == 16:
             engines.pop(0).close()
             engines.append(machine.engine(shop, resident=True))
-        updated = everything(history.luck.choice(engines))
+        updated = everything(history.rng.choice(engines))
         new.clear()
         assert updated == everything(new), (number, [step.__name__ for step in steps])

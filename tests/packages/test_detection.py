@@ -180,7 +180,7 @@ def test_no_name_or_manifest_leads_out_of_the_package_folders(machine):
 
 
 def test_malformed_manifests_are_passed_over(machine):
-    luck = random.Random(6)
+    rng = random.Random(6)
     keys = (
         "dependencies",
         "packages",
@@ -194,10 +194,10 @@ def test_malformed_manifests_are_passed_over(machine):
     )
 
     def junk(depth=3):
-        if not depth or luck.random() < 0.2:
-            return luck.choice([1, True, "", "a/b", "../x", "\0", "a" * 5000, "=>", "\ud800"])
-        members = {key: junk(depth - 1) for key in luck.sample(keys, 5)}
-        return luck.choice([members, members, list(members.values())])
+        if not depth or rng.random() < 0.2:
+            return rng.choice([1, True, "", "a/b", "../x", "\0", "a" * 5000, "=>", "\ud800"])
+        members = {key: junk(depth - 1) for key in rng.sample(keys, 5)}
+        return rng.choice([members, members, list(members.values())])
 
     def toml(value):
         if isinstance(value, dict):
@@ -215,9 +215,9 @@ def test_malformed_manifests_are_passed_over(machine):
         ):
             project.write({name: json.dumps(junk())})
         for name in ("Cargo.toml", "Cargo.lock", "pyproject.toml"):
-            project.write({name: f"{luck.choice(keys)} = {toml(junk())}"})
+            project.write({name: f"{rng.choice(keys)} = {toml(junk())}"})
         words = ["require", "replace", "(", ")", "=>", "a", "v1", "\n", "\n", "\0"]
-        project.write({"go.mod": " ".join(luck.choices(words, k=30)), "requirements.txt": luck.randbytes(50)})
+        project.write({"go.mod": " ".join(rng.choices(words, k=30)), "requirements.txt": rng.randbytes(50)})
         assert states(engine)["sound"] == ("1.0", "installed", False)
     shutil.rmtree(project.path / ".venv")
     assert "sound" not in states(engine)

@@ -154,7 +154,7 @@ def test_an_added_plugin_leaves_plain_searches(machine):
 
 
 def test_a_server_hands_back_a_job_when_adding_takes_long(machine, monkeypatch):
-    monkeypatch.setattr("codewhere.engine.workspace.SERVER_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("codewhere.workspace.scope.SERVER_PATIENCE_SECONDS", 0)
     engine = machine.engine(machine.project(SHOP | npm("money", "1.0.0", MONEY)), resident=True)
     job_id = engine.add_dependencies(["*"]).job_id
     eventually(lambda: engine.job(job_id).status == "completed")

@@ -13,7 +13,7 @@ from product import Machine
 from codewhere import CodewhereError
 from codewhere.index.progress import Progress
 from codewhere.remote.neo4j import commits, writing
-from codewhere.remote.neo4j.connection import Connection
+from codewhere.remote.neo4j.connection import Neo4jConnection
 from codewhere.remote.team import Superseded
 
 pytestmark = pytest.mark.service
@@ -169,7 +169,7 @@ def test_readers_get_the_earlier_graph_until_the_commit(member, monkeypatch):
 
 def test_a_read_that_overlaps_a_commit_is_not_trusted(neo4j, member, monkeypatch):
     engine = member(FILES)
-    connection = Connection(engine.workspace.settings)
+    connection = Neo4jConnection(engine.workspace.settings)
     with pytest.raises(Superseded), commits.undisturbed(connection):
         publish(engine)
     neo4j.run("CREATE (:CodewhereCommit {repository: 'shop', since: timestamp()})")

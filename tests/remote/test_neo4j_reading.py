@@ -12,7 +12,7 @@ from product import Machine
 from codewhere import CodewhereError
 from codewhere.engine.graph import querying
 from codewhere.remote.neo4j import querying as free_cypher
-from codewhere.remote.neo4j.connection import Connection
+from codewhere.remote.neo4j.connection import Neo4jConnection
 
 pytestmark = pytest.mark.service
 
@@ -166,7 +166,7 @@ def test_no_file_address_or_procedure_is_reached(engine, places, query):
 
 @pytest.mark.parametrize("query", REACHING)
 def test_the_plan_is_a_second_check(engine, places, query):
-    connection = Connection(engine.workspace.settings)
+    connection = Neo4jConnection(engine.workspace.settings)
     with pytest.raises(CodewhereError, match="more than read"), connection.transaction() as transaction:
         free_cypher._require_reading(transaction, query.replace("{url}", places[0]))
     connection.close()

@@ -34,8 +34,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def vector(self, model, text):
         subject = next((name for clue, name in CLUES.items() if name in text or clue in text), text)
-        luck = random.Random(model + subject)
-        return [luck.gauss(0, 1) for _ in range(self.server.dimensions or int(model.partition("-")[2]))]
+        rng = random.Random(model + subject)
+        return [rng.gauss(0, 1) for _ in range(self.server.dimensions or int(model.partition("-")[2]))]
 
     def log_message(self, *_):
         pass

@@ -2,8 +2,8 @@
 
 import pytest
 
-from codewhere.engine.excerpts import GLIMPSE_LINES, Draft, fit
-from codewhere.engine.replies import Hit
+from codewhere.engine.replies.search import Hit
+from codewhere.engine.search.excerpts import GLIMPSE_LINES, Draft, fit
 from codewhere.render.code import hidden_signature
 
 ROOM = 7600  # about what the default budget leaves

@@ -50,6 +50,6 @@ def run(arguments: list[str]) -> int:
 
 def _fail(error: Exception, arguments: list[str]) -> int:
     from codewhere.cli.output import show
-    from codewhere.engine.replies import Failure
+    from codewhere.engine.replies.base import Failure
 
     return show(Failure.of(error), as_json="--json" in arguments)

@@ -48,7 +48,7 @@ def search(
     A QUERY such as app.py:create_app or app.py:42 prints that one definition. The first search in a
     repository indexes it.
     """
-    from codewhere.engine.places import place_in
+    from codewhere.engine.files.places import place_in
 
     words = " ".join(query)
     return engine.search(

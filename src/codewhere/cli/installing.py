@@ -10,7 +10,7 @@ from codewhere.cli.serving import serve
 
 if TYPE_CHECKING:
     from codewhere import Engine
-    from codewhere.engine.replies import HealthReply
+    from codewhere.engine.replies.admin import HealthReply
 
 project_option = click.option("--project", is_flag=True, help="This project's file, not the user's.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")

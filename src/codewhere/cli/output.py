@@ -4,7 +4,8 @@ import sys
 
 import msgspec
 
-from codewhere.engine.replies import Answer, Failure, HealthReply, StatusReply
+from codewhere.engine.replies.admin import HealthReply, StatusReply
+from codewhere.engine.replies.base import Answer, Failure
 from codewhere.render import as_text
 from codewhere.render.base import lines_of
 

@@ -61,7 +61,7 @@ def _serve_http(address: str, session: "Session", tools: "ToolSet", reply_format
 
     workspace = session.engine().workspace
     site = Site(address, session.settings)
-    readable = ", ".join(workspace.fence.folders or ["none; add some with --allow DIR"])
+    readable = ", ".join(workspace.allowlist.folders or ["none; add some with --allow DIR"])
     click.echo(f"Serving MCP at {site.url}/mcp\nThe bearer key is in {site.key.source}", err=True)
     click.echo(f"Root: {workspace.root or 'none'}. Readable folders: {readable}.", err=True)
     click.echo(f"The web page is at {site.url}/", err=True)

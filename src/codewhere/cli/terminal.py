@@ -9,7 +9,7 @@ from rich.style import Style
 from rich.syntax import Syntax
 from rich.text import Text
 
-from codewhere.engine.replies import Hit, SearchReply
+from codewhere.engine.replies.search import Hit, SearchReply
 from codewhere.render.base import lines_of
 from codewhere.render.code import footer, hidden_signature, neighbours, title
 

@@ -16,7 +16,7 @@ def syntax_of(path: Path) -> Any:
     return toml if path.suffix == ".toml" else jsonc
 
 
-class Document:
+class ConfigFile:
     """Methods raise `OSError` or `ValueError`, and then the file is as it was."""
 
     def __init__(self, path: Path) -> None:

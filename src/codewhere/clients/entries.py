@@ -11,20 +11,20 @@ import msgspec
 from blake3 import blake3
 
 from codewhere.clients.catalogue import Client
-from codewhere.clients.document import Document, syntax_of
+from codewhere.clients.document import ConfigFile, syntax_of
 from codewhere.clients.launch import HOME, NAME, Launch
 from codewhere.clients.replies import Change
 from codewhere.clients.rewriting import is_linked
-from codewhere.clients.target import Refused, not_ours
+from codewhere.clients.target import EditRefused, not_ours
 from codewhere.errors import CodewhereError
-from codewhere.storage import Damaged, make_private, read_sealed, write_sealed
+from codewhere.storage import Damaged, make_private, read_checksummed, write_checksummed
 
 FOREIGN = f"its `{NAME}` entry is not one that `install` wrote"
 # Clients write these by themselves, and nothing is lost with them.
 _CLIENTS_FIELDS = ("type", "transportType", "enabled", "disabled")
 
 
-class Made(msgspec.Struct):
+class CreatedParents(msgspec.Struct):
     """What `install` had to create around the entry, and `uninstall` takes away if it is then empty."""
 
     section: bool = False
@@ -32,7 +32,7 @@ class Made(msgspec.Struct):
     folders: int = 0
 
 
-class Entry:
+class ServerEntry:
     options: tuple[str, ...] = ()
 
     def __init__(self, client: Client, project: Path | None, data: Path) -> None:
@@ -70,7 +70,7 @@ class Entry:
             document = self._open()
             before, new = document.text, NAME not in self._servers(document)
             folders = sum(not folder.exists() for folder in document.path.parents)
-            made = Made(self._client.section not in document.data, not document.existed, folders)
+            made = CreatedParents(self._client.section not in document.data, not document.existed, folders)
             if new:
                 document.put(self._keys, self._new_entry(launch))
             else:
@@ -82,13 +82,13 @@ class Entry:
         if new and not dry_run:
             with suppress(OSError):  # without it, `uninstall` only leaves an empty section behind
                 make_private(self._receipt.parent)
-                write_sealed(self._receipt, msgspec.json.encode(made))
+                write_checksummed(self._receipt, msgspec.json.encode(made))
         return "added" if new else "updated"
 
     def remove(self, *, dry_run: bool, force: bool = False) -> Change:
-        made = Made()
+        made = CreatedParents()
         with suppress(OSError, Damaged):
-            made = msgspec.json.decode(read_sealed(self._receipt), type=Made)
+            made = msgspec.json.decode(read_checksummed(self._receipt), type=CreatedParents)
         with self._refusing():
             document = self._open()
             if NAME not in self._servers(document):
@@ -131,12 +131,12 @@ class Entry:
                 "repositories: add each with `codewhere index DIR --name NAME`."
             )
 
-    def _open(self) -> Document:
+    def _open(self) -> ConfigFile:
         if self._project and not Path(os.path.realpath(self.path)).is_relative_to(self._project):
             raise ValueError("it is a link that leads out of the project")
-        return Document(self.path)
+        return ConfigFile(self.path)
 
-    def _servers(self, document: Document) -> dict[str, Any]:
+    def _servers(self, document: ConfigFile) -> dict[str, Any]:
         servers = document.data.get(self._client.section, {})
         if not isinstance(servers, dict):
             raise ValueError(f"`{self._client.section}` does not hold servers by name")
@@ -145,7 +145,7 @@ class Entry:
     def _new_entry(self, launch: Launch) -> dict[str, Any]:
         return self._client.entry(launch.with_options(*self._client.project_options if self._project else ()))
 
-    def _update(self, document: Document, launch: Launch) -> None:
+    def _update(self, document: ConfigFile, launch: Launch) -> None:
         """Only the program and our own variables change. What the user added stays."""
         entry = self._servers(document)[NAME]
         old = self._client.launch_of(entry)
@@ -184,5 +184,5 @@ class Entry:
             message = f"{self.path} was left alone: {cause}."
             if snippet:
                 hint = "Mend it and try again, or merge this into it by hand."
-                raise Refused("bad_config", message, hint, snippet) from None
+                raise EditRefused("bad_config", message, hint, snippet) from None
             raise CodewhereError("bad_config", message, "Mend it and try again.") from None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from codewhere.engine.replies import Failure, Reply
+from codewhere.engine.replies.base import Failure, Reply
 from codewhere.render.base import lines_of, safe
 
 Change = Literal["added", "updated", "removed", "unchanged", "absent"]

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from codewhere.clients.catalogue import clients
 from codewhere.clients.dsh import Harness
-from codewhere.clients.entries import Entry
+from codewhere.clients.entries import ServerEntry
 from codewhere.clients.launch import Launch, caveats, count_tools, own_launch
 from codewhere.clients.replies import Change, ClientsReply, Found, LeftAlone, Setup
-from codewhere.clients.target import Refused, Target
+from codewhere.clients.target import EditRefused, Target
 from codewhere.engine.api import Engine
-from codewhere.engine.replies import Component
+from codewhere.engine.replies.admin import Component
 from codewhere.errors import CodewhereError
 
 FIRST_QUESTION = "Use codewhere to find where this project starts up, and what that code calls."
@@ -33,7 +33,7 @@ def choose(engine: Engine, name: str, *, project: bool, profiles: tuple[str, ...
     if project and not engine.root:
         raise CodewhereError("bad_root", "This folder is no project.", "Run it in one, or give --root DIR.")
     folder = Path(engine.root) if project and engine.root else None
-    return Entry(known[name], folder, engine.workspace.settings.data)
+    return ServerEntry(known[name], folder, engine.workspace.settings.data)
 
 
 def install(
@@ -47,7 +47,7 @@ def install(
                 # Only our own command is run, never what a file that came with a project adds to it.
                 tools = count_tools(launch.with_options(*target.options))
                 change = target.add(launch, dry_run=False)
-    except Refused as error:
+    except EditRefused as error:
         return LeftAlone(code=error.code, error=error.message, hint=error.hint, snippet=error.snippet)
     reply = _reply(target, change, dry_run)
     reply.snippet, reply.tools, reply.notes = (
@@ -58,7 +58,7 @@ def install(
     if not dry_run:
         reply.next = f'Restart {target.title}, then ask: "{FIRST_QUESTION}"'
         try:
-            engine.workspace.meaning.prepare(report)
+            engine.workspace.embeddings.prepare(report)
         except CodewhereError as error:
             reply.notes.append(f"Search goes by words until there is a model. {error}")
     return reply

@@ -9,7 +9,7 @@ from codewhere.clients.replies import Change
 from codewhere.errors import CodewhereError
 
 
-class Refused(CodewhereError):
+class EditRefused(CodewhereError):
     """The client's files were left alone, and `snippet` is what the user can paste."""
 
     def __init__(self, code: str, message: str, hint: str, snippet: str) -> None:
@@ -21,7 +21,7 @@ def not_ours(place: Path, cause: str, command: str, snippet: str = "") -> Codewh
     message = f"{place} was left alone: {cause}."
     hint = f"If you no longer need it, run `codewhere uninstall {command} --force`."
     return (
-        Refused("bad_config", message, hint, snippet)
+        EditRefused("bad_config", message, hint, snippet)
         if snippet
         else CodewhereError("bad_config", message, hint)
     )

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from codewhere.embedding.graph import FUSED, Graph
+from codewhere.embedding.graph import FUSED, OnnxBuilder
 
 
-def encoder(graph: Graph, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
+def encoder(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
     """Hidden states of all tokens, or with `first_only` of the first, which spares most of a layer."""
     heads, epsilon = config["num_attention_heads"], config["layer_norm_eps"]
     ids = graph.input("input_ids")
@@ -32,6 +32,6 @@ def encoder(graph: Graph, config: Mapping[str, Any], max_tokens: int, *, first_o
     return x
 
 
-def classifier(graph: Graph, config: Mapping[str, Any], max_tokens: int) -> str:
+def classifier(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int) -> str:
     first = encoder(graph, config, max_tokens, first_only=True)
     return graph.linear(graph.op("Tanh", graph.linear(first, "pooler.dense")), "classifier")

@@ -38,13 +38,13 @@ def _build(source: Path, path: Path, *, scoring: bool) -> None:
     from safetensors.numpy import load_file
 
     from codewhere.embedding import bert, modernbert
-    from codewhere.embedding.graph import Graph
+    from codewhere.embedding.graph import OnnxBuilder
 
     config = layout.read_json(source, layout.CONFIG)
     try:
         weights = load_file(source / layout.CHECKPOINT)
         # A checkpoint that has a head nests the encoder under one of these names.
-        graph = Graph({k.removeprefix("bert.").removeprefix("model."): v for k, v in weights.items()})
+        graph = OnnxBuilder({k.removeprefix("bert.").removeprefix("model."): v for k, v in weights.items()})
         if scoring:
             result = bert.classifier(graph, config, layout.MAX_TOKENS)
         else:

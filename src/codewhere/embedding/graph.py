@@ -21,7 +21,7 @@ WEIGHT_LIMIT = 64
 ACTIVATIONS = {"gelu": ("Gelu", {}), "silu": ("QuickGelu", {"alpha": 1.0})}
 
 
-class Graph:
+class OnnxBuilder:
     """Each method adds nodes and returns the name of their result."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:

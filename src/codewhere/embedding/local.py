@@ -9,7 +9,7 @@ import numpy as np
 
 from codewhere.embedding import layout
 from codewhere.embedding.base import Report, Vectors, unit
-from codewhere.embedding.sources import VERSION, Source
+from codewhere.embedding.sources import VERSION, ModelSource
 
 if TYPE_CHECKING:
     from codewhere.embedding.runtime import Runtime
@@ -24,10 +24,10 @@ POOLS: dict[str, Callable[[Vectors], Vectors]] = {
 PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
 
 
-class OnDisk:
+class PreparedModel:
     """A model that is prepared once and loaded on first use."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         self.name = source.name
         self._source = source
         self._loading = threading.Lock()
@@ -52,7 +52,7 @@ class OnDisk:
             return self._loaded
 
 
-class LocalModel(OnDisk):
+class LocalModel(PreparedModel):
     batch_size = 32
     is_local = True
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from codewhere.embedding.graph import FUSED, Graph
+from codewhere.embedding.graph import FUSED, OnnxBuilder
 
 MASKED = -1e9
 
 
-def encoder(graph: Graph, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
+def encoder(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
     """Hidden states of all tokens, or with `first_only` of the first, which spares most of a layer."""
     heads, epsilon = config["num_attention_heads"], config["norm_eps"]
     ids = graph.input("input_ids")
@@ -47,7 +47,7 @@ def _is_local(config: Mapping[str, Any], layer: int) -> bool:
     return bool(layer % config["global_attn_every_n_layers"])
 
 
-def _window(graph: Graph, ids: str, reach: int, max_tokens: int) -> str:
+def _window(graph: OnnxBuilder, ids: str, reach: int, max_tokens: int) -> str:
     """An attention bias that hides tokens more than `reach` away."""
     positions = np.arange(max_tokens)
     bias = np.where(abs(positions[:, None] - positions) > reach, MASKED, 0).astype(np.float32)
@@ -58,7 +58,7 @@ def _window(graph: Graph, ids: str, reach: int, max_tokens: int) -> str:
     )
 
 
-def _rotation(graph: Graph, config: Mapping[str, Any], local: bool, max_tokens: int) -> list[str]:
+def _rotation(graph: OnnxBuilder, config: Mapping[str, Any], local: bool, max_tokens: int) -> list[str]:
     """The first position, cosines and sines that `RotaryEmbedding` takes."""
     if "rope_parameters" in config:  # as transformers 5 saves it
         theta = config["rope_parameters"]["sliding_attention" if local else "full_attention"]["rope_theta"]

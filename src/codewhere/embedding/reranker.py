@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.embedding import layout
-from codewhere.embedding.local import OnDisk
+from codewhere.embedding.local import PreparedModel
 from codewhere.embedding.sources import open_source
 from codewhere.settings import Settings
 
 
-class Reranker(OnDisk):
+class Reranker(PreparedModel):
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         """A logit for each text: higher is better."""
         runtime = self._runtime()

@@ -31,16 +31,16 @@ CONNECT_SECONDS = 3.0
 TOO_LONG = ("context length", "too large to process")
 
 
-class Patience(NamedTuple):
+class RetryPolicy(NamedTuple):
     attempts: int
     seconds: float
 
 
-FOR_QUERIES = Patience(attempts=1, seconds=5)
-FOR_DOCUMENTS = Patience(attempts=5, seconds=180)
+FOR_QUERIES = RetryPolicy(attempts=1, seconds=5)
+FOR_DOCUMENTS = RetryPolicy(attempts=5, seconds=180)
 
 
-class Refused(CodewhereError):
+class InputRejected(CodewhereError):
     """The service would not take the input, and may take less of it."""
 
 
@@ -101,12 +101,12 @@ class ServiceModel(ABC):
             self._connected = self._connected or self._connect()
             return self._connected
 
-    def _embed(self, prefix: str, texts: Sequence[str], patience: Patience) -> Vectors:
+    def _embed(self, prefix: str, texts: Sequence[str], patience: RetryPolicy) -> Vectors:
         """Halve a refused batch until the text at fault is alone, then halve that text."""
         texts = [condensed(text, MAX_CHARACTERS) or "." for text in texts]  # an empty input is an error
         try:
             response = self._post([prefix + text for text in texts], patience)
-        except Refused:
+        except InputRejected:
             if middle := len(texts) // 2:
                 return self._joined(
                     [self._embed(prefix, half, patience) for half in (texts[:middle], texts[middle:])]
@@ -130,7 +130,7 @@ class ServiceModel(ABC):
             raise self._failure("answered with vectors of different sizes", 200)
         return np.concatenate(parts)
 
-    def _post(self, texts: list[str], patience: Patience) -> "httpx2.Response":
+    def _post(self, texts: list[str], patience: RetryPolicy) -> "httpx2.Response":
         client = self._client()
         import httpx2
 
@@ -147,7 +147,7 @@ class ServiceModel(ABC):
                 if response.is_success:
                     return response
                 failure = self._rejection(response)
-                if isinstance(failure, Refused) or not _may_pass(response):
+                if isinstance(failure, InputRejected) or not _may_pass(response):
                     break
                 pause = max(pause, _retry_after(response))
             if attempt + 1 == patience.attempts or pause > LONGEST_PAUSE:
@@ -164,7 +164,7 @@ class ServiceModel(ABC):
             problem += f": {self._quoted(response.text)}"
         failure = self._failure(problem, status)
         if status in (400, 413, 422) or (status == 500 and any(sign in response.text for sign in TOO_LONG)):
-            return Refused(*failure.args)
+            return InputRejected(*failure.args)
         return failure
 
     def _quoted(self, text: str) -> str:

@@ -21,7 +21,7 @@ PINNED = {DEFAULT_MODEL: "2ab6fa8ea2d674564defd37171ae19079b864b33"}
 VERSION = 1
 
 
-class Source(ABC):
+class ModelSource(ABC):
     """`scoring` tells a cross-encoder from an embedding model."""
 
     def __init__(self, name: str, models: Path, *, scoring: bool) -> None:
@@ -81,7 +81,7 @@ class Source(ABC):
         return self._models / f"{label}.{'score' if self._scoring else 'embed'}{VERSION}"
 
 
-class HubSource(Source):
+class HubSource(ModelSource):
     """A name that is not pinned stays at the revision that was first downloaded."""
 
     @property
@@ -103,7 +103,7 @@ class HubSource(Source):
         return download(self.name, PINNED.get(self.name), scoring=self._scoring)
 
 
-class FolderSource(Source):
+class FolderSource(ModelSource):
     """Known by content, so copies of a folder share their vectors. The folder is only read."""
 
     @cached_property
@@ -143,7 +143,7 @@ class FolderSource(Source):
         return self._path
 
 
-def open_source(name: str, data: Path, *, scoring: bool) -> Source:
+def open_source(name: str, data: Path, *, scoring: bool) -> ModelSource:
     """`owner/model` always means the hub: a folder of that name in a repository must not stand in for it."""
     kind = HubSource if re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name, re.ASCII) else FolderSource
     return kind(name, data / "models", scoring=scoring)

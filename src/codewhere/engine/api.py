@@ -7,18 +7,31 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from codewhere.engine import indexing, replies, reporting
-from codewhere.engine.dependencies.api import DependencyOperations
+from codewhere.engine.admin import indexing, reporting
 from codewhere.engine.graph.api import GraphOperations
 from codewhere.engine.guard import operation
-from codewhere.engine.repository import Observer
-from codewhere.engine.workspace import Workspace
+from codewhere.engine.packages.api import DependencyOperations
+from codewhere.engine.replies.admin import (
+    HealthReply,
+    JobReply,
+    JobsReply,
+    JobStarted,
+    RepositoriesReply,
+    StatusReply,
+    TaskReply,
+    WatcherReply,
+)
+from codewhere.engine.replies.base import Answer, Message
+from codewhere.engine.replies.files import OutlineReply, WhyReply
+from codewhere.engine.replies.search import SearchReply
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, server_root, work_tree
 from codewhere.settings import Settings, load_settings
+from codewhere.workspace.repository import Observer
+from codewhere.workspace.scope import Workspace
 
 if TYPE_CHECKING:
-    from codewhere.engine.searching import Searcher
+    from codewhere.engine.search.searcher import Searcher
 
 
 def default_root() -> str | None:
@@ -75,7 +88,7 @@ class Engine(GraphOperations, DependencyOperations):
     def searcher(self) -> "Searcher":
         with self._starting:
             if self._searcher is None:
-                from codewhere.engine.searching import Searcher
+                from codewhere.engine.search.searcher import Searcher
 
                 self._searcher = Searcher(self.workspace)
             return self._searcher
@@ -83,9 +96,9 @@ class Engine(GraphOperations, DependencyOperations):
     @operation
     def warm_up(self) -> None:
         """Bring the root's index up to date and load what a search needs."""
-        self.workspace.meaning.warm_up(for_many=True)
+        self.workspace.embeddings.warm_up(for_many=True)
         if self.root:
-            self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, replies.Answer())
+            self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, Answer())
             self.workspace.graphs.sync_after_build(self.workspace.repository(self.root))
         if self.workspace.resident and self.workspace.settings.publish and self.workspace.store_kinds:
             self.workspace.publisher.follow_named()
@@ -102,14 +115,14 @@ class Engine(GraphOperations, DependencyOperations):
         kind: str = "",
         dependency: str = "",
         max_tokens: int | None = None,
-    ) -> replies.SearchReply:
+    ) -> SearchReply:
         """Find code by name or by what it does. `path:name` and `path:line` give one whole definition.
 
         With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
         """
         if len(query.split()) > 1 and not self._searcher:
-            self.workspace.meaning.warm_up()
-        from codewhere.engine.search_request import Request
+            self.workspace.embeddings.warm_up()
+        from codewhere.engine.search.request import Request
         from codewhere.search.filters import Filters
 
         budget = self.workspace.settings.budget if max_tokens is None else max_tokens
@@ -125,16 +138,16 @@ class Engine(GraphOperations, DependencyOperations):
         depth: int | None = None,
         max_tokens: int | None = None,
         start_line: int | None = None,
-    ) -> replies.OutlineReply:
+    ) -> OutlineReply:
         """A file's symbols in source order."""
-        from codewhere.engine import outlining
+        from codewhere.engine.files import outlining
 
         return outlining.outline(self.workspace, path, kind, depth, max_tokens, start_line)
 
     @operation
-    def why(self, path: str) -> replies.WhyReply:
+    def why(self, path: str) -> WhyReply:
         """Why a file is or is not indexed."""
-        from codewhere.engine import outlining
+        from codewhere.engine.files import outlining
 
         return outlining.why(self.workspace, path)
 
@@ -150,7 +163,7 @@ class Engine(GraphOperations, DependencyOperations):
         vectors: bool = True,
         download: Callable[[str], None] | None = None,
         publish: bool = False,
-    ) -> replies.JobReply:
+    ) -> JobReply:
         """Build or refresh an index and wait for it.
 
         `excludes` are added to those that are remembered, and `no_excludes` are taken out.
@@ -171,7 +184,7 @@ class Engine(GraphOperations, DependencyOperations):
         excludes: Sequence[str] | None = None,
         no_excludes: Sequence[str] = (),
         force: bool = False,
-    ) -> replies.JobStarted:
+    ) -> JobStarted:
         """Add the repository at `path` by name, or take the root, and index it in the background."""
         if path and self.workspace.indexers.folder_around(path):
             job = self.workspace.indexers.start(path, name, excludes, no_excludes, force=force)
@@ -182,93 +195,93 @@ class Engine(GraphOperations, DependencyOperations):
             )
             job = indexing.start(self.workspace, repository, force=force).job
         message = f"Indexing {job.root} as {job.name}, in job {job.id}."
-        return replies.JobStarted(job_id=job.id, repo_name=job.name, status="queued", message=message)
+        return JobStarted(job_id=job.id, repo_name=job.name, status="queued", message=message)
 
     @operation
-    def start_task(self, path: str | None = None, *, force: bool = False) -> replies.TaskReply:
+    def start_task(self, path: str | None = None, *, force: bool = False) -> TaskReply:
         """As `start_indexing`, but a folder inside the root stands for the root."""
-        from codewhere.engine.places import relative_to
+        from codewhere.engine.files.places import relative_to
 
         is_here = path and not self.workspace.indexers.folder_around(path)
         if self.root and path and is_here and relative_to(self.root, self.workspace.folder(path)) is not None:
             path = None
         started = self.start_indexing(path, force=force)
-        return replies.TaskReply(task_id=started.job_id, status="indexing", message=started.message)
+        return TaskReply(task_id=started.job_id, status="indexing", message=started.message)
 
     @operation
-    def job(self, job_id: str) -> replies.JobReply:
+    def job(self, job_id: str) -> JobReply:
         return indexing.job(self.workspace, job_id)
 
     @operation
-    def jobs(self, limit: int = 20) -> replies.JobsReply:
+    def jobs(self, limit: int = 20) -> JobsReply:
         """Open jobs, then the newest."""
         return indexing.jobs(self.workspace, limit)
 
     @operation
-    def cancel(self, job_id: str) -> replies.Message:
+    def cancel(self, job_id: str) -> Message:
         """Stop a job, whichever process runs it."""
         return indexing.cancel(self.workspace, job_id)
 
     @operation
-    def clear(self, repo_name: str | None = None) -> replies.Message:
+    def clear(self, repo_name: str | None = None) -> Message:
         """Delete an index. Names, excludes, jobs and source files stay."""
         return indexing.clear(self.workspace, repo_name)
 
     @operation
-    def rename_repository(self, name: str, new_name: str) -> replies.Message:
+    def rename_repository(self, name: str, new_name: str) -> Message:
         return indexing.rename(self.workspace, name, new_name)
 
     @operation
-    def remove_repository(self, name: str) -> replies.Message:
+    def remove_repository(self, name: str) -> Message:
         """Forget a named repository, with its excludes and its index."""
         return indexing.remove(self.workspace, name)
 
     @operation
-    def unpublish(self, name: str) -> replies.Message:
+    def unpublish(self, name: str) -> Message:
         """Remove a repository from the team's stores, for everyone."""
         return self.workspace.publisher.unpublish(name)
 
     @operation
-    def export_vectors(self, path: str | os.PathLike[str], repo_name: str | None = None) -> replies.Message:
+    def export_vectors(self, path: str | os.PathLike[str], repo_name: str | None = None) -> Message:
         """Write the vectors of the code in scope to a file."""
-        from codewhere.engine import vector_files
+        from codewhere.engine.admin import vector_files
 
         return vector_files.export_vectors(self.workspace, Path(path), repo_name)
 
     @operation
-    def import_vectors(self, path: str | os.PathLike[str]) -> replies.Message:
-        from codewhere.engine import vector_files
+    def import_vectors(self, path: str | os.PathLike[str]) -> Message:
+        from codewhere.engine.admin import vector_files
 
         return vector_files.import_vectors(self.workspace, Path(path))
 
     @operation
-    def repositories(self) -> replies.RepositoriesReply:
+    def repositories(self) -> RepositoriesReply:
         return reporting.repositories(self.workspace)
 
     @operation
-    def status(self, repo_name: str | None = None) -> replies.StatusReply:
+    def status(self, repo_name: str | None = None) -> StatusReply:
         return reporting.status(self.workspace, repo_name)
 
     @operation
-    def task(self, task_id: str | None = None) -> replies.TaskReply:
+    def task(self, task_id: str | None = None) -> TaskReply:
         """Whether a job's repository, or the root, can be searched yet."""
         return reporting.task(self.workspace, task_id)
 
     @operation
-    def watcher_status(self) -> replies.WatcherReply:
-        from codewhere.engine import watching
+    def watcher_status(self) -> WatcherReply:
+        from codewhere.engine.admin import watching
 
         return watching.status(self.workspace)
 
     @operation
     def watch(self, report: Callable[[str], None], repo_name: str | None = None) -> None:
         """Keep a `resident` engine's indexes current until it is closed, with a line for each change."""
-        from codewhere.engine import watching
+        from codewhere.engine.admin import watching
 
         watching.follow(self.workspace, repo_name, report)
 
     @operation
-    def health(self) -> replies.HealthReply:
-        from codewhere.engine import health
+    def health(self) -> HealthReply:
+        from codewhere.engine.admin import health
 
         return health.check(self.workspace)

@@ -6,10 +6,10 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from codewhere.descriptors import TooManyOpenFiles, is_exhaustion
-from codewhere.engine.veil import veiled
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled
 from codewhere.storage import Damaged
+from codewhere.workspace.path_redaction import veiled
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -13,11 +13,11 @@ from codewhere.index.workers import Workers
 from codewhere.storage import Cache
 
 
-class Behind(Exception):
+class GraphOutOfDate(Exception):
     """The graph is not that of the snapshot: sync it, or take a newer snapshot."""
 
 
-class Graph:
+class GraphStore:
     def __init__(self, folder: Path, workers: Workers) -> None:
         """`folder` is a snapshot's folder for derived data."""
         self.database = Cache(folder / "graph.db", TABLES)
@@ -38,7 +38,7 @@ class Graph:
     def sync(self, snapshot: Snapshot, progress: Progress, most_files: float = math.inf) -> None:
         """Makes the graph that of the snapshot, all at once or not at all.
 
-        Raises `Behind`, having done nothing, if that means resolving more than `most_files`.
+        Raises `GraphOutOfDate`, having done nothing, if that means resolving more than `most_files`.
         """
         if self.database.path.exists():
             with self.database.reading() as connection:
@@ -49,15 +49,15 @@ class Graph:
         with progress.waiting_for(self._lock), self.database.writing() as connection:
             if _snapshot_of(connection) != snapshot.id:
                 if not update(connection, snapshot, self._workers, progress, most_files):
-                    raise Behind
+                    raise GraphOutOfDate
                 connection.execute("UPDATE state SET snapshot = ?", (snapshot.id,))
 
     @contextmanager
     def reading(self, snapshot: Snapshot) -> Iterator[sqlite3.Connection]:
-        """One read transaction on the snapshot's graph, whatever writers do meanwhile. Raises `Behind`."""
+        """One read transaction on the snapshot's graph, or `GraphOutOfDate`. Writers do not disturb it."""
         with self._transaction() as connection:
             if _snapshot_of(connection) != snapshot.id:
-                raise Behind
+                raise GraphOutOfDate
             yield connection
 
     @contextmanager

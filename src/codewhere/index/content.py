@@ -24,7 +24,7 @@ CREATE INDEX hold_by_name ON hold (name);
 """
 
 
-class Record(NamedTuple):
+class ContentRecord(NamedTuple):
     key: bytes
     skipped: str = ""  # why this content is not indexed, if it is not
     masked: str = ""  # the rules that found secrets, with commas between
@@ -45,7 +45,7 @@ class Outline(msgspec.Struct, array_like=True):
 _outline_decoder = msgspec.msgpack.Decoder(Outline)
 
 
-class Hold(NamedTuple):
+class ContentRef(NamedTuple):
     path: str
     key: bytes
 
@@ -54,7 +54,7 @@ class ContentStore:
     def __init__(self, path: Path) -> None:
         self.database = Cache(path, _TABLES)
 
-    def hold(self, root: str, holds: Sequence[Hold]) -> set[bytes]:
+    def hold(self, root: str, holds: Sequence[ContentRef]) -> set[bytes]:
         """Keep this content for a root, and return the keys that are stored already."""
         now = time.time()
         with self.database.writing() as connection:
@@ -68,7 +68,7 @@ class ContentStore:
                 if connection.execute("SELECT 1 FROM content WHERE key = ?", (key,)).fetchone()
             }
 
-    def add(self, records: Iterable[Record]) -> None:
+    def add(self, records: Iterable[ContentRecord]) -> None:
         with self.database.writing() as connection:
             connection.executemany(
                 "INSERT OR REPLACE INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", records
@@ -82,7 +82,7 @@ class ContentStore:
             raise Damaged("a file's content is missing from the cache")
         return tuple(row)
 
-    def held_by(self, root: str) -> list[tuple[Hold, int]]:
+    def held_by(self, root: str) -> list[tuple[ContentRef, int]]:
         """A root's holds with their sizes in bytes, the most recently used first."""
         with self.database.reading() as connection:
             rows = connection.execute(
@@ -90,15 +90,15 @@ class ContentStore:
                 " WHERE root = ? ORDER BY used DESC",
                 (root,),
             )
-            return [(Hold(path, key), size) for path, key, size in rows]
+            return [(ContentRef(path, key), size) for path, key, size in rows]
 
-    def holds_named(self, name: str) -> list[Hold]:
+    def holds_named(self, name: str) -> list[ContentRef]:
         """The holds of every root on files with this name."""
         with self.database.reading() as connection:
             rows = connection.execute("SELECT DISTINCT path, key FROM hold WHERE name = ?", (name,))
-            return [Hold(*row) for row in rows]
+            return [ContentRef(*row) for row in rows]
 
-    def is_held(self, hold: Hold) -> bool:
+    def is_held(self, hold: ContentRef) -> bool:
         """Whether any root holds this content in a file of this name."""
         with self.database.reading() as connection:
             query = "SELECT 1 FROM hold INDEXED BY hold_by_key WHERE key = ? AND name = ?"
@@ -111,7 +111,7 @@ class ContentStore:
             self.database.delete()
             raise Damaged(f"a file's outline cannot be read: {error}") from error
 
-    def release(self, root: str, holds: Sequence[Hold]) -> None:
+    def release(self, root: str, holds: Sequence[ContentRef]) -> None:
         """Let go of content, and delete what nobody else holds."""
         with self.database.writing() as connection:
             connection.executemany(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.files.translations import holds_translations
-from codewhere.index.content import Outline, Record
+from codewhere.index.content import ContentRecord, Outline
 from codewhere.index.merkle import content_key
 from codewhere.index.workers import WorkerLost, Workers, require_workers
 from codewhere.syntax.detect import language_of
@@ -22,7 +22,7 @@ EDIT_FILES, EDIT_BYTES = 4, 150_000
 BASE_SECONDS, SECONDS_PER_MEGABYTE = 20, 10
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     key: bytes
     suffix: str
     language: str
@@ -30,16 +30,18 @@ class Source(NamedTuple):
     is_translation: bool = False
 
 
-def source_of(path: str, data: bytes) -> Source:
+def source_of(path: str, data: bytes) -> SourceFile:
     """All that a record takes from the path goes into the key."""
     suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
     is_translation = holds_translations(path)
-    return Source(content_key(data, suffix, language, is_translation), suffix, language, data, is_translation)
+    return SourceFile(
+        content_key(data, suffix, language, is_translation), suffix, language, data, is_translation
+    )
 
 
 def derive_all(
-    workers: Workers, sources: Iterable[Source], while_waiting: Callable[[], None]
-) -> Iterator[list[Record]]:
+    workers: Workers, sources: Iterable[SourceFile], while_waiting: Callable[[], None]
+) -> Iterator[list[ContentRecord]]:
     """Yield a record for every source, in batches and in any order."""
     sources = iter(sources)
     first = list(islice(sources, EDIT_FILES + 1))
@@ -48,8 +50,8 @@ def derive_all(
     return workers.each(partial(derive, workers), _batches(chain(first, sources)), while_waiting)
 
 
-def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
-    batch: list[Source] = []
+def _batches(sources: Iterable[SourceFile]) -> Iterator[list[SourceFile]]:
+    batch: list[SourceFile] = []
     size = 0
     for source in sources:
         batch.append(source)
@@ -61,7 +63,7 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
         yield batch
 
 
-def _derive_edit(workers: Workers, batch: list[Source]) -> list[Record]:
+def _derive_edit(workers: Workers, batch: list[SourceFile]) -> list[ContentRecord]:
     """Only the parser needs a worker. One that does nothing else starts in a third of the time."""
 
     def analyze(text: str, language: str) -> Facts:
@@ -76,10 +78,10 @@ def _derive_edit(workers: Workers, batch: list[Source]) -> list[Record]:
         return _survive(workers, batch)
 
 
-def _survive(workers: Workers, batch: list[Source]) -> list[Record]:
+def _survive(workers: Workers, batch: list[SourceFile]) -> list[ContentRecord]:
     """A file that brings its worker down is tried alone, then as plain text, and then skipped."""
 
-    def attempt(sources: list[Source], parse: bool) -> list[Record] | None:
+    def attempt(sources: list[SourceFile], parse: bool) -> list[ContentRecord] | None:
         seconds = BASE_SECONDS + SECONDS_PER_MEGABYTE * sum(len(source.data) for source in sources) / 1e6
         try:
             return workers.call(seconds, derive_batch, sources, parse)
@@ -88,12 +90,12 @@ def _survive(workers: Workers, batch: list[Source]) -> list[Record]:
             return None
 
     return attempt(batch, True) or [
-        (attempt([source], True) or attempt([source], False) or [Record(source.key, "crashed")])[0]
+        (attempt([source], True) or attempt([source], False) or [ContentRecord(source.key, "crashed")])[0]
         for source in batch
     ]
 
 
-def derive_batch(sources: list[Source], parse: bool) -> list[Record]:
+def derive_batch(sources: list[SourceFile], parse: bool) -> list[ContentRecord]:
     """Runs in a worker."""
     gc.set_threshold(50_000, 50, 50)  # parsing makes many objects and few cycles
     return [_record(source, lambda text, language: facts_of(text, language, parse)) for source in sources]
@@ -106,7 +108,7 @@ def facts_of(text: str, language: str, parse: bool = True) -> Facts:
     return analyze(text, language) if parse else analyze_plain(text)
 
 
-def _record(source: Source, analyze: Callable[[str, str], Facts]) -> Record:
+def _record(source: SourceFile, analyze: Callable[[str, str], Facts]) -> ContentRecord:
     from codewhere.files.skips import Skipped
     from codewhere.files.text import to_text
     from codewhere.index.postings import file_postings
@@ -114,10 +116,10 @@ def _record(source: Source, analyze: Callable[[str, str], Facts]) -> Record:
     try:
         text = to_text(source.data, source.suffix, source.language, source.is_translation)
     except Skipped as skip:
-        return Record(source.key, skip.reason)
+        return ContentRecord(source.key, skip.reason)
     facts = analyze(text.text, source.language)
     postings, rows = file_postings(text.text, facts)
-    return Record(
+    return ContentRecord(
         source.key,
         masked=",".join(sorted(set(text.masked))),
         size=len(source.data),

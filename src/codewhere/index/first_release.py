@@ -12,10 +12,10 @@ from blake3 import blake3
 
 from codewhere.files.landmarks import SAMPLE_SIZE, Landmarks
 from codewhere.files.tree import prefix_of
-from codewhere.index import additions
+from codewhere.index import added_dependencies
 from codewhere.index.exclusions import Exclusion, lists_of
 from codewhere.index.registration import TABLE, Registration, write_registration
-from codewhere.storage import Damaged, read_sealed
+from codewhere.storage import Damaged, read_checksummed
 
 INDEXES = "index-1"
 
@@ -37,7 +37,12 @@ def migrate(connection: sqlite3.Connection, data: Path) -> None:
         if connection.execute("PRAGMA user_version").fetchone() != (1,):
             return  # another process was first
         rows = connection.execute("SELECT root, name, excludes FROM repository").fetchall()
-        for statement in ("DROP TABLE repository", TABLE, additions.TABLE, "PRAGMA user_version = 2"):
+        for statement in (
+            "DROP TABLE repository",
+            TABLE,
+            added_dependencies.TABLE,
+            "PRAGMA user_version = 2",
+        ):
             connection.execute(statement)
         for root, name, text in rows:
             globs = json.loads(text)
@@ -58,7 +63,7 @@ def _of_lost_folder(data: Path, root: str, globs: list[str], *, named: bool) -> 
 
 def _scanned(head: Path) -> _Scanned:
     with suppress(OSError, Damaged):
-        tree = msgspec.msgpack.decode(read_sealed(head))["tree"]
+        tree = msgspec.msgpack.decode(read_checksummed(head))["tree"]
         paths = [
             prefix_of(folder) + name
             for folder, (_, files, _, skipped, *_) in tree["folders"].items()

@@ -14,8 +14,8 @@ from contextlib import suppress
 import psutil
 from inotify_simple import INotify, flags
 
+from codewhere.files.external_inputs import external_inputs
 from codewhere.files.tree import UNTRUSTED, Rules, Tree, prefix_of, stamp_at, under
-from codewhere.files.witnesses import witnesses
 
 # Others, such as NFS, FUSE and a virtual machine's shared folders, can change without this kernel knowing.
 LOCAL_FILE_SYSTEMS = frozenset(
@@ -155,7 +155,9 @@ class Journal:
         self._followed, self._unwatched = tree, set()
         for path in [path for path in tree.folders if path not in self._watches]:  # parents come first
             self._watch(path)
-        self._witnesses = {path: self._witnesses.get(path, UNTRUSTED) for path in witnesses(self._root, tree)}
+        self._witnesses = {
+            path: self._witnesses.get(path, UNTRUSTED) for path in external_inputs(self._root, tree)
+        }
         linked = {path: folder.hard_links for path, folder in tree.folders.items() if folder.hard_links}
         self._lost |= not linked.items() <= self._linked.items()  # the other end of a new link gave no event
         self._linked = linked

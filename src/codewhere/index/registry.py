@@ -8,11 +8,11 @@ from pathlib import Path
 
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import Excludes
-from codewhere.index.additions import Additions
+from codewhere.index.added_dependencies import AddedDependencies
 from codewhere.index.exclusions import Exclusion, GlobList, reaching
 from codewhere.index.registration import Registration, read_registrations, write_registration
 from codewhere.index.registry_file import RegistryFile
-from codewhere.index.remembered import Remembered
+from codewhere.index.stat_cache import StatCached
 
 MAX_NAME_LENGTH = 100
 
@@ -26,8 +26,8 @@ class NameTaken(Exception):
 class Registry:
     def __init__(self, data: Path, indexes: Path) -> None:
         self.database = RegistryFile(data, indexes)
-        self.additions = Additions(self.database)
-        self._all = Remembered[dict[str, Registration]](self.database, read_registrations, {}).get
+        self.dependencies = AddedDependencies(self.database)
+        self._all = StatCached[dict[str, Registration]](self.database, read_registrations, {}).get
 
     def of_root(self, root: str) -> Registration:
         return self._all().get(root) or Registration(root)

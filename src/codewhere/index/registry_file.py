@@ -9,7 +9,7 @@ from pathlib import Path
 from codewhere.descriptors import require_spare
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import UNTRUSTED, trusted_stamp
-from codewhere.index import additions, first_release
+from codewhere.index import added_dependencies, first_release
 from codewhere.index.registration import TABLE, read_registrations
 from codewhere.storage import BUSY_SECONDS, PRIVATE_FILE, Database, locked, make_private, replacing, status_of
 
@@ -20,7 +20,7 @@ _DAMAGE_CODES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NO
 
 _SCHEMA = f"""
 {TABLE};
-{additions.TABLE};
+{added_dependencies.TABLE};
 CREATE TABLE job (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL, status TEXT NOT NULL, message TEXT NOT NULL,
     created_at REAL NOT NULL, started_at REAL, finished_at REAL, progress TEXT NOT NULL,
@@ -102,7 +102,7 @@ class RegistryFile(Database):
             raise self._damaged("is damaged")
         if version == 1:
             first_release.migrate(connection, self.path.parent)
-        if read_registrations(connection) or additions.read_additions(connection):
+        if read_registrations(connection) or added_dependencies.read_additions(connection):
             self.mark_as_needed()
 
     def _damaged(self, state: str) -> CodewhereError:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.files.scan import Rules, Scan, scan
-from codewhere.index import collection
+from codewhere.index import garbage_collection
 from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, Database, read_sealed, write_sealed
+from codewhere.storage import Damaged, Database, read_checksummed, write_checksummed
 
 # Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
 DERIVED = "derived"
@@ -93,16 +93,16 @@ class RootIndex:
             if check.snapshot and _says_the_same(head, check.snapshot.head):
                 return check.snapshot  # recent files were read again, and other processes need not reload
             snapshot = Snapshot(self.root, self.folder, head, segments, self._store.content)
-            if check.scan.hidden or not check.snapshot or collection.is_due(snapshot):
+            if check.scan.hidden or not check.snapshot or garbage_collection.is_due(snapshot):
                 head.replaced_files = 0
-                if collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
+                if garbage_collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
                     self._close_derived()
                     shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
             self._publish(snapshot)
             self._store.content.database.shorten_log()
             return snapshot
 
-    def distrust(self, progress: Progress) -> None:
+    def invalidate(self, progress: Progress) -> None:
         """Drop the head, so that the next refresh builds again from whatever content is intact."""
         with self.writing(progress):
             self._head_path.unlink(missing_ok=True)
@@ -110,7 +110,7 @@ class RootIndex:
     def clear(self, progress: Progress) -> None:
         with self.writing(progress):
             self.release()
-            collection.forget_root(self._store, self.root)
+            garbage_collection.forget_root(self._store, self.root)
             for other in self._store.other_formats():
                 if (other / self.folder.relative_to(self._store.folder)).exists():
                     shutil.rmtree(other, ignore_errors=True)
@@ -138,7 +138,7 @@ class RootIndex:
         before = self._loaded.segments if self._loaded else []
         opened = {segment.name: segment for segment in before if segment.is_intact()}
         try:
-            head = msgspec.msgpack.decode(read_sealed(self._head_path), type=Head)
+            head = msgspec.msgpack.decode(read_checksummed(self._head_path), type=Head)
             segments = [opened.get(part.segment) or Segment(self.folder, part.segment) for part in head.parts]
         except (FileNotFoundError, msgspec.DecodeError, Damaged):
             return None
@@ -146,7 +146,7 @@ class RootIndex:
 
     def _publish(self, snapshot: Snapshot) -> None:
         with self._loading:
-            write_sealed(self._head_path, msgspec.msgpack.encode(snapshot.head))
+            write_checksummed(self._head_path, msgspec.msgpack.encode(snapshot.head))
             self._loaded, self._loaded_stamp = snapshot, self._stamp()
         keep = {"head", "root", DERIVED, *(segment.name for segment in snapshot.segments)}
         for path in self.folder.iterdir():

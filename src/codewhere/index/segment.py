@@ -14,7 +14,7 @@ from codewhere.index.mapping import map_array
 from codewhere.index.postings import CHUNK_ROW, path_postings
 from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
 from codewhere.index.traits import published_traits, traits_of
-from codewhere.storage import SEAL_BYTES, Damaged, read_sealed, replacing, write_sealed
+from codewhere.storage import CHECKSUM_BYTES, Damaged, read_checksummed, replacing, write_checksummed
 
 # Bounds the memory that writing a segment takes.
 MAX_POSTINGS = 12_000_000
@@ -30,7 +30,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     masked: str
 
 
-class _Seal(msgspec.Struct, array_like=True):
+class _Checksum(msgspec.Struct, array_like=True):
     """Of an array's file. The content is hashed again only if the size or the date has changed."""
 
     stamp: tuple[int, int]
@@ -38,9 +38,9 @@ class _Seal(msgspec.Struct, array_like=True):
     length: int
 
 
-class _Manifest(msgspec.Struct, array_like=True):
+class _SegmentManifest(msgspec.Struct, array_like=True):
     entries: list[Entry]
-    seals: dict[str, _Seal]  # by file name ending
+    seals: dict[str, _Checksum]  # by file name ending
 
 
 def _stamp(path: str | Path) -> tuple[int, int]:
@@ -49,7 +49,7 @@ def _stamp(path: str | Path) -> tuple[int, int]:
 
 
 def _digest(path: Path) -> bytes:
-    return blake3().update_mmap(path).digest(SEAL_BYTES)
+    return blake3().update_mmap(path).digest(CHECKSUM_BYTES)
 
 
 class Segment:
@@ -58,7 +58,7 @@ class Segment:
         self.name = name
         self._stamps: dict[str, tuple[int, int]] = {}
         try:
-            manifest = msgspec.msgpack.decode(read_sealed(self._file("files")), type=_Manifest)
+            manifest = msgspec.msgpack.decode(read_checksummed(self._file("files")), type=_SegmentManifest)
             self.postings: NDArray[np.uint64] = self._map("postings", np.dtype("<u8"), manifest)
             self.chunks: NDArray[np.void] = self._map("chunks", CHUNK_ROW, manifest)
         except (FileNotFoundError, msgspec.DecodeError) as error:
@@ -83,7 +83,7 @@ class Segment:
         self._stamps[str(path)] = _stamp(path)
         return path
 
-    def _map(self, ending: str, kind: np.dtype[Any], manifest: _Manifest) -> NDArray[Any]:
+    def _map(self, ending: str, kind: np.dtype[Any], manifest: _SegmentManifest) -> NDArray[Any]:
         path, seal = self._file(ending), manifest.seals[ending]
         stamp = self._stamps[str(path)]
         if stamp[0] != seal.length * kind.itemsize or (stamp != seal.stamp and _digest(path) != seal.digest):
@@ -142,11 +142,11 @@ class SegmentWriter:
         chunks["traits"] |= np.array(traits, np.uint16).repeat(counts)
 
         name = os.urandom(6).hex()
-        manifest = _Manifest(entries, {})
+        manifest = _SegmentManifest(entries, {})
         for ending, array in (("postings", postings), ("chunks", chunks)):
             with replacing(path := self._folder / f"{name}.{ending}", durable=True) as stream:
                 stream.write(array.view(np.uint8).data)
-            manifest.seals[ending] = _Seal(_stamp(path), _digest(path), len(array))
-        write_sealed(self._folder / f"{name}.files", msgspec.msgpack.encode(manifest), durable=True)
+            manifest.seals[ending] = _Checksum(_stamp(path), _digest(path), len(array))
+        write_checksummed(self._folder / f"{name}.files", msgspec.msgpack.encode(manifest), durable=True)
         self._written.append(Segment(self._folder, name))
         self._start()

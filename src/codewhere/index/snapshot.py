@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.files.scan import Tree
-from codewhere.index.content import ContentStore, Hold, Outline
+from codewhere.index.content import ContentRef, ContentStore, Outline
 from codewhere.index.segment import Entry, Segment
 from codewhere.syntax.facts import Symbol
 
@@ -128,7 +128,7 @@ class Snapshot:
 
     def is_held(self, entry: Entry) -> bool:
         """False once the file's content has been cleared or collected."""
-        return self.content.is_held(Hold(entry.path, entry.key))
+        return self.content.is_held(ContentRef(entry.path, entry.key))
 
     def postings(self, entry: Entry) -> NDArray[np.uint64]:
         """Of the file's content, with its chunks numbered from 0."""

@@ -9,8 +9,8 @@ from codewhere.files.read import read_bytes
 from codewhere.files.scan import Rules, Scan
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import under
-from codewhere.index.content import ContentStore, Hold
-from codewhere.index.derive import Source, derive_all, source_of
+from codewhere.index.content import ContentRef, ContentStore
+from codewhere.index.derive import SourceFile, derive_all, source_of
 from codewhere.index.merkle import updated_hashes
 from codewhere.index.postings import CHUNK_ROW
 from codewhere.index.progress import Progress
@@ -66,11 +66,11 @@ class Update:
         if self._old and self._old.locate(path):
             self._removed.add(path)
 
-    def _unknown_sources(self, scan: Scan, reuse: bool) -> Iterator[Source]:
+    def _unknown_sources(self, scan: Scan, reuse: bool) -> Iterator[SourceFile]:
         """Read the touched files, and yield those whose content no root has derived yet."""
         sent: set[bytes] = set()
         for group in self._changed_groups(scan):
-            known = self._content.hold(self._root, [Hold(path, source.key) for path, source in group])
+            known = self._content.hold(self._root, [ContentRef(path, source.key) for path, source in group])
             self._progress.cache_lookups += len(group)
             for path, source in group:
                 self._progress.path = path
@@ -81,8 +81,8 @@ class Update:
                     sent.add(source.key)
                     yield source
 
-    def _changed_groups(self, scan: Scan) -> Iterator[list[tuple[str, Source]]]:
-        group: list[tuple[str, Source]] = []
+    def _changed_groups(self, scan: Scan) -> Iterator[list[tuple[str, SourceFile]]]:
+        group: list[tuple[str, SourceFile]] = []
         size = 0
         for path in scan.touched:
             source = self._read(path, scan.tree.rules)
@@ -98,7 +98,7 @@ class Update:
         if group:
             yield group
 
-    def _read(self, path: str, rules: Rules) -> Source | None:
+    def _read(self, path: str, rules: Rules) -> SourceFile | None:
         """The file's content, unless it is gone, unreadable or as it was indexed."""
         try:
             source = _source(rules.base(self._root), path, rules.max_file_bytes)
@@ -155,7 +155,7 @@ class Update:
         return parts, kept, moved
 
 
-def _source(root: str, path: str, max_bytes: int) -> Source:
+def _source(root: str, path: str, max_bytes: int) -> SourceFile:
     return source_of(path, read_bytes(root, path, max_bytes))
 
 

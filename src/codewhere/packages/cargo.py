@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from codewhere.files.manifests import entries, items, string, subfolder, table, toml_value
-from codewhere.packages.package import Package, Project, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 MANIFEST, LOCK = "Cargo.toml", "Cargo.lock"
 _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
-def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     aliases: dict[str, set[str]] = {}
     locks: dict[str, None] = {}
     for folder in project.holding(MANIFEST):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from codewhere.files.manifests import items, json_value, string, subfolder, table
-from codewhere.packages.package import Package, Project, Wanted, anchor_in, is_inside
+from codewhere.packages.package import Package, ProjectFolder, Wanted, anchor_in, is_inside
 
 MANIFEST = "composer.json"
 
 
-def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     for folder in project.holding(MANIFEST):
         manifest = json_value(folder, MANIFEST)
         required = [*table(manifest, "require"), *table(manifest, "require-dev")]
@@ -28,7 +28,7 @@ def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
         yield from (Package("composer", name) for name in filter(wanted, sorted(declared - provided)))
 
 
-def _installed(project: Project, vendor: str, entry: Any) -> Package | None:
+def _installed(project: ProjectFolder, vendor: str, entry: Any) -> Package | None:
     package = Package("composer", string(entry, "name"), string(entry, "version"))
     if string(entry, "type") == "metapackage":  # has no files
         return None

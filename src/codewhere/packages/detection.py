@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 from codewhere.errors import CodewhereError
 from codewhere.packages import cargo, composer, go, npm, python, wordpress
-from codewhere.packages.package import Package, Project, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 MAX_NAME_CHARACTERS = 250
 
-FINDERS: dict[str, Callable[[Project, Wanted], Iterator[Package]]] = {
+FINDERS: dict[str, Callable[[ProjectFolder, Wanted], Iterator[Package]]] = {
     "wordpress_plugin": wordpress.plugins,
     "wordpress_theme": wordpress.themes,
     "composer": composer.packages,
@@ -30,7 +30,7 @@ def detect(
         is_name = 0 < len(name) <= MAX_NAME_CHARACTERS and name.isprintable()
         return is_name and (names is None or python.normal(name) in spellings)
 
-    project = Project(root)
+    project = ProjectFolder(root)
     found = [package for kind in types for package in FINDERS[kind](project, wanted)]
     found.sort(key=lambda package: (not package.direct, package.name.lower(), package.state != "installed"))
     distinct: dict[tuple[str, ...], Package] = {}

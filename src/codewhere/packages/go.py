@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import platformdirs
 
 from codewhere.files.manifests import subfolder, text
-from codewhere.packages.package import Package, Project, Wanted, anchor_in
+from codewhere.packages.package import Package, ProjectFolder, Wanted, anchor_in
 
 MANIFEST = "go.mod"
 
 
-def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     members = {folder: list(_directives(text(folder, MANIFEST))) for folder in project.holding(MANIFEST)}
     own = {module_of(folder) for folder in members} if project.holding("go.work") else set()
     cache = _cache() if members else ""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from codewhere.files.manifests import entries, json_value, string, subfolder, table
-from codewhere.packages.package import Package, Project, Wanted, is_inside
+from codewhere.packages.package import Package, ProjectFolder, Wanted, is_inside
 
 MANIFEST, MODULES = "package.json", "node_modules"
 _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -12,7 +12,7 @@ _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDep
 _HOISTED = (".pnpm/node_modules", ".bun/node_modules")
 
 
-def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     members = {folder: json_value(folder, MANIFEST) for folder in project.holding(MANIFEST)}
     own = {string(manifest, "name") for manifest in members.values()}
     every_store: dict[str, None] = {}
@@ -37,7 +37,7 @@ def _names_in(folder: str) -> Iterator[str]:
             yield name
 
 
-def _installed(project: Project, store: str, stores: list[str], name: str) -> Package | None:
+def _installed(project: ProjectFolder, store: str, stores: list[str], name: str) -> Package | None:
     parts = name.split("/")
     if len(parts) != 1 + name.startswith("@") or any(part[:1] in ("", ".") or "\\" in part for part in parts):
         return None

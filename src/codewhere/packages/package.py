@@ -53,7 +53,7 @@ def anchor_in(folder: str, manifest: str) -> str:
     return name and os.path.join(folder, name)
 
 
-class Project:
+class ProjectFolder:
     def __init__(self, root: str) -> None:
         self.root = root
 

@@ -17,7 +17,7 @@ from codewhere.files.manifests import (
     text,
     toml_value,
 )
-from codewhere.packages.package import Package, Project, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 _INFO = ".dist-info"
 _MARKS = ("pyvenv.cfg", "conda-meta")
@@ -28,7 +28,7 @@ def normal(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-def packages(project: Project, wanted: Wanted) -> Iterator[Package]:
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     members = [folder for folder, names in project.folders.items() if any(map(_is_manifest, names))]
     declared = {normal(name): name for folder in members for name in _declared(folder)}
     installed = set()
@@ -72,7 +72,7 @@ def _declared(folder: str) -> Iterator[str]:
             yield match[1]
 
 
-def _environments(project: Project, members: list[str]) -> list[str]:
+def _environments(project: ProjectFolder, members: list[str]) -> list[str]:
     """Those beside a manifest or above the root. Failing that, the one that the user has activated."""
     found = [
         os.path.join(folder, name)
@@ -101,7 +101,7 @@ def _sites(environment: str) -> list[str]:
     return [site for path in paths if (site := subfolder(environment, path))]
 
 
-def _installed(project: Project, site: str, info: str) -> Package:
+def _installed(project: ProjectFolder, site: str, info: str) -> Package:
     name, _, version = info.removesuffix(_INFO).partition("-")
     spelled = re.search(r"^Name: *([\w.-]+)", text(site, f"{info}/METADATA"), re.M)
     package = Package(

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from codewhere.files.manifests import entries, subfolder, text
-from codewhere.packages.package import Package, Project, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 HEADER_CHARACTERS = 8192
 
 
-def plugins(project: Project, wanted: Wanted) -> Iterator[Package]:
+def plugins(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     for kind in ("plugins", "mu-plugins"):
         for folder, name, is_folder in _candidates(project, kind, wanted):
             place = os.path.join(folder, name) if is_folder else folder
@@ -27,7 +27,7 @@ def plugins(project: Project, wanted: Wanted) -> Iterator[Package]:
                     break
 
 
-def themes(project: Project, wanted: Wanted) -> Iterator[Package]:
+def themes(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     for folder, name, _ in _candidates(project, "themes", wanted):
         head = text(folder, f"{name}/style.css")[:HEADER_CHARACTERS]
         if _header(head, "Theme Name"):
@@ -35,7 +35,7 @@ def themes(project: Project, wanted: Wanted) -> Iterator[Package]:
             yield Package("wordpress_theme", name, _header(head, "Version"), True, "installed", anchor)
 
 
-def _candidates(project: Project, kind: str, wanted: Wanted) -> Iterator[tuple[str, str, bool]]:
+def _candidates(project: ProjectFolder, kind: str, wanted: Wanted) -> Iterator[tuple[str, str, bool]]:
     """What lies in the content folder's `kind`, but for the plugin or theme that is the project itself."""
     contents = [os.path.join(folder, "wp-content") for folder in project.holding("wp-content")]
     # A content folder by another name, such as Bedrock's `web/app`, or one that holds the project.

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from codewhere.index.vectors import Vectors
 
 
-class Holding(msgspec.Struct, kw_only=True):
+class PublishedRepository(msgspec.Struct, kw_only=True):
     """What a store holds under a name. A store may subclass it, to add what its readers need."""
 
     name: str
@@ -64,7 +64,7 @@ class TeamStore(Protocol):
 
     label: str  # as users know it: "Qdrant"
 
-    def holdings(self) -> list[Holding]:
+    def holdings(self) -> list[PublishedRepository]:
         """Every repository that has been published whole, in order of name."""
 
     def publish(self, publication: Publication, progress: "Progress") -> str:

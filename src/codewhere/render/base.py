@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import singledispatch
 from importlib import import_module
 
-from codewhere.engine.replies import Answer, Failure, Message, Skips
+from codewhere.engine.replies.base import Answer, Failure, Message, Skips
 
 
 @singledispatch

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from codewhere.engine.replies import Hit, OutlineReply, SearchReply, SymbolInfo
+from codewhere.engine.replies.files import OutlineReply, SymbolInfo
+from codewhere.engine.replies.search import Hit, SearchReply
 from codewhere.render.base import count, lines_of, safe, skips
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codewhere.engine.dependencies.replies import AddedReply, Detected, DetectedReply, IndexedReply
+from codewhere.engine.replies.packages import AddedReply, DetectedPackage, DetectedReply, IndexedReply
 from codewhere.render.base import count, lines_of, safe
 
 PER_LINE = 8
@@ -21,7 +21,7 @@ _SECTIONS = {
 def _detected(reply: DetectedReply) -> Iterator[str]:
     yield f"{count(reply.total_dependencies, 'package')} installed for {safe(reply.workspace_path)}"
     for section, note in _SECTIONS.items():
-        by_type: dict[str, list[Detected]] = {}
+        by_type: dict[str, list[DetectedPackage]] = {}
         for each in reply.details:
             if (each.state, each.direct) == section:
                 by_type.setdefault(each.type, []).append(each)

@@ -5,8 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from codewhere.engine.graph import replies
-from codewhere.engine.graph.replies import Affected, GraphAnswer, Row
+from codewhere.engine.replies.graph import (
+    Affected,
+    DependenciesReply,
+    Dependency,
+    GraphAnswer,
+    ImpactReply,
+    QueryReply,
+    Row,
+    SymbolAnswer,
+    TraceReply,
+    Usage,
+    UsagesReply,
+)
 from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.render.base import count, lines_of, safe
 
@@ -25,7 +36,7 @@ def _marks(row: Row) -> str:
 
 
 def _by_definition(
-    reply: replies.SymbolAnswer,
+    reply: SymbolAnswer,
     rows: Sequence[AnyRow],
     noun: str,
     lines: Callable[[list[AnyRow]], Iterator[str]],
@@ -47,8 +58,8 @@ def _by_definition(
 
 
 @lines_of.register
-def _usages(reply: replies.UsagesReply) -> Iterator[str]:
-    def lines(rows: list[replies.Usage]) -> Iterator[str]:
+def _usages(reply: UsagesReply) -> Iterator[str]:
+    def lines(rows: list[Usage]) -> Iterator[str]:
         for place, usages in groupby(rows, lambda row: _file(reply, row.repo_name, row.path)):
             yield f" {place}"
             for usage in usages:
@@ -59,8 +70,8 @@ def _usages(reply: replies.UsagesReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _dependencies(reply: replies.DependenciesReply) -> Iterator[str]:
-    def lines(rows: list[replies.Dependency]) -> Iterator[str]:
+def _dependencies(reply: DependenciesReply) -> Iterator[str]:
+    def lines(rows: list[Dependency]) -> Iterator[str]:
         for row in rows:
             if not row.is_external:
                 name = "" if row.target == row.target_path else f" {safe(row.target)}"
@@ -78,7 +89,7 @@ def _dependencies(reply: replies.DependenciesReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _impact(reply: replies.ImpactReply) -> Iterator[str]:
+def _impact(reply: ImpactReply) -> Iterator[str]:
     def heading(title: str, shown: int, total: int, possible: int = 0) -> str:
         notes = f", {possible:,} only possible" * bool(possible) + f", {shown:,} shown" * (shown < total)
         return f"{title}: {total:,}{notes}"
@@ -117,7 +128,7 @@ def _test_name(test: Affected) -> str:
 
 
 @lines_of.register
-def _trace(reply: replies.TraceReply) -> Iterator[str]:
+def _trace(reply: TraceReply) -> Iterator[str]:
     for number, path in enumerate(reply.paths, 1):
         yield f"path {number}, {count(len(path) - 1, 'call')}:"
         for step in path:
@@ -127,7 +138,7 @@ def _trace(reply: replies.TraceReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _query(reply: replies.QueryReply) -> Iterator[str]:
+def _query(reply: QueryReply) -> Iterator[str]:
     def cell(value: object) -> str:
         return safe(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator
 
-from codewhere.engine import replies
-from codewhere.engine.workspace import describe
+from codewhere.engine.replies.admin import (
+    HealthReply,
+    JobsReply,
+    JobStarted,
+    RepositoriesReply,
+    RepositoryState,
+    StatusReply,
+    TaskReply,
+    WatcherReply,
+)
+from codewhere.engine.replies.files import WhyReply
 from codewhere.index.jobs import OPEN, JobRecord
 from codewhere.render.base import count, lines_of, safe, skips
+from codewhere.workspace.scope import describe
 
 
-def _repository(state: replies.RepositoryState) -> Iterator[str]:
+def _repository(state: RepositoryState) -> Iterator[str]:
     yield f"{state.repo_name}{'' if state.named else ' (not named)'}: {state.status}, at {safe(state.path)}"
     if state.snapshot:
         share = state.vectors_count * 100 // max(state.total_chunks, 1)
@@ -23,7 +33,7 @@ def _repository(state: replies.RepositoryState) -> Iterator[str]:
 
 
 @lines_of.register
-def _repositories(reply: replies.RepositoriesReply) -> Iterator[str]:
+def _repositories(reply: RepositoriesReply) -> Iterator[str]:
     for state in reply.repositories:
         yield from _repository(state)
     if not reply.repositories:
@@ -31,7 +41,7 @@ def _repositories(reply: replies.RepositoriesReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _status(reply: replies.StatusReply) -> Iterator[str]:
+def _status(reply: StatusReply) -> Iterator[str]:
     cache = reply.cache
     yield f"model: {reply.code_db.model}"
     if cache.enabled:
@@ -55,7 +65,7 @@ def _job(job: JobRecord) -> Iterator[str]:
 
 
 @lines_of.register
-def _jobs(reply: replies.JobsReply) -> Iterator[str]:
+def _jobs(reply: JobsReply) -> Iterator[str]:
     shown = f", the latest {len(reply.jobs)} shown" if len(reply.jobs) < reply.total_jobs else ""
     yield count(reply.total_jobs, "job") + shown
     for job in reply.jobs:
@@ -63,13 +73,13 @@ def _jobs(reply: replies.JobsReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _started(reply: replies.JobStarted) -> Iterator[str]:
+def _started(reply: JobStarted) -> Iterator[str]:
     yield f"job_id: {reply.job_id}"
     yield reply.message
 
 
 @lines_of.register
-def _task(reply: replies.TaskReply) -> Iterator[str]:
+def _task(reply: TaskReply) -> Iterator[str]:
     if reply.task_id:
         yield f"taskId: {reply.task_id}"
     yield f"status: {reply.status}. {reply.message}"
@@ -78,7 +88,7 @@ def _task(reply: replies.TaskReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _watcher(reply: replies.WatcherReply) -> Iterator[str]:
+def _watcher(reply: WatcherReply) -> Iterator[str]:
     state = f"running, with a debounce of {reply.debounce_seconds} s" if reply.running else "not running"
     yield f"watcher: {state if reply.enabled else 'off'}. Each answer is checked against the disk."
     for root in reply.roots:
@@ -87,12 +97,12 @@ def _watcher(reply: replies.WatcherReply) -> Iterator[str]:
 
 
 @lines_of.register
-def _why(reply: replies.WhyReply) -> Iterator[str]:
+def _why(reply: WhyReply) -> Iterator[str]:
     yield reply.message
 
 
 @lines_of.register
-def _health(reply: replies.HealthReply) -> Iterator[str]:
+def _health(reply: HealthReply) -> Iterator[str]:
     yield "healthy" if reply.healthy else "not healthy"
     for name, part in reply.components.items():
         yield f"{'ok  ' if part.healthy else 'FAIL'} {name}: {part.state}"

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.links import inherited_scores
+from codewhere.search.posting_lists import changes
 from codewhere.search.question import Question
-from codewhere.search.runs import changes
-from codewhere.search.semantic import Nearness
+from codewhere.search.semantic import Similarities
 from codewhere.syntax.facts import KINDS
 
 # How many candidates come each way.
@@ -40,7 +40,12 @@ class Candidates(NamedTuple):
 
 
 def choose(
-    corpus: Corpus, question: Question, rough: Floats, nearness: Nearness | None, allowed: Mask, limit: int
+    corpus: Corpus,
+    question: Question,
+    rough: Floats,
+    nearness: Similarities | None,
+    allowed: Mask,
+    limit: int,
 ) -> Candidates:
     discounts, mild_discounts = _discounts(corpus, question, allowed)
     combined = by_words = rough.astype(np.float32) * discounts

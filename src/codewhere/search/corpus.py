@@ -13,8 +13,8 @@ from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, Field, name_code
-from codewhere.search.runs import Numbers as Numbers
-from codewhere.search.runs import Runs, joined
+from codewhere.search.posting_lists import Numbers as Numbers
+from codewhere.search.posting_lists import PostingLists, joined
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -24,7 +24,7 @@ Mask = NDArray[np.bool_]
 np.empty(30 << 20, np.uint8)
 
 
-class Place(NamedTuple):
+class ChunkAddress(NamedTuple):
     snapshot: int
     entry: Entry
     number: int  # of the chunk, within its file
@@ -88,7 +88,7 @@ class Corpus:
         return lengths / max(1.0, self.total_length / max(1, self.live_files))
 
     def usage(self, terms: NDArray[np.uint64], own: Floats) -> Floats:
-        """`Runs.usage` in all files that count, given that in the entries. See `Sample`."""
+        """`PostingLists.usage` in all files that count, given that in the entries. See `Sample`."""
         return own
 
     def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
@@ -110,9 +110,9 @@ class Corpus:
         found = self.postings(distinct)
         return self.usage(distinct, found.usage(self.file_of[found.chunk]))[position, 0, 2].astype(np.intp)
 
-    def place(self, chunk: int) -> Place:
+    def place(self, chunk: int) -> ChunkAddress:
         file = self.file_of.item(chunk)
-        return Place(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
+        return ChunkAddress(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
 
     def text(self, chunk: int) -> str:
         snapshot, entry, number = self.place(chunk)
@@ -130,10 +130,10 @@ class Corpus:
         keys = [(snapshot_of[file], entries[file].path, at) for file, at in zip(files, chunks, strict=True)]
         return [key[2] for key in sorted(keys)]
 
-    def postings(self, terms: NDArray[np.uint64], fields: int = 1) -> Runs:
+    def postings(self, terms: NDArray[np.uint64], fields: int = 1) -> PostingLists:
         """The live ones."""
         arrays = [segment.postings for segment in self.segments]
-        return Runs(arrays, self.chunk_offsets, self.alive if self.has_dead else None, terms, fields)
+        return PostingLists(arrays, self.chunk_offsets, self.alive if self.has_dead else None, terms, fields)
 
     def defining(self, name: str) -> Numbers:
         """The chunks that declare a name."""

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from codewhere.search.corpus import Floats
 
-Signs = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
+QueryFeatures = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
 
 
-def chance(weights: Signs, signs: Signs) -> float:
+def chance(weights: QueryFeatures, signs: QueryFeatures) -> float:
     return (1 + tanh(sum(weight * signs.get(name, 0.0) for name, weight in weights.items()) / 2)) / 2
 
 
@@ -32,7 +32,7 @@ class Network(msgspec.Struct, dict=True):
         return np.maximum(table @ hidden[:-1] + hidden[-1], 0) @ output + table @ direct
 
 
-class Forest(msgspec.Struct, dict=True):
+class BoostedTrees(msgspec.Struct, dict=True):
     """Boosted trees of one depth, a row for each. Splits are listed level by level."""
 
     features: list[list[int]]

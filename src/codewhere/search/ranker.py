@@ -13,8 +13,8 @@ import numpy as np
 
 from codewhere.search.corpus import Floats, Numbers
 from codewhere.search.features import Features
-from codewhere.search.learned import Forest, Network, Signs, chance
-from codewhere.search.runs import changes
+from codewhere.search.learned import BoostedTrees, Network, QueryFeatures, chance
+from codewhere.search.posting_lists import changes
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
@@ -27,13 +27,13 @@ NETWORK_SHARE, FOREST_SHARE = 0.6, 0.7
 class Weights(msgspec.Struct):
     features: list[str]
     for_files: Network
-    for_whole_files: Forest
+    for_whole_files: BoostedTrees
     for_lines: Network
-    wants_file: Signs
-    doubt: dict[str, Signs]  # for "no answer here", by the kind of evidence that there is
+    wants_file: QueryFeatures
+    doubt: dict[str, QueryFeatures]  # for "no answer here", by the kind of evidence that there is
 
 
-class Ranked(NamedTuple):
+class RankerOutput(NamedTuple):
     order: Numbers  # of the candidates, best first
     chances: Floats  # by candidate
 
@@ -58,7 +58,7 @@ class Ranker:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
-    def rank(self, features: Features, files: Numbers, signs: Signs) -> Ranked:
+    def rank(self, features: Features, files: Numbers, signs: QueryFeatures) -> RankerOutput:
         """The candidates of one file lie side by side."""
         weights = self.weights
         table = table_of(features, weights.features, len(files))
@@ -78,7 +78,7 @@ class Ranker:
         ]
         chances = (1 - wants_file) * as_lines
         chances[firsts] += wants_file * as_file
-        return Ranked(np.argsort(-chances, kind="stable"), chances)
+        return RankerOutput(np.argsort(-chances, kind="stable"), chances)
 
 
 def _asked_for(features: Features) -> Floats:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from codewhere.index import terms
-from codewhere.search import doubt
+from codewhere.search import no_answer
 from codewhere.search.candidates import choose
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.features import Features, describe
-from codewhere.search.learned import Signs
+from codewhere.search.learned import QueryFeatures
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
 from codewhere.search.ranker import Ranker
-from codewhere.search.semantic import Nearness
+from codewhere.search.semantic import Similarities
 
 RERANKED_HITS = 30
 RERANKER_WEIGHT = 0.15
@@ -25,11 +25,11 @@ class Evidence(NamedTuple):
 
     question: Question
     matches: Matches
-    nearness: Nearness | None
+    nearness: Similarities | None
     chunks: Numbers
     files: Numbers
     features: Features
-    signs: Signs
+    signs: QueryFeatures
     coverage: float  # the share of chunks with vectors; 1 if the question needs none
 
 
@@ -47,7 +47,11 @@ def ask(corpus: Corpus, query: str) -> Question:
 
 
 def gather(
-    corpus: Corpus, question: Question, allowed: Mask, limit: int, measure: Callable[[str], Nearness | None]
+    corpus: Corpus,
+    question: Question,
+    allowed: Mask,
+    limit: int,
+    measure: Callable[[str], Similarities | None],
 ) -> Evidence | None:
     """None if nothing matches. `measure` runs the model, and is not called for a query that is a name."""
     matches = Matches(corpus, question)
@@ -63,7 +67,7 @@ def gather(
         return None
     features = describe(corpus, question, matches, candidates, nearness)
     coverage = nearness.coverage if nearness else float(is_name)
-    signs = doubt.signs_of(question, matches, nearness, features, corpus.live_chunks)
+    signs = no_answer.signs_of(question, matches, nearness, features, corpus.live_chunks)
     return Evidence(question, matches, nearness, chunks, corpus.file_of[chunks], features, signs, coverage)
 
 
@@ -86,9 +90,9 @@ def is_weak(evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bo
     if evidence.question.is_name:
         # Words that punctuation joins, as in `re-try`, may well stand in the text just so.
         is_phrase = len(evidence.question.names) > 1 and evidence.signs["verbatim"]
-        return not is_phrase and doubt.lacks_name(evidence.question, evidence.matches)
-    basis = doubt.basis_of(evidence.nearness, is_default_model)
-    return doubt.is_doubtful(ranker.weights.doubt[basis], evidence.signs)
+        return not is_phrase and no_answer.lacks_name(evidence.question, evidence.matches)
+    basis = no_answer.basis_of(evidence.nearness, is_default_model)
+    return no_answer.is_doubtful(ranker.weights.doubt[basis], evidence.signs)
 
 
 def is_just_a_name(question: Question, matches: Matches) -> bool:

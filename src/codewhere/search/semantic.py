@@ -15,7 +15,7 @@ Matrices = Sequence[NDArray[np.int8] | None]  # one for each of the corpus's seg
 ASSUMED_SPREAD, ASSUMED_CHUNKS = 0.03, 5
 
 
-class Nearness:
+class Similarities:
     def __init__(self, corpus: Corpus, matrices: Matrices, vector: NDArray[np.float32]) -> None:
         pairs = zip(matrices, corpus.chunk_offsets, strict=False)
         self._matrices = [

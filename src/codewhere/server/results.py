@@ -6,7 +6,7 @@ from typing import Any
 import mcp_types as types
 import msgspec
 
-from codewhere.engine.replies import Failure
+from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
 from codewhere.render import as_text
 from codewhere.server.session import Session

@@ -12,7 +12,7 @@ from codewhere.syntax.link_rules import FOLDERS
 
 
 @dataclass(slots=True)
-class Declaration:
+class OutlineMatch:
     """One match of an outline query, which may become a symbol."""
 
     node: Node
@@ -31,7 +31,7 @@ class Language:
     # The kind of an owner that the file does not declare.
     owner_kind: str = "type"
     # Corrects a declaration in ways that a query cannot express. Returns False to drop it.
-    refine: Callable[[Declaration], bool] | None = None
+    refine: Callable[[OutlineMatch], bool] | None = None
     # Overwrites what the grammar cannot parse, keeping every offset and line end.
     prepare: Callable[[bytes], bytes] | None = None
     # The parts of the file that hold code, if not all of it does.

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import MAX_CHOICES, Linker
+from codewhere.syntax.linking import MAX_CHOICES, FactExtractor
 from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name
 from codewhere.syntax.outline import ParsedFile
 
 
-class LexicalLinker(Linker):
+class LexicalExtractor(FactExtractor):
     """Variables are settled during the walk, closures included, so blocks need no scopes."""
 
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:

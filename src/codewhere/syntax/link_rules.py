@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 if TYPE_CHECKING:
-    from codewhere.syntax.linking import Linker
+    from codewhere.syntax.linking import FactExtractor
 
 FOLDERS = Path(__file__).parent / "languages"
 
@@ -34,7 +34,7 @@ class Files(Protocol):
         """`function(files, *arguments)`, computed once. The function must not call itself this way."""
 
 
-class Place(NamedTuple):
+class ImportTarget(NamedTuple):
     """Where an import leads: a file or folder by its path, a shared space, or a library by its name."""
 
     kind: Literal["path", "space", "outside"]
@@ -44,10 +44,10 @@ class Place(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class LinkRules:
     family: str  # languages of one family can call each other
-    linker: "type[Linker]"
+    linker: "type[FactExtractor]"
 
     # From the files, the importing file's path and the specifier. None if it cannot be told.
-    locate: Callable[[Files, str, str], Place | None] = lambda files, path, specifier: None
+    locate: Callable[[Files, str, str], ImportTarget | None] = lambda files, path, specifier: None
     # The path of the module that a name stands for inside the module at a path.
     submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
     # A space's full name, from a file's path and what its text calls the space.

@@ -1,4 +1,4 @@
-"""The walk that turns a tree into links. A language subclasses `Linker` with a method per node type."""
+"""The walk that turns a tree into links. A language subclasses it, with a method per node type."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
@@ -49,7 +49,7 @@ _NAMED = (Name, Definition)
 _SCOPE_STEPS = (None,) * MAX_SCOPES
 
 
-class Linker:
+class FactExtractor:
     """`on_<node type>` reads a node and returns its expression. Other nodes have their children visited.
 
     A name that was assigned earlier in the same function stands for that value at once, so locals
@@ -102,7 +102,7 @@ class Linker:
     def visit(self, node: Node | None) -> int:
         if node is None:
             return UNKNOWN
-        handler = self._handlers.get(node.type, Linker.visit_children)
+        handler = self._handlers.get(node.type, FactExtractor.visit_children)
         if handler is None:
             return UNKNOWN
         if self._nesting >= MAX_NESTING:

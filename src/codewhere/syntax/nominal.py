@@ -6,8 +6,8 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.lexical import LexicalLinker, parts
-from codewhere.syntax.link_rules import Files, LinkRules, Place
+from codewhere.syntax.lexical import LexicalExtractor, parts
+from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
 from codewhere.syntax.linking import MAX_SCOPES
 from codewhere.syntax.links import (
     ANY,
@@ -28,16 +28,16 @@ CONSTRUCTOR = "<init>"
 _TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 
 
-def locate_primitive(files: Files, path: str, specifier: str) -> Place:
+def locate_primitive(files: Files, path: str, specifier: str) -> ImportTarget:
     """Packages are spaces, so only the types that the language itself names are imported."""
-    return Place("outside", specifier)
+    return ImportTarget("outside", specifier)
 
 
 def by_name(packages: Mapping[str, str]) -> dict[str, str]:
     return {name: package for package, names in packages.items() for name in names.split()}
 
 
-class NominalLinker(LexicalLinker):
+class NominalExtractor(LexicalExtractor):
     """The file's own scope holds the library's types that need no import, so everything else hides them."""
 
     library_types: ClassVar[Mapping[str, str]]  # the package of each

@@ -6,7 +6,7 @@ from operator import itemgetter
 from tree_sitter import Node, QueryCursor, Tree
 
 from codewhere.syntax.facts import FUNCTION_KINDS, KINDS, MODULE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 
 MAX_DEPTH = 120  # of the tree: deeper nodes are not looked at
 MAX_SIGNATURE = 240
@@ -57,26 +57,26 @@ def read_outline(parsed: ParsedFile) -> None:
     if parsed.prepared != parsed.source:
         _extend_leads(parsed)
     # Outer before inner; a declaration before the anonymous function that is the same node.
-    events: list[tuple[int, int, int, Declaration | Node]] = [
+    events: list[tuple[int, int, int, OutlineMatch | Node]] = [
         (found.node.start_byte, -found.node.end_byte, start, found) for start, found in declarations.items()
     ]
     events += [(node.start_byte, -node.end_byte, len(parsed.source), node) for node in scopes]
     events.sort(key=itemgetter(0, 1, 2))
     nesting = _Nesting(parsed)
     for start, negative_end, _, item in events:
-        if isinstance(item, Declaration):
+        if isinstance(item, OutlineMatch):
             nesting.declare(item, start, -negative_end)
         else:
             nesting.enter_scope(item, start, -negative_end)
     nesting.name_owners()
 
 
-def _run_query(parsed: ParsedFile) -> tuple[dict[int, Declaration], list[Node]]:
+def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]:
     """Declarations by the offset of their name, and anonymous functions. Also records the comments."""
     cursor = QueryCursor(parsed.language.outline_query)
     cursor.set_max_start_depth(MAX_DEPTH)
     refine = parsed.language.refine
-    declarations: dict[int, Declaration] = {}
+    declarations: dict[int, OutlineMatch] = {}
     patterns: dict[int, int] = {}
     scopes: list[Node] = []
     comments: set[tuple[int, int]] = set()
@@ -114,9 +114,9 @@ def _extend_leads(parsed: ParsedFile) -> None:
             parsed.leads[number] = number
 
 
-def _declaration(captures: dict[str, list[Node]]) -> Declaration:
+def _declaration(captures: dict[str, list[Node]]) -> OutlineMatch:
     (kind,) = _KINDS.intersection(captures)
-    return Declaration(
+    return OutlineMatch(
         captures[kind][0],
         kind,
         captures["name"][0],
@@ -154,7 +154,7 @@ class _Nesting:
         short = node.end_point[0] - node.start_point[0] < _SHORT_SCOPE
         self.stack.append(_Frame(start, end, self.stack[-1].symbol, local=True, inline=short))
 
-    def declare(self, found: Declaration, start: int, end: int) -> None:
+    def declare(self, found: OutlineMatch, start: int, end: int) -> None:
         parsed, stack = self.parsed, self.stack
         # `int a, b;` is one node, and its names are siblings.
         while stack[-1].end < end or (stack[-1].start == start and stack[-1].end == end):
@@ -180,7 +180,7 @@ class _Nesting:
         parsed.symbol_of_node.setdefault(found.node.id, index)
         stack.append(_Frame(start, end, index, found.kind not in _OWNER_KINDS, frame.inline))
 
-    def _append(self, found: Declaration, name: str, frame: _Frame) -> int:
+    def _append(self, found: OutlineMatch, name: str, frame: _Frame) -> int:
         parsed, symbols = self.parsed, self.parsed.symbols
         index = len(symbols)
         parent = symbols[frame.symbol] if frame.symbol >= 0 else None
@@ -223,7 +223,7 @@ class _Nesting:
                 symbol.kind = "method"
 
 
-def _kind_in_context(found: Declaration, name: str, holder: Symbol | None) -> str:
+def _kind_in_context(found: OutlineMatch, name: str, holder: Symbol | None) -> str:
     in_type = holder is not None and holder.kind in TYPE_KINDS
     if found.kind == "variable":
         return "constant" if name.isupper() and len(name) > 1 else "field" if in_type else "variable"
@@ -232,7 +232,7 @@ def _kind_in_context(found: Declaration, name: str, holder: Symbol | None) -> st
     return found.kind
 
 
-def _signature(source: bytes, found: Declaration) -> str:
+def _signature(source: bytes, found: OutlineMatch) -> str:
     """From the start of the name's line to the body, or to that line's end if there is no body."""
     node, name = found.node, found.name
     node_start, name_start = node.start_byte, name.start_byte

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from codewhere.engine.api import Engine
-from codewhere.engine.replies import Failure
+from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
 from codewhere.web.calls import CALLS, Call
 from codewhere.web.page import HEADERS

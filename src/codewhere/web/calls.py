@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from codewhere.engine import browsing
 from codewhere.engine.api import Engine
+from codewhere.engine.files import browsing
 from codewhere.engine.graph.surroundings import surroundings
 from codewhere.index.workers import WorkerLost
 from codewhere.web.highlighting import highlight

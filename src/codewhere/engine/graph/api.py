@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codewhere.engine.guard import operation
-from codewhere.engine.replies import Answer
-from codewhere.engine.workspace import Workspace
+from codewhere.engine.replies.base import Answer
 from codewhere.errors import require_between
+from codewhere.workspace.scope import Workspace
 
 if TYPE_CHECKING:
-    from codewhere.engine.graph.access import Source
     from codewhere.engine.graph.changes import Comparer
-    from codewhere.engine.graph.replies import (
+    from codewhere.engine.replies.graph import (
         DependenciesReply,
         Edge,
         ImpactReply,
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
         TraceReply,
         UsagesReply,
     )
+    from codewhere.workspace.graphs import GraphSource
 
 MAX_DEPTH = 10
 
@@ -44,8 +44,9 @@ class GraphOperations:
         offset: int = 0,
     ) -> "UsagesReply":
         """Who calls, extends, implements or refers to a symbol."""
-        from codewhere.engine.dependencies.crossing import answer_across
-        from codewhere.engine.graph import naming, paging, replies, usages
+        from codewhere.engine.graph import naming, paging, usages
+        from codewhere.engine.packages.cross_repository import answer_across
+        from codewhere.engine.replies.graph import UsagesReply
 
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
@@ -53,7 +54,7 @@ class GraphOperations:
             self.workspace,
             repo_name,
             lambda sources, crossing: usages.usages(sources, crossing, symbol, depth, page),
-            replies.UsagesReply(symbol_name=symbol),
+            UsagesReply(symbol_name=symbol),
         )
 
     @operation
@@ -68,8 +69,9 @@ class GraphOperations:
         offset: int = 0,
     ) -> "DependenciesReply":
         """What a symbol calls, extends, imports or refers to."""
-        from codewhere.engine.dependencies.crossing import answer_across
-        from codewhere.engine.graph import dependencies, naming, paging, replies
+        from codewhere.engine.graph import dependencies, naming, paging
+        from codewhere.engine.packages.cross_repository import answer_across
+        from codewhere.engine.replies.graph import DependenciesReply
 
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
@@ -77,7 +79,7 @@ class GraphOperations:
             self.workspace,
             repo_name,
             lambda sources, crossing: dependencies.dependencies(sources, crossing, symbol, depth, page),
-            replies.DependenciesReply(symbol_name=symbol),
+            DependenciesReply(symbol_name=symbol),
         )
 
     @operation
@@ -92,24 +94,26 @@ class GraphOperations:
         offset: int = 0,
     ) -> "ImpactReply":
         """What may break if `symbol` changes, or with none, because of all that differs from `ref`."""
-        from codewhere.engine.graph import impact, naming, paging, replies
+        from codewhere.engine.graph import impact, naming, paging
+        from codewhere.engine.replies.graph import ImpactReply
 
         page = paging.Page(limit, offset, path).checked()
 
-        def read(sources: "list[Source]") -> "ImpactReply":
+        def read(sources: "list[GraphSource]") -> "ImpactReply":
             if symbol is None:
                 return impact.of_changes(self._comparer, sources, ref.strip() or "HEAD", page)
             return impact.of_symbol(sources, naming.checked(symbol), page)
 
-        return self.workspace.graphs.answer(repo_name, read, replies.ImpactReply())
+        return self.workspace.graphs.answer(repo_name, read, ImpactReply())
 
     @operation
     def trace(self, source: str, target: str, *, repo_name: str | None = None) -> "TraceReply":
         """The shortest call paths from one symbol to another."""
-        from codewhere.engine.graph import naming, replies, tracing
+        from codewhere.engine.graph import naming, tracing
+        from codewhere.engine.replies.graph import TraceReply
 
         source, target = naming.checked(source), naming.checked(target)
-        blank = replies.TraceReply(source=source, target=target)
+        blank = TraceReply(source=source, target=target)
         return self.workspace.graphs.answer(
             repo_name, lambda graphs: tracing.trace(graphs, source, target), blank
         )
@@ -117,16 +121,16 @@ class GraphOperations:
     @operation
     def cypher(self, query: str, limit: int = 100, *, repo_name: str | None = None) -> "QueryReply":
         """A read-only query."""
-        from codewhere.engine.graph.replies import QueryReply
+        from codewhere.engine.replies.graph import QueryReply
         from codewhere.graph.cypher.statement import checked
 
         require_between("limit", limit, 1)
         statement, graphs, deadline = checked(query), self.workspace.graphs, self.workspace.deadline()
         reply = None
         if "neo4j" in self.workspace.store_kinds:
-            from codewhere.engine.graph import published
+            from codewhere.engine.team import published_graphs
 
-            reply = published.query(self.workspace, statement, limit, repo_name)
+            reply = published_graphs.query(self.workspace, statement, limit, repo_name)
         reply = reply or graphs.answer(
             repo_name,
             lambda sources: graphs.cypher.query(sources, statement, limit, deadline),
@@ -138,10 +142,10 @@ class GraphOperations:
     @operation
     def export_edges(self, write: "Callable[[Edge], object]", *, repo_name: str | None = None) -> Answer:
         """Calls `write` with every edge."""
-        from codewhere.engine.graph.replies import Edge
+        from codewhere.engine.replies.graph import Edge
         from codewhere.graph.queries.elements import Elements
 
-        def read(sources: "list[Source]") -> Answer:
+        def read(sources: "list[GraphSource]") -> Answer:
             for each in sources:
                 for kind, source, target, path, line, certainty in Elements(each.reader).edges():
                     place = target.file_path or None, target.start_line or None

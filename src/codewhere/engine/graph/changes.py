@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.replies import Change
+from codewhere.engine.replies.graph import Change
 from codewhere.files.diff import Commit, blob_ids
 from codewhere.files.explain import explain
 from codewhere.files.read import read_bytes
@@ -17,22 +16,23 @@ from codewhere.files.roots import work_tree
 from codewhere.files.skips import Skipped
 from codewhere.graph.queries.imports import dropped_imports
 from codewhere.graph.queries.reader import TOP_LEVEL
-from codewhere.graph.queries.removed import Earlier
+from codewhere.graph.queries.removed import EarlierFile
 from codewhere.index import derive
-from codewhere.index.content import Outline, Record
+from codewhere.index.content import ContentRecord, Outline
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged
 from codewhere.syntax.facts import Symbol
 from codewhere.syntax.links import qualified_names, symbol_keys
+from codewhere.workspace.graphs import GraphSource
 
 LARGE_FILE_POINTER = b"version https://git-lfs"
 
 
 class Difference(NamedTuple):
     changes: list[tuple[Change, int]]  # each with its symbol's key
-    earlier: dict[str, Earlier]  # the files that have lost something
+    earlier: dict[str, EarlierFile]  # the files that have lost something
     dropped_imports: dict[str, set[str]]  # by file, the names
     broken: list[str]  # the files that have come to have syntax errors
 
@@ -51,7 +51,7 @@ class Comparer:
         self._store = store
         self._blob_ids: dict[str, dict[bytes, set[str]]] = {}  # by root and content key
 
-    def difference(self, source: Source, ref: str) -> Difference:
+    def difference(self, source: GraphSource, ref: str) -> Difference:
         snapshot = source.snapshot
         commit = Commit(snapshot.root, ref)
         entries = {entry.path: entry for entry in snapshot.entries()}
@@ -61,7 +61,7 @@ class Comparer:
         for path in sorted([*before, *_added(snapshot.root, commit, entries)]):
             old: dict[int, _Part] = {}
             new: dict[int, _Part] = {}
-            language, record = before.get(path, ("", Record(b"")))
+            language, record = before.get(path, ("", ContentRecord(b"")))
             outline = msgspec.msgpack.decode(record.outline, type=Outline) if record.outline else None
             if outline:
                 old = _parts(record.text.split("\n"), outline.symbols)
@@ -76,7 +76,7 @@ class Comparer:
             if record.links and (
                 lost := {key: old[key].name if key else path for key in old if key not in new}
             ):
-                difference.earlier[path] = Earlier(language, record.links, lost)
+                difference.earlier[path] = EarlierFile(language, record.links, lost)
         _note_renames(difference.changes)
         return difference
 
@@ -89,12 +89,14 @@ class Comparer:
                     yield path
         self._blob_ids[snapshot.root] = ids
 
-    def _records(self, commit: Commit, paths: list[str], max_bytes: int) -> dict[str, tuple[str, Record]]:
+    def _records(
+        self, commit: Commit, paths: list[str], max_bytes: int
+    ) -> dict[str, tuple[str, ContentRecord]]:
         """Each file's language and record, from the content store if that has it. None is added to it."""
-        records: dict[bytes, Record] = {}
+        records: dict[bytes, ContentRecord] = {}
         files: dict[str, tuple[str, bytes]] = {}
 
-        def unknown() -> Iterator[derive.Source]:
+        def unknown() -> Iterator[derive.SourceFile]:
             for path, data in commit.contents(paths, max_bytes):
                 if data.startswith(LARGE_FILE_POINTER):
                     continue
@@ -102,7 +104,7 @@ class Comparer:
                 files[path] = source.language, (key := source.key)
                 try:
                     outline, text, links = self._store.content.get(key, "outline, text, links")
-                    records[key] = Record(key, outline=outline, text=text, links=links)
+                    records[key] = ContentRecord(key, outline=outline, text=text, links=links)
                 except Damaged:
                     yield source
 

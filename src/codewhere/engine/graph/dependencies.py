@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.naming import Meaning
+from codewhere.engine.graph.naming import SymbolMatch
 from codewhere.engine.graph.paging import Page, RowFilter, fitting, size
-from codewhere.engine.graph.replies import DependenciesReply, Dependency
+from codewhere.engine.packages.cross_repository import CrossRepositoryResolver
+from codewhere.engine.replies.graph import DependenciesReply, Dependency
 from codewhere.graph.queries.incoming import Basis
-from codewhere.graph.queries.outgoing import Link, links_from
+from codewhere.graph.queries.outgoing import OutgoingEdge, links_from
 from codewhere.graph.queries.reader import CALLS, Node, Reader
 from codewhere.graph.schema import EDGE_TYPES
 from codewhere.syntax.facts import TYPE_KINDS
+from codewhere.workspace.graphs import GraphSource
 
 UNRESOLVED_BYTES = 300
 MAX_ROWS = 100
 
 
 def dependencies(
-    sources: list[Source], crossing: Crossing, symbol: str, depth: int, page: Page
+    sources: list[GraphSource], crossing: CrossRepositoryResolver, symbol: str, depth: int, page: Page
 ) -> DependenciesReply:
     reply = DependenciesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
     found = naming.meanings(sources, symbol)
@@ -79,7 +79,7 @@ def dependencies(
     return reply
 
 
-def _rows(meaning: Meaning, number: int, depth: int, unresolved: dict[str, None]) -> Iterator[Dependency]:
+def _rows(meaning: SymbolMatch, number: int, depth: int, unresolved: dict[str, None]) -> Iterator[Dependency]:
     """Each target once, at its first use. Deeper levels follow calls."""
     source, reader = meaning.source, meaning.source.reader
     frontier = {part: False for node in meaning.subject.nodes for part in (node, *reader.inside(node))}
@@ -123,7 +123,7 @@ def _run_by_calling(reader: Reader, node: Node) -> list[Node]:
     return reader.constructors(node.id) if node.kind in TYPE_KINDS else [node, *reader.inside(node)]
 
 
-def _order(link: Link, is_doubtful: bool) -> tuple[object, ...]:
+def _order(link: OutgoingEdge, is_doubtful: bool) -> tuple[object, ...]:
     is_guess = is_doubtful or link.basis > Basis.EXTERNAL
     target = link.target.order if isinstance(link.target, Node) else (True, link.target, 0, "")
     return link.basis == Basis.EXTERNAL, is_guess, link.type, link.source.path, link.line, target

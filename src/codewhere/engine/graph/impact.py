@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codewhere.engine.graph import naming
-from codewhere.engine.graph.access import Source
 from codewhere.engine.graph.paging import Headings, Page, RowFilter, fitting, how_to_go_on, size
-from codewhere.engine.graph.replies import Affected, Change, ImpactReply
+from codewhere.engine.replies.graph import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
 from codewhere.graph.queries.reader import Node, is_test_file
 from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.workspace.graphs import GraphSource
 
 if TYPE_CHECKING:
     from codewhere.engine.graph.changes import Comparer
@@ -21,14 +21,14 @@ _URGENCY = ("removed", "modified", "assumed", "added")
 
 
 class _Start(NamedTuple):
-    source: Source
+    source: GraphSource
     changes: list[Change]
     nodes: list[Node]
     known: Iterable[Reached] = ()
     broken: Iterable[str] = ()
 
 
-def of_symbol(sources: list[Source], symbol: str, page: Page) -> ImpactReply:
+def of_symbol(sources: list[GraphSource], symbol: str, page: Page) -> ImpactReply:
     meanings = naming.meanings(sources, symbol)
     defined = [meaning for meaning in meanings if meaning.subject.nodes]
     if not defined:
@@ -47,7 +47,7 @@ def of_symbol(sources: list[Source], symbol: str, page: Page) -> ImpactReply:
     return _reply(starts, page, naming.ambiguity(len(defined)))
 
 
-def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page) -> ImpactReply:
+def of_changes(comparer: "Comparer", sources: list[GraphSource], ref: str, page: Page) -> ImpactReply:
     starts, errors = [], []
     for source in sources:
         try:
@@ -67,7 +67,7 @@ def of_changes(comparer: "Comparer", sources: list[Source], ref: str, page: Page
     return _reply(starts, page, note)
 
 
-def _since(comparer: "Comparer", source: Source, ref: str) -> _Start:
+def _since(comparer: "Comparer", source: GraphSource, ref: str) -> _Start:
     from codewhere.graph.queries.imports import users_of_dropped
     from codewhere.graph.queries.removed import users_of_removed
 
@@ -202,5 +202,5 @@ def _fill(
     reply.omitted -= len(reply.changed) + len(reply.affected) + len(reply.tests)
 
 
-def _place(source: Source, node: Node, line: int) -> dict[str, Any]:
+def _place(source: GraphSource, node: Node, line: int) -> dict[str, Any]:
     return {"symbol": naming.title(node), "repo_name": source.name, "path": node.path, "line": line}

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from codewhere.engine.graph.naming import MAX_DEFINITIONS
 from codewhere.engine.graph.paging import Page, fitting, size
-from codewhere.engine.graph.replies import Definition, Row, SymbolAnswer
+from codewhere.engine.replies.graph import DefinitionSummary, Row, SymbolAnswer
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
@@ -14,7 +14,7 @@ COUNTS_BYTES = 40  # of a definition's heading
 
 def fill(
     reply: SymbolAnswer,
-    definitions: list[Definition],
+    definitions: list[DefinitionSummary],
     rows: Iterable[AnyRow],
     cost: Callable[[AnyRow], int],
     page: Page,

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codewhere.engine import places
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.replies import Definition
+from codewhere.engine.files import places
+from codewhere.engine.replies.graph import DefinitionSummary
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.incoming import Basis
 from codewhere.graph.queries.reader import TOP_LEVEL, Node, is_resolved
 from codewhere.graph.queries.subjects import Subject
 from codewhere.syntax.detect import role_of
+from codewhere.workspace.graphs import GraphSource
 
 MAX_SYMBOL_CHARACTERS = 500
 MAX_DEFINITIONS = 10
@@ -28,15 +28,15 @@ REASONS = {
 }
 
 
-class Meaning(NamedTuple):
-    source: Source
+class SymbolMatch(NamedTuple):
+    source: GraphSource
     subject: Subject
 
-    def definition(self) -> Definition:
+    def definition(self) -> DefinitionSummary:
         name, nodes, is_external = self.subject
         kind = nodes[0].kind if nodes else "external" if is_external else "undefined"
         path, line = (nodes[0].path, nodes[0].line) if nodes else ("", 0)
-        return Definition(symbol=name, type=kind, repo_name=self.source.name, path=path, line=line)
+        return DefinitionSummary(symbol=name, type=kind, repo_name=self.source.name, path=path, line=line)
 
 
 def title(node: Node) -> str:
@@ -53,23 +53,23 @@ def checked(symbol: str) -> str:
     return symbol
 
 
-def meanings(sources: list[Source], symbol: str) -> list[Meaning]:
+def meanings(sources: list[GraphSource], symbol: str) -> list[SymbolMatch]:
     """What is defined here wins over what is external, and that over a name that is only called."""
     if (placed := _in_file(sources, symbol)) is not None:
         return placed
     for find in (subjects.defined, subjects.external, subjects.re_exported, subjects.undefined):
-        if found := [Meaning(source, each) for source in sources for each in find(source.reader, symbol)]:
+        if found := [SymbolMatch(source, each) for source in sources for each in find(source.reader, symbol)]:
             return found
     return _in_file(sources, f"{symbol}:") or [
         each for source in sources for each in _in_namespace(source, symbol)
     ]
 
 
-def _in_namespace(source: Source, symbol: str) -> list[Meaning]:
+def _in_namespace(source: GraphSource, symbol: str) -> list[SymbolMatch]:
     """For a full name such as `App\\Http\\Kernel::run`. The graph keeps no namespaces, so files are asked."""
     if symbol.startswith("crate::"):
         found = subjects.defined(source.reader, symbol.removeprefix("crate::"))
-        return [Meaning(source, each) for each in found if each.nodes[0].language == "rust"]
+        return [SymbolMatch(source, each) for each in found if each.nodes[0].language == "rust"]
     nodes = []
     for node, prefix in subjects.with_prefix(source.reader, symbol) if source.view else ():
         entry = source.snapshot.entry(node.path)
@@ -78,10 +78,10 @@ def _in_namespace(source: Source, symbol: str) -> list[Meaning]:
         declared = next(filter(None, (re.match(_NAMESPACE, line) for line in above)), None)
         if declared and subjects.parts_of(declared[1]) == prefix:
             nodes.append(node)
-    return [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
+    return [SymbolMatch(source, subject) for subject in subjects.subjects_of(nodes)]
 
 
-def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
+def _in_file(sources: list[GraphSource], symbol: str) -> list[SymbolMatch] | None:
     """For `path:name`, `path:line` and `path:`. None if the symbol does not begin with a file."""
     match = re.fullmatch(r"((?:\w:)?[^:]+):(?:(\d{1,9})(?:[-:]\d+)?|((?!:).*))", symbol)
     if not match or not (files := _files_called(sources, match[1])):
@@ -101,7 +101,7 @@ def _in_file(sources: list[Source], symbol: str) -> list[Meaning] | None:
         elif match[3]:
             nodes = subjects.seen_from(source.reader, path, match[3])
             nodes = [node for node in nodes if node.qualified_name == match[3]] or nodes
-        found += [Meaning(source, subject) for subject in subjects.subjects_of(nodes)]
+        found += [SymbolMatch(source, subject) for subject in subjects.subjects_of(nodes)]
     return found
 
 
@@ -116,7 +116,7 @@ def _with_stubs(node: Node, in_file: list[Node]) -> list[Node]:
     return same if rules and not rules.overloads else [node]
 
 
-def _files_called(sources: list[Source], path: str) -> list[tuple[Source, str]]:
+def _files_called(sources: list[GraphSource], path: str) -> list[tuple[GraphSource, str]]:
     """The file at this path, or else the files whose paths end so."""
     views = {source.view: source for source in sources if source.view}
     found = [(views[view], entry.path) for view, entry in places.files_called(list(views), path)]
@@ -126,7 +126,7 @@ def _files_called(sources: list[Source], path: str) -> list[tuple[Source, str]]:
     return found + (exact or [file for file in files if f"/{file[0].name}/{file[1]}".endswith(f"/{path}")])
 
 
-def not_found(sources: list[Source], symbol: str) -> str:
+def not_found(sources: list[GraphSource], symbol: str) -> str:
     name = symbol.rpartition(":")[2] or symbol
     near = subjects.near_names([source.reader for source in sources], name)
     hint = f"The call graph has nothing called {symbol!r}."

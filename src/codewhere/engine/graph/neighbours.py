@@ -9,17 +9,17 @@ from typing import Any
 
 from msgspec import UNSET, UnsetType
 
-from codewhere.engine.replies import Hit, Neighbour, Neighbours
-from codewhere.engine.repository import Repository
-from codewhere.engine.workspace import View, Workspace
+from codewhere.engine.replies.search import Hit, Neighbour, Neighbours
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reader import AMONG, CALLS, TOP_LEVEL, Reader, is_test_file
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
-from codewhere.graph.store import Behind
+from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.progress import Cancelled
 from codewhere.index.snapshot import Snapshot
 from codewhere.storage import Damaged
 from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
+from codewhere.workspace.repository import Repository
+from codewhere.workspace.scope import CheckoutView, Workspace
 
 HITS = 3
 NAMES = 3
@@ -40,21 +40,23 @@ _CALLERS, _CALLEES = (
 )
 
 
-def add_neighbours(workspace: Workspace, views: list[View], hits: list[Hit]) -> None:
+def add_neighbours(workspace: Workspace, views: list[CheckoutView], hits: list[Hit]) -> None:
     """Fill `callers` and `callees` of the best hits, from resolved calls."""
     wanted = [hit for hit in hits[:HITS] if hit.type in FUNCTION_KINDS or hit.type in TYPE_KINDS]
     for view in views:
         if own := [hit for hit in wanted if hit.repo_name == view.name]:
-            with suppress(Behind, Damaged, Cancelled, CodewhereError):  # a graph request reports these
+            with suppress(
+                GraphOutOfDate, Damaged, Cancelled, CodewhereError
+            ):  # a graph request reports these
                 _add(workspace, view, own)
 
 
-def _add(workspace: Workspace, view: View, hits: list[Hit]) -> None:
+def _add(workspace: Workspace, view: CheckoutView, hits: list[Hit]) -> None:
     memory = workspace.graphs.memory(view.snapshot, "neighbours")
     if new := [hit for hit in hits if (hit.path, hit.lines, hit.symbol) not in memory]:
         try:
             _look_up(workspace, view, new, memory)
-        except Behind:
+        except GraphOutOfDate:
             catch_up(workspace, view.repository, view.snapshot)
             _look_up(workspace, view, new, memory)
     for hit in hits:
@@ -82,10 +84,10 @@ def catch_up(workspace: Workspace, repository: Repository, snapshot: Snapshot) -
         repository.start(lambda job: graph.sync(snapshot, job, most_files)).wait(math.inf, workspace.observer)
 
 
-def _look_up(workspace: Workspace, view: View, hits: list[Hit], memory: dict[object, Any]) -> None:
+def _look_up(workspace: Workspace, view: CheckoutView, hits: list[Hit], memory: dict[object, Any]) -> None:
     graph = workspace.graphs.of(view.repository)
     if not graph.database.path.exists():
-        raise Behind
+        raise GraphOutOfDate
     with graph.reading(view.snapshot) as connection:
         for hit in hits:
             first, last = hit.span

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from codewhere.engine.graph.access import Source
 from codewhere.errors import require_between
 from codewhere.search.paths import PathFilter, Tree
+from codewhere.workspace.graphs import GraphSource
 
 Item = TypeVar("Item")
 
@@ -48,7 +48,7 @@ class Page(NamedTuple):
 class RowFilter:
     """A page's path filter, over the repositories that its rows may lie in."""
 
-    def __init__(self, page: Page, sources: Sequence[Source]) -> None:
+    def __init__(self, page: Page, sources: Sequence[GraphSource]) -> None:
         self._numbers = {source.name: number for number, source in enumerate(sources)}
         trees = (Tree(each.snapshot.base if each.view else each.name, each.paths()) for each in sources)
         self._filter = PathFilter(page.path, list(trees)) if page.path.strip() else None

@@ -11,20 +11,20 @@ from pathlib import Path
 from blake3 import blake3
 
 from codewhere.descriptors import raise_if_exhausted
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.replies import QueryReply
-from codewhere.engine.repository import Task
-from codewhere.engine.workspace import Workspace
+from codewhere.engine.replies.graph import QueryReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.cypher import worker
 from codewhere.graph.cypher.statement import SCHEMA, Statement
 from codewhere.graph.cypher.tables import write_tables
 from codewhere.graph.queries.elements import Elements
 from codewhere.graph.queries.reader import Reader
-from codewhere.graph.store import Behind
+from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.progress import Progress
 from codewhere.index.workers import WorkerLost, Workers
 from codewhere.storage import make_private
+from codewhere.workspace.graphs import GraphSource
+from codewhere.workspace.repository import Task
+from codewhere.workspace.scope import Workspace
 
 QUERY_SECONDS = 10
 START_SECONDS = 5
@@ -66,7 +66,7 @@ def _intact_copy(base: Path) -> Path | None:
     return None
 
 
-class Cypher:
+class CypherRunner:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         # Their own, because a memory limit stays with a process.
@@ -83,7 +83,9 @@ class Cypher:
             with suppress(OSError):
                 path.unlink()
 
-    def query(self, sources: list[Source], statement: Statement, limit: int, deadline: float) -> QueryReply:
+    def query(
+        self, sources: list[GraphSource], statement: Statement, limit: int, deadline: float
+    ) -> QueryReply:
         return reply_of(statement, self._run(self._database(sources, deadline), statement, limit))
 
     def in_worker(self, run: Callable[..., worker.Table], *arguments: object) -> worker.Table:
@@ -109,7 +111,7 @@ class Cypher:
             raise_if_exhausted(error)
             with suppress(OSError):
                 path.unlink()
-            raise Behind from None
+            raise GraphOutOfDate from None
         except RuntimeError as error:
             cause = " ".join(str(error).split("\n")[0].split())
             if cause.startswith(("Interrupted", "Buffer manager", "std::bad_alloc")):
@@ -119,7 +121,7 @@ class Cypher:
                 "bad_query", cause[:600].rstrip(".") + ".", " ".join([*tips, SCHEMA])
             ) from None
 
-    def _database(self, sources: list[Source], deadline: float) -> Path:
+    def _database(self, sources: list[GraphSource], deadline: float) -> Path:
         first = sources[0]
         key = blake3(repr([(source.name, source.edition) for source in sources]).encode()).hexdigest(8)
         base = first.folder / ("cypher" if len(sources) == 1 else "joined") / key
@@ -140,9 +142,9 @@ class Cypher:
                 thread.submit(self._load, sources, base, Progress()).result()
         if path := _intact_copy(base):
             return path
-        raise Behind  # another process has replaced it already
+        raise GraphOutOfDate  # another process has replaced it already
 
-    def _load(self, sources: list[Source], base: Path, progress: Progress) -> None:
+    def _load(self, sources: list[GraphSource], base: Path, progress: Progress) -> None:
         def graphs() -> Iterator[tuple[str, Elements]]:
             for source in sources:  # this thread needs connections of its own
                 with source.reading() as connection:

@@ -3,14 +3,14 @@
 from collections import Counter
 
 from codewhere.engine.graph.neighbours import catch_up
-from codewhere.engine.replies import Component, GraphState
-from codewhere.engine.workspace import Workspace
+from codewhere.engine.replies.admin import Component, GraphState
 from codewhere.graph.cypher import worker
 from codewhere.graph.queries.elements import count_elements
 from codewhere.graph.queries.reader import Reader
-from codewhere.graph.store import Behind
+from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.workers import WorkerLost
 from codewhere.storage import Damaged
+from codewhere.workspace.scope import Workspace
 
 
 def graph_state(workspace: Workspace, roots: list[str]) -> GraphState:
@@ -26,7 +26,7 @@ def graph_state(workspace: Workspace, roots: list[str]) -> GraphState:
                     memory["counts"] = count_elements(Reader(connection))
             labels += memory["counts"][0]
             state.total_relationships += memory["counts"][1]
-        except (Behind, Damaged):
+        except (GraphOutOfDate, Damaged):
             state.pending_files += graph.pending(snapshot)
     state.total_nodes, state.node_types = labels.total(), dict(labels.most_common())
     return state

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from codewhere.engine.graph import naming
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.replies import GraphAnswer
 from codewhere.engine.guard import operation
-from codewhere.engine.workspace import Workspace
+from codewhere.engine.replies.graph import GraphAnswer
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
 from codewhere.graph.queries.outgoing import links_from
 from codewhere.graph.queries.reader import IMPORTS, Node
+from codewhere.workspace.graphs import GraphSource
+from codewhere.workspace.scope import Workspace
 
 MAX_LISTED = 300
 SUBTYPING = ("EXTENDS", "IMPLEMENTS", "OVERRIDES")
@@ -27,7 +27,7 @@ class Vertex(Struct, kw_only=True):
     line: int = 0
 
 
-class Tie(Struct, kw_only=True):
+class Adjacency(Struct, kw_only=True):
     """The surest of the uses between two definitions."""
 
     other: Vertex
@@ -40,7 +40,7 @@ class Tie(Struct, kw_only=True):
 
 class Side(Struct):
     total: int = 0
-    ties: list[Tie] = field(default_factory=list)
+    ties: list[Adjacency] = field(default_factory=list)
 
 
 class SurroundingsReply(GraphAnswer, kw_only=True):
@@ -72,7 +72,7 @@ def surroundings(workspace: Workspace, symbol: str, repo_name: str | None = None
     return workspace.graphs.answer(repo_name, lambda sources: _read(sources, symbol), SurroundingsReply())
 
 
-def _read(sources: list[Source], symbol: str) -> SurroundingsReply:
+def _read(sources: list[GraphSource], symbol: str) -> SurroundingsReply:
     meanings = naming.meanings(sources, symbol)
     reply = SurroundingsReply(spans_repositories=len(sources) > 1, omitted=max(0, len(meanings) - MAX_LISTED))
     reply.definitions = [
@@ -92,7 +92,7 @@ def _read(sources: list[Source], symbol: str) -> SurroundingsReply:
     return reply
 
 
-def _incoming(meaning: naming.Meaning) -> Iterator[_Use]:
+def _incoming(meaning: naming.SymbolMatch) -> Iterator[_Use]:
     reader = meaning.source.reader
     uses = uses_of(reader, [meaning.subject])
     users = reader.nodes(uses.source.tolist())
@@ -100,7 +100,7 @@ def _incoming(meaning: naming.Meaning) -> Iterator[_Use]:
         yield _Use(users[user], kind, Basis(basis), users[user].path, line)
 
 
-def _outgoing(meaning: naming.Meaning) -> Iterator[_Use]:
+def _outgoing(meaning: naming.SymbolMatch) -> Iterator[_Use]:
     """A class or a file uses whatever its members do."""
     reader, nodes = meaning.source.reader, meaning.subject.nodes
     members = {member for node in nodes for member in reader.inside(node)} - set(nodes)
@@ -109,12 +109,12 @@ def _outgoing(meaning: naming.Meaning) -> Iterator[_Use]:
             yield _Use(target, kind, basis, user.path, line)
 
 
-def _side(source: Source, uses: Iterable[_Use]) -> Side:
+def _side(source: GraphSource, uses: Iterable[_Use]) -> Side:
     surest: dict[object, _Use] = {}
     for use in sorted(uses, key=lambda use: use.order):
         surest.setdefault(_symbol(use.other), use)
     ties = [
-        Tie(
+        Adjacency(
             other=_vertex(source, use.other),
             relationship_type=USE_TYPES[use.type],
             certainty=use.basis.certainty,
@@ -133,7 +133,7 @@ def _symbol(node: Node | str) -> str:
     return f"{node.path}:{'' if node.kind == 'file' else node.qualified_name}"
 
 
-def _vertex(source: Source, node: Node | str) -> Vertex:
+def _vertex(source: GraphSource, node: Node | str) -> Vertex:
     if isinstance(node, str):
         return Vertex(symbol=node, name=node, type="external", repo_name=source.name)
     return Vertex(

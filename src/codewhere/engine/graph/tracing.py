@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from itertools import islice
 
 from codewhere.engine.graph import naming
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.naming import Meaning
+from codewhere.engine.graph.naming import SymbolMatch
 from codewhere.engine.graph.paging import ROOM_BYTES, fitting, size
-from codewhere.engine.graph.replies import Step, TraceReply
+from codewhere.engine.replies.graph import Step, TraceReply
 from codewhere.graph.queries.paths import MAX_LENGTH, End, Hop, call_paths
 from codewhere.graph.queries.reader import Node
 from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.workspace.graphs import GraphSource
 
 MAX_PATHS = 5
 
 
-def trace(sources: list[Source], start: str, end: str) -> TraceReply:
+def trace(sources: list[GraphSource], start: str, end: str) -> TraceReply:
     reply = TraceReply(source=start, target=end, spans_repositories=len(sources) > 1)
     starts, ends = naming.meanings(sources, start), naming.meanings(sources, end)
     if not starts or not ends:
@@ -42,7 +42,7 @@ def trace(sources: list[Source], start: str, end: str) -> TraceReply:
 
 
 def _paths(
-    sources: list[Source], starts: list[Meaning], ends: list[Meaning], *, guessing: bool
+    sources: list[GraphSource], starts: list[SymbolMatch], ends: list[SymbolMatch], *, guessing: bool
 ) -> list[list[Step]]:
     paths = []
     for source in sources:
@@ -53,7 +53,7 @@ def _paths(
     return sorted(paths, key=len)
 
 
-def _ends(source: Source, meanings: list[Meaning]) -> Iterator[End]:
+def _ends(source: GraphSource, meanings: list[SymbolMatch]) -> Iterator[End]:
     """A class or a file stands for its members too."""
     for subject in (meaning.subject for meaning in meanings if meaning.source is source):
         yield from subject.nodes or [subject.name]

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codewhere.engine.dependencies.crossing import Crossing
 from codewhere.engine.graph import listing, naming
-from codewhere.engine.graph.access import Source
-from codewhere.engine.graph.naming import Meaning
+from codewhere.engine.graph.naming import SymbolMatch
 from codewhere.engine.graph.paging import Headings, Page, RowFilter, size
-from codewhere.engine.graph.replies import Definition, Usage, UsagesReply
+from codewhere.engine.packages.cross_repository import CrossRepositoryResolver
+from codewhere.engine.replies.graph import DefinitionSummary, Usage, UsagesReply
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.incoming import OVERRIDES, USE_TYPES, Basis, Numbers, Uses, uses_of
 from codewhere.graph.queries.reader import AMONG, IMPORTS, Node, is_test_file
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
+from codewhere.workspace.graphs import GraphSource
 
 MAX_CODE_CHARACTERS = 140
 SHARED = -1  # in place of a definition's number
@@ -26,7 +26,7 @@ SHARED = -1  # in place of a definition's number
 class _Level(NamedTuple):
     """One repository's usages at one depth."""
 
-    source: Source
+    source: GraphSource
     depth: int
     subjects: list[Subject]
     uses: Uses
@@ -35,7 +35,9 @@ class _Level(NamedTuple):
     dropped: int  # how many more the path filter left out
 
 
-def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, page: Page) -> UsagesReply:
+def usages(
+    sources: list[GraphSource], crossing: CrossRepositoryResolver, symbol: str, depth: int, page: Page
+) -> UsagesReply:
     reply = UsagesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
     meanings = crossing.meanings(symbol)
     if not meanings:
@@ -81,15 +83,15 @@ def usages(sources: list[Source], crossing: Crossing, symbol: str, depth: int, p
     return reply
 
 
-def _rank(meaning: Meaning, definition: Definition) -> tuple[bool, int]:
+def _rank(meaning: SymbolMatch, definition: DefinitionSummary) -> tuple[bool, int]:
     return any(node.is_test for node in meaning.subject.nodes), definition.possible - definition.total
 
 
 def _levels(
-    source: Source,
-    crossing: Crossing,
-    meanings: list[Meaning],
-    definitions: list[Definition],
+    source: GraphSource,
+    crossing: CrossRepositoryResolver,
+    meanings: list[SymbolMatch],
+    definitions: list[DefinitionSummary],
     depth: int,
     wanted: RowFilter,
 ) -> Iterator[_Level]:
@@ -137,14 +139,14 @@ def _levels(
             doubts, origins = [users[n.id][0] for n in nodes], [users[n.id][1] for n in nodes]
 
 
-def _files(source: Source, uses: Uses) -> tuple[list[tuple[str, str]], Numbers]:
+def _files(source: GraphSource, uses: Uses) -> tuple[list[tuple[str, str]], Numbers]:
     """The path and the language of each file that has a use, and each use's position among them."""
     ids, file_of_use = np.unique(uses.source >> KEY_BITS, return_inverse=True)
     query = f"SELECT path, language FROM files WHERE id {AMONG} ORDER BY id"
     return source.reader.execute(query, (json.dumps(ids.tolist()),)).fetchall(), file_of_use
 
 
-def _passing(source: Source, uses: Uses, wanted: RowFilter) -> NDArray[np.bool_]:
+def _passing(source: GraphSource, uses: Uses, wanted: RowFilter) -> NDArray[np.bool_]:
     if not wanted:
         return np.ones(len(uses.source), bool)
     files, file_of_use = _files(source, uses)
@@ -217,7 +219,7 @@ def _why_unused(nodes: list[Node]) -> str:
     )
 
 
-def _namesakes(sources: list[Source], symbol: str) -> str:
+def _namesakes(sources: list[GraphSource], symbol: str) -> str:
     names = sorted({each.name for source in sources for each in subjects.external(source.reader, symbol)})
     others = [name for name in names if name != symbol]
     return f"External things of that name are not listed: {', '.join(others[:3])[:200]}." if others else ""

@@ -11,7 +11,7 @@ from codewhere.graph.queries.reader import AMONG, CALLS, REFERENCES, Node, Reade
 MAX_GUESSES = 5
 
 
-class Link(NamedTuple):
+class OutgoingEdge(NamedTuple):
     source: Node
     line: int
     type: int
@@ -19,7 +19,7 @@ class Link(NamedTuple):
     basis: Basis
 
 
-def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[Link]:
+def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[OutgoingEdge]:
     """In no order. Each override of a method that is called is a possible target."""
     by_id = {node.id: node for node in sources}
     ids = (json.dumps(list(by_id)),)
@@ -29,9 +29,11 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[Link]:
     targets = reader.nodes(edge[3] for edge in edges)
     for source, line, kind, target, certain, dispatched in edges:
         if node := targets.get(target):
-            yield Link(by_id[source], line, kind, node, Basis.RESOLVED if certain else Basis.ONE_OF_SEVERAL)
+            yield OutgoingEdge(
+                by_id[source], line, kind, node, Basis.RESOLVED if certain else Basis.ONE_OF_SEVERAL
+            )
             for override in reader.counterparts(node, upwards=False) if dispatched else ():
-                yield Link(by_id[source], line, kind, override, Basis.OVERRIDE)
+                yield OutgoingEdge(by_id[source], line, kind, override, Basis.OVERRIDE)
     outside = set()
     query = f"SELECT source, line, type, full_name, name FROM external_edges WHERE source {AMONG}"
     rows = reader.execute(query, ids).fetchall()
@@ -39,7 +41,7 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[Link]:
     for source, line, kind, full_name, name in rows:
         outside.add((source, line, name))
         if kind != REFERENCES or (source, line, full_name) not in qualifiers:  # os.path, in os.path.join
-            yield Link(by_id[source], line, kind, full_name, Basis.EXTERNAL)
+            yield OutgoingEdge(by_id[source], line, kind, full_name, Basis.EXTERNAL)
     guesses: dict[tuple[str, str, bool], list[Node]] = {}
     query = f"SELECT source, line, name, has_receiver FROM open_calls WHERE source {AMONG}"
     for source, line, name, has_receiver in reader.execute(query, ids):
@@ -47,6 +49,8 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[Link]:
         if call not in guesses:
             guesses[call] = reader.candidates(*call)
         if 0 < len(guesses[call]) <= MAX_GUESSES:
-            yield from (Link(by_id[source], line, CALLS, node, Basis.BY_NAME) for node in guesses[call])
+            yield from (
+                OutgoingEdge(by_id[source], line, CALLS, node, Basis.BY_NAME) for node in guesses[call]
+            )
         elif (source, line, name) not in outside:
-            yield Link(by_id[source], line, CALLS, name, Basis.BY_NAME)
+            yield OutgoingEdge(by_id[source], line, CALLS, name, Basis.BY_NAME)

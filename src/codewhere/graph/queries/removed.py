@@ -19,7 +19,7 @@ from codewhere.syntax.links import decode_header
 MAX_RESOLVED_FILES = 1000
 
 
-class Earlier(NamedTuple):
+class EarlierFile(NamedTuple):
     """A file as it was, and what it has lost since: by key, which is 0 for the whole file."""
 
     language: str
@@ -28,7 +28,7 @@ class Earlier(NamedTuple):
 
 
 class _Restored:
-    def __init__(self, reader: Reader, snapshot: Snapshot, earlier: Mapping[str, Earlier]) -> None:
+    def __init__(self, reader: Reader, snapshot: Snapshot, earlier: Mapping[str, EarlierFile]) -> None:
         self._reader, self._snapshot, self._earlier = reader, snapshot, earlier
         self.root_name = os.path.basename(snapshot.root)
         self.languages = {entry.path: entry.language for entry in snapshot.entries()}
@@ -56,7 +56,9 @@ class _Restored:
         return sorted({path for (path,) in rows} | self.offered.get(offer, set()))
 
 
-def users_of_removed(reader: Reader, snapshot: Snapshot, earlier: Mapping[str, Earlier]) -> Iterator[Reached]:
+def users_of_removed(
+    reader: Reader, snapshot: Snapshot, earlier: Mapping[str, EarlierFile]
+) -> Iterator[Reached]:
     project = _Restored(reader, snapshot, earlier)
     resolver = Resolver(project)
     names = {name.rpartition(".")[2] for file in earlier.values() for key, name in file.lost.items() if key}
@@ -84,7 +86,7 @@ def users_of_removed(reader: Reader, snapshot: Snapshot, earlier: Mapping[str, E
                 yield from _callers_by_name(reader, lost.lost[key], rules.family)
 
 
-def _dependants(reader: Reader, earlier: Mapping[str, Earlier], project: _Restored) -> list[str]:
+def _dependants(reader: Reader, earlier: Mapping[str, EarlierFile], project: _Restored) -> list[str]:
     lookups = [*project.offered, *(kind + path for path in earlier for kind in (EXISTS, SURFACE))]
     hashes = set(map(lookup_hash, lookups))
     rows = reader.execute("SELECT path, hashes FROM lookups JOIN files ON id = file ORDER BY path")

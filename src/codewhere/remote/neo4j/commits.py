@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import neo4j
 
 from codewhere.errors import CodewhereError
-from codewhere.remote.neo4j.connection import Connection
+from codewhere.remote.neo4j.connection import Neo4jConnection
 from codewhere.remote.team import Superseded
 
 WAIT_SECONDS = 20
@@ -21,7 +21,7 @@ WAIT_SECONDS = 20
 _IS_RECENT = "note.since > timestamp() - 60000"
 
 
-def commit(connection: Connection, transaction: neo4j.Transaction, name: str) -> None:
+def commit(connection: Neo4jConnection, transaction: neo4j.Transaction, name: str) -> None:
     """The transaction must hold the repository's lock."""
     token = secrets.token_hex(8)
     connection.run(
@@ -41,7 +41,7 @@ def commit(connection: Connection, transaction: neo4j.Transaction, name: str) ->
     )
 
 
-def wait_for_commits(connection: Connection) -> None:
+def wait_for_commits(connection: Neo4jConnection) -> None:
     deadline = time.monotonic() + WAIT_SECONDS
     while _is_committing(connection):
         if time.monotonic() > deadline:
@@ -50,7 +50,7 @@ def wait_for_commits(connection: Connection) -> None:
 
 
 @contextmanager
-def undisturbed(connection: Connection) -> Iterator[None]:
+def undisturbed(connection: Neo4jConnection) -> Iterator[None]:
     """Raises `Superseded` if a commit overlapped the block."""
     wait_for_commits(connection)
     before = _revisions(connection)
@@ -61,9 +61,9 @@ def undisturbed(connection: Connection) -> Iterator[None]:
         raise Superseded
 
 
-def _is_committing(connection: Connection) -> bool:
+def _is_committing(connection: Neo4jConnection) -> bool:
     return bool(connection.run(f"MATCH (note:CodewhereCommit) WHERE {_IS_RECENT} RETURN 1 LIMIT 1"))
 
 
-def _revisions(connection: Connection) -> list[list[str]]:
+def _revisions(connection: Neo4jConnection) -> list[list[str]]:
     return connection.run("MATCH (r:CodewhereRepository) RETURN r.revision ORDER BY r.revision")

@@ -24,7 +24,7 @@ _RACES = ("DeadlockDetected", "EntityNotFound", "AlreadyExists")
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # or it prints each failure as well
 
 
-class Connection:
+class Neo4jConnection:
     def __init__(self, settings: Settings) -> None:
         check_address(settings.neo4j_uri, SETTING, settings)
         address = urlsplit(settings.neo4j_uri)

@@ -10,8 +10,16 @@ from codewhere.graph import schema
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.remote.neo4j.commits import wait_for_commits
-from codewhere.remote.neo4j.connection import Connection
-from codewhere.remote.neo4j.records import TABLES, Facts, edition_of, packed, record_id, renumbered, unpacked
+from codewhere.remote.neo4j.connection import Neo4jConnection
+from codewhere.remote.neo4j.records import (
+    TABLES,
+    FileRows,
+    edition_of,
+    packed,
+    record_id,
+    renumbered,
+    unpacked,
+)
 from codewhere.remote.neo4j.writing import DIGESTS, found
 from codewhere.remote.remasking import remasked_lines
 from codewhere.remote.team import Superseded
@@ -21,8 +29,8 @@ _RECORDS = "CREATE TABLE records (id INTEGER PRIMARY KEY, path TEXT UNIQUE, dige
 _FETCH = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.digest, r.facts, r.lines"
 
 
-class Copy:
-    def __init__(self, folder: Path, name: str, connection: Connection) -> None:
+class GraphCopy:
+    def __init__(self, folder: Path, name: str, connection: Neo4jConnection) -> None:
         self.folder = folder
         self._name, self._connection = name, connection
         self._database = Cache(folder / "graph.db", schema.TABLES + _RECORDS)
@@ -86,7 +94,7 @@ class Copy:
                         "UPDATE records SET digest = ?, lines = ? WHERE path = ?", (digest, lines, path)
                     )
                     if facts:
-                        _insert(copy, path, unpacked(facts, Facts), ids)
+                        _insert(copy, path, unpacked(facts, FileRows), ids)
         if missing:
             raise Superseded
         for index in schema.INDEXES:
@@ -116,7 +124,7 @@ def _delete(copy: sqlite3.Connection, file: int) -> None:
         copy.execute(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", nodes)
 
 
-def _insert(copy: sqlite3.Connection, path: str, facts: Facts, ids: dict[str, int]) -> None:
+def _insert(copy: sqlite3.Connection, path: str, facts: FileRows, ids: dict[str, int]) -> None:
     copy.execute(
         "INSERT INTO files (id, path, key, language, family) VALUES (?, ?, ?, ?, ?)",
         (ids[path], path, facts.key, facts.language, facts.family),

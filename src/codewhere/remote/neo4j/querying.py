@@ -14,7 +14,7 @@ from codewhere.errors import CodewhereError
 from codewhere.graph.cypher import worker
 from codewhere.graph.cypher.statement import SCHEMA, Statement, refusal
 from codewhere.remote.neo4j.commits import undisturbed
-from codewhere.remote.neo4j.connection import Connection, first_line
+from codewhere.remote.neo4j.connection import Neo4jConnection, first_line
 from codewhere.settings import Settings
 
 MAX_COUNTED = 10_000  # rows beyond the limit
@@ -63,8 +63,8 @@ def run(settings: Settings, text: str, limit: int, seconds: float) -> worker.Tab
 
 
 @lru_cache(maxsize=1)
-def _connect(settings: Settings) -> Connection:
-    return Connection(settings)
+def _connect(settings: Settings) -> Neo4jConnection:
+    return Neo4jConnection(settings)
 
 
 def _require_reading(transaction: Transaction, text: str) -> None:

@@ -24,7 +24,7 @@ EXTERNAL = ""  # the path of the record that has the external nodes
 MAX_NAME_CHARACTERS = 2000  # an index takes no value over 8 kB
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     """How a table's rows travel. The first column is a node of the file that they belong to."""
 
     columns: str
@@ -33,15 +33,15 @@ class Layout(NamedTuple):
 
 
 TABLES = {
-    "symbols": Layout("*", (0, 7, 8), 4),
-    "edges": Layout("*", (0, 3), 1),
-    "external_edges": Layout("*", (0,), 1),
-    "open_calls": Layout("*", (0,), 1),
-    "hierarchy": Layout(f"file << {KEY_BITS}, subtype, supertype", (0, 1, 2), None),
+    "symbols": TableLayout("*", (0, 7, 8), 4),
+    "edges": TableLayout("*", (0, 3), 1),
+    "external_edges": TableLayout("*", (0,), 1),
+    "open_calls": TableLayout("*", (0,), 1),
+    "hierarchy": TableLayout(f"file << {KEY_BITS}, subtype, supertype", (0, 1, 2), None),
 }
 
 
-class Facts(msgspec.Struct, array_like=True):
+class FileRows(msgspec.Struct, array_like=True):
     """In `rows`, the file part of a node's id is a position in `paths`."""
 
     key: bytes
@@ -51,7 +51,7 @@ class Facts(msgspec.Struct, array_like=True):
     rows: dict[str, list[list[Any]]]
 
 
-class Link(NamedTuple):
+class Relationship(NamedTuple):
     type: str
     target_label: str
     target: str
@@ -59,7 +59,7 @@ class Link(NamedTuple):
     certainty: str
 
 
-class Member(NamedTuple):
+class NodeDigest(NamedTuple):
     """What is remembered of a node, to tell next time whether it or its edges have changed."""
 
     label: str
@@ -68,17 +68,17 @@ class Member(NamedTuple):
 
 
 @dataclass
-class Record:
+class FileRecord:
     nodes: dict[str, GraphNode] = field(default_factory=dict)  # by their ids in Neo4j
-    links: defaultdict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
-    members: dict[str, Member] = field(default_factory=dict)
-    facts: Facts | None = None
+    links: defaultdict[str, list[Relationship]] = field(default_factory=lambda: defaultdict(list))
+    members: dict[str, NodeDigest] = field(default_factory=dict)
+    facts: FileRows | None = None
     digest: str = ""
 
 
-def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, Record]:
+def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, FileRecord]:
     """By path."""
-    records: defaultdict[str, Record] = defaultdict(Record)
+    records: defaultdict[str, FileRecord] = defaultdict(FileRecord)
     elements, ids = Elements(reader), {}
     for node in elements.nodes():
         place = (
@@ -88,14 +88,14 @@ def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, Recor
         records[node.file_path].nodes[ids[node.id]] = node
     progress.tick()
     for kind, source, target, _, line, certainty in elements.edges():
-        link = Link(kind, target.label, ids[target.id], line, certainty)
+        link = Relationship(kind, target.label, ids[target.id], line, certainty)
         records[source.file_path].links[ids[source.id]].append(link)
     for path, facts in _facts_by_path(reader, progress).items():
         records[path].facts = facts
     for record in records.values():
         progress.tick()
         record.members = {
-            key: Member(node.label, _digest(node[2:]), _digest(sorted(record.links[key])))
+            key: NodeDigest(node.label, _digest(node[2:]), _digest(sorted(record.links[key])))
             for key, node in sorted(record.nodes.items())
         }
         # The quoted lines depend on the file's key, which is among the facts, and on the format.
@@ -118,7 +118,7 @@ def properties_of(node: GraphNode, name: str) -> dict[str, object]:
     return {key: value for key, value in values.items() if key not in ("id", "label") and value != ""}
 
 
-def quoted_lines(snapshot: Snapshot, path: str, facts: Facts) -> dict[int, str]:
+def quoted_lines(snapshot: Snapshot, path: str, facts: FileRows) -> dict[int, str]:
     """The lines that a list of usages may show."""
     numbers = {
         row[line]
@@ -151,7 +151,7 @@ def renumbered(table: str, row: Iterable[Any], file_number: Mapping[int, int] | 
     return values
 
 
-def _facts_by_path(reader: Reader, progress: Progress) -> dict[str, Facts]:
+def _facts_by_path(reader: Reader, progress: Progress) -> dict[str, FileRows]:
     files = reader.execute("SELECT id, path, key, language, family FROM files").fetchall()
     paths = {file: path for file, path, *_ in files}
     rows: defaultdict[int, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
@@ -166,7 +166,7 @@ def _facts_by_path(reader: Reader, progress: Progress) -> dict[str, Facts]:
         named = sorted({node >> KEY_BITS for node in nodes if node is not None}, key=paths.__getitem__)
         positions = {each: position for position, each in enumerate(named)}
         portable = {table: sorted(renumbered(table, row, positions) for row in own[table]) for table in own}
-        facts[path] = Facts(key, language, family, [paths[each] for each in named], portable)
+        facts[path] = FileRows(key, language, family, [paths[each] for each in named], portable)
     return facts
 
 

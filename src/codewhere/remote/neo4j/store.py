@@ -11,11 +11,11 @@ import msgspec
 from codewhere.index.progress import Progress
 from codewhere.index.store import INDEX_FORMAT, index_folder
 from codewhere.remote.neo4j.commits import commit
-from codewhere.remote.neo4j.connection import LABEL, Connection
-from codewhere.remote.neo4j.copies import Copy
+from codewhere.remote.neo4j.connection import LABEL, Neo4jConnection
+from codewhere.remote.neo4j.copies import GraphCopy
 from codewhere.remote.neo4j.records import edition_of, quoted_lines, record_id, records_of
 from codewhere.remote.neo4j.writing import SCHEMA, Changes, Sent
-from codewhere.remote.team import Holding, Publication, require_origin
+from codewhere.remote.team import Publication, PublishedRepository, require_origin
 from codewhere.settings import Settings
 
 _REPOSITORY = "(r:CodewhereRepository {repository: $name})"
@@ -23,7 +23,7 @@ _REPOSITORY = "(r:CodewhereRepository {repository: $name})"
 _LOCK = "SET r.revision = $revision RETURN r.origin"
 
 
-class GraphHolding(Holding, kw_only=True):
+class PublishedGraph(PublishedRepository, kw_only=True):
     edition: str  # of the graph, which also depends on the version that made it
     version: str
 
@@ -32,12 +32,12 @@ class Neo4jStore:
     label = LABEL
 
     def __init__(self, settings: Settings) -> None:
-        self._connection = Connection(settings)
+        self._connection = Neo4jConnection(settings)
         self._folder = index_folder(settings) / "neo4j" / record_id(settings.neo4j_uri, "")
-        self._copies: dict[str, Copy] = {}
+        self._copies: dict[str, GraphCopy] = {}
         self._names: set[str] | None = None
 
-    def holdings(self) -> list[Holding]:
+    def holdings(self) -> list[PublishedRepository]:
         held = self._held("(r:CodewhereRepository)")
         if (names := {holding.name for holding in held}) != self._names:
             self._names = names
@@ -95,13 +95,15 @@ class Neo4jStore:
         for copy in list(self._copies.values()):
             copy.close()
 
-    def copy_of(self, name: str) -> Copy:
-        return self._copies.setdefault(name, Copy(self._folder / record_id(name, ""), name, self._connection))
+    def copy_of(self, name: str) -> GraphCopy:
+        return self._copies.setdefault(
+            name, GraphCopy(self._folder / record_id(name, ""), name, self._connection)
+        )
 
-    def _held(self, pattern: str, name: str = "") -> list[GraphHolding]:
+    def _held(self, pattern: str, name: str = "") -> list[PublishedGraph]:
         query = f"MATCH {pattern} WHERE r.edition IS NOT NULL RETURN r{{.*, name: r.repository}} AS held"
         rows = self._connection.run(f"{query} ORDER BY held.name", name=name)
-        return [msgspec.convert(held, GraphHolding) for (held,) in rows]
+        return [msgspec.convert(held, PublishedGraph) for (held,) in rows]
 
     def _prepare(self) -> None:
         """Creating them needs a lock that would wait for other publishers, so it is done only once."""
@@ -112,8 +114,8 @@ class Neo4jStore:
             self._connection.run("CALL db.awaitIndexes()")
 
 
-def edition(holding: Holding) -> str:
-    assert isinstance(holding, GraphHolding)
+def edition(holding: PublishedRepository) -> str:
+    assert isinstance(holding, PublishedGraph)
     holding.require_readable()
     return holding.edition
 

@@ -11,7 +11,15 @@ import neo4j
 
 from codewhere.graph.queries.elements import LABELS, RELATIONSHIPS
 from codewhere.index.progress import Progress
-from codewhere.remote.neo4j.records import Facts, Member, Record, packed, properties_of, record_id, unpacked
+from codewhere.remote.neo4j.records import (
+    FileRecord,
+    FileRows,
+    NodeDigest,
+    packed,
+    properties_of,
+    record_id,
+    unpacked,
+)
 
 BATCH_ROWS = 2000
 
@@ -43,7 +51,7 @@ class Sent(NamedTuple):
 class Changes:
     """Statements with their rows, in the order in which they must run."""
 
-    def __init__(self, name: str, records: dict[str, Record], transaction: neo4j.Transaction) -> None:
+    def __init__(self, name: str, records: dict[str, FileRecord], transaction: neo4j.Transaction) -> None:
         self._name, self._transaction = name, transaction
         held = dict(transaction.run(DIGESTS, name=name).values())
         self._changed = {path: record for path, record in records.items() if held.get(path) != record.digest}
@@ -55,9 +63,9 @@ class Changes:
         self._linked: defaultdict[tuple[str, str, str], list[tuple[str, str, int, str]]] = defaultdict(list)
         earlier = self._members([path for path in (*self._changed, *self._removed) if path in held])
         for path in (*self._changed, *self._removed):
-            self._compare(earlier.get(path, {}), records.get(path, Record()))
+            self._compare(earlier.get(path, {}), records.get(path, FileRecord()))
 
-    def apply(self, lines_of: Callable[[str, Facts], dict[int, str]], progress: Progress) -> Sent:
+    def apply(self, lines_of: Callable[[str, FileRows], dict[int, str]], progress: Progress) -> Sent:
         statements = self._graph_statements()
         statements += [
             (
@@ -79,12 +87,12 @@ class Changes:
         nodes, edges = (sum(map(len, each.values())) for each in (self._written, self._linked))
         return Sent(sum(map(bool, self._changed)), sum(map(bool, self._removed)), nodes, edges)
 
-    def _members(self, paths: list[str]) -> dict[str, dict[str, Member]]:
+    def _members(self, paths: list[str]) -> dict[str, dict[str, NodeDigest]]:
         query = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.members"
         rows = self._transaction.run(query, ids=[record_id(self._name, path) for path in paths])
-        return {path: unpacked(members, dict[str, Member]) for path, members in rows}
+        return {path: unpacked(members, dict[str, NodeDigest]) for path, members in rows}
 
-    def _compare(self, earlier: dict[str, Member], record: Record) -> None:
+    def _compare(self, earlier: dict[str, NodeDigest], record: FileRecord) -> None:
         for key in earlier.keys() - record.members.keys():
             self._deleted[earlier[key].label].append(key)
         for key, member in record.members.items():
@@ -121,7 +129,7 @@ class Changes:
         ]
 
     def _stored(
-        self, path: str, record: Record, lines_of: Callable[[str, Facts], dict[int, str]]
+        self, path: str, record: FileRecord, lines_of: Callable[[str, FileRows], dict[int, str]]
     ) -> dict[str, object]:
         return {
             "codewhere_id": record_id(self._name, path),

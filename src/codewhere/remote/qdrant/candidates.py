@@ -9,9 +9,9 @@ from qdrant_client import models
 
 from codewhere.index.terms import FIELD_SHIFT
 from codewhere.remote.qdrant import layout
-from codewhere.remote.qdrant.connection import Connection, equal, matching
-from codewhere.remote.qdrant.edition import Edition
+from codewhere.remote.qdrant.connection import QdrantConnection, equal, matching
 from codewhere.remote.qdrant.points import sparse_vector
+from codewhere.remote.qdrant.snapshot import RemoteSnapshot
 from codewhere.search.filters import Filters, kinds_in, languages_in
 from codewhere.search.question import Question
 
@@ -30,10 +30,10 @@ class Candidate(NamedTuple):
 class Finder:
     def __init__(
         self,
-        connection: Connection,
-        editions: Sequence[Edition],
+        connection: QdrantConnection,
+        editions: Sequence[RemoteSnapshot],
         filters: Filters,
-        passes_path: Callable[[Edition, str], bool],
+        passes_path: Callable[[RemoteSnapshot, str], bool],
         limit: int,
     ) -> None:
         self._connection, self._limit = connection, limit
@@ -63,7 +63,7 @@ class Finder:
         vector = sparse_vector(layout.sparse_indices(keys[values > 0]), values[values > 0])
         return self._best(layout.WORDS, list(self._editions), vector, layout.SPARSE) if vector.indices else []
 
-    def by_meaning(self, editions: Sequence[Edition], vector: NDArray[np.float32]) -> list[Candidate]:
+    def by_meaning(self, editions: Sequence[RemoteSnapshot], vector: NDArray[np.float32]) -> list[Candidate]:
         """`editions` are those that have vectors of the question's model."""
         names = [edition.held.name for edition in editions]
         return self._best(editions[0].held.collection, names, vector.tolist(), None) if names else []

@@ -34,9 +34,9 @@ class _Folder:
     def __init__(self, path: str) -> None:
         self.path, self.turn = path, RLock()
         self.client: QdrantClient | None = None
-        self.users: set[Connection] = set()
+        self.users: set[QdrantConnection] = set()
 
-    def open(self, user: "Connection") -> QdrantClient:
+    def open(self, user: "QdrantConnection") -> QdrantClient:
         if self.client is None:
             try:
                 make_private(Path(self.path))
@@ -48,7 +48,7 @@ class _Folder:
         self.users.add(user)
         return self.client
 
-    def close(self, user: "Connection") -> None:
+    def close(self, user: "QdrantConnection") -> None:
         with self.turn:
             self.users.discard(user)
             if self.client and not self.users:
@@ -59,7 +59,7 @@ class _Folder:
 _folders: dict[str, _Folder] = {}
 
 
-class Connection:
+class QdrantConnection:
     def __init__(self, settings: Settings) -> None:
         url = settings.qdrant_url
         self._existing: set[str] = set()

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from codewhere.index.content import Outline
 from codewhere.index.segment import Entry
 from codewhere.index.terms import FIELD_SHIFT
-from codewhere.remote.team import Holding
+from codewhere.remote.team import PublishedRepository
 
 Value = TypeVar("Value")
 
@@ -36,7 +36,7 @@ DIGEST_CHARACTERS = 16
 USAGE_ROW = np.dtype([("key", "<u8"), ("counts", "<u4", 3)])
 
 
-class Head(Holding, kw_only=True):
+class PublishedHead(PublishedRepository, kw_only=True):
     """With no manifest, the name is free."""
 
     generation: int = 0
@@ -54,7 +54,7 @@ class Head(Holding, kw_only=True):
 class Manifest(msgspec.Struct):
     """Tables are in shards, so that a small change sends few of them."""
 
-    files: list[str] = []  # of `Listed`
+    files: list[str] = []  # of `ListedFile`
     usage: list[str] = []  # of USAGE_ROW, by the first bits of the term
     sample: list[str] = []  # of vectors, from which the spread of a question's cosines is estimated
     vector_sum: bytes = b""  # of all unit vectors, which gives their mean exactly
@@ -62,14 +62,14 @@ class Manifest(msgspec.Struct):
     searchable_files: int = 0
 
 
-class Listed(msgspec.Struct, array_like=True, gc=False):
+class ListedFile(msgspec.Struct, array_like=True, gc=False):
     entry: Entry
     content: str
     vectors: str = ""
     vector_count: int = 0
 
 
-class Content(msgspec.Struct, array_like=True):
+class PublishedContent(msgspec.Struct, array_like=True):
     text: str  # with its secrets masked
     outline: Outline
     rows: bytes

@@ -8,9 +8,9 @@ from qdrant_client import models
 
 from codewhere.index.progress import Progress
 from codewhere.remote.qdrant import layout
-from codewhere.remote.qdrant.connection import Connection, equal, matching
-from codewhere.remote.qdrant.edition import Edition, head_of
-from codewhere.remote.qdrant.layout import Head, point_id
+from codewhere.remote.qdrant.connection import QdrantConnection, equal, matching
+from codewhere.remote.qdrant.layout import PublishedHead, point_id
+from codewhere.remote.qdrant.snapshot import RemoteSnapshot, head_of
 from codewhere.remote.team import Superseded
 
 # Well under the 32 MB that a server takes in one request by default.
@@ -41,7 +41,7 @@ class Parcel(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, connection: Connection, base: Edition, progress: Progress) -> None:
+    def __init__(self, connection: QdrantConnection, base: RemoteSnapshot, progress: Progress) -> None:
         self._connection, self._progress = connection, progress
         self._name, self.generation = base.held.name, base.held.generation + 1
         self._points: dict[str, list[models.PointStruct]] = {}
@@ -60,7 +60,7 @@ class Outbox:
         ]
         self._present = {each[: layout.DIGEST_CHARACTERS]: each for each in (*resumed, *base.references())}
 
-    def prepare_vectors(self, head: Head) -> None:
+    def prepare_vectors(self, head: PublishedHead) -> None:
         dense = models.VectorParams(
             size=head.dimensions,
             distance=models.Distance.COSINE,
@@ -112,7 +112,7 @@ class Outbox:
         self._points, self._records, self._bytes = {}, [], 0
 
 
-def replace_head(connection: Connection, head: Head) -> None:
+def replace_head(connection: QdrantConnection, head: PublishedHead) -> None:
     """Compare and swap. A point that does not exist is inserted whatever the filter says."""
     point = models.PointStruct(id=point_id(head.name), vector={}, payload=msgspec.to_builtins(head))
     unmoved = models.Filter(must=[equal("generation", head.generation - 1)])
@@ -123,7 +123,7 @@ def replace_head(connection: Connection, head: Head) -> None:
         raise Superseded
 
 
-def collect_garbage(connection: Connection, edition: Edition) -> None:
+def collect_garbage(connection: QdrantConnection, edition: RemoteSnapshot) -> None:
     head, live = edition.held, edition.references()
     as_old = models.FieldCondition(key="born", range=models.Range(lte=head.generation))
     garbage = models.Filter(

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from codewhere.index.vectors import Vectors
 from codewhere.remote.qdrant.candidates import Candidate, Finder
-from codewhere.remote.qdrant.edition import Edition, Records
+from codewhere.remote.qdrant.snapshot import RecordFetcher, RemoteSnapshot
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters, path_filter
 from codewhere.search.lexical import Matches
-from codewhere.search.sample import Sample
-from codewhere.search.semantic import Nearness
+from codewhere.search.partial_corpus import PartialCorpus
+from codewhere.search.semantic import Similarities
 
 # Statistics are fetched for each repository that is ranked. Of more, those with the best chunks are.
 MAX_REPOSITORIES = 12
@@ -22,12 +22,12 @@ MAX_REPOSITORIES = 12
 Embed = Callable[[str], NDArray[np.float32] | None]
 
 
-class Search:
+class QdrantSearch:
     def __init__(
         self,
-        records: Records,
+        records: RecordFetcher,
         local: Corpus,
-        editions: Sequence[Edition],
+        editions: Sequence[RemoteSnapshot],
         vectors: Vectors | None,
         embed: Embed,
     ) -> None:
@@ -35,9 +35,9 @@ class Search:
         self._vectors, self._embed = vectors, embed
         self._embedded: dict[str, NDArray[np.float32] | None] = {}
         self.ranked = editions
-        self.corpus = Sample(local, editions, [])
+        self.corpus = PartialCorpus(local, editions, [])
 
-    def fetch(self, query: str, filters: Filters, limit: int) -> Sample:
+    def fetch(self, query: str, filters: Filters, limit: int) -> PartialCorpus:
         """Fill `corpus` with the files that may answer."""
         if len(self._editions) > MAX_REPOSITORIES:
             largest = sorted(self._editions, key=lambda edition: -edition.held.chunks)[:MAX_REPOSITORIES]
@@ -51,16 +51,16 @@ class Search:
         self._records.require_current([edition.held for edition in self.ranked])
         for edition in self.ranked:
             edition.fetch(sorted(paths[edition.held.name]))
-        self.corpus = Sample(self._local, self._editions, self.ranked)
+        self.corpus = PartialCorpus(self._local, self._editions, self.ranked)
         return self.corpus
 
-    def nearness(self, sentence: str) -> Nearness | None:
+    def nearness(self, sentence: str) -> Similarities | None:
         vectors = self._vectors
         if vectors is None or (vector := self._vector(sentence)) is None:
             return None
         matrices = vectors.matrices(self._local.segments)
         matrices += [segment.matrix for edition in self._editions for segment in edition.fetched]
-        return Nearness(self.corpus, matrices, vector)
+        return Similarities(self.corpus, matrices, vector)
 
     def _vector(self, sentence: str) -> NDArray[np.float32] | None:
         if sentence not in self._embedded:
@@ -68,16 +68,16 @@ class Search:
         return self._embedded[sentence]
 
     def _candidates(
-        self, judges: Sequence[Edition], query: str, filters: Filters, limit: int
+        self, judges: Sequence[RemoteSnapshot], query: str, filters: Filters, limit: int
     ) -> list[Candidate]:
         """From the repositories to be ranked. `judges` are those that say how rare a word is."""
-        statistics = Sample(self._local, [], judges)
+        statistics = PartialCorpus(self._local, [], judges)
         if not (question := retrieval.ask(statistics, query)):
             return []
         matches = Matches(statistics, question)
         numbers = {snapshot.base: number for number, snapshot in enumerate(self.corpus.snapshots)}
 
-        def passes_path(edition: Edition, path: str) -> bool:
+        def passes_path(edition: RemoteSnapshot, path: str) -> bool:
             return (numbers[edition.base], path) in path_filter(self.corpus, filters.path).passed
 
         finder = Finder(self._records.connection, self.ranked, filters, passes_path, limit)

@@ -4,12 +4,12 @@ import msgspec
 
 from codewhere.index.progress import Progress
 from codewhere.remote.qdrant import layout
-from codewhere.remote.qdrant.connection import LABEL, Connection, equal
-from codewhere.remote.qdrant.edition import Edition, Records, head_of
-from codewhere.remote.qdrant.layout import Head
+from codewhere.remote.qdrant.connection import LABEL, QdrantConnection, equal
+from codewhere.remote.qdrant.layout import PublishedHead
 from codewhere.remote.qdrant.outbox import Outbox, collect_garbage, replace_head
+from codewhere.remote.qdrant.snapshot import RecordFetcher, RemoteSnapshot, head_of
 from codewhere.remote.qdrant.writing import Writer
-from codewhere.remote.team import Holding, Publication, require_origin
+from codewhere.remote.team import Publication, PublishedRepository, require_origin
 from codewhere.settings import Settings
 
 
@@ -17,20 +17,22 @@ class QdrantStore:
     label = LABEL
 
     def __init__(self, settings: Settings) -> None:
-        self.connection = Connection(settings)
-        self.records = Records(self.connection)
+        self.connection = QdrantConnection(settings)
+        self.records = RecordFetcher(self.connection)
 
     def close(self) -> None:
         self.connection.close()
 
-    def holdings(self) -> list[Holding]:
-        heads = (msgspec.convert(payload, Head) for payload in self.connection.payloads(layout.HEADS))
+    def holdings(self) -> list[PublishedRepository]:
+        heads = (
+            msgspec.convert(payload, PublishedHead) for payload in self.connection.payloads(layout.HEADS)
+        )
         return sorted((head for head in heads if head.manifest), key=lambda head: head.name)
 
-    def edition(self, holding: Holding) -> Edition:
-        assert isinstance(holding, Head)
+    def edition(self, holding: PublishedRepository) -> RemoteSnapshot:
+        assert isinstance(holding, PublishedHead)
         holding.require_readable()
-        return Edition(self.records, holding)
+        return RemoteSnapshot(self.records, holding)
 
     def publish(self, publication: Publication, progress: Progress) -> str:
         held = head_of(self.connection, publication.name)
@@ -53,7 +55,9 @@ class QdrantStore:
             self.connection.payloads(layout.RECORDS, [equal("repo", name)], ["record"])
         ):
             return False
-        head = Head(name=name, origin="", snapshot="", published_at=0, generation=before.generation + 1)
+        head = PublishedHead(
+            name=name, origin="", snapshot="", published_at=0, generation=before.generation + 1
+        )
         replace_head(self.connection, head)
         collect_garbage(self.connection, self.edition(head))
         return True

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
-from codewhere.search.runs import changes
+from codewhere.search.posting_lists import changes
 
 USAGE_ROWS_IN_SHARD = 512
 SAMPLE_SHARDS, SAMPLE_ROWS = 16, 48

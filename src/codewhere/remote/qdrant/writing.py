@@ -14,10 +14,10 @@ from codewhere.index.progress import Progress
 from codewhere.index.segment import Entry
 from codewhere.index.store import INDEX_FORMAT
 from codewhere.remote.qdrant import layout, tables
-from codewhere.remote.qdrant.edition import Edition
-from codewhere.remote.qdrant.layout import Content, Head, Listed, Manifest, digest_of
+from codewhere.remote.qdrant.layout import ListedFile, Manifest, PublishedContent, PublishedHead, digest_of
 from codewhere.remote.qdrant.outbox import Outbox, Parcel
 from codewhere.remote.qdrant.points import vector_points, word_points
+from codewhere.remote.qdrant.snapshot import RemoteSnapshot
 from codewhere.remote.team import Publication
 
 FILES_IN_SHARD = 128
@@ -30,10 +30,10 @@ class _File(NamedTuple):
 
 
 class Writer:
-    def __init__(self, publication: Publication, base: Edition, outbox: Outbox) -> None:
+    def __init__(self, publication: Publication, base: RemoteSnapshot, outbox: Outbox) -> None:
         self._publication, self._base, self._outbox = publication, base, outbox
         snapshot, vectors = publication.snapshot, publication.vectors
-        self.head = Head(
+        self.head = PublishedHead(
             name=publication.name,
             origin=publication.origin,
             snapshot=snapshot.id,
@@ -68,7 +68,7 @@ class Writer:
             manifest.searchable_files += bool(len(file.rows))
             progress.done += 1
             progress.tick()
-        shards: list[list[Listed]] = [[] for _ in range(tables.shard_count(len(listing), FILES_IN_SHARD))]
+        shards: list[list[ListedFile]] = [[] for _ in range(tables.shard_count(len(listing), FILES_IN_SHARD))]
         for listed in sorted(listing, key=lambda listed: listed.entry.path):
             shards[zlib.crc32(listed.entry.path.encode()) % len(shards)].append(listed)
         manifest.files = [outbox.put_value(shard) for shard in shards]
@@ -96,11 +96,11 @@ class Writer:
                 # A copy, since rows are filled in place meanwhile.
                 yield _File(entry, segment.chunks[span], None if matrix is None else matrix[span].copy())
 
-    def _send(self, file: _File) -> Listed:
+    def _send(self, file: _File) -> ListedFile:
         entry, rows, matrix = file
         # The key is that of the file's bytes, whose masked text depends on the format too.
         digest = digest_of(b"%d" % INDEX_FORMAT, entry.path.encode(), entry.key, rows.tobytes())
-        listed = Listed(entry, self._outbox.put(digest, lambda: self._content(entry, rows)))
+        listed = ListedFile(entry, self._outbox.put(digest, lambda: self._content(entry, rows)))
         count = 0 if matrix is None else int(matrix.any(axis=1).sum())
         before = self._base.files.get(entry.path)
         is_reusable = before and before.content == listed.content and self._keeps_model
@@ -125,5 +125,5 @@ class Writer:
         of_path = path_postings([(0, entry.path)] if len(rows) else [])
         postings = np.sort(np.concatenate([snapshot.postings(entry), of_path]))
         outline = Outline(document.symbols, document.chunks)
-        content = Content(document.text, outline, rows.tobytes(), postings.tobytes())
+        content = PublishedContent(document.text, outline, rows.tobytes(), postings.tobytes())
         return Parcel(content, layout.WORDS, word_points(entry, rows, postings))

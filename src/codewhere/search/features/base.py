@@ -14,7 +14,7 @@ Features = dict[str, Floats | float]
 TINY = 1e-9
 
 
-class Subjects(NamedTuple):
+class FeatureInputs(NamedTuple):
     corpus: Corpus
     chunks: Numbers
     files: Numbers  # each once

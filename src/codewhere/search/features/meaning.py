@@ -3,12 +3,12 @@
 import numpy as np
 
 from codewhere.search.corpus import Floats, Mask
-from codewhere.search.features.base import Features, Subjects
+from codewhere.search.features.base import FeatureInputs, Features
 from codewhere.search.features.structure import IS_TYPE
-from codewhere.search.semantic import Nearness
+from codewhere.search.semantic import Similarities
 
 
-def by_meaning(subjects: Subjects, nearness: Nearness) -> Features:
+def by_meaning(subjects: FeatureInputs, nearness: Similarities) -> Features:
     known = nearness.known[subjects.chunks]
     if not known.any():
         return {}
@@ -31,7 +31,7 @@ def _filled_in(values: Floats, known: Mask) -> Floats:
     return values if known.all() else np.where(known, values, np.sort(values[known])[known.sum() // 2])
 
 
-def _of_files(subjects: Subjects, nearness: Nearness, best: float) -> Features:
+def _of_files(subjects: FeatureInputs, nearness: Similarities, best: float) -> Features:
     corpus = subjects.corpus
     counts = corpus.chunk_counts[subjects.files]
     starts = counts.cumsum() - counts
@@ -49,7 +49,7 @@ def _of_files(subjects: Subjects, nearness: Nearness, best: float) -> Features:
     return {name: _filled_in(values, embedded > 0)[subjects.slot] / 2 for name, values in by_file.items()}
 
 
-def _centred(subjects: Subjects, nearness: Nearness, known: Mask) -> Floats:
+def _centred(subjects: FeatureInputs, nearness: Similarities, known: Mask) -> Floats:
     """Without what all the candidates have in common, a cosine shows what sets one apart."""
     vectors = nearness.vectors(subjects.chunks)
     centre = vectors.sum(axis=0) / np.float32(known.sum())

@@ -7,7 +7,7 @@ import numpy as np
 from codewhere.index import terms
 from codewhere.index.terms import Field
 from codewhere.search.corpus import Floats
-from codewhere.search.features.base import Subjects
+from codewhere.search.features.base import FeatureInputs
 from codewhere.search.lexical import Matches
 from codewhere.search.question import Kind, Question
 
@@ -15,7 +15,7 @@ MAX_NAMES, MAX_READ = 2, 24
 
 
 def quoting(
-    subjects: Subjects, question: Question, matches: Matches, counts: Floats, scores: Floats
+    subjects: FeatureInputs, question: Question, matches: Matches, counts: Floats, scores: Floats
 ) -> Floats:
     """1 for the chunks that have such a name just so. `counts` are by field, chunk and group."""
     groups = {

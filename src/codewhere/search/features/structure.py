@@ -6,7 +6,7 @@ from codewhere.index.postings import CONTINUED, NESTED, PRIVATE
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search.candidates import VALUE_BITS, Candidates
 from codewhere.search.corpus import totals
-from codewhere.search.features.base import TINY, Features, Subjects, kind_table
+from codewhere.search.features.base import TINY, FeatureInputs, Features, kind_table
 from codewhere.search.question import Question
 from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, VALUE_KINDS
 
@@ -22,7 +22,7 @@ _TRAITS = {f"in_{str(trait.name).lower()}": trait for trait in Trait} | {"in_tes
 _TRAIT_BITS = np.array([[int(trait)] for trait in _TRAITS.values()])
 
 
-def by_structure(subjects: Subjects, question: Question) -> Features:
+def by_structure(subjects: FeatureInputs, question: Question) -> Features:
     corpus, slot = subjects.corpus, subjects.slot
     kind, shape, lengths = (subjects.column(name) for name in ("kind", "shape", "length"))
     traits = dict(zip(_TRAITS, (subjects.column("traits") & _TRAIT_BITS != 0) * 1.0, strict=True))
@@ -53,7 +53,7 @@ def by_structure(subjects: Subjects, question: Question) -> Features:
     }
 
 
-def by_company(subjects: Subjects, candidates: Candidates) -> Features:
+def neighbour_features(subjects: FeatureInputs, candidates: Candidates) -> Features:
     slot = subjects.slot
     combined = candidates.combined / max(candidates.combined.max(), TINY)
     best_in_file = np.zeros(len(subjects.files))

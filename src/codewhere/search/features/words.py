@@ -4,7 +4,7 @@ import numpy as np
 
 from codewhere.index.terms import Field
 from codewhere.search.corpus import Floats
-from codewhere.search.features.base import TINY, Features, Subjects
+from codewhere.search.features.base import TINY, FeatureInputs, Features
 from codewhere.search.features.quoting import quoting
 from codewhere.search.lexical import Matches, saturate
 from codewhere.search.question import Kind, Question
@@ -38,7 +38,7 @@ class _Worth:
         self.code_word = self.word * (1 - in_comments)
 
 
-def by_words(subjects: Subjects, question: Question, matches: Matches, first_scores: Floats) -> Features:
+def by_words(subjects: FeatureInputs, question: Question, matches: Matches, first_scores: Floats) -> Features:
     worth = _Worth(question, matches)
     in_file, in_chunk = matches.counts(subjects.files, subjects.chunks)
     of_files = _of_files(subjects, matches, worth, in_file)
@@ -52,7 +52,7 @@ def by_words(subjects: Subjects, question: Question, matches: Matches, first_sco
 
 
 def _of_chunks(
-    subjects: Subjects, question: Question, worth: _Worth, counts: Floats, in_title: Floats
+    subjects: FeatureInputs, question: Question, worth: _Worth, counts: Floats, in_title: Floats
 ) -> dict[str, Floats]:
     body = saturate(counts[Field.BODY], subjects.corpus.relative_length[subjects.chunks, None])
     comment = saturate(counts[Field.COMMENT], subjects.column("comment_length")[:, None] / 40, 0.3)
@@ -80,7 +80,7 @@ def _of_chunks(
     }
 
 
-def _of_files(subjects: Subjects, matches: Matches, worth: _Worth, counts: Floats) -> dict[str, Floats]:
+def _of_files(subjects: FeatureInputs, matches: Matches, worth: _Worth, counts: Floats) -> dict[str, Floats]:
     body = saturate(counts[Field.BODY] / 2, subjects.corpus.relative_file_length[subjects.files, None], 0.5)
     defines, title, folder = np.minimum(counts[Field.DEFINES : Field.FOLDER + 1], 1)
 

@@ -1,6 +1,6 @@
 import tree_sitter_c
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 from codewhere.syntax.languages.c.preprocessor import prepare
 
 _UNLABELLED = ("parenthesized_declarator", "reference_declarator", "attributed_declarator")
@@ -8,7 +8,7 @@ _TAGGED = {"struct_specifier": "struct", "union_specifier": "struct", "enum_spec
 _KEYWORDS = frozenset(b"if else for while switch return do catch namespace struct class void".split())
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     """Descends through a declarator to its name. What is nearest to the name says what is declared."""
     name, call = found.name, None
     while name.type != "operator_cast":
@@ -38,7 +38,7 @@ def refine(found: Declaration) -> bool:
     return found.name.text not in _KEYWORDS
 
 
-def _refine_typedef(found: Declaration) -> None:
+def _refine_typedef(found: OutlineMatch) -> None:
     """`typedef struct {...} oven;` declares a struct."""
     tagged = found.node.child_by_field_name("type")
     if tagged and tagged.type in _TAGGED and tagged.child_by_field_name("body"):

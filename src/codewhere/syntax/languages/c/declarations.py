@@ -12,7 +12,7 @@ from codewhere.syntax import links
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.c.library import is_library_function
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import Linker
+from codewhere.syntax.linking import FactExtractor
 from codewhere.syntax.links import (
     BLOCK,
     CALLABLE,
@@ -43,7 +43,7 @@ _NOT_CALLED = {
 }  # fmt: skip
 
 
-class DeclarationLinker(Linker):
+class DeclarationExtractor(FactExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self.path: tuple[str, ...] = ()  # the namespaces and classes around

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax.languages.c import modules
-from codewhere.syntax.languages.c.declarations import CALLED, DeclarationLinker
+from codewhere.syntax.languages.c.declarations import CALLED, DeclarationExtractor
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     BLOCK,
@@ -19,7 +19,7 @@ from codewhere.syntax.links import (
 )
 
 
-class CLinker(DeclarationLinker):
+class CExtractor(DeclarationExtractor):
     skipped = (
         "comment", "number_literal", "char_literal", "string_literal", "null", "true", "false",
         "primitive_type", "sized_type_specifier", "preproc_call", "attribute_specifier",
@@ -104,4 +104,4 @@ class CLinker(DeclarationLinker):
     counts_arguments = False
 
 
-RULES = LinkRules("c", CLinker, locate=modules.locate, separator="::", includes=True, overloads=True)
+RULES = LinkRules("c", CExtractor, locate=modules.locate, separator="::", includes=True, overloads=True)

@@ -2,7 +2,7 @@
 
 from posixpath import basename, dirname, join, normpath
 
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 # A repository's file of such a name is a shim for some platform, or has nothing to do with the library.
 _SYSTEM_HEADERS = {
@@ -15,26 +15,26 @@ _SYSTEM_HEADERS = {
 }  # fmt: skip
 
 
-def locate(files: Files, path: str, specifier: str) -> Place | None:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     """The specifier is written with its quotes or angle brackets."""
     return files.cached(_from_folder, dirname(path), specifier)
 
 
-def _from_folder(files: Files, folder: str, specifier: str) -> Place | None:
+def _from_folder(files: Files, folder: str, specifier: str) -> ImportTarget | None:
     name = normpath(specifier[1:-1].replace("\\", "/"))
     is_quoted = specifier.startswith('"')
     if is_quoted and files.exists(beside := normpath(join(folder, name))):
-        return Place("path", beside)
+        return ImportTarget("path", beside)
     if not is_quoted and ("." not in name or name.removesuffix(".h") in _SYSTEM_HEADERS):
-        return Place("outside", name)
+        return ImportTarget("outside", name)
     ending = "/" + name.rpartition("../")[2]
     fitting = [path for path in files.named(basename(name)) if f"/{files.root_name}/{path}".endswith(ending)]
     if not fitting:
-        return Place("outside", name)
+        return ImportTarget("outside", name)
     nearness = {path: _nearness(folder, f"/{path}".removesuffix(ending)[1:]) for path in fitting}
     best = max(nearness.values())
     nearest = [path for path in fitting if nearness[path] == best]
-    return Place("path", nearest[0]) if len(nearest) == 1 else None
+    return ImportTarget("path", nearest[0]) if len(nearest) == 1 else None
 
 
 def _nearness(folder: str, searched: str) -> tuple[int, bool]:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.c.declarations import CALLED
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
-from codewhere.syntax.languages.c.links import CLinker
+from codewhere.syntax.languages.c.links import CExtractor
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
@@ -35,7 +35,7 @@ _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_M
 _QUALIFIER = r"\b\w++\s*+::|::|\b(?:const|struct|class|enum|typename)\b|\s++"
 
 
-class CppDeclarationLinker(CLinker):
+class CppDeclarationExtractor(CExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._templates: dict[int, tuple[int, ...]] = {}  # the scopes that only hold type parameters
@@ -177,7 +177,7 @@ class CppDeclarationLinker(CLinker):
             self.visit(child)
         return self.close()
 
-    on_class_specifier = CLinker.on_struct_specifier
+    on_class_specifier = CExtractor.on_struct_specifier
 
     def define_type(self, node: Node, name: Node | None, body: Node) -> int:
         if name is None or name.type == "type_identifier":

@@ -11,19 +11,19 @@ from codewhere.syntax.languages.csharp.declarations import (
     CURRENT,
     INDEXER,
     INVOKE,
-    DeclarationLinker,
+    DeclarationExtractor,
 )
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import ANY, CLASS, FUNCTION, MENTIONS, TYPE, UNKNOWN, VALUE, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalLinker, locate_primitive
+from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
 from codewhere.syntax.outline import ParsedFile
 
 _ACCESSES = ("member_access_expression", "member_binding_expression")
 _SUFFIXES = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "f": "Single", "d": "Double", "m": "Decimal"}
 
 
-class CSharpLinker(DeclarationLinker):
+class CSharpExtractor(DeclarationExtractor):
     skipped = ("comment", "modifier", "null_literal", "implicit_type", "goto_statement", "string_content")
 
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
@@ -38,9 +38,9 @@ class CSharpLinker(DeclarationLinker):
                 self.scopes[self.scope].bindings.setdefault(self.text(name), [])
         return super().on_block(node)
 
-    on_for_statement = on_using_statement = on_catch_clause = on_switch_body = NominalLinker.on_block
-    on_fixed_statement = NominalLinker.on_block
-    on_switch_expression_arm = on_query_expression = NominalLinker.visit_block
+    on_for_statement = on_using_statement = on_catch_clause = on_switch_body = NominalExtractor.on_block
+    on_fixed_statement = NominalExtractor.on_block
+    on_switch_expression_arm = on_query_expression = NominalExtractor.visit_block
 
     def on_foreach_statement(self, node: Node) -> int:
         items, mark = self.field(node, "right"), self.mark()
@@ -115,9 +115,9 @@ class CSharpLinker(DeclarationLinker):
         self.visit_children(node)
         return self.string
 
-    on_verbatim_string_literal = on_raw_string_literal = NominalLinker.on_string_literal
-    on_prefix_unary_expression = on_postfix_unary_expression = NominalLinker.on_parenthesized_expression
-    on_ref_expression = on_checked_expression = NominalLinker.on_parenthesized_expression
+    on_verbatim_string_literal = on_raw_string_literal = NominalExtractor.on_string_literal
+    on_prefix_unary_expression = on_postfix_unary_expression = NominalExtractor.on_parenthesized_expression
+    on_ref_expression = on_checked_expression = NominalExtractor.on_parenthesized_expression
 
     def on_typeof_expression(self, node: Node) -> int:
         self.typed(node)
@@ -320,7 +320,7 @@ class CSharpLinker(DeclarationLinker):
 
 RULES = LinkRules(
     "csharp",
-    CSharpLinker,
+    CSharpExtractor,
     locate=locate_primitive,
     space=modules.space,
     prelude="csharp/prelude.txt",

@@ -9,14 +9,14 @@ from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import MAX_CHOICES
 from codewhere.syntax.links import MODULE, REFERENCES, TYPE, UNKNOWN, Binding, Indexed, Member, Space
-from codewhere.syntax.nominal import NominalLinker
+from codewhere.syntax.nominal import NominalExtractor
 from codewhere.syntax.outline import ParsedFile
 
 _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
 _MAX_NAMESPACES = 16
 
 
-class NameLinker(NominalLinker):
+class NameExtractor(NominalExtractor):
     """A generic type is bound with its count of parameters, as in Box`1, since `Box` may be another type."""
 
     library_types = library.COMMON

@@ -1,6 +1,6 @@
 import tree_sitter_elixir
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 
 _KINDS: dict[bytes | None, str] = {
     b"defmacro": "macro",
@@ -13,7 +13,7 @@ _RESERVED = b"""doc moduledoc typedoc spec impl deprecated type typep opaque cal
     external_resource tag moduletag describetag""".split()
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     if found.kind == "constant":
         return found.name.text not in _RESERVED
     if keyword := found.node.child_by_field_name("target"):

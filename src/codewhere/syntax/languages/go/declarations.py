@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.go import modules
-from codewhere.syntax.lexical import LexicalLinker, parts
+from codewhere.syntax.lexical import LexicalExtractor, parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
@@ -35,7 +35,7 @@ BASIC_TYPES = {
 _SAME_AS = {"byte": "uint8", "rune": "int32"}
 
 
-class DeclarationLinker(LexicalLinker):
+class DeclarationExtractor(LexicalExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._extensions: dict[str, int] = {}  # scopes, by the text of the receiver's type

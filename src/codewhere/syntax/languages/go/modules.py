@@ -3,7 +3,7 @@
 import re
 from posixpath import basename, dirname, join, normpath
 
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 # A folder has several spaces: its package, and these.
 COMMAND, EXTERNAL_TESTS = "main", "_test"
@@ -27,19 +27,19 @@ def likely_name(import_path: str) -> str:
     return re.split(r"\W", last.removeprefix("go-").removeprefix("go."))[0]
 
 
-def locate(files: Files, path: str, specifier: str) -> Place:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget:
     """The specifier is an import path, which a blank and the name of a space may follow."""
     import_path, _, part = specifier.partition(" ")
     for module, root in files.cached(_visible_modules, dirname(path)):
         is_within = import_path == module or import_path.startswith(module + "/")
         if is_within and files.is_folder(folder := (root + import_path[len(module) :]).lstrip("/")):
-            return Place("space", f"{folder}/{part}")
+            return ImportTarget("space", f"{folder}/{part}")
     if files.cached(_nearest, dirname(path), "go.mod") is None and "." in import_path.partition("/")[0]:
         # The indexed folder is a part of a module, or has none.
         _, is_named, rest = f"{import_path}/".rpartition(f"/{files.root_name}/")
         if is_named and files.is_folder(folder := rest.rstrip("/")):
-            return Place("space", f"{folder}/{part}")
-    return Place("outside", import_path)
+            return ImportTarget("space", f"{folder}/{part}")
+    return ImportTarget("outside", import_path)
 
 
 def _nearest(files: Files, folder: str, name: str) -> str | None:

@@ -1,12 +1,12 @@
 import tree_sitter_haskell
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 from codewhere.syntax.languages.c.preprocessor import flatten_conditionals
 
 _AROUND_A_TYPE = ("type_patterns", "parens", "apply")
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     if found.name.type == "prefix_id" and found.name.named_child_count:  # (<+>)
         found.name = found.name.named_children[0]
     if found.kind == "impl":  # `instance Show (Oven a)` is named Oven

@@ -9,7 +9,7 @@ from codewhere.syntax.languages.java.library import IMPLICIT
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import ANY, CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalLinker
+from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor
 from codewhere.syntax.outline import ParsedFile
 
 FUNCTIONAL = "()"  # another name for an interface's abstract method, which a lambda implements
@@ -23,7 +23,7 @@ _MARKERS = ("Serializable", "Cloneable")  # interfaces that cannot be where a mi
 _PACKAGE, _IMPORTS = 1, 2
 
 
-class DeclarationLinker(NominalLinker):
+class DeclarationExtractor(NominalExtractor):
     """Scopes, from outside in: wildcard imports, the package, and the imports by name."""
 
     library_types = IMPLICIT

@@ -4,14 +4,14 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.java import library
-from codewhere.syntax.languages.java.declarations import FUNCTIONAL, DeclarationLinker
+from codewhere.syntax.languages.java.declarations import FUNCTIONAL, DeclarationExtractor
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import CLASS, FUNCTION, MENTIONS, REFERENCES, TYPE, UNKNOWN, VALUE, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalLinker, locate_primitive
+from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
 
 
-class JavaLinker(DeclarationLinker):
+class JavaExtractor(DeclarationExtractor):
     skipped = (
         "line_comment", "block_comment", "null_literal", "void_type", "break_statement", "continue_statement",
         "module_declaration",
@@ -19,8 +19,8 @@ class JavaLinker(DeclarationLinker):
 
     # Statements
 
-    on_for_statement = on_constructor_body = on_catch_clause = on_switch_block = NominalLinker.on_block
-    on_try_with_resources_statement = on_switch_rule = NominalLinker.on_block
+    on_for_statement = on_constructor_body = on_catch_clause = on_switch_block = NominalExtractor.on_block
+    on_try_with_resources_statement = on_switch_rule = NominalExtractor.on_block
 
     def on_enhanced_for_statement(self, node: Node) -> int:
         items, mark = self.field(node, "value"), self.mark()
@@ -85,8 +85,8 @@ class JavaLinker(DeclarationLinker):
         return self.boolean
 
     on_false = on_true
-    on_unary_expression = on_update_expression = NominalLinker.on_parenthesized_expression
-    on_ternary_expression = NominalLinker.on_conditional_expression
+    on_unary_expression = on_update_expression = NominalExtractor.on_parenthesized_expression
+    on_ternary_expression = NominalExtractor.on_conditional_expression
 
     def on_class_literal(self, node: Node) -> int:
         return self.builtin("Class", self.visit(node.named_children[0]))
@@ -167,7 +167,7 @@ class JavaLinker(DeclarationLinker):
 
 RULES = LinkRules(
     "java",
-    JavaLinker,
+    JavaExtractor,
     locate=locate_primitive,
     prelude="java/prelude.txt",
     stubbed=library.STUBBED,

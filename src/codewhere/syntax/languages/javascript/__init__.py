@@ -1,14 +1,14 @@
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _EXPORTS = (b"exports", b"module.exports")
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     node = found.node
     if found.name.type == "string" and found.name.named_child_count == 1:
         found.name = found.name.named_children[0]
@@ -32,7 +32,7 @@ def refine(found: Declaration) -> bool:
     return callee is None or callee.type != "identifier" or callee.text != b"require"
 
 
-def _take_value(found: Declaration, value: Node | None) -> None:
+def _take_value(found: OutlineMatch, value: Node | None) -> None:
     """A name that is bound to a function or a class declares one."""
     while value and value.type in _WRAPPERS:
         value = value.named_child(0) if value.named_child_count else None
@@ -45,7 +45,7 @@ def _take_value(found: Declaration, value: Node | None) -> None:
         found.name = value.child_by_field_name("name") or found.name
 
 
-def _refine_assignment(found: Declaration) -> bool:
+def _refine_assignment(found: OutlineMatch) -> bool:
     """`exports.f = ...`, `Cart.prototype.add = function` and `app.use = function`."""
     _take_value(found, found.node.child_by_field_name("right"))
     left = found.node.child_by_field_name("left")

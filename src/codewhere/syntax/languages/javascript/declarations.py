@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.javascript import FUNCTIONS
-from codewhere.syntax.languages.javascript.imports import ModuleLinker
+from codewhere.syntax.languages.javascript.imports import ModuleExtractor
 from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
@@ -32,7 +32,7 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
-class DeclarationLinker(ModuleLinker):
+class DeclarationExtractor(ModuleExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self.owner = 0  # the scope that `this` is an instance of

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.typescript.annotations import TypeLinker
+from codewhere.syntax.languages.typescript.annotations import TypeExtractor
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
@@ -24,7 +24,7 @@ from codewhere.syntax.outline import ParsedFile
 DEFAULT, WHOLE = "default", "="  # `export default x`, and `module.exports = x`
 
 
-class ModuleLinker(TypeLinker):
+class ModuleExtractor(TypeExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._declared: list[str] = []  # at the top, by the statement that is being exported

@@ -5,7 +5,7 @@ from posixpath import dirname, join, splitext
 
 from codewhere.syntax.languages.javascript import manifests
 from codewhere.syntax.languages.javascript.manifests import inside, manifest, matching, nearest
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -15,7 +15,7 @@ _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _CUSTOMARY = {"@/*": ["src/*", "*"], "~/*": ["src/*", "app/*", "*"], "$lib": "src/lib", "$lib/*": "src/lib/*"}
 
 
-def locate(files: Files, path: str, specifier: str) -> Place | None:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     specifier = specifier.partition("?")[0]
     if not specifier.startswith("."):
         return files.cached(_bare, dirname(path), specifier)
@@ -25,9 +25,9 @@ def locate(files: Files, path: str, specifier: str) -> Place | None:
     return _first_of(files, [target]) or _in_package(files, target, "")
 
 
-def _first_of(files: Files, stems: Iterable[str]) -> Place | None:
+def _first_of(files: Files, stems: Iterable[str]) -> ImportTarget | None:
     found = next(filter(None, (files.cached(_file_at, stem) for stem in stems)), None)
-    return Place("path", found) if found else None
+    return ImportTarget("path", found) if found else None
 
 
 def _file_at(files: Files, stem: str) -> str | None:
@@ -40,7 +40,7 @@ def _file_at(files: Files, stem: str) -> str | None:
     return next(filter(files.exists, candidates), None)
 
 
-def _bare(files: Files, folder: str, specifier: str) -> Place | None:
+def _bare(files: Files, folder: str, specifier: str) -> ImportTarget | None:
     if config := files.cached(nearest, folder, "tsconfig.json", "jsconfig.json"):
         aliases = files.cached(manifests.aliases, config)
         stems = matching(aliases.paths, specifier)
@@ -55,10 +55,10 @@ def _bare(files: Files, folder: str, specifier: str) -> Place | None:
     package, rest = manifests.split_package(specifier)
     home = files.cached(manifests.workspace).get(package)
     place = None if home is None else _in_package(files, home, rest)
-    return place or Place("outside", specifier.removeprefix("node:"))
+    return place or ImportTarget("outside", specifier.removeprefix("node:"))
 
 
-def _in_package(files: Files, folder: str, subpath: str) -> Place | None:
+def _in_package(files: Files, folder: str, subpath: str) -> ImportTarget | None:
     if not files.exists(path := join(folder, "package.json")):
         return None
     settings = files.cached(manifest, path)

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.languages.php.callables import CallableLinker
+from codewhere.syntax.languages.php.callables import CallableExtractor
 from codewhere.syntax.languages.php.names import Tags
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import FOREVER
@@ -16,7 +16,7 @@ _VAGUE = ("", "array", "?array", "callable", "object")  # results that the retur
 _MAX_GAP = 200  # bytes between a docblock and its declaration
 
 
-class DeclarationLinker(CallableLinker):
+class DeclarationExtractor(CallableExtractor):
     """Functions and classes are bound in lower case, and properties with their `$`."""
 
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.php import modules
 from codewhere.syntax.languages.php.callables import STRINGS
-from codewhere.syntax.languages.php.declarations import NAMES, DeclarationLinker
+from codewhere.syntax.languages.php.declarations import NAMES, DeclarationExtractor
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import MAX_SCOPES
 from codewhere.syntax.links import (
@@ -26,7 +26,7 @@ _CONSTRUCTS = ("isset", "empty", "die", "exit")  # these look like calls
 _EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
-class PhpLinker(DeclarationLinker):
+class PhpExtractor(DeclarationExtractor):
     skipped = (
         "text", "text_interpolation", "php_tag", "integer", "float", "boolean", "null", "nowdoc",
         "string_content", "heredoc_start", "heredoc_end", "declare_directive", "goto_statement",
@@ -383,7 +383,7 @@ class PhpLinker(DeclarationLinker):
 
 RULES = LinkRules(
     "php",
-    PhpLinker,
+    PhpExtractor,
     locate=modules.locate,
     separator="\\",
     member_separator="::",

@@ -2,21 +2,21 @@
 
 from posixpath import dirname, join, normpath
 
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 HOOKS = ""  # the specifier of the library that hooks belong to. It has no name, so theirs stand alone.
 
 
-def locate(files: Files, path: str, specifier: str) -> Place | None:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     """A specifier that starts with a dot is relative to the file. Others start at some folder above it."""
     if specifier == HOOKS:
-        return Place("outside", "")
+        return ImportTarget("outside", "")
     folder = dirname(path)
     while True:
         if files.exists(found := normpath(join(folder, specifier))):
-            return Place("path", found)
+            return ImportTarget("path", found)
         if specifier.startswith("."):
             return None
         if not folder:
-            return Place("outside", specifier)
+            return ImportTarget("outside", specifier)
         folder = dirname(folder)

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import Linker
+from codewhere.syntax.linking import FactExtractor
 from codewhere.syntax.links import BLOCK, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Apply, Definition, Group
 from codewhere.syntax.outline import ParsedFile
 
@@ -33,7 +33,7 @@ _ROLES = {"function": FUNCTION, "const": VALUE}
 _MAX_TYPE_DEPTH = 4
 
 
-class NameLinker(Linker):
+class NameExtractor(FactExtractor):
     """Variables at the top of a file live in a block, inside the namespace that holds its declarations."""
 
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:

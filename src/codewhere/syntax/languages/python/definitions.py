@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.languages.python.annotations import AnnotationLinker
+from codewhere.syntax.languages.python.annotations import AnnotationExtractor
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import FOREVER
 from codewhere.syntax.links import (
@@ -31,7 +31,7 @@ _CONTEXT_MANAGERS = {"contextmanager", "asynccontextmanager"}
 _SPLATS = ("list_splat_pattern", "dictionary_splat_pattern")
 
 
-class DefinitionLinker(AnnotationLinker):
+class DefinitionExtractor(AnnotationExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._returned: list[int] = []

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.python import modules
-from codewhere.syntax.languages.python.definitions import DefinitionLinker
+from codewhere.syntax.languages.python.definitions import DefinitionExtractor
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.linking import MAX_CHOICES
 from codewhere.syntax.links import (
@@ -34,7 +34,7 @@ _CONTAINERS = ("list", "dict", "set", "tuple", "type")
 _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 
 
-class PythonLinker(DefinitionLinker):
+class PythonExtractor(DefinitionExtractor):
     skipped = ("comment", "integer", "float", "true", "false", "none", "pass_statement", "ellipsis")
 
     # Assignments
@@ -168,7 +168,7 @@ class PythonLinker(DefinitionLinker):
 
     # Expressions
 
-    on_identifier = DefinitionLinker.use
+    on_identifier = DefinitionExtractor.use
 
     def on_call(self, node: Node) -> int:
         children = node.named_children
@@ -271,7 +271,7 @@ class PythonLinker(DefinitionLinker):
 
 RULES = LinkRules(
     "python",
-    PythonLinker,
+    PythonExtractor,
     locate=modules.locate,
     submodule=modules.submodule,
     prelude="python/prelude.txt",

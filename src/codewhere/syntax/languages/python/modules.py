@@ -3,19 +3,19 @@
 import sys
 from posixpath import basename, dirname, join
 
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
-def locate(files: Files, path: str, specifier: str) -> Place | None:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     name = specifier.lstrip(".")
     folder = dirname(path)
     if dots := len(specifier) - len(name):
         for _ in range(dots - 1):
             folder = dirname(folder)
         found = files.cached(_module_at, join(folder, *name.split(".")) if name else folder)
-        return None if found is None else Place("path", found)
+        return None if found is None else ImportTarget("path", found)
     return files.cached(_absolute, folder, name)
 
 
@@ -33,13 +33,13 @@ def _module_at(files: Files, stem: str) -> str | None:
     return stem if files.is_folder(stem) else None
 
 
-def _absolute(files: Files, folder: str, name: str) -> Place | None:
+def _absolute(files: Files, folder: str, name: str) -> ImportTarget | None:
     top, *rest = name.split(".")
     if top in sys.stdlib_module_names:
-        return Place("outside", name)
+        return ImportTarget("outside", name)
     if top == files.root_name and files.exists("__init__.py"):
         inner = files.cached(_module_at, "/".join(rest))
-        return None if inner is None else Place("path", inner)
+        return None if inner is None else ImportTarget("path", inner)
     unmarked = None  # a mere folder of that name counts only if it holds the module
     for root in files.cached(_import_roots, folder):
         found = files.cached(_module_at, join(root, top))
@@ -47,15 +47,15 @@ def _absolute(files: Files, folder: str, name: str) -> Place | None:
             continue
         inner = files.cached(_module_at, join(root, top, *rest)) if rest else found
         if inner is not None and inner.endswith(_ENDINGS):
-            return Place("path", inner)
+            return ImportTarget("path", inner)
         unmarked = unmarked or inner
     packages = files.cached(_top_packages).get(top, ())
     if len(packages) == 1:
         inner = files.cached(_module_at, join(packages[0], *rest))
-        return None if inner is None else Place("path", inner)
+        return None if inner is None else ImportTarget("path", inner)
     if unmarked:
-        return Place("path", unmarked)
-    return None if packages else Place("outside", name)
+        return ImportTarget("path", unmarked)
+    return None if packages else ImportTarget("outside", name)
 
 
 def _import_roots(files: Files, folder: str) -> tuple[str, ...]:

@@ -3,7 +3,7 @@ import re
 import tree_sitter_rust
 from tree_sitter import Node
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 
 # The grammar leaves a macro's arguments unparsed, even if they are items, as in `cfg_net! { pub fn ... }`.
 _ITEM_MACRO = re.compile(
@@ -26,7 +26,7 @@ def own_name(kind: Node) -> Node:
     return kind
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     if found.kind == "impl":
         found.name = own_name(found.name)
     return True

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.rust import own_name
 from codewhere.syntax.languages.rust.paths import AROUND, PATHS
-from codewhere.syntax.languages.rust.patterns import PatternLinker
+from codewhere.syntax.languages.rust.patterns import PatternExtractor
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.links import (
     CALLABLE,
@@ -34,7 +34,7 @@ _MARKERS = {
 }  # fmt: skip
 
 
-class DeclarationLinker(PatternLinker):
+class DeclarationExtractor(PatternExtractor):
     # Types
 
     def on_type_identifier(self, node: Node) -> int:

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax.languages.rust import modules, own_name
-from codewhere.syntax.languages.rust.macros import MacroLinker
+from codewhere.syntax.languages.rust.macros import MacroExtractor
 from codewhere.syntax.languages.rust.paths import PATHS
 from codewhere.syntax.languages.rust.patterns import WRAPPERS
 from codewhere.syntax.lexical import parts
@@ -46,15 +46,15 @@ _BUILTINS = {
 }  # fmt: skip
 
 
-class RustLinker(MacroLinker):
+class RustExtractor(MacroExtractor):
     skipped = (
         "line_comment", "block_comment", "inner_attribute_item", "lifetime", "label", "integer_literal",
         "float_literal", "boolean_literal", "char_literal", "visibility_modifier", "token_tree",
     )  # fmt: skip
 
-    on_block = on_while_expression = on_else_clause = MacroLinker.visit_block
-    on_unsafe_block = on_parenthesized_expression = on_reference_expression = MacroLinker.visit_block
-    on_unary_expression = on_async_block = on_const_block = MacroLinker.visit_block
+    on_block = on_while_expression = on_else_clause = MacroExtractor.visit_block
+    on_unsafe_block = on_parenthesized_expression = on_reference_expression = MacroExtractor.visit_block
+    on_unary_expression = on_async_block = on_const_block = MacroExtractor.visit_block
 
     # Statements
 
@@ -217,7 +217,7 @@ def _has_gap(written_type: str) -> bool:
 
 RULES = LinkRules(
     "rust",
-    RustLinker,
+    RustExtractor,
     locate=modules.locate,
     space=modules.space,
     closed_spaces=True,

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node, Parser, Range
 
-from codewhere.syntax.languages.rust.declarations import DeclarationLinker
+from codewhere.syntax.languages.rust.declarations import DeclarationExtractor
 from codewhere.syntax.languages.rust.paths import AROUND
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
@@ -19,7 +19,7 @@ _LIKE_THEIR_ARGUMENT = ("dbg", "pin")
 _UNWRAPPING = ("try", "r#try", "ready")
 
 
-class MacroLinker(DeclarationLinker):
+class MacroExtractor(DeclarationExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self._parser = Parser(parsed.language.compiled_grammar)

@@ -8,7 +8,7 @@ import tomllib
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
-from codewhere.syntax.link_rules import Files, Place
+from codewhere.syntax.link_rules import Files, ImportTarget
 
 STANDARD = ("std", "core", "alloc")
 MACROS = "macros"  # the space of a package's `macro_rules!`
@@ -26,10 +26,10 @@ def space(path: str, name: str) -> str:
     return _stem(path if name == SELF else _declared(path, name)) + "/"
 
 
-def locate(files: Files, path: str, specifier: str) -> Place | None:
+def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     kind, _, name = specifier.partition(" ")
     if kind == "library":
-        return Place("outside", name)
+        return ImportTarget("outside", name)
     if kind == "dependency":
         return files.cached(_dependency, dirname(path), name)
     if kind == "crate":
@@ -43,7 +43,7 @@ def locate(files: Files, path: str, specifier: str) -> Place | None:
     else:  # a root or a `#[path]` file, whatever its name, has its modules beside it
         stems = _declared(path, specifier), join(dirname(path), name)
         found = _existing(files, *(stem + ending for stem in stems for ending in (".rs", "/mod.rs")))
-    return Place("path", found) if found else None
+    return ImportTarget("path", found) if found else None
 
 
 def _existing(files: Files, *paths: str) -> str | None:
@@ -134,12 +134,12 @@ def _library_name(files: Files, folder: str) -> str:
     )
 
 
-def _dependency(files: Files, folder: str, name: str) -> Place | None:
+def _dependency(files: Files, folder: str, name: str) -> ImportTarget | None:
     package = files.cached(_package_of, folder)
     return None if package is None else files.cached(_crates, package).get(name)
 
 
-def _crates(files: Files, package: str) -> dict[str, Place]:
+def _crates(files: Files, package: str) -> dict[str, ImportTarget]:
     """The crates that a package's code can name, its own library among them."""
     manifest = files.cached(_manifest, package)
     workspace: str | None = package
@@ -160,9 +160,9 @@ def _crates(files: Files, package: str) -> dict[str, Place]:
                     entry, base = patch, workspace
                 folder = _below(base, entry["path"]) if "path" in entry else None
                 if folder is not None and (root := _library(files, folder)):
-                    crates[name if is_renamed else _library_name(files, folder)] = Place("path", root)
+                    crates[name if is_renamed else _library_name(files, folder)] = ImportTarget("path", root)
                 else:
-                    crates[name] = Place("outside", name)
+                    crates[name] = ImportTarget("outside", name)
     if root := _library(files, package):
-        crates[_library_name(files, package)] = Place("path", root)
+        crates[_library_name(files, package)] = ImportTarget("path", root)
     return crates

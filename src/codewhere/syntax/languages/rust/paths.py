@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.rust import modules
-from codewhere.syntax.lexical import LexicalLinker, parts
+from codewhere.syntax.lexical import LexicalExtractor, parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
@@ -34,7 +34,7 @@ AROUND = 1  # the scope that all modules of the file see: it holds other crates,
 PATHS = frozenset((*SCOPED, *GENERIC, "identifier", "type_identifier"))
 
 
-class PathLinker(LexicalLinker):
+class PathExtractor(LexicalExtractor):
     def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
         super().__init__(parsed, rules)
         self.types: dict[str, int] = {}  # type parameters, `Self`, and such as `Self::Item`

@@ -1,10 +1,10 @@
 import tree_sitter_swift
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 from codewhere.syntax.languages.c.preprocessor import flatten_conditionals
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     if found.name == found.node:  # the grammar labels the return type `name` too: take the first
         name = found.node.child_by_field_name("name")
         found.name = name or found.name

@@ -1,9 +1,9 @@
 import tree_sitter_zig
 
-from codewhere.syntax.language import Declaration, Language
+from codewhere.syntax.language import Language, OutlineMatch
 
 
-def refine(found: Declaration) -> bool:
+def refine(found: OutlineMatch) -> bool:
     """`const std = @import("std");` is an import."""
     return found.kind != "constant" or b"= @import(" not in (found.node.text or b"")
 

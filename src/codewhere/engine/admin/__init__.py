@@ -1,0 +1,1 @@
+"""Indexing on request, status, health, watching and vector files."""

@@ -1,0 +1,106 @@
+"""Tries each part for real, and names the remedy for one that is unwell."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable
+
+from codewhere.engine.graph.state import graph_health
+from codewhere.engine.guard import storage_failure
+from codewhere.engine.replies.admin import Component, HealthReply
+from codewhere.errors import CodewhereError
+from codewhere.index.derive import SourceFile, derive_batch
+from codewhere.index.workers import WorkerLost
+from codewhere.index.writers import suspended_writer
+from codewhere.storage import make_private
+from codewhere.workspace.scope import Workspace
+
+MIN_FREE_BYTES = 100 << 20
+
+
+def _data_folder(workspace: Workspace) -> Component:
+    folder = workspace.settings.data
+    make_private(folder)
+    with tempfile.TemporaryFile(dir=folder):
+        free = shutil.disk_usage(folder).free
+    state = f"{folder}, {free / 1e9:.1f} GB free"
+    if free < MIN_FREE_BYTES:
+        return Component(False, state, "Free some space, or move it with CODEWHERE_HOME.")
+    return Component(True, state)
+
+
+def _repositories(workspace: Workspace) -> Component:
+    named = workspace.named()
+    if lost := [str(registration.name) for registration in named if not os.path.isdir(registration.root)]:
+        remedy = "Put it back, or forget it with `codewhere repos remove NAME`."
+        return Component(False, f"the folder of {', '.join(lost[:20])} is gone", remedy)
+    return Component(True, f"root {workspace.root or 'none'}, {len(named)} named")
+
+
+def _index(workspace: Workspace) -> Component:
+    if obstacle := suspended_writer(workspace.settings.data):
+        return Component(False, "updates wait for a suspended writer", f"The {obstacle}.")
+    roots = workspace.roots()
+    built = sum(workspace.repository(root).index.snapshot() is not None for root in roots)
+    return Component(True, f"{built} of {len(roots)} in scope built")
+
+
+def _parsers(workspace: Workspace) -> Component:
+    sample = SourceFile(b"", ".py", "python", b"def probe():\n    pass\n")
+    try:
+        (record,) = workspace.store.workers.call(15, derive_batch, [sample], True)
+    except (WorkerLost, ImportError) as error:
+        return Component(False, f"a worker could not parse a sample: {error!r}", "Reinstall codewhere.")
+    if b"probe" not in record.outline:
+        return Component(False, "a sample gave no symbols", "Reinstall codewhere.")
+    return Component(True, "working")
+
+
+def _embeddings(workspace: Workspace) -> Component:
+    model = workspace.embeddings.model
+    if model is None:
+        return Component(True, "off")
+    if not model.available():
+        return Component(
+            True, f"{model.name} is not downloaded; search goes by words", "Run `codewhere index`."
+        )
+    return Component(True, f"{model.name}, {len(model.embed_query('probe'))} dimensions")
+
+
+def _watcher(workspace: Workspace) -> Component:
+    if not workspace.settings.watch:
+        return Component(True, "off")
+    watchers = [repository.watcher for repository in workspace.opened() if repository.watcher]
+    for watcher in watchers:
+        if watcher.problem:
+            return Component(True, "polling; answers are fresh, but slower", watcher.problem)
+    return Component(
+        True, f"{len(watchers)} running" if workspace.resident else "runs in `serve` and `watch`"
+    )
+
+
+CHECKS: dict[str, Callable[[Workspace], Component]] = {
+    "data_folder": _data_folder,
+    "repositories": _repositories,
+    "index": _index,
+    "parsers": _parsers,
+    "graph": graph_health,
+    "embeddings": _embeddings,
+    "watcher": _watcher,
+}
+
+
+def check(workspace: Workspace) -> HealthReply:
+    components = {}
+    for name, probe in CHECKS.items():
+        try:
+            components[name] = probe(workspace)
+        except CodewhereError as error:
+            components[name] = Component(False, error.message, error.hint)
+        except (OSError, sqlite3.Error) as error:
+            failure = storage_failure(error)
+            components[name] = Component(False, failure.message, failure.hint)
+    if workspace.store_kinds:
+        components |= workspace.team.health()
+    return HealthReply(healthy=all(part.healthy for part in components.values()), components=components)

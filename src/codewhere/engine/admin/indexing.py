@@ -1,0 +1,178 @@
+"""Indexing on request: jobs, named repositories, and clearing."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from codewhere.engine.replies.admin import JobReply, JobsReply
+from codewhere.engine.replies.base import Message
+from codewhere.errors import CodewhereError, require_between
+from codewhere.index.exclusions import GlobList, checked_lists, cleaned
+from codewhere.index.jobs import OPEN, Job
+from codewhere.index.progress import Progress
+from codewhere.index.registry import NameTaken
+from codewhere.workspace import excluding
+from codewhere.workspace.embeddings import GET_MODEL
+from codewhere.workspace.repository import Repository, Task, with_rebuild
+from codewhere.workspace.scope import ALL, Workspace
+
+
+def register(
+    workspace: Workspace,
+    path: str | None,
+    name: str | None,
+    excludes: Sequence[str] | None,
+    no_excludes: Sequence[str],
+    *,
+    named: bool,
+) -> Repository:
+    """The repository at `path`, with its name and excludes remembered. `named` makes sure of a name."""
+    root = workspace.folder(path) if path else workspace.root
+    if root is None:
+        raise CodewhereError(
+            "no_repository",
+            "The current folder is not a project, so it is never indexed.",
+            "Give a project's folder.",
+        )
+    registry, lists, unwanted = workspace.registry, checked_lists(excludes), cleaned(no_excludes)
+    excluding.require_included(registry, root)
+    excluding.require_removable(registry, workspace.allowlist, root, unwanted, lists)
+    if name is None and named:
+        name = registry.name_for(root)
+    if name is not None or lists:
+        _remember(workspace, root, name, lists)
+    excluding.take_out(registry, workspace.allowlist, root, unwanted)
+    if root != workspace.root and root not in workspace.added:
+        workspace.added.append(root)
+    return workspace.repository(root)
+
+
+def _remember(workspace: Workspace, root: str, name: str | None, lists: Sequence[GlobList] = ()) -> None:
+    try:
+        workspace.registry.register(root, name, lists)
+    except NameTaken as taken:
+        holder = taken.holder.root if workspace.allowlist.allows(taken.holder.root) else "another repository"
+        raise CodewhereError(
+            "name_taken",
+            f"The name {name!r} already stands for {holder}.",
+            f"Choose another, or free it with `codewhere repos remove {name}`.",
+        ) from None
+
+
+def start(
+    workspace: Workspace,
+    repository: Repository,
+    *,
+    force: bool,
+    vectors: bool = True,
+    download: Callable[[str], None] | None = None,
+    publish: bool = False,
+) -> Task[None]:
+    """Start a job. The model is downloaded only if `download` is given, which is told of it first."""
+    name = workspace.registry.of_root(repository.root).name
+    if publish := publish or (workspace.settings.publish and name is not None):
+        workspace.publisher.require_possible(name)
+
+    def send(job: Job) -> None:
+        if publish:
+            workspace.watch(repository)  # a server goes on to publish each change
+            job.message = " ".join([job.message, *workspace.publisher.publish(repository, job)])
+
+    def work(job: Job) -> None:
+        job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
+        snapshot = repository.index.refresh(repository.rules, job, force=force)
+        if not job.files_total:  # all were checked and found current, which 0 of 0 would not say
+            job.files_done = job.files_total = snapshot.file_count
+        job.chunks = snapshot.chunk_count
+        repository.tidy()
+        workspace.graphs.sync(repository, job)
+        job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
+        send(job)  # searchable by words at once, since vectors can take long
+        if not vectors or not workspace.embeddings.model:
+            return
+        workspace.embeddings.forget(repository.root)
+        try:
+            if download:
+                job.begin("downloading", 0)
+                workspace.embeddings.prepare(download)
+            workspace.embeddings.fill(snapshot, job)
+        except CodewhereError as error:
+            job.message += f" Vectors are missing, so search goes by words. {error}"
+        else:
+            job.message += " All have vectors." if workspace.embeddings.vectors() else f" {GET_MODEL}"
+        send(job)
+
+    return repository.start(lambda job: with_rebuild([repository], lambda: work(job)), recorded=True)
+
+
+def finish(workspace: Workspace, task: Task[None]) -> JobReply:
+    task.wait(math.inf, workspace.observer)
+    task.result()
+    return job(workspace, task.job.id)
+
+
+def job(workspace: Workspace, job_id: str) -> JobReply:
+    return JobReply(**msgspec.structs.asdict(workspace.job(job_id)))
+
+
+def jobs(workspace: Workspace, limit: int) -> JobsReply:
+    require_between("limit", limit, 1)
+    records = [record for record in workspace.jobs.all() if workspace.shows(record)]
+    records.sort(key=lambda record: record.status not in OPEN)
+    return JobsReply(total_jobs=len(records), jobs=records[:limit])
+
+
+def cancel(workspace: Workspace, job_id: str) -> Message:
+    record = workspace.job(job_id)
+    if record.status not in OPEN:
+        return Message(message=f"Job {job_id} had already ended: {record.status}.")
+    workspace.jobs.request_cancel(job_id)
+    return Message(message=f"Job {job_id} is being cancelled. Its finished work is kept.")
+
+
+def clear(workspace: Workspace, repo_name: str | None) -> Message:
+    repositories = workspace.scope(repo_name)
+    if len(repositories) > 1 and repo_name != ALL:
+        names = ", ".join(repository.name for repository in repositories[:20])
+        raise CodewhereError(
+            "ambiguous_repository",
+            "Several repositories are in scope.",
+            f"Name one ({names}), or `*` for all.",
+        )
+    for repository in repositories:
+        drop_index(workspace, repository)
+    names = ", ".join(repository.name for repository in repositories[:20])
+    return Message(message=f"Cleared the index of {names}. It is built again when it is next used.")
+
+
+def remove(workspace: Workspace, name: str) -> Message:
+    repository = _named(workspace, name)
+    repository.unwatch()
+    drop_index(workspace, repository)
+    if additions := workspace.registry.dependencies.of(repository.root):
+        workspace.libraries.forget(additions)
+    workspace.registry.unregister(repository.root)
+    workspace.added = [root for root in workspace.added if root != repository.root]
+    return Message(message=f"Removed {name} and its index. The files in {repository.root} are untouched.")
+
+
+def rename(workspace: Workspace, name: str, new_name: str) -> Message:
+    _remember(workspace, _named(workspace, name).root, new_name)
+    return Message(message=f"{name} is now called {new_name}.")
+
+
+def _named(workspace: Workspace, name: str) -> Repository:
+    if registration := workspace.registry.by_name(name):
+        return workspace.repository(registration.root)
+    raise CodewhereError(
+        "unknown_repository", f"No repository is named {name!r}.", "`codewhere repos` lists them."
+    )
+
+
+def drop_index(workspace: Workspace, repository: Repository) -> None:
+    for record in workspace.jobs.open(repository.root):
+        workspace.jobs.request_cancel(record.job_id)
+    repository.stop()
+    workspace.embeddings.forget(repository.root)
+    with_rebuild([], lambda: repository.index.clear(Progress()))

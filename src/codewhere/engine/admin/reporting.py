@@ -1,0 +1,160 @@
+"""The state of the indexes. Asking never starts a first build."""
+
+import os
+import time
+from collections import Counter
+from contextlib import suppress
+
+from msgspec import UNSET
+
+from codewhere.engine.replies.admin import (
+    CacheState,
+    CodeState,
+    IndexState,
+    KnowledgeState,
+    RepositoriesReply,
+    RepositoryState,
+    StatusReply,
+    TaskReply,
+)
+from codewhere.engine.replies.base import Skips, Status
+from codewhere.index.jobs import OPEN, JobProgress, timestamp
+from codewhere.storage import Damaged
+from codewhere.workspace.excluding import own_globs
+from codewhere.workspace.repository import Outdated, Repository, StillIndexing, with_rebuild
+from codewhere.workspace.scope import ALL, Workspace, describe
+
+CATCH_UP_SECONDS = 3
+
+
+def _state(workspace: Workspace, repository: Repository, deadline: float) -> RepositoryState:
+    registration = workspace.registry.of_root(repository.root)
+    state = RepositoryState(
+        repo_name=repository.name,
+        path=repository.root,
+        named=registration.name is not None,
+        excludes=own_globs(workspace.registry, repository.root),
+        status="not_indexed" if os.path.isdir(repository.root) else "missing",
+    )
+    if state.status == "missing":
+        return state
+    snapshot = repository.index.snapshot()
+    if snapshot:
+        state.status = "outdated"
+        with suppress(StillIndexing, Damaged, Outdated):
+            snapshot, state.status = repository.snapshot(deadline, workspace.observer), "ready"
+        vectors = workspace.embeddings.vectors()
+        state.snapshot, state.updated_at = snapshot.id, timestamp(snapshot.head.updated_at)
+        state.indexed_files, state.total_chunks = snapshot.file_count, snapshot.chunk_count
+        state.vectors_count = vectors.count(snapshot) if vectors else 0
+        state.masked_files = sum(bool(entry.masked) for entry in snapshot.entries())
+        state.skipped = Skips.of(snapshot.skip_counts)
+    if running := workspace.jobs.open(repository.root):
+        state.progress = running[0].progress
+    elif job := repository.updating:
+        state.progress = JobProgress.of(job)
+    if state.progress is not UNSET and state.status != "ready":
+        state.status = "indexing"
+    return state
+
+
+def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
+    deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
+    if workspace.store_kinds:
+        chosen, published = workspace.team.listing(repo_name)
+    else:
+        chosen, published = [workspace.repository(root) for root in workspace.roots(repo_name)], []
+    return (
+        with_rebuild([], lambda: [_state(workspace, repository, deadline) for repository in chosen])
+        + published
+    )
+
+
+def repositories(workspace: Workspace) -> RepositoriesReply:
+    states = _states(workspace, ALL)
+    return RepositoriesReply(repositories=[state for state in states if state.named or state.snapshot])
+
+
+def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
+    from codewhere.engine.graph.state import graph_state
+
+    states = _states(workspace, repo_name)
+    chunks = sum(state.total_chunks for state in states)
+    vectors = sum(state.vectors_count for state in states)
+    overall, hint = _overall(states)
+    cache, model = workspace.store.vectors, workspace.embeddings.model
+    roots = {state.path for state in states}
+    latest = next((job for job in workspace.jobs.all() if job.repo_path in roots), None)
+    return StatusReply(
+        status=overall,
+        hint=hint,
+        code_db=CodeState(
+            chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
+        ),
+        knowledge_db=_knowledge(workspace, roots),
+        graph_db=graph_state(workspace, [state.path for state in states if _is_built(state)]),
+        index=IndexState(sum(state.indexed_files for state in states), chunks),
+        cache=CacheState(
+            model is not None,
+            with_rebuild([], cache.count),
+            round(cache.database.size() / 1e6, 1),
+            latest.progress.cache_hit_rate if latest else 0.0,
+        ),
+        skipped=Skips.of(sum((Counter(state.skipped.reasons) for state in states), Counter())),
+        repositories=states,
+    )
+
+
+def _is_built(state: RepositoryState) -> bool:
+    return bool(state.snapshot) and state.status != "published"
+
+
+def _knowledge(workspace: Workspace, projects: set[str]) -> KnowledgeState:
+    anchors = {each.anchor for project in projects for each in workspace.registry.dependencies.of(project)}
+    indexes = (workspace.repository(anchor).index for anchor in anchors if workspace.allowlist.allows(anchor))
+    built = [snapshot for index in indexes if (snapshot := index.snapshot())]
+    return KnowledgeState(sum(snapshot.chunk_count for snapshot in built), len(built))
+
+
+def _overall(states: list[RepositoryState]) -> tuple[Status, str]:
+    if not states:
+        return (
+            "empty",
+            "No repository is named. Add one with index_repository or `codewhere index DIR --name NAME`.",
+        )
+    for state in states:
+        if state.status == "indexing" and state.progress is not UNSET:
+            return "indexing", f"{state.repo_name} is being indexed ({describe(state.progress)})."
+        if state.status == "outdated":
+            return "weak", f"The index of {state.repo_name} could not be updated. Run `codewhere doctor`."
+    if any(state.status in ("ready", "published") for state in states):
+        return "ready", ""
+    return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
+
+
+def task(workspace: Workspace, task_id: str | None) -> TaskReply:
+    """`ready` as soon as searches are answered, even while vectors are still being added."""
+    if not task_id:
+        workspace.scope()
+        whole = status(workspace, None)
+        files = f"{whole.index.indexed_files:,} files are indexed."
+        progress = whole.repositories[0].progress
+        if whole.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
+            count, chunks = whole.index.indexed_files, whole.index.total_chunks
+            progress = JobProgress("done", count, count, 100.0, chunks_indexed=chunks)
+        return TaskReply(
+            status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
+        )
+    job = workspace.job(task_id)
+    in_container = workspace.indexers.folder_around(job.repo_path)  # searchable only once it has published
+    snapshot = None if in_container else workspace.repository(job.repo_path).index.snapshot()
+    building = job.status in OPEN and (
+        in_container or job.progress.phase in ("waiting", "scanning", "parsing")
+    )
+    return TaskReply(
+        task_id=task_id,
+        status="indexing" if building else job.status if job.status in ("failed", "cancelled") else "ready",
+        message=f"The job is {job.status} ({describe(job.progress)}). {job.message}".strip(),
+        progress=job.progress,
+        skipped=Skips.of(snapshot.skip_counts) if snapshot else Skips(),
+    )

@@ -1,0 +1,1 @@
+"""Operations on one file, and finding the file that a request names."""

@@ -1,0 +1,116 @@
+"""What a person reads that an agent does not ask for: a whole file, and every skipped path."""
+
+import heapq
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+
+from codewhere.engine.files import places
+from codewhere.engine.guard import operation
+from codewhere.engine.packages.choosing import chosen
+from codewhere.engine.replies.base import Answer, Skips
+from codewhere.errors import require_between
+from codewhere.files.skips import MEANINGS
+from codewhere.workspace.scope import CheckoutView, RepositoryView, Workspace, skips_of
+
+if TYPE_CHECKING:
+    from codewhere.remote.team import PublishedRepository
+
+MAX_SKIPPED_ROWS = 1000
+
+
+class FileSymbol(Struct):
+    name: str
+    type: str
+    line: int
+    first_line: int
+    last_line: int
+    parent: int  # a position in the same list, or -1
+
+
+class FileReply(Answer, kw_only=True):
+    repo_name: str = ""
+    file: str = ""
+    path: str
+    language: str = ""
+    masked: bool = False
+    text: str = ""
+    symbols: list[FileSymbol] = field(default_factory=list)
+    chunk_lines: list[int] = field(default_factory=list)  # where each chunk begins
+
+
+class SkippedPath(Struct):
+    repo_name: str
+    path: str
+    reason: str
+
+
+class SkippedReply(Answer, kw_only=True):
+    skipped: Skips = field(default_factory=Skips)  # whatever the filters are
+    meanings: dict[str, str] = field(default_factory=dict)
+    total_paths: int = 0  # that pass the filters
+    paths: list[SkippedPath] = field(default_factory=list)
+
+
+@operation
+def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str) -> FileReply:
+    """The text as it was indexed. It never comes from the disk, so secrets stay masked."""
+
+    def read(local: list[CheckoutView], held: "Sequence[PublishedRepository]" = ()) -> FileReply:
+        views: list[RepositoryView] = [*local]
+        if held:
+            from codewhere.engine.team.published_search import PublishedSearch
+
+            views += PublishedSearch(workspace, held).views
+        view, entry = places.one_file(views, path)
+        document = view.snapshot.document(entry)
+        return FileReply(
+            repo_name=view.name,
+            file=os.path.join(view.snapshot.base, entry.path.replace("/", os.sep)),
+            path=entry.path,
+            language=entry.language,
+            masked=bool(entry.masked),
+            text=document.text,
+            symbols=[
+                FileSymbol(each.name, each.kind, each.line, each.first_line, each.last_line, each.parent)
+                for each in document.symbols
+            ],
+            chunk_lines=[chunk.first_line for chunk in document.chunks],
+        )
+
+    if dependency:
+        return workspace.answer(chosen(workspace, dependency, repo_name), read, FileReply(path=path))
+    return workspace.answer_with("qdrant", repo_name, read, FileReply(path=path))
+
+
+@operation
+def skipped(
+    workspace: Workspace, repo_name: str | None, reason: str, containing: str, offset: int, limit: int
+) -> SkippedReply:
+    """One page, in the order of the paths. An empty `reason` or `containing` filters nothing."""
+    require_between("offset", offset, 0)
+    require_between("limit", limit, 1, MAX_SKIPPED_ROWS)
+    wanted = containing.casefold()
+
+    def read(views: list[CheckoutView]) -> SkippedReply:
+        rows = [
+            (view.name, path.encode(errors="replace").decode(), why)
+            for view in views
+            for path, why in view.snapshot.skipped()
+            if reason in ("", why) and wanted in path.casefold()
+        ]
+        skips = skips_of(views)
+        reply = SkippedReply(
+            skipped=skips,
+            meanings={why: MEANINGS[why] for why in skips.reasons},
+            total_paths=len(rows),
+            paths=[SkippedPath(*row) for row in heapq.nsmallest(offset + limit, rows)[offset:]],
+        )
+        if not rows:
+            reply.status = "empty"
+            reply.hint = "No skipped path passes the filters." if skips.count else "Every file is indexed."
+        return reply
+
+    return workspace.answer(workspace.scope(repo_name), read, SkippedReply())

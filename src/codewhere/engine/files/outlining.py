@@ -1,0 +1,148 @@
+"""A file's symbols, and why a file is or is not indexed."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from codewhere.engine.files import places
+from codewhere.engine.replies.files import OutlineReply, SymbolInfo, WhyReply
+from codewhere.engine.search.excerpts import BYTES_PER_TOKEN
+from codewhere.errors import CodewhereError, require_between
+from codewhere.files.skips import MEANINGS
+from codewhere.search.filters import kinds_in
+from codewhere.workspace.excluding import explanation
+from codewhere.workspace.repository import Repository
+from codewhere.workspace.scope import ALL, CheckoutView, RepositoryView, Workspace
+
+if TYPE_CHECKING:
+    from codewhere.remote.team import PublishedRepository
+
+# What the text format adds to each symbol, and to the whole reply.
+SYMBOL_BYTES, FRAME_BYTES = 16, 400
+
+
+def outline(
+    workspace: Workspace,
+    path: str,
+    kind: str,
+    depth: int | None,
+    max_tokens: int | None,
+    start_line: int | None,
+) -> OutlineReply:
+    kinds = kinds_in(kind)
+    for name, value in (("depth", depth), ("max_tokens", max_tokens), ("start_line", start_line)):
+        require_between(name, 1 if value is None else value, 1)
+
+    def read(local: list[CheckoutView], held: "Sequence[PublishedRepository]" = ()) -> OutlineReply:
+        views: list[RepositoryView] = [*local]
+        if held:
+            from codewhere.engine.team.published_search import PublishedSearch
+
+            published = PublishedSearch(
+                workspace, [each for each in held if path.startswith(f"{each.name}/")] or held
+            )
+            views += published.views
+        view, entry = places.one_file(views, path)
+        symbols = view.snapshot.symbols(entry)
+        depths: list[int] = []
+        for symbol in symbols:
+            depths.append(depths[symbol.parent] + 1 if symbol.parent >= 0 else 1)
+        wanted = [
+            SymbolInfo(
+                name=symbol.name,
+                type=symbol.kind,
+                start_line=symbol.line,
+                end_line=symbol.last_line,
+                context=symbol.owner,
+                language=entry.language,
+                signature=symbol.signature,
+                depth=level,
+            )
+            for symbol, level in zip(symbols, depths, strict=True)
+            if (not kinds or symbol.kind in kinds)
+            and level <= (depth or level)
+            and symbol.line >= (start_line or 1)
+        ]
+        reply = OutlineReply(file_path=path, total_symbols=len(wanted), symbols=_within(wanted, max_tokens))
+        if len(reply.symbols) < len(wanted):
+            reply.omitted = len(wanted) - len(reply.symbols)
+            line = wanted[len(reply.symbols)].start_line
+            reply.hint = f"{reply.omitted} more symbols follow. Ask again with start_line={line}."
+        elif not wanted:
+            reply.status = "empty"
+            reply.hint = (
+                f"None of its {len(symbols)} symbols is of that kind or lies there."
+                if symbols
+                else f"No symbols were found in this {entry.language} file. Its text can still be searched."
+            )
+        if held:
+            published.say_source(reply, {view.name})
+        return reply
+
+    blank = OutlineReply(file_path=path)
+    if os.path.isabs(path) or "qdrant" not in workspace.store_kinds:
+        return workspace.answer(_repositories_for(workspace, path), read, blank)
+    try:
+        return workspace.answer_with("qdrant", None, read, blank)
+    except CodewhereError as error:
+        if error.code == "not_found" and (asked := workspace.team.name_before("qdrant", path)):
+            return workspace.answer_with("qdrant", asked, read, blank)
+        raise
+
+
+def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInfo]:
+    if max_tokens is None:
+        return symbols
+    room = max_tokens * BYTES_PER_TOKEN - FRAME_BYTES
+    for count, symbol in enumerate(symbols):
+        room -= (
+            len((symbol.signature or symbol.name).encode()) + len(symbol.type) + symbol.depth + SYMBOL_BYTES
+        )
+        if room < 0:
+            return symbols[: max(1, count)]
+    return symbols
+
+
+def _repositories_for(workspace: Workspace, path: str) -> list[Repository]:
+    """An absolute path asks for whichever known repository holds it: the innermost."""
+    if (
+        os.path.isabs(path)
+        and workspace.registry.dependencies.all()
+        and (held := workspace.libraries.holding(path))
+    ):
+        return held
+    known = {
+        *workspace.roots(ALL),
+        *(each.root for each in workspace.opened()),
+    }  # also searched worktrees
+    around = (root for root in known if os.path.isabs(path) and places.relative_to(root, path))
+    roots = list(filter(workspace.is_in_reach, around))
+    return [workspace.repository(max(roots, key=len))] if roots else workspace.scope()
+
+
+def why(workspace: Workspace, path: str) -> WhyReply:
+    repository = _repositories_for(workspace, path)[0]
+    view = CheckoutView(
+        repository.name, repository, repository.snapshot(workspace.deadline(), workspace.observer)
+    )
+    relative = places.relative_to(repository.base, path)
+    if relative is None:
+        raise CodewhereError(
+            "outside_root", f"{path!r} is outside {repository.root}.", "Give a path inside it."
+        )
+    if entry := view.snapshot.entry(relative):
+        message = f"{relative} is indexed as {entry.language}."
+        if entry.masked:
+            message += f" Secrets in it are masked (rules: {entry.masked})."
+        return WhyReply(path=relative, indexed=True, reason="indexed", message=message)
+    if skip := places.why_skipped(view, relative):
+        message = f"{relative} is not indexed ({skip[1]}). {MEANINGS[skip[0]]}"
+        if skip[0] == "excluded":
+            why = explanation(repository.base, view.snapshot.head.tree.rules.excludes, relative)
+            message = f"{relative or '.'} is not indexed. {why}"
+        return WhyReply(path=relative, indexed=False, reason=skip[0], message=message)
+    if relative in view.snapshot.head.tree.folders:
+        return WhyReply(
+            path=relative, indexed=True, reason="indexed", message=f"{relative or '.'}/ is indexed."
+        )
+    raise places.no_such_file([view], path)

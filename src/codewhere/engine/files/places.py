@@ -1,0 +1,125 @@
+"""Finds the indexed file, or the definition in it, that a user's words point to."""
+
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import TypeVar
+
+from codewhere.errors import CodewhereError
+from codewhere.files.skips import MEANINGS
+from codewhere.index.segment import Entry
+from codewhere.search.paths import relative_to as relative_to
+from codewhere.syntax.detect import language_of, role_of
+from codewhere.syntax.facts import Symbol
+from codewhere.workspace.scope import RepositoryView
+
+AnySeen = TypeVar("AnySeen", bound=RepositoryView)
+
+
+def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Entry]]:
+    """The file at this path, or else the files whose paths end so."""
+    for spelling in dict.fromkeys((path, path.replace("\\", "/"))):
+        places = ((view, relative_to(view.snapshot.base, spelling)) for view in views)
+        entries = ((view, view.snapshot.entry(relative)) for view, relative in places if relative)
+        if found := [(view, entry) for view, entry in entries if entry]:
+            return found[:1] if os.path.isabs(path) else found
+    bases = (view.snapshot.base for view in views if view.snapshot.has_checkout)
+    if any(os.path.lexists(os.path.join(base, path.replace("\0", ""))) for base in bases):
+        return []  # it names something that is not indexed, and another file must not stand in for it
+    ending = "/" + posixpath.normpath(path.replace("\\", "/"))
+    return [
+        (view, entry)
+        for view in views
+        for entry in view.snapshot.entries()
+        if f"/{view.name}/{entry.path}".endswith(ending)
+    ]
+
+
+def one_file(views: Sequence[RepositoryView], path: str) -> tuple[RepositoryView, Entry]:
+    found = files_called(views, path)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = ", ".join(os.path.join(view.snapshot.base, entry.path) for view, entry in found[:5])
+        raise CodewhereError(
+            "ambiguous_file", f"{len(found)} files are called {path!r}.", f"Give one of: {choices}."
+        )
+    inside = [
+        (view, relative) for view in views if (relative := relative_to(view.snapshot.base, path)) is not None
+    ]
+    if not inside:
+        raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
+    for view, relative in (place for place in inside if place[0].snapshot.has_checkout):
+        folder = os.path.dirname(location := os.path.join(view.snapshot.base, relative))
+        # Behind a link, the answer must not tell whether the file exists.
+        if os.path.realpath(folder) != os.path.normpath(folder) or os.path.lexists(location):
+            if skip := why_skipped(view, relative):
+                raise CodewhereError(
+                    "not_indexed", f"{relative} is not indexed ({skip[1]}).", MEANINGS[skip[0]]
+                )
+            if os.path.isdir(location):
+                raise CodewhereError("not_a_file", f"{path!r} is a folder.", "Give a file in it.")
+    raise no_such_file(views, path)
+
+
+def no_such_file(views: Sequence[RepositoryView], path: str) -> CodewhereError:
+    paths = {entry.path.rpartition("/")[2]: entry.path for view in views for entry in view.snapshot.entries()}
+    near = [paths[name] for name in get_close_matches(os.path.basename(path)[:200], paths, cutoff=0.75)]
+    hint = f"Did you mean {' or '.join(near)}?" if near else "Give its path from the repository's root."
+    return CodewhereError("not_found", f"There is no file {path[:300]!r}.", hint)
+
+
+def why_skipped(view: RepositoryView, relative: str) -> tuple[str, str] | None:
+    """The reason, and the reason with its detail."""
+    from codewhere.files.explain import explain
+
+    if rule := explain(view.snapshot.base, view.snapshot.head.tree.rules, relative):
+        return rule[0], rule[0] if rule[1] == relative else f"{rule[0]}: {rule[1]}"
+    reason = view.snapshot.head.rejected.get(relative)
+    return (reason, reason) if reason else None
+
+
+def place_in(query: str) -> tuple[str, str] | None:
+    """The two halves of `path:name` or `path:line`. A column or a last line after that is dropped."""
+    match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
+    return (match[1], match[2] or match[3]) if match else None
+
+
+def line_of(place: str) -> int | None:
+    return int(place[:9]) if place.isascii() and place.isdigit() else None
+
+
+def why_nothing_at(views: Sequence[RepositoryView], query: str) -> str:
+    """For a `path:name` or `path:line` that led to no definition, if the path is that of a file."""
+    if not (halves := place_in(query)):
+        return ""
+    try:
+        view, entry = one_file(views, halves[0])
+    except CodewhereError as error:
+        is_missing = error.code == "not_found" and role_of(language_of(halves[0])) == "code"
+        return str(error) if is_missing or error.code == "not_indexed" else ""
+    line, last = (
+        line_of(halves[1]),
+        max((c.last_line for c in view.snapshot.document(entry).chunks), default=0),
+    )
+    if line is None:
+        return f"{entry.path!r} defines nothing called {halves[1][:100]!r}. Its outline lists what it has."
+    return f"{entry.path!r} has no code on line {line}; its last is on line {last}. Give another, or a name."
+
+
+def symbols_at(symbols: list[Symbol], place: str) -> list[Symbol]:
+    """The innermost definition around a line, or the definitions called `name` or `Class.name`."""
+    if (line := line_of(place)) is not None:
+        return [symbol for symbol in symbols if symbol.first_line <= line <= symbol.last_line][-1:]
+    owner, _, name = place.replace("::", ".").rpartition(".")
+    return [
+        symbol
+        for symbol in symbols
+        if symbol.name == place
+        or (
+            symbol.name == name
+            and f".{symbol.owner.partition(':')[2]}".endswith(f".{owner.rpartition('.')[2]}")
+        )
+    ]

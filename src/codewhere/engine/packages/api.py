@@ -1,0 +1,46 @@
+"""The engine's operations on dependencies. Each imports what only it needs."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from codewhere.engine.guard import operation
+from codewhere.engine.replies.base import Message
+from codewhere.workspace.scope import Workspace
+
+if TYPE_CHECKING:
+    from codewhere.engine.replies.packages import AddedReply, DetectedReply, IndexedReply
+
+
+class DependencyOperations:
+    """A dependency is given as `name` or `type:name`. `path` is a project's folder, by default the root."""
+
+    workspace: Workspace
+
+    @operation
+    def detect_dependencies(self, path: str | None = None) -> "DetectedReply":
+        """What the project declares and what it has installed, direct dependencies first."""
+        from codewhere.engine.packages import upkeep
+
+        return upkeep.detect(self.workspace, path)
+
+    @operation
+    def add_dependencies(
+        self, names: Sequence[str], *, label: str = "", path: str | None = None, vectors: bool = True
+    ) -> "AddedReply":
+        """Index installed packages, or with `*` all direct ones. `label` stands for the project in lists."""
+        from codewhere.engine.packages import upkeep
+
+        return upkeep.add(self.workspace, names, label, path, vectors)
+
+    @operation
+    def dependencies(self) -> "IndexedReply":
+        """The dependencies that projects have added."""
+        from codewhere.engine.packages import upkeep
+
+        return upkeep.listed(self.workspace)
+
+    @operation
+    def remove_dependencies(self, names: Sequence[str], *, path: str | None = None) -> Message:
+        from codewhere.engine.packages import upkeep
+
+        return upkeep.remove(self.workspace, names, path)

@@ -1,0 +1,48 @@
+"""Which dependencies a search looks in."""
+
+from contextlib import suppress
+
+from codewhere.engine.packages.upkeep import direct, none_installed
+from codewhere.errors import CodewhereError
+from codewhere.packages import detection
+from codewhere.packages.package import Package
+from codewhere.workspace.repository import Repository
+from codewhere.workspace.scope import ALL, Workspace
+
+
+def chosen(workspace: Workspace, dependency: str, repo_name: str | None) -> list[Repository]:
+    """The versions that the projects in scope have. Each counts as added from now on."""
+    libraries = workspace.libraries
+    try:
+        found = _found(workspace, [repository.root for repository in workspace.scope(repo_name)], dependency)
+    except CodewhereError as error:
+        # A project that was given to `add` by its path need not be in scope.
+        if repo_name or error.code not in ("no_repository", "unknown_dependency", "no_dependencies"):
+            raise
+        found = []
+        with suppress(CodewhereError):
+            found = _found(workspace, libraries.visited[-1:], dependency)
+        if not found:
+            raise
+    for project in dict.fromkeys(project for project, _ in found):
+        packages = [package for owner, package in found if owner == project]
+        libraries.remember(project, packages)
+        missing = [package for package in packages if not libraries.repository(package).index.snapshot()]
+        is_idle = not libraries.building or libraries.building.finished.is_set()
+        if workspace.resident and len(missing) > 1 and is_idle:  # so that work goes on after the reply
+            libraries.build(project, missing, vectors=True)
+    distinct = {package[:3]: package for _, package in reversed(found)}
+    return [libraries.repository(distinct[key]) for key in sorted(distinct)]
+
+
+def _found(workspace: Workspace, projects: list[str], dependency: str) -> list[tuple[str, Package]]:
+    if dependency != ALL:
+        return detection.named(projects, dependency)
+    found = [
+        (project, package)
+        for project in projects
+        for package in dict.fromkeys([*workspace.libraries.current(project), *direct(workspace, project)])
+    ]
+    if not found:
+        raise none_installed()
+    return found

@@ -1,0 +1,183 @@
+"""Detecting, adding, listing and removing dependencies."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from codewhere.engine.admin.reporting import CATCH_UP_SECONDS
+from codewhere.engine.replies.base import Message
+from codewhere.engine.replies.packages import (
+    AddedReply,
+    DetectedPackage,
+    DetectedReply,
+    IndexedPackage,
+    IndexedReply,
+)
+from codewhere.errors import CodewhereError
+from codewhere.index.added_dependencies import AddedDependency
+from codewhere.index.jobs import timestamp
+from codewhere.index.registry import check_name
+from codewhere.packages import detection
+from codewhere.packages.package import Package
+from codewhere.workspace.repository import Outdated, StillIndexing, with_rebuild
+from codewhere.workspace.scope import ALL, Workspace
+
+GROUPS = {
+    "wordpress_plugin": "wordpress_plugins",
+    "wordpress_theme": "wordpress_themes",
+    "composer": "composer_packages",
+    "npm": "npm_packages",
+    "python": "python_packages",
+    "go": "go_modules",
+    "cargo": "cargo_crates",
+}
+
+
+def _project(workspace: Workspace, path: str | None) -> str:
+    if path:
+        return workspace.folder(path)
+    repositories = workspace.scope()
+    if len(repositories) > 1 and not workspace.root:
+        roots = ", ".join(repository.root for repository in repositories[:10])
+        raise CodewhereError(
+            "ambiguous_repository", "Several repositories are in scope.", f"Give one's path: {roots}."
+        )
+    return repositories[0].root
+
+
+def detect(workspace: Workspace, path: str | None) -> DetectedReply:
+    project = _project(workspace, path)
+    names: dict[str, dict[str, None]] = {group: {} for group in GROUPS.values()}
+    details = []
+    for package in detection.detect(project):
+        is_shown = workspace.libraries.is_in_reach(package)
+        if package.anchor and not (is_shown or package.direct):  # outside what this server may read
+            continue
+        if package.state == "installed":
+            names[GROUPS[package.type]][package.name] = None
+        details.append(
+            DetectedPackage(
+                name=package.name,
+                type=package.type,
+                version=package.version,
+                direct=package.direct,
+                installed=package.state == "installed",
+                state=package.state,
+                path=package.folder if is_shown else "",
+            )
+        )
+    return DetectedReply(
+        workspace_path=project,
+        total_dependencies=sum(map(len, names.values())),
+        dependencies={group: list(members) for group, members in names.items()},
+        details=details,
+    )
+
+
+def direct(workspace: Workspace, project: str) -> list[Package]:
+    return [
+        each for each in detection.detect(project) if each.direct and workspace.libraries.is_in_reach(each)
+    ]
+
+
+def none_installed() -> CodewhereError:
+    return CodewhereError(
+        "no_dependencies",
+        "The project has no installed dependency of its own.",
+        "detect_dependencies or `codewhere deps detect` shows what it declares.",
+    )
+
+
+def _checked(names: Sequence[str]) -> list[str]:
+    if listed := [part for name in names for part in map(str.strip, name.split(",")) if part]:
+        return listed
+    raise CodewhereError("bad_argument", "No dependency is named.", "Give names, or * for all.")
+
+
+def add(
+    workspace: Workspace, names: Sequence[str], label: str, path: str | None, vectors: bool
+) -> AddedReply:
+    """Nothing is added unless every name is good."""
+    project, libraries = _project(workspace, path), workspace.libraries
+    if label:
+        check_name(label)
+    packages: list[Package] = []
+    for name in _checked(names):
+        packages += (
+            direct(workspace, project) if name == ALL else [p for _, p in detection.named([project], name)]
+        )
+    if not (packages := list(dict.fromkeys(packages))):
+        raise none_installed()
+    libraries.remember(project, packages, label, hide=True)
+    if project not in libraries.visited:
+        libraries.visited.append(project)
+    task = libraries.build(project, packages, vectors=vectors)
+    is_finished = task.wait(workspace.deadline(), workspace.observer)
+    built = {p.name: snapshot for p in packages if (snapshot := libraries.repository(p).index.snapshot())}
+    chunks = sum(snapshot.chunk_count for snapshot in built.values())
+    reply = AddedReply(indexed_dependencies=list(built), total_chunks=chunks, message="")
+    if is_finished:
+        task.result()
+        reply.message = f"{task.job.message} Chunks: {chunks:,}."
+    else:
+        reply.job_id, reply.message = task.job.id, f"Indexing goes on in job {task.job.id}."
+    if hidden := [place for package in packages if (place := libraries.place_in(project, package))]:
+        reply.message += f" Plain searches now leave out {', '.join(hidden)[:500]}."
+    return reply
+
+
+def remove(workspace: Workspace, names: Sequence[str], path: str | None) -> Message:
+    """Goes by what was added, so that it also works for a package that is no longer installed."""
+    project = _project(workspace, path)
+    additions = workspace.registry.dependencies.of(project)
+    doomed: list[AddedDependency] = []
+    for name in _checked(names):
+        found = [each for each in additions if name in (ALL, each.name, f"{each.type}:{each.name}")]
+        if not found:
+            with suppress(CodewhereError):
+                meant = {package[:2] for _, package in detection.named([project], name)}
+                found = [each for each in additions if (each.type, each.name) in meant]
+        if not found:
+            message = f"This project has not added {name[:200]!r}."
+            raise CodewhereError("unknown_dependency", message, "`codewhere deps list` shows what it has.")
+        if name != ALL and len({each.type for each in found}) > 1:
+            raise detection.ambiguous(name, {f"{each.type}:{each.name}" for each in found})
+        doomed += found
+    workspace.libraries.forget(doomed)
+    removed = ", ".join(dict.fromkeys(each.name for each in doomed))
+    return Message(message=f"Removed {removed}. The installed files are untouched.")
+
+
+def listed(workspace: Workspace) -> IndexedReply:
+    """Of every project. Those in scope come first, and are brought up to date."""
+    libraries, own = workspace.libraries, workspace.roots()
+    deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
+    others = [each.project for each in workspace.registry.dependencies.all()]
+    rows: dict[tuple[str, ...], IndexedPackage] = {}
+    for project in dict.fromkeys([*own, *others]):
+        if not (workspace.allowlist.allows(project) and os.path.isdir(project)):
+            continue
+        repositories = {
+            package.anchor: libraries.repository(package) for package in libraries.current(project)
+        }
+        for addition in workspace.registry.dependencies.of(project):
+            repository = repositories.get(addition.anchor)
+            if repository and project in own:
+                with suppress(StillIndexing, Outdated):
+                    with_rebuild([repository], partial(repository.snapshot, deadline, workspace.observer))
+            snapshot = repository.index.snapshot() if repository else None
+            row = IndexedPackage(
+                name=addition.name,
+                version=addition.version,
+                type=addition.type,
+                workspaces=[],
+                status="ready" if snapshot else "not_indexed" if repository else "not_installed",
+                chunks_count=snapshot.chunk_count if snapshot else 0,
+                indexed_at=timestamp(snapshot.head.updated_at) if snapshot else "",
+                path=repository.base if repository else "",
+            )
+            row = rows.setdefault((row.type, row.name, row.version, row.status), row)
+            row.workspaces.append(addition.label or workspace.registry.name_for(project))
+    return IndexedReply(total_dependencies=len(rows), dependencies=list(rows.values()))

@@ -1,0 +1,135 @@
+"""What the graph's operations answer."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from codewhere.engine.replies.base import Answer
+
+
+class GraphAnswer(Answer, kw_only=True):
+    omitted: int = 0  # rows that are counted and not listed
+    spans_repositories: bool = False
+
+
+class DefinitionSummary(Struct, kw_only=True):
+    """One meaning of the name that was asked about, with the number of its rows."""
+
+    symbol: str
+    type: str  # its kind, "external", "hook" or "undefined"
+    repo_name: str
+    path: str
+    line: int
+    total: int = 0
+    possible: int = 0
+
+
+class Row(Struct, kw_only=True):
+    repo_name: str
+    path: str
+    line_number: int
+    relationship_type: str
+    certainty: str
+    reason: str  # why it is only possible
+    depth: int
+    via: str  # beyond depth 1, the symbol between
+    definition: int | None  # a position in `definitions`; None if it could be any of several
+
+
+class Usage(Row, kw_only=True):
+    caller: str
+    caller_file: str
+    code: str
+
+
+class Dependency(Row, kw_only=True):
+    target: str
+    target_file: str
+    target_path: str
+    target_line: int
+    is_external: bool
+    library: str = ""  # the dependency or the other repository in which an external target was found
+    signature: str = ""  # of such a target
+
+
+class SymbolAnswer(GraphAnswer, kw_only=True):
+    symbol_name: str
+    total_definitions: int = 0
+    definitions: list[DefinitionSummary] = field(default_factory=list)
+
+
+class UsagesReply(SymbolAnswer, kw_only=True):
+    total_usages: int = 0
+    usages: list[Usage] = field(default_factory=list)
+
+
+class DependenciesReply(SymbolAnswer, kw_only=True):
+    total_dependencies: int = 0
+    dependencies: list[Dependency] = field(default_factory=list)
+    unresolved: list[str] = field(default_factory=list)  # called names whose targets are not known
+
+
+class Location(Struct, kw_only=True):
+    symbol: str
+    repo_name: str
+    path: str
+    line: int
+
+
+class Change(Location, kw_only=True):
+    type: str
+    change: str  # modified, added, removed, or "assumed" for the symbol that was asked about
+    renamed_to: str = ""
+
+
+class Affected(Location, kw_only=True):
+    """`line` is where it uses `via`."""
+
+    depth: int
+    certainty: str
+    relationship_type: str
+    via: str
+
+
+class ImpactReply(GraphAnswer, kw_only=True):
+    total_changed: int = 0
+    total_affected: int = 0
+    total_tests: int = 0
+    possible_affected: int = 0  # of the totals, those that are only possible
+    possible_tests: int = 0
+    total_test_files: int = 0
+    changed: list[Change] = field(default_factory=list)
+    affected: list[Affected] = field(default_factory=list)
+    tests: list[Affected] = field(default_factory=list)
+
+
+class Step(Location, kw_only=True):
+    """`line` is where it is defined. The other fields are of its call of the next step."""
+
+    call_line: int | None = None
+    certainty: str | None = None
+
+
+class TraceReply(GraphAnswer, kw_only=True):
+    source: str
+    target: str
+    paths: list[list[Step]] = field(default_factory=list)
+
+
+class QueryReply(GraphAnswer, kw_only=True):
+    query: str
+    total_results: int = 0
+    results: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Edge(Struct):
+    type: str
+    certainty: str
+    path: str
+    line: int
+    name: str
+    target_path: str | None  # None if it is external
+    target_line: int | None
+    source: str
+    target: str
+    repo_name: str

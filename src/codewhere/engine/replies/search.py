@@ -1,0 +1,57 @@
+"""What a search answers."""
+
+from typing import Self
+
+from msgspec import UNSET, Struct, UnsetType, field
+
+from codewhere.engine.replies.base import Answer, Skips
+
+
+class Neighbour(Struct):
+    symbol: str
+    path: str
+    line: int
+
+
+class Neighbours(Struct):
+    total: int
+    main: list[Neighbour]
+
+
+class Hit(Struct, kw_only=True):
+    rank: int
+    score: float
+    repo_name: str
+    file: str
+    path: str
+    lines: str
+    language: str
+    type: str
+    symbol: str
+    context: str
+    signature: str
+    code: str = ""  # the whole chunk, or the lines of it that matter most, or nothing
+    code_line: int = 0  # where `code` begins
+    callers: Neighbours | UnsetType = UNSET  # of the best hits, from resolved calls
+    callees: Neighbours | UnsetType = UNSET
+
+    @property
+    def span(self) -> tuple[int, int]:
+        first, last = self.lines.split("-")
+        return int(first), int(last)
+
+
+class SearchReply(Answer, kw_only=True):
+    query: str
+    total_results: int = 0
+    omitted: int = 0  # hits that the budget left out, or left without code
+    skipped: Skips = field(default_factory=Skips)
+    spans_repositories: bool = False  # whether more than one was searched
+    folders: dict[str, str] | UnsetType = UNSET  # of the dependencies that the hits are in
+    results: list[Hit] = field(default_factory=list)
+
+    def group_by_file(self) -> Self:
+        """Put the hits in source order, the file with the best hit first."""
+        best = {hit.file: hit.rank for hit in reversed(self.results)}
+        self.results.sort(key=lambda hit: (best[hit.file], hit.span))
+        return self

@@ -1,0 +1,1 @@
+"""One search: its request, its ranking and its excerpts."""

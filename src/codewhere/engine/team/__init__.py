@@ -1,0 +1,1 @@
+"""Publishing, published repositories and indexer containers."""

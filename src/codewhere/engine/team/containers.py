@@ -1,0 +1,160 @@
+"""Indexes folders of the Docker host, which this process cannot see. Containers do it, and publish."""
+
+import os
+import posixpath
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import msgspec
+
+from codewhere.engine.replies.base import Failure
+from codewhere.errors import CodewhereError
+from codewhere.files.excludes import as_one_list
+from codewhere.index.exclusions import GlobList, checked_lists, cleaned
+from codewhere.index.jobs import Job, JobProgress, Jobs
+from codewhere.index.registry import Registry, check_name
+from codewhere.settings import Settings, environment_of
+from codewhere.workspace.excluding import require_included
+from codewhere.workspace.repository import Task
+
+AT_ONCE = 2
+# An indexer gets the settings that shape an index or name a store. It never gets the server's key.
+SHARED_SETTINGS = ("embeddings", "openai_", "qdrant_", "neo4j_", "allow_remote", "max_", "batch_", "workers")
+
+
+class _Ending(msgspec.Struct):
+    """What is needed of the reply of `codewhere index --json`."""
+
+    message: str
+    progress: JobProgress
+
+
+class _Request(NamedTuple):
+    options: list[str]
+    excludes: list[GlobList]
+    no_excludes: list[str]
+
+
+class Indexers:
+    def __init__(self, settings: Settings, jobs: Jobs, registry: Registry) -> None:
+        self._settings, self._jobs, self._registry = settings, jobs, registry
+        listed = settings.indexer_folders.split(",") if settings.indexer_image else []
+        self._folders = [posixpath.normpath(folder.strip()) for folder in listed if folder.strip()]
+        self._turns = threading.Semaphore(AT_ONCE)
+        self._tasks: dict[str, Task[None]] = {}
+
+    def folder_around(self, path: str) -> str | None:
+        """The allowed folder of the host in which `path` lies, going by its spelling."""
+        if not self._folders or not path.isprintable() or not posixpath.isabs(path):
+            return None
+        return next(filter(PurePosixPath(posixpath.normpath(path)).is_relative_to, self._folders), None)
+
+    def start(
+        self,
+        path: str,
+        name: str | None,
+        excludes: Sequence[str] | None,
+        no_excludes: Sequence[str],
+        *,
+        force: bool,
+    ) -> Job:
+        if not find_spec("docker"):
+            hint = "Run `pip install '.[docker]'` in codewhere's checkout, or unset CODEWHERE_INDEXER_IMAGE."
+            raise CodewhereError("missing_extra", "Indexing in a container needs the Docker SDK.", hint)
+        if not self._settings.qdrant_url:
+            problem = "What a container indexes can be searched only through Qdrant."
+            raise CodewhereError("no_store", problem, "Set CODEWHERE_QDRANT_URL.")
+        path = posixpath.normpath(path)
+        check_name(name := name or posixpath.basename(path))
+        require_included(self._registry, path)
+        request = _Request(
+            [f"--name={name}", *["--force"] * force], checked_lists(excludes), cleaned(no_excludes)
+        )
+        job = Job(self._jobs, name, path)
+        job.record()
+        self._tasks[job.id] = Task(job, lambda job: self._in_turn(job, path, request))
+        for done in [task for task in list(self._tasks.values()) if task.finished.is_set()]:
+            self._tasks.pop(done.job.id, None)
+        return job
+
+    def close(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.job.cancelled = True
+        for task in tasks:
+            task.finished.wait(5)
+
+    def _in_turn(self, job: Job, path: str, request: _Request) -> None:
+        while not self._turns.acquire(timeout=0.1):
+            job.begin("waiting", 0)
+        try:
+            job.begin("scanning", 0)
+            job.report()
+            real = self._real_path(job, path)
+            self._index(job, real, [*request.options, *self._exclude_options(real, request)])
+        finally:
+            self._turns.release()
+
+    def _exclude_options(self, path: str, request: _Request) -> list[str]:
+        """They are remembered here and given to each container, whose data folder may end with it."""
+        require_included(self._registry, path)
+        if request.excludes:
+            self._registry.register(path, None, request.excludes)
+        # Those to take out are given as well, since a container refuses to take out what it does not have.
+        given = [*as_one_list(self._registry.excludes_in(path)), *request.no_excludes]
+        if request.no_excludes:
+            self._registry.take_out([path], request.no_excludes)
+        return [*map("--exclude={}".format, given), *map("--no-exclude={}".format, request.no_excludes)]
+
+    def _real_path(self, job: Job, path: str) -> str:
+        """The engine would follow a link to anywhere on the host. So a container follows it first."""
+        from codewhere.remote.docker import Command, run
+
+        around = self.folder_around(path)
+        if around is None or around == path:
+            return path
+        resolving = Command(["realpath", "-e", "--", f"{path}/"], around)
+        real = run(self._settings, resolving, job, lambda line: None).decode(errors="replace")[:-1]
+        if not self.folder_around(real) or not PurePosixPath(real).is_relative_to(around):
+            raise CodewhereError(
+                "not_allowed",
+                f"{path!r} is not a folder inside {around} on the Docker host.",
+                "Check the path, and that no link in it leads elsewhere.",
+            )
+        return real
+
+    def _index(self, job: Job, path: str, options: list[str]) -> None:
+        from codewhere.remote.docker import Command, run
+
+        settings, last_words = self._settings, "nothing"
+
+        def on_line(line: bytes) -> None:
+            nonlocal last_words
+            try:
+                msgspec.json.decode(line, type=JobProgress).copy_to(job)
+            except ValueError:
+                last_words = line.decode(errors="replace")[:300]
+
+        words = ["codewhere", "index", "--json", "--progress", "--publish", *options, "--", path]
+        environment = environment_of(settings, SHARED_SETTINGS)
+        if ollama := os.environ.get("OLLAMA_HOST"):
+            environment["OLLAMA_HOST"] = ollama
+        command = Command(words, path, environment, settings.indexer_network, settings.indexer_volume)
+        reply = run(settings, command, job, on_line)
+        with suppress(ValueError):
+            ending = msgspec.json.decode(reply, type=_Ending)
+            ending.progress.copy_to(job)
+            job.message = ending.message
+            return
+        with suppress(ValueError):
+            failure = msgspec.json.decode(reply, type=Failure)
+            raise CodewhereError(failure.code, failure.error, failure.hint)
+        raise CodewhereError(
+            "container_failed",
+            f"The indexer's container ended without a result. It last said: {last_words}.",
+            "It may have run out of memory. Index again to go on.",
+        )

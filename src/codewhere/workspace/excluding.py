@@ -1,0 +1,61 @@
+"""Excludes as a request meets them: adding, taking out, and saying where one was given."""
+
+import os
+from collections.abc import Sequence
+
+from codewhere.errors import CodewhereError
+from codewhere.files.tree import Excludes
+from codewhere.index.exclusions import GlobList
+from codewhere.index.registry import Registry
+from codewhere.workspace.allowlist import PathAllowlist
+
+
+def own_globs(registry: Registry, root: str) -> list[str]:
+    """Those given for this very folder: here, in another worktree, or where it was before."""
+    return list(dict.fromkeys(glob for each in _own(registry.excludes_in(root)) for glob in each.globs))
+
+
+def require_removable(
+    registry: Registry, allowlist: PathAllowlist, root: str, globs: Sequence[str], added: Sequence[GlobList]
+) -> None:
+    """Each pattern must be the root's own, or among those that the same request adds."""
+    for glob in (glob for glob in globs if not any(glob in each for each in added)):
+        having = [each for each in registry.excludes_in(root) if glob in each.globs and not each.sought]
+        if not having:
+            listed = ", ".join(own_globs(registry, root))[:1000]
+            hint = f"It has: {listed}." if listed else "It has none."
+            raise CodewhereError("not_excluded", f"{glob[:200]!r} is not among this folder's excludes.", hint)
+        if not any(allowlist.allows(each.origin) for each in _own(having)):
+            problem = f"{glob[:200]!r} cannot be taken out here."
+            raise CodewhereError("not_excluded", problem, _remedy(having[0].origin, glob))
+
+
+def take_out(registry: Registry, allowlist: PathAllowlist, root: str, globs: Sequence[str]) -> None:
+    if globs:
+        origins = {each.origin for each in _own(registry.excludes_in(root))}
+        registry.take_out(filter(allowlist.allows, origins), globs)
+
+
+def explanation(root: str, excludes: Sequence[Excludes], path: str = "", *, is_package: bool = False) -> str:
+    """Which exclude hides the path, by default the root, and how to take it out. Empty if none does."""
+    if not (path or any(each.lead for each in excludes)):
+        return ""
+    from codewhere.files.excludes import Excluder
+
+    if match := Excluder(root, excludes, is_package=is_package).hiding(path):
+        return f"It is excluded by {match.pattern.text!r}. {_remedy(match.origin, match.pattern.text)}"
+    return ""
+
+
+def require_included(registry: Registry, root: str) -> None:
+    if why := explanation(root, registry.excludes_in(root)):
+        raise CodewhereError("excluded", f"{root} is not indexed.", why)
+
+
+def _own(excludes: Sequence[Excludes]) -> list[Excludes]:
+    return [each for each in excludes if not (each.start or each.lead or each.sought)]
+
+
+def _remedy(origin: str, glob: str) -> str:
+    where = "where" if os.path.isdir(origin) else "which has moved. In its new place"
+    return f"That was given for {origin!r}, {where} a person can run `codewhere index --no-exclude {glob!r}`."

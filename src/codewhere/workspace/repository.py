@@ -1,0 +1,264 @@
+"""One root, kept equal to the disk. Builds run in threads, so that a caller can stop waiting."""
+
+import math
+import os
+import sqlite3
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from codewhere.descriptors import raise_if_exhausted
+from codewhere.errors import CodewhereError
+from codewhere.files.scan import Rules
+from codewhere.index import heap
+from codewhere.index.jobs import Job, Jobs
+from codewhere.index.progress import Cancelled, Progress
+from codewhere.index.registry import Registry
+from codewhere.index.root_index import Check, RootIndex
+from codewhere.index.snapshot import Snapshot
+from codewhere.index.store import Store
+from codewhere.storage import Damaged
+
+if TYPE_CHECKING:
+    from codewhere.index.watcher import Watcher
+
+Result = TypeVar("Result")
+Observer = Callable[[Progress], None]
+
+TIDY_EVERY_SECONDS = 3600
+STOP_SECONDS = 5
+LARGE_TASK_SECONDS = 0.1  # of CPU
+
+
+class StillIndexing(Exception):
+    """The caller's patience ran out. The work goes on."""
+
+    def __init__(self, repository: "Repository", progress: Progress) -> None:
+        super().__init__(repository.root)
+        self.repository, self.progress = repository, progress
+
+
+class Outdated(CodewhereError):
+    """The disk has moved on and the index cannot be written. `snapshot` is the last good one."""
+
+    def __init__(self, name: str, snapshot: Snapshot, changed: list[str], cause: Exception) -> None:
+        files = ", ".join(repr(path[-100:]) for path in changed[:3]) + ", ..." * (len(changed) > 3)
+        super().__init__(
+            "storage_failed",
+            f"The index of {name} is out of date for {files}, because it cannot be written ({cause}).",
+            "Check the data folder's free space and permissions, or move it with CODEWHERE_HOME.",
+        )
+        self.snapshot = snapshot
+
+
+def _without_frames(error: BaseException) -> BaseException:
+    """A task outlives its failure. The frames keep their lines, and let go of snapshots and files."""
+    cause: BaseException | None = error
+    while cause:
+        traceback.clear_frames(cause.__traceback__)
+        cause = cause.__context__
+    return error
+
+
+def _copy_of(error: BaseException) -> BaseException:
+    """Raising the task's own would tie it to each waiter's frames, and those back to the task."""
+    copy = type(error).__new__(type(error), *error.__reduce__()[1])
+    vars(copy).update(vars(error))
+    copy.__cause__ = error.__cause__
+    return copy.with_traceback(error.__traceback__)
+
+
+class Task(Generic[Result]):
+    """A job running in a thread."""
+
+    def __init__(self, job: Job, work: Callable[[Job], Result]) -> None:
+        self.job = job
+        self.finished = threading.Event()
+        self._error: BaseException | None = None
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def _run(self, work: Callable[[Job], Result]) -> None:
+        try:
+            with self.job.running():
+                self._result = work(self.job)
+        except BaseException as error:
+            self._error = _without_frames(error)
+        self.finished.set()
+        del self, work  # a traceback holds this frame
+        if time.thread_time() > LARGE_TASK_SECONDS:
+            heap.give_back_unused()
+
+    def wait(self, deadline: float, observer: Observer) -> bool:
+        """True once it has finished; False at the deadline, a time on the monotonic clock."""
+        while not self.finished.wait(min(0.1, max(0, deadline - time.monotonic()))):
+            observer(self.job)
+            if time.monotonic() >= deadline:
+                return False
+        return True
+
+    def result(self) -> Result:
+        if self._error:
+            raise _copy_of(self._error)
+        return self._result
+
+
+class Repository:
+    def __init__(self, root: str, store: Store, registry: Registry, jobs: Jobs) -> None:
+        self.root = root
+        self.index = RootIndex(store, root)
+        self.watcher: Watcher | None = None
+        self.package = ""  # its name and version, if it is a dependency
+        self.trouble = ""  # why the last refresh in the background failed
+        self._store, self._registry, self._jobs = store, registry, jobs
+        settings, home = store.settings, os.path.realpath(store.settings.home)
+        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
+        self._tidied_at = time.monotonic()
+        self._lock = threading.RLock()
+        self._update: Task[Snapshot] | None = None
+        self._tasks: list[Task[object]] = []
+
+    @property
+    def name(self) -> str:
+        return self.package or self._registry.name_for(self.root)
+
+    @property
+    def base(self) -> str:
+        return self._rules.base(self.root)
+
+    def become_package(self, label: str, only: tuple[str, ...]) -> None:
+        self._rules, self.package = replace(self._rules, package=True, only=only), label
+
+    @property
+    def rules(self) -> Rules:
+        return replace(self._rules, excludes=self._registry.excludes_in(self.base))
+
+    @property
+    def updating(self) -> Job | None:
+        update = self._update
+        return update.job if update and not update.finished.is_set() else None
+
+    def snapshot(self, deadline: float, observer: Observer) -> Snapshot:
+        """A snapshot that matches the disk as it was when this was called, or later."""
+        while True:
+            with self._lock:
+                # An update that is under way may have looked at the disk before this call.
+                is_ours = not self.updating
+                if is_ours:
+                    check = self._check()
+                    if check and check.fresh:
+                        return check.fresh
+                    self._start_update(check)
+                update = self._update
+            assert update
+            if not update.wait(deadline, observer):
+                raise StillIndexing(self, update.job)
+            if is_ours:
+                return update.result()
+            if update.job.cancelled:
+                raise Cancelled
+
+    def watch(self, then: Callable[[Snapshot], None]) -> None:
+        """Keep the index current in the background, once it exists. `then` follows each refresh."""
+        from codewhere.index.watcher import Watcher
+
+        with self._lock:
+            self.watcher = self.watcher or Watcher(self.index, lambda: self._refresh_unasked(then))
+
+    def unwatch(self) -> None:
+        with self._lock:
+            watcher, self.watcher = self.watcher, None
+        if watcher:
+            watcher.stop()
+
+    def tidy(self) -> None:
+        from codewhere.index.maintenance import tidy
+
+        self._tidied_at = time.monotonic()
+        tidy(self._store, self._registry)
+
+    def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
+        job = Job(self._jobs, self.name, self.root)
+        if recorded:
+            job.record()
+        with self._lock:
+            task = Task(job, work)
+            self._tasks = [*(other for other in self._tasks if not other.finished.is_set()), task]  # type: ignore[list-item]
+        return task
+
+    def stop(self) -> None:
+        """Cancel this process's work on the root, and wait until it has ended."""
+        with self._lock:
+            tasks = self._tasks
+        for task in tasks:
+            task.job.cancelled = True
+        for task in tasks:
+            task.finished.wait(STOP_SECONDS)
+
+    def close(self) -> None:
+        """End all work on the root, and let go of its files."""
+        watcher = self.watcher
+        self.unwatch()
+        self.stop()
+        if watcher:
+            watcher.join(STOP_SECONDS)
+        with self._lock:
+            self._update, self._tasks = self._update if self.updating else None, []
+        self.index.release()
+
+    def _check(self) -> Check | None:
+        snapshot = self.index.snapshot()
+        return (self.watcher or self.index).check(snapshot, self.rules) if snapshot else None
+
+    def _start_update(self, check: Check | None) -> None:
+        watcher = self.watcher
+
+        def update(job: Job) -> Snapshot:
+            try:
+                snapshot = self.index.refresh(self.rules, job, check=check)
+            except (OSError, sqlite3.OperationalError) as error:
+                raise_if_exhausted(error)
+                return self._last_good(error)
+            if watcher:
+                watcher.settle(snapshot)
+            if check is None:
+                self.tidy()  # only now, so that a moved root has taken over its content
+            return snapshot
+
+        self._update = self.start(update)
+
+    def _last_good(self, cause: Exception) -> Snapshot:
+        from codewhere.index.update import changed_files
+
+        snapshot, scan = self.index.check(self.index.snapshot(), self.rules)
+        if snapshot is None or scan.hidden:  # what a rule has begun to hide is never shown
+            raise cause
+        if changed := changed_files(snapshot, scan):
+            raise Outdated(self.name, snapshot, changed, cause) from cause
+        return snapshot
+
+    def _refresh_unasked(self, then: Callable[[Snapshot], None]) -> None:
+        try:
+            if self.updating or self.index.snapshot():
+                then(with_rebuild([self], lambda: self.snapshot(math.inf, lambda progress: None)))
+            if time.monotonic() - self._tidied_at > TIDY_EVERY_SECONDS:
+                self.tidy()
+            self.trouble = ""
+        except Exception as error:  # the next request meets it too, and reports it
+            self.trouble = str(error)
+
+
+def with_rebuild(repositories: Sequence[Repository], action: Callable[[], Result]) -> Result:
+    """Run `action`, and build the indexes again if it keeps finding them damaged."""
+    # The first failure may only mean that another process moved on and collected old content.
+    # After that the content and the graph may each prove damaged in turn.
+    for rebuild in (False, True, True):
+        try:
+            return action()
+        except Damaged:
+            for repository in repositories if rebuild else ():
+                repository.index.invalidate(Progress())
+    return action()
