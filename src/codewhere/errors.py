@@ -1,14 +1,20 @@
 """The one exception that users are meant to see."""
 
+from codewhere.notices.base import Notice, worded
+
 
 class CodewhereError(Exception):
-    """A request that cannot be served: a stable `code`, what is wrong, and the remedy."""
+    """A request that cannot be served: a stable `code`, what is wrong, and the remedy.
 
-    def __init__(self, code: str, message: str, hint: str) -> None:
+    A remedy that depends on the interface is given as a notice.
+    """
+
+    def __init__(self, code: str, message: str, hint: str | Notice) -> None:
         super().__init__(code, message, hint)
         self.code = code
         self.message = message
-        self.hint = hint
+        self.notices = [hint] if isinstance(hint, Notice) else []
+        self.hint = worded([hint]) if isinstance(hint, Notice) else hint
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}"

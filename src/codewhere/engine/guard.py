@@ -6,8 +6,10 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from codewhere.descriptors import TooManyOpenFiles, is_exhaustion
+from codewhere.engine.replies.base import Answer
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled
+from codewhere.notices.base import worded
 from codewhere.storage import Damaged
 from codewhere.workspace.path_redaction import veiled
 
@@ -25,7 +27,7 @@ def _explained(method: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         _require_unicode([*arguments, *named.values()])
         try:
-            return method(*arguments, **named)
+            reply = method(*arguments, **named)
         except Cancelled:
             raise CodewhereError(
                 "cancelled", "Indexing was cancelled.", "Ask again to go on with it."
@@ -36,6 +38,9 @@ def _explained(method: Callable[Arguments, Result]) -> Callable[Arguments, Resul
             ) from error
         except (OSError, sqlite3.OperationalError) as error:
             raise storage_failure(error) from error
+        if isinstance(reply, Answer):
+            reply.hint = f"{worded(reply.notices)} {reply.hint}".strip()
+        return reply
 
     return guarded
 

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType, field
 
 from codewhere.errors import CodewhereError
 from codewhere.index.jobs import JobProgress
+from codewhere.notices.base import Notice
 
 Status = Literal["ready", "weak", "empty", "indexing", "error"]
 
@@ -28,7 +29,8 @@ class Answer(Reply, kw_only=True):
     """A reply about code. Every status but `ready` comes with a hint."""
 
     status: Status = "ready"
-    hint: str = ""
+    hint: str = ""  # the notices in words
+    notices: list[Notice] = field(default_factory=list)
     progress: JobProgress | UnsetType = UNSET
     published: list[PublishedSnapshot] | UnsetType = UNSET  # what it reflects, if it came from a store
 
