@@ -28,10 +28,86 @@ class Action(NamedTuple):
         return next((phrase for tool, phrase in self.tools.items() if tool in interface.tools), self.command)
 
 
+def _for_tools(phrase: str, *tools: str) -> dict[str, str]:
+    return {tool: phrase.replace("TOOL", tool) for tool in tools}
+
+
 ACTIONS = {
+    # Indexes and repositories.
+    "index": Action(
+        "run `codewhere index`",
+        _for_tools("call TOOL", "code_index") | _for_tools("give the folder to TOOL", "index_repository"),
+        "choose Index under Repositories",
+    ),
+    "rebuild": Action(
+        "run `codewhere index --force`",
+        {
+            "index_repository": "call index_repository with incremental=false",
+            "code_index": "call code_index with force=true",
+        },
+    ),
+    "get_model": Action("run `codewhere index`"),
     "add_repository": Action(
         "run `codewhere index DIR --name NAME`",
-        {tool: f"give a project's folder to {tool}" for tool in ("index_repository", "code_index")},
+        _for_tools("give a project's folder to TOOL", "index_repository", "code_index"),
         "add a folder under Repositories",
+    ),
+    "name_repository": Action("add --name NAME"),
+    "list_repositories": Action(
+        "run `codewhere repos`", _for_tools("call TOOL", "get_indexing_status"), "look under Repositories"
+    ),
+    "remove_repository": Action("run `codewhere repos remove {name}`"),
+    "remove_exclude": Action("run `codewhere index --no-exclude {glob}`"),
+    "explain_skip": Action("run `codewhere status --why FILE`", page="look under Skipped"),
+    "list_jobs": Action(
+        "run `codewhere jobs`", _for_tools("call TOOL", "list_indexing_jobs"), "look under Repositories"
+    ),
+    "follow_job": Action(
+        "run `codewhere jobs`",
+        _for_tools("call TOOL", "get_job_status", "index_status"),
+        "look under Repositories",
+    ),
+    "check_health": Action("run `codewhere doctor`", _for_tools("call TOOL", "health_check")),
+    "allow_folder": Action("start the server with `--allow DIR`"),
+    "export_vectors": Action("run `codewhere vectors export`"),
+    # A team's stores.
+    "publish": Action("run `codewhere index --name {name} --publish`"),
+    "unpublish": Action("run `codewhere repos unpublish {name}`"),
+    # Dependencies.
+    "detect_dependencies": Action(
+        "run `codewhere deps detect`",
+        _for_tools("call TOOL", "detect_dependencies"),
+        "look under Dependencies",
+    ),
+    "list_dependencies": Action(
+        "run `codewhere deps list`",
+        _for_tools("call TOOL", "list_indexed_dependencies"),
+        "look under Dependencies",
+    ),
+    "add_dependency": Action(
+        "run `codewhere deps add {name}`",
+        {"index_dependencies": "give {name} to index_dependencies"},
+        "index {name} under Dependencies",
+    ),
+    "search_dependency": Action(
+        "search with --dependency {name}",
+        {
+            "search_code": 'search with dependency="{name}"',
+            "code_search": "run `codewhere search --dependency {name}`",
+        },
+        "choose {name} in the Dependency filter",
+    ),
+    # Questions about code.
+    "symbol_impact": Action(
+        "run `codewhere impact SYMBOL`", {"find_impact": "give symbol_name"}, "open it under Graph"
+    ),
+    "next_rows": Action(
+        "narrow with --path, go on with --offset {offset}, or list all with --limit 0",
+        {"find_usages": "narrow with `path`, or go on with offset={offset}"},
+        "open a symbol to see its own",
+    ),
+    "next_symbols": Action(
+        "ask again with --start-line {line}",
+        _for_tools("ask again with start_line={line}", "get_symbols", "code_outline"),
     ),
 }
