@@ -73,14 +73,14 @@ class MemoryProject:
 
 
 def misread_nodes(text, language):
-    """The nodes that a language's linker tripped over. Sound code has none."""
+    """The nodes that a language's extractor tripped over. Sound code has none."""
     rules = link_rules(language)
     parsed = rules and parse(text, load_language(language))
     if not parsed:
         return []
-    linker = rules.linker(parsed, rules)
-    linker.encode()
-    return [(node.type, node.start_point[0] + 1) for node in linker.misread]
+    extractor = rules.extractor(parsed)
+    extractor.encode(rules.bare_members)
+    return [(node.type, node.start_point[0] + 1) for node in extractor.misread]
 
 
 def check(source):

@@ -154,4 +154,4 @@ def prelude_of(rules: LinkRules) -> Unit | None:
     source = (FOLDERS / rules.prelude).read_bytes()
     tree = Parser(language.compiled_grammar).parse(source)
     parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"))
-    return Unit("", decode_links(rules.linker(parsed, rules).encode()), rules)
+    return Unit("", decode_links(rules.extract(parsed)), rules)

@@ -14,16 +14,16 @@ from codewhere.syntax.splitting import BETWEEN, Splitter
 _READERS = {"markdown": analyze_markdown}
 
 
-def analyze(text: str, language: str) -> Facts:
-    """The symbols, chunks, comments and links of `text`, whose lines end in `\\n` alone."""
-    rules = load_language(language)
-    if rules is None:
-        return _READERS.get(language, analyze_plain)(text)
-    parsed = parse(text, rules)
+def analyze(text: str, name: str) -> Facts:
+    """The symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
+    language = load_language(name)
+    if language is None:
+        return _READERS.get(name, analyze_plain)(text)
+    parsed = parse(text, language)
     if parsed is None:
         return analyze_plain(text)
-    linking = link_rules(language)
-    links = linking.linker(parsed, linking).encode() if linking else b""
+    rules = link_rules(name)
+    links = rules.extract(parsed) if rules else b""
     return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links, parsed.tree.root_node.has_error)
 
 

@@ -4,18 +4,18 @@ from functools import cache
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
-from codewhere.syntax.link_rules import FOLDERS, LinkRules
-from codewhere.syntax.linking import FactExtractor
+from codewhere.syntax.extractor import FactExtractor
+from codewhere.syntax.languages import FOLDERS
 from codewhere.syntax.links import CALLS, UNKNOWN, Call, Member
 from codewhere.syntax.outline import MAX_DEPTH
 
 
-def rules_by_name(language: str) -> LinkRules:
+def calls_by_name(language: str) -> type[FactExtractor]:
     @cache
     def query(grammar: Language) -> Query:
         return Query(grammar, (FOLDERS / language / "calls.scm").read_text(encoding="utf-8"))
 
-    class NameExtractor(FactExtractor):
+    class CallQueryExtractor(FactExtractor):
         def read(self, root: Node) -> None:
             cursor = QueryCursor(query(self.parsed.language.compiled_grammar))
             cursor.set_max_start_depth(MAX_DEPTH)
@@ -26,4 +26,4 @@ def rules_by_name(language: str) -> LinkRules:
             for name in sorted(names, key=lambda node: node.start_byte):
                 self.refer(CALLS, self.add(Call(self.add(Member(UNKNOWN, self.text(name))))), name)
 
-    return LinkRules(language, NameExtractor)
+    return CallQueryExtractor

@@ -1,11 +1,10 @@
-"""A linker for languages in which a variable is declared before its use and never changes its type."""
+"""An extractor for languages in which a variable is declared before its use and never changes its type."""
 
 from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import MAX_CHOICES, FactExtractor
+from codewhere.syntax.extractor import MAX_CHOICES, FactExtractor
 from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name
 from codewhere.syntax.outline import ParsedFile
 
@@ -13,8 +12,8 @@ from codewhere.syntax.outline import ParsedFile
 class LexicalExtractor(FactExtractor):
     """Variables are settled during the walk, closures included, so blocks need no scopes."""
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.variables: dict[str, int] = {}
         self._hidden: list[tuple[str, int | None]] = []
         self._declared: set[str] = set()

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
-if TYPE_CHECKING:
-    from codewhere.syntax.linking import FactExtractor
+from codewhere.syntax.languages import FOLDERS
 
-FOLDERS = Path(__file__).parent / "languages"
+if TYPE_CHECKING:
+    from codewhere.syntax.extractor import FactExtractor
+    from codewhere.syntax.outline import ParsedFile
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ class ImportTarget(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class LinkRules:
     family: str  # languages of one family can call each other
-    linker: "type[FactExtractor]"
+    extractor: "type[FactExtractor]"
 
     # From the files, the importing file's path and the specifier. None if it cannot be told.
     locate: Callable[[Files, str, str], ImportTarget | None] = lambda files, path, specifier: None
@@ -92,6 +92,10 @@ class LinkRules:
     iteration: tuple[str, ...] = ()  # each on the result of the last, to get an element
     forwarding: str = ""  # to get the value that has the members which a smart pointer lacks
 
+    def extract(self, parsed: "ParsedFile") -> bytes:
+        """The file's `Links`, encoded."""
+        return self.extractor(parsed).encode(self.bare_members)
+
     def folded(self, name: str) -> str:
         return name.lower() if self.ignores_case else name
 
@@ -105,7 +109,7 @@ def link_rules(language: str) -> LinkRules | None:
         rules: LinkRules = import_module(f"{__package__}.languages.{language}.links").RULES
         return rules
     if (FOLDERS / language / "calls.scm").is_file():
-        from codewhere.syntax.calls_by_name import rules_by_name
+        from codewhere.syntax.calls_by_name import calls_by_name
 
-        return rules_by_name(language)
+        return LinkRules(language, calls_by_name(language))
     return None

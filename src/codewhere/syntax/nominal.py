@@ -1,4 +1,4 @@
-"""A linker for languages such as Java and C#: classes in packages, with generics, overloads and lambdas."""
+"""The base for languages such as Java and C#: classes in packages, with generics, overloads and lambdas."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
@@ -6,9 +6,9 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import MAX_SCOPES
 from codewhere.syntax.lexical import LexicalExtractor, parts
-from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
-from codewhere.syntax.linking import MAX_SCOPES
+from codewhere.syntax.link_rules import Files, ImportTarget
 from codewhere.syntax.links import (
     ANY,
     CALLABLE,
@@ -45,8 +45,8 @@ class NominalExtractor(LexicalExtractor):
     truth: ClassVar[str]
     contextual: ClassVar[tuple[str, ...]]  # the expressions that take their type from where they stand
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.is_prelude = not parsed.symbols  # it has no outline
         self.package = ""
         self.expected = UNKNOWN  # of the contextual expression that is visited next

@@ -9,10 +9,9 @@ import re
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.c.library import is_library_function
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import FactExtractor
 from codewhere.syntax.links import (
     BLOCK,
     CALLABLE,
@@ -43,9 +42,9 @@ _NOT_CALLED = {
 }  # fmt: skip
 
 
-class DeclarationExtractor(FactExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class CDeclarations(FactExtractor):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.path: tuple[str, ...] = ()  # the namespaces and classes around
         self.is_internal = False  # inside an unnamed namespace
         self.scopes[0].shares = ""

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax.languages.c import modules
-from codewhere.syntax.languages.c.declarations import CALLED, DeclarationExtractor
+from codewhere.syntax.languages.c.declarations import CALLED, CDeclarations
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     BLOCK,
@@ -19,7 +19,7 @@ from codewhere.syntax.links import (
 )
 
 
-class CExtractor(DeclarationExtractor):
+class CExtractor(CDeclarations):
     skipped = (
         "comment", "number_literal", "char_literal", "string_literal", "null", "true", "false",
         "primitive_type", "sized_type_specifier", "preproc_call", "attribute_specifier",

@@ -8,7 +8,6 @@ from codewhere.syntax import links
 from codewhere.syntax.languages.c.declarations import CALLED
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.c.links import CExtractor
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
     ANY,
@@ -35,9 +34,9 @@ _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_M
 _QUALIFIER = r"\b\w++\s*+::|::|\b(?:const|struct|class|enum|typename)\b|\s++"
 
 
-class CppDeclarationExtractor(CExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class CppDeclarations(CExtractor):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._templates: dict[int, tuple[int, ...]] = {}  # the scopes that only hold type parameters
         self._homes: dict[int, int] = {}  # from each of those to the nearest scope of another kind
         self._used: list[tuple[str, ...]] = []  # by `using namespace`

@@ -8,19 +8,19 @@ from codewhere.syntax import links
 from codewhere.syntax.languages.c import links as c
 from codewhere.syntax.languages.c.declarations import CALLED
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
-from codewhere.syntax.languages.cpp.declarations import CppDeclarationExtractor
+from codewhere.syntax.languages.cpp.declarations import CppDeclarations
 from codewhere.syntax.links import BLOCK, CLASS, EXTENSION, TYPE, UNKNOWN, VALUE, Unwrap
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _MAKERS = ("make_unique", "make_shared")
 
 
-class CppExtractor(CppDeclarationExtractor):
+class CppExtractor(CppDeclarations):
     counts_arguments = True
 
     # Statements
 
-    on_if_statement = on_while_statement = on_switch_statement = CppDeclarationExtractor.on_compound_statement
+    on_if_statement = on_while_statement = on_switch_statement = CppDeclarations.on_compound_statement
 
     def on_for_range_loop(self, node: Node) -> int:
         written = node.child_by_field_name("type")
@@ -182,7 +182,7 @@ class CppExtractor(CppDeclarationExtractor):
 
 RULES = replace(
     c.RULES,
-    linker=CppExtractor,
+    extractor=CppExtractor,
     prelude="cpp/prelude.txt",
     stubbed=("std", "boost", "absl"),
     bare_members="methods",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.languages.csharp.names import NameExtractor
+from codewhere.syntax.languages.csharp.names import CSharpNames
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.links import CALLABLE, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Scope
 from codewhere.syntax.nominal import CONSTRUCTOR
@@ -16,7 +16,7 @@ _DELEGATES = ("Func", "Action", "Predicate", "Handler", "Callback", "Delegate", 
 _BODIES = ("block", "arrow_expression_clause", "constructor_initializer", "attribute_list")
 
 
-class DeclarationExtractor(NameExtractor):
+class CSharpDeclarations(CSharpNames):
     def _modifiers(self, node: Node) -> list[str]:
         return [self.text(child) for child in node.named_children if child.type == "modifier"]
 

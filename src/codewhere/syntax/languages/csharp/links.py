@@ -11,7 +11,7 @@ from codewhere.syntax.languages.csharp.declarations import (
     CURRENT,
     INDEXER,
     INVOKE,
-    DeclarationExtractor,
+    CSharpDeclarations,
 )
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
@@ -23,11 +23,11 @@ _ACCESSES = ("member_access_expression", "member_binding_expression")
 _SUFFIXES = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "f": "Single", "d": "Double", "m": "Decimal"}
 
 
-class CSharpExtractor(DeclarationExtractor):
+class CSharpExtractor(CSharpDeclarations):
     skipped = ("comment", "modifier", "null_literal", "implicit_type", "goto_statement", "string_content")
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._tested = UNKNOWN  # what stands before the nearest `?.`
 
     # Statements

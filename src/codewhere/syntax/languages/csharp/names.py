@@ -3,11 +3,10 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import MAX_CHOICES
 from codewhere.syntax.languages.csharp import library
 from codewhere.syntax.languages.csharp.modules import FOLDERS, GLOBAL_USINGS
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import MAX_CHOICES
 from codewhere.syntax.links import MODULE, REFERENCES, TYPE, UNKNOWN, Binding, Indexed, Member, Space
 from codewhere.syntax.nominal import NominalExtractor
 from codewhere.syntax.outline import ParsedFile
@@ -16,7 +15,7 @@ _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name"
 _MAX_NAMESPACES = 16
 
 
-class NameExtractor(NominalExtractor):
+class CSharpNames(NominalExtractor):
     """A generic type is bound with its count of parameters, as in Box`1, since `Box` may be another type."""
 
     library_types = library.COMMON
@@ -24,8 +23,8 @@ class NameExtractor(NominalExtractor):
     truth = "System.Boolean"
     contextual = ("lambda_expression", "anonymous_method_expression", "implicit_object_creation_expression")
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._global_usings = 0  # their scope
         self.underlying: dict[int, int] = {}  # `int` for `int?`
         top = self.open(MODULE)

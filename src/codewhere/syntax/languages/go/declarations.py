@@ -5,7 +5,6 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.go import modules
 from codewhere.syntax.lexical import LexicalExtractor, parts
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
     CALLABLE,
@@ -35,9 +34,9 @@ BASIC_TYPES = {
 _SAME_AS = {"byte": "uint8", "rune": "int32"}
 
 
-class DeclarationExtractor(LexicalExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class GoDeclarations(LexicalExtractor):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._extensions: dict[str, int] = {}  # scopes, by the text of the receiver's type
         self._interfaces = 0  # the scope that offers them to the types that may satisfy them
 

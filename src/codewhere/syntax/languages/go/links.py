@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codewhere.syntax.languages.go import modules
-from codewhere.syntax.languages.go.declarations import BASIC_TYPES, CALL, DeclarationExtractor
+from codewhere.syntax.languages.go.declarations import BASIC_TYPES, CALL, GoDeclarations
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import MENTIONS, REFERENCES, UNKNOWN, Apply, Element, Name, Parameter
@@ -26,15 +26,15 @@ _LIBRARY_INTERFACES = {
 }  # fmt: skip
 
 
-class GoExtractor(DeclarationExtractor):
+class GoExtractor(GoDeclarations):
     skipped = (
         "comment", "interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal",
         "rune_literal", "true", "false", "nil", "iota", "break_statement", "continue_statement",
     )  # fmt: skip
 
-    on_block = on_if_statement = on_for_statement = DeclarationExtractor.visit_block
-    on_expression_switch_statement = on_expression_case = DeclarationExtractor.visit_block
-    on_communication_case = on_default_case = DeclarationExtractor.visit_block
+    on_block = on_if_statement = on_for_statement = GoDeclarations.visit_block
+    on_expression_switch_statement = on_expression_case = GoDeclarations.visit_block
+    on_communication_case = on_default_case = GoDeclarations.visit_block
 
     # Variables
 

@@ -7,7 +7,6 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.java.library import IMPLICIT
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import ANY, CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Member
 from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor
 from codewhere.syntax.outline import ParsedFile
@@ -23,7 +22,7 @@ _MARKERS = ("Serializable", "Cloneable")  # interfaces that cannot be where a mi
 _PACKAGE, _IMPORTS = 1, 2
 
 
-class DeclarationExtractor(NominalExtractor):
+class JavaDeclarations(NominalExtractor):
     """Scopes, from outside in: wildcard imports, the package, and the imports by name."""
 
     library_types = IMPLICIT
@@ -31,8 +30,8 @@ class DeclarationExtractor(NominalExtractor):
     truth = "boolean"
     contextual = ("lambda_expression",)
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.superclasses: dict[int, int] = {}
         self.open(links.MODULE).shares = ""
         self.open(links.MODULE)

@@ -4,14 +4,14 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.java import library
-from codewhere.syntax.languages.java.declarations import FUNCTIONAL, DeclarationExtractor
+from codewhere.syntax.languages.java.declarations import FUNCTIONAL, JavaDeclarations
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import CLASS, FUNCTION, MENTIONS, REFERENCES, TYPE, UNKNOWN, VALUE, Member
 from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
 
 
-class JavaExtractor(DeclarationExtractor):
+class JavaExtractor(JavaDeclarations):
     skipped = (
         "line_comment", "block_comment", "null_literal", "void_type", "break_statement", "continue_statement",
         "module_declaration",

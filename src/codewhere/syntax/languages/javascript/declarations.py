@@ -3,12 +3,11 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import FOREVER
 from codewhere.syntax.languages.javascript import FUNCTIONS
-from codewhere.syntax.languages.javascript.imports import ModuleExtractor
+from codewhere.syntax.languages.javascript.imports import ScriptImports
 from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import FOREVER
 from codewhere.syntax.links import (
     ALIAS,
     CALLABLE,
@@ -32,9 +31,9 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
-class DeclarationExtractor(ModuleExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class ScriptDeclarations(ScriptImports):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.owner = 0  # the scope that `this` is an instance of
         self._returned: list[int] = []
         self._wanted = UNKNOWN  # what the function at hand should return

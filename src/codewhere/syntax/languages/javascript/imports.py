@@ -4,9 +4,8 @@ from abc import abstractmethod
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.typescript.annotations import TypeExtractor
+from codewhere.syntax.languages.typescript.annotations import ScriptTypes
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
     IMPORTS,
@@ -24,9 +23,9 @@ from codewhere.syntax.outline import ParsedFile
 DEFAULT, WHOLE = "default", "="  # `export default x`, and `module.exports = x`
 
 
-class ModuleExtractor(TypeExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class ScriptImports(ScriptTypes):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._declared: list[str] = []  # at the top, by the statement that is being exported
 
     def bind(self, name: str, binding: Binding, scope: int | None = None) -> None:

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.languages.javascript import FUNCTIONS, modules
-from codewhere.syntax.languages.javascript.declarations import DeclarationExtractor
+from codewhere.syntax.languages.javascript.declarations import ScriptDeclarations
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE
 from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX
 from codewhere.syntax.lexical import parts
@@ -35,7 +35,7 @@ _GLOBALS = """
 """
 
 
-class ScriptExtractor(DeclarationExtractor):
+class ScriptExtractor(ScriptDeclarations):
     skipped = ("comment", "number", "true", "false", "null", "undefined", "literal_type", "jsx_text")
 
     def value(self, node: Node | None, expected: int, name: Node | None = None) -> int:
@@ -259,7 +259,7 @@ class ScriptExtractor(DeclarationExtractor):
         stated = self.visit(annotation[0]) if annotation else UNKNOWN
         return self.first(stated, self.value(inner, expected, name))
 
-    on_non_null_expression = on_sequence_expression = DeclarationExtractor.last_part
+    on_non_null_expression = on_sequence_expression = ScriptDeclarations.last_part
 
     def on_as_expression(self, node: Node, expected: int = UNKNOWN, name: Node | None = None) -> int:
         inner, *written = parts(node)

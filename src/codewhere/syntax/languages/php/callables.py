@@ -6,7 +6,7 @@ from posixpath import normpath
 from tree_sitter import Node
 
 from codewhere.syntax.languages.php.modules import HOOKS
-from codewhere.syntax.languages.php.names import NameExtractor
+from codewhere.syntax.languages.php.names import PhpNames
 from codewhere.syntax.links import FUNCTION, IMPORTS, MENTIONS, REFERENCES, TYPE, UNKNOWN, Import, Member
 
 STRINGS = ("string", "encapsed_string")
@@ -37,7 +37,7 @@ _CALLBACK_AT = {name: position for position, names in enumerate(_TAKERS) for nam
 _FILE = "./file"  # stands for the file's own path
 
 
-class CallableExtractor(NameExtractor):
+class CallableExtractor(PhpNames):
     def literal(self, node: Node) -> str:
         """The value of a string that is known without running anything, or ""."""
         text = ""

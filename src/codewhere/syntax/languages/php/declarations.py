@@ -3,10 +3,9 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import FOREVER
 from codewhere.syntax.languages.php.callables import CallableExtractor
 from codewhere.syntax.languages.php.names import Tags
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import FOREVER
 from codewhere.syntax.links import CALLABLE, CLASS, DECLARED, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Member
 from codewhere.syntax.outline import ParsedFile
 
@@ -16,11 +15,11 @@ _VAGUE = ("", "array", "?array", "callable", "object")  # results that the retur
 _MAX_GAP = 200  # bytes between a docblock and its declaration
 
 
-class DeclarationExtractor(CallableExtractor):
+class PhpDeclarations(CallableExtractor):
     """Functions and classes are bound in lower case, and properties with their `$`."""
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.returned: list[int] = []
         self.has_traits: set[int] = set()
         self.docblock: Node | None = None  # the last one passed

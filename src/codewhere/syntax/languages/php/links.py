@@ -3,11 +3,11 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import MAX_SCOPES
 from codewhere.syntax.languages.php import modules
 from codewhere.syntax.languages.php.callables import STRINGS
-from codewhere.syntax.languages.php.declarations import NAMES, DeclarationExtractor
+from codewhere.syntax.languages.php.declarations import NAMES, PhpDeclarations
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import MAX_SCOPES
 from codewhere.syntax.links import (
     CLASS,
     FUNCTION,
@@ -26,15 +26,15 @@ _CONSTRUCTS = ("isset", "empty", "die", "exit")  # these look like calls
 _EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
-class PhpExtractor(DeclarationExtractor):
+class PhpExtractor(PhpDeclarations):
     skipped = (
         "text", "text_interpolation", "php_tag", "integer", "float", "boolean", "null", "nowdoc",
         "string_content", "heredoc_start", "heredoc_end", "declare_directive", "goto_statement",
         "named_label_statement",
     )  # fmt: skip
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._arrows: set[int] = set()  # the scopes that see the variables around them
         self._documented: dict[str, int] = {}  # by `@var`, for the statement that follows
 

@@ -5,8 +5,7 @@ import re
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import FactExtractor
+from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.links import BLOCK, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Apply, Definition, Group
 from codewhere.syntax.outline import ParsedFile
 
@@ -33,11 +32,11 @@ _ROLES = {"function": FUNCTION, "const": VALUE}
 _MAX_TYPE_DEPTH = 4
 
 
-class NameExtractor(FactExtractor):
+class PhpNames(FactExtractor):
     """Variables at the top of a file live in a block, inside the namespace that holds its declarations."""
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.templates: dict[str, int] = {}
         self.parents: dict[int, int] = {}  # what each class's scope extends
         self.scopes[0].shares = ""

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node, Parser
 
-from codewhere.syntax.linking import FactExtractor
+from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.links import (
     CALLABLE,
     CLASS,
@@ -25,7 +25,7 @@ _SAYS_NOTHING = ("Any", "object", "Literal", "TypeAlias", "Callable", "type", *_
 _MAX_QUOTED = 300
 
 
-class AnnotationExtractor(FactExtractor):
+class PythonAnnotations(FactExtractor):
     def annotation(self, node: Node | None) -> int:
         """A value of the annotated type."""
         return self.within(self._annotation, node)

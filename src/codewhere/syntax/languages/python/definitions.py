@@ -3,9 +3,8 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.languages.python.annotations import AnnotationExtractor
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import FOREVER
+from codewhere.syntax.extractor import FOREVER
+from codewhere.syntax.languages.python.annotations import PythonAnnotations
 from codewhere.syntax.links import (
     ALIAS,
     BLOCK,
@@ -31,9 +30,9 @@ _CONTEXT_MANAGERS = {"contextmanager", "asynccontextmanager"}
 _SPLATS = ("list_splat_pattern", "dictionary_splat_pattern")
 
 
-class DefinitionExtractor(AnnotationExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class PythonDefinitions(PythonAnnotations):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._returned: list[int] = []
         self._yielded: list[int] = []
         self._receivers: dict[int, int] = {}  # the expressions `self` and `cls`, to their class's scope

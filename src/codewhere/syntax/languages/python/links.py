@@ -5,10 +5,10 @@ import builtins
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import MAX_CHOICES
 from codewhere.syntax.languages.python import modules
-from codewhere.syntax.languages.python.definitions import DefinitionExtractor
+from codewhere.syntax.languages.python.definitions import PythonDefinitions
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.linking import MAX_CHOICES
 from codewhere.syntax.links import (
     ASSIGNED,
     BLOCK,
@@ -22,6 +22,7 @@ from codewhere.syntax.links import (
     Element,
     Group,
     Item,
+    Name,
     Unwrap,
 )
 
@@ -34,10 +35,16 @@ _CONTAINERS = ("list", "dict", "set", "tuple", "type")
 _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 
 
-class PythonExtractor(DefinitionExtractor):
+class PythonExtractor(PythonDefinitions):
     skipped = ("comment", "integer", "float", "true", "false", "none", "pass_statement", "ellipsis")
 
     # Assignments
+
+    def free_name(self, name: str, role: int) -> int:
+        """In a class's body, `date: date` means the `date` outside it."""
+        here = self.scopes[self.scope]
+        is_outside = here.kind == CLASS and name not in here.bindings
+        return self.add(Name(here.parent if is_outside else self.scope, name, role))
 
     def on_assignment(self, node: Node) -> int:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -168,7 +175,7 @@ class PythonExtractor(DefinitionExtractor):
 
     # Expressions
 
-    on_identifier = DefinitionExtractor.use
+    on_identifier = PythonDefinitions.use
 
     def on_call(self, node: Node) -> int:
         children = node.named_children

@@ -34,7 +34,7 @@ _MARKERS = {
 }  # fmt: skip
 
 
-class DeclarationExtractor(PatternExtractor):
+class RustDeclarations(PatternExtractor):
     # Types
 
     def on_type_identifier(self, node: Node) -> int:

@@ -4,10 +4,9 @@ import re
 
 from tree_sitter import Node, Parser, Range
 
-from codewhere.syntax.languages.rust.declarations import DeclarationExtractor
+from codewhere.syntax.languages.rust.declarations import RustDeclarations
 from codewhere.syntax.languages.rust.paths import AROUND
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import FUNCTION, UNKNOWN, VALUE, Binding, Call, Member
 from codewhere.syntax.outline import ParsedFile
 
@@ -19,9 +18,9 @@ _LIKE_THEIR_ARGUMENT = ("dbg", "pin")
 _UNWRAPPING = ("try", "r#try", "ready")
 
 
-class MacroExtractor(DeclarationExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class MacroExtractor(RustDeclarations):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self._parser = Parser(parsed.language.compiled_grammar)
         self._terminated = parsed.prepared + b"\n;"  # the `;` makes a statement of any arguments
         end, row = len(self._terminated), len(parsed.lines)

@@ -9,7 +9,6 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.languages.rust import modules
 from codewhere.syntax.lexical import LexicalExtractor, parts
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
     ANY,
@@ -34,9 +33,9 @@ AROUND = 1  # the scope that all modules of the file see: it holds other crates,
 PATHS = frozenset((*SCOPED, *GENERIC, "identifier", "type_identifier"))
 
 
-class PathExtractor(LexicalExtractor):
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
-        super().__init__(parsed, rules)
+class RustPaths(LexicalExtractor):
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
         self.types: dict[str, int] = {}  # type parameters, `Self`, and such as `Self::Item`
         self._modules: list[tuple[int, str]] = []  # the scope and the name of each one around
         self._path_attribute = ""  # for the next module

@@ -2,14 +2,14 @@
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.rust.paths import PathExtractor
+from codewhere.syntax.languages.rust.paths import RustPaths
 from codewhere.syntax.lexical import parts
 from codewhere.syntax.links import FUNCTION, MENTIONS, TYPE, UNKNOWN, VALUE, Element, Member
 
 WRAPPERS = {"Some": "Option", "Ok": "Result", "Err": "Result", "Ready": "Poll"}
 
 
-class PatternExtractor(PathExtractor):
+class PatternExtractor(RustPaths):
     def pattern(self, node: Node, value: int) -> int:
         kind = node.type
         if kind == "identifier" and not (name := self.text(node))[:1].isupper():

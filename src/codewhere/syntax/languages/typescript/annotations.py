@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.linking import FactExtractor
 from codewhere.syntax.links import (
     BLOCK,
     CALLABLE,
@@ -29,7 +29,7 @@ CALL, INDEX, AWAITED = "()", "[]", "awaited"  # the members that the language ca
 _TRANSPARENT = {"Partial", "Required", "Readonly", "NonNullable", "Omit", "Pick", "Exclude", "NoInfer"}
 
 
-class TypeExtractor(FactExtractor):
+class ScriptTypes(FactExtractor):
     def last_part(self, node: Node) -> int:
         """The value of a node that only wraps another."""
         return [UNKNOWN, *map(self.visit, parts(node))][-1]

@@ -7,7 +7,6 @@ import msgspec
 from tree_sitter import Node
 
 from codewhere.syntax.facts import FUNCTION_KINDS
-from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import (
     ALIAS,
     ANY,
@@ -63,9 +62,8 @@ class FactExtractor:
         cls._handlers = dict.fromkeys(cls.skipped)
         cls._handlers.update({name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")})
 
-    def __init__(self, parsed: ParsedFile, rules: LinkRules) -> None:
+    def __init__(self, parsed: ParsedFile) -> None:
         self.parsed = parsed
-        self.rules = rules
         self.scopes = [Scope(MODULE, -1)]
         self.scope = 0
         self.exports = 0
@@ -173,10 +171,11 @@ class FactExtractor:
             if kind == CALLABLE:
                 break
             scope = self.scopes[scope].parent
-        here = self.scopes[self.scope]
-        # In a class's body, `date: date` means the `date` outside it.
-        is_unbound = here.kind == CLASS and self.rules.bare_members == "body" and name not in here.bindings
-        return self.add(Name(here.parent if is_unbound else self.scope, name, role))
+        return self.free_name(name, role)
+
+    def free_name(self, name: str, role: int) -> int:
+        """A name that is no known variable. It is looked up when the file is resolved."""
+        return self.add(Name(self.scope, name, role))
 
     def local(self, name: str, scope: int, offset: int) -> int | None:
         """The value that a variable of this scope has at an offset, or None if it has none yet."""
@@ -318,20 +317,20 @@ class FactExtractor:
 
     # The result
 
-    def encode(self) -> bytes:
+    def encode(self, bare_members: str) -> bytes:
         self.read(self.parsed.tree.root_node)
         while self._postponed:
             node, self.scope = self._postponed.pop()
             self.visit(node)
-        self._settle_names()
+        self._settle_names(bare_members)
         shared = [(scope.shares, _offered(scope)) for scope in self.scopes if scope.shares is not None]
         extended = sorted({scope.name for scope in self.scopes if scope.kind == EXTENSION})
         links = Links(shared, extended, self.scopes, self.exports, self.expressions, list(self._references))
         return msgspec.msgpack.encode(links)
 
-    def _settle_names(self) -> None:
+    def _settle_names(self, bare_members: str) -> None:
         """Starts each search at the first scope that may answer it, and drops the locals that none needs."""
-        scopes, bare_members = self.scopes, self.rules.bare_members
+        scopes = self.scopes
         needed: dict[int, dict[str, list[Binding]]] = {}
         for number, expression in enumerate(self.expressions):
             if type(expression) is not Name:
