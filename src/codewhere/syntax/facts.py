@@ -22,6 +22,7 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
     parent: int  # the enclosing symbol's index, or -1
     owner: str  # the type or module it belongs to, as "class:Cart", even if declared outside it; or ""
     signature: str  # its head on one line
+    package: str = ""  # for a top-level symbol, the package or namespace that a statement above it declares
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):

@@ -1,5 +1,6 @@
 """Turns the matches of a language's outline query into nested symbols."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
 from operator import itemgetter
 
@@ -32,6 +33,7 @@ class ParsedFile:
     symbols: list[Symbol] = field(default_factory=list)
     symbol_of_node: dict[int, int] = field(default_factory=dict)  # a declaration's `Node.id` to its index
     comments: list[tuple[int, int]] = field(default_factory=list)
+    packages: dict[int, str] = field(default_factory=dict)  # by the line that declares each
     # The last line of each attribute, and of each comment that starts a line, to its first line.
     leads: dict[int, int] = field(default_factory=dict)
     abstract: set[int] = field(default_factory=set)  # the symbols that are signatures with no code
@@ -69,6 +71,7 @@ def read_outline(parsed: ParsedFile) -> None:
         else:
             nesting.enter_scope(item, start, -negative_end)
     nesting.name_owners()
+    _assign_packages(parsed)
 
 
 def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]:
@@ -101,10 +104,20 @@ def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]
             parsed.leads[parsed.last_line(node)] = node.start_point[0] + 1
         elif "docstring" in captures:
             comments.add(captures["docstring"][0].byte_range)
+        elif "package" in captures:
+            node = captures["package"][0]
+            parsed.packages[node.start_point[0] + 1] = parsed.text(node)[:MAX_SIGNATURE]
     for span in sorted(comments):
         if not parsed.comments or span[0] >= parsed.comments[-1][1]:
             parsed.comments.append(span)
     return declarations, scopes
+
+
+def _assign_packages(parsed: ParsedFile) -> None:
+    lines = sorted(parsed.packages)
+    for symbol in parsed.symbols:
+        if symbol.parent < 0 and (above := bisect(lines, symbol.line)):
+            symbol.package = parsed.packages[lines[above - 1]]
 
 
 def _extend_leads(parsed: ParsedFile) -> None:

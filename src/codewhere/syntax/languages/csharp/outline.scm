@@ -24,3 +24,4 @@
   (#eq? @_modifier "const")) @constant
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
+(file_scoped_namespace_declaration name: (_) @package)

@@ -16,3 +16,4 @@
 (field_declaration (field_identifier) @name) @field
 (const_spec (identifier) @name) @constant
 (var_spec (identifier) @name) @variable
+(package_clause (package_identifier) @package)

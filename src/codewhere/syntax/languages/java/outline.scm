@@ -14,3 +14,4 @@
 (compact_constructor_declaration name: (_) @name) @method
 (field_declaration declarator: (variable_declarator name: (_) @name)) @variable
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
+(package_declaration [(identifier) (scoped_identifier)] @package)

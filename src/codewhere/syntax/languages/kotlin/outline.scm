@@ -14,3 +14,4 @@
 (class_parameter ["val" "var"] (identifier) @name) @property
 (source_file (property_declaration (variable_declaration (identifier) @name)) @variable)
 (property_declaration (variable_declaration (identifier) @name)) @property
+(package_header (qualified_identifier) @package)

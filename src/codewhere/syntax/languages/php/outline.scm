@@ -17,3 +17,4 @@
   function: (name) @_call
   arguments: (arguments . (argument (_ (string_content) @name)))
   (#eq? @_call "define")) @constant
+(namespace_definition name: (_) @package !body)

@@ -16,3 +16,4 @@
 (var_definition pattern: (identifier) @name) @variable
 (val_declaration name: (_) @name) @variable
 (var_declaration name: (_) @name) @variable
+(package_clause name: (_) @package)
