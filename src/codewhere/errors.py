@@ -1,6 +1,7 @@
 """The one exception that users are meant to see."""
 
 from codewhere.notices.base import Notice, worded
+from codewhere.notices.interface import COMMAND_LINE
 
 
 class CodewhereError(Exception):
@@ -13,11 +14,16 @@ class CodewhereError(Exception):
         super().__init__(code, message, hint)
         self.code = code
         self.message = message
-        self.notices = [hint] if isinstance(hint, Notice) else []
-        self.hint = worded([hint]) if isinstance(hint, Notice) else hint
+        self.remedy = hint
+
+    @property
+    def hint(self) -> str:
+        return str(self.remedy)
 
     def __str__(self) -> str:
-        return f"{self.message} {self.hint}"
+        """This text may be logged or stored for any reader, so it names a command and never a tool."""
+        remedy = self.remedy if isinstance(self.remedy, str) else worded([self.remedy], COMMAND_LINE)
+        return f"{self.message} {remedy}"
 
 
 def require_between(name: str, value: int, least: int, most: int = 2**63) -> None:

@@ -8,6 +8,7 @@ import click
 from codewhere import __version__
 from codewhere.cli import dependencies, finding, graph, installing, serving, ui, upkeep, vectors
 from codewhere.errors import CodewhereError
+from codewhere.notices.interface import COMMAND_LINE, using_interface
 
 INTERRUPTED = 130
 
@@ -26,6 +27,7 @@ for module in (finding, graph, dependencies, upkeep, vectors, serving, ui, insta
         codewhere.add_command(command)
 
 
+@using_interface(COMMAND_LINE)
 def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

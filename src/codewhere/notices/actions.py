@@ -1,31 +1,25 @@
 """What a notice can tell its reader to do, and how that is done through each interface."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-
-class Interface(NamedTuple):
-    """How the reader reaches codewhere. Whoever has no tool or view for an action is told the command."""
-
-    tools: Collection[str] = ()
-    is_page: bool = False
-
-
-COMMAND_LINE = Interface()
-PAGE = Interface(is_page=True)
+from codewhere.notices.interface import Interface
 
 
 class Action(NamedTuple):
-    """Each phrase is an imperative in lower case, and may use the notice's arguments."""
+    """Each phrase is an imperative in lower case, and may use the notice's arguments.
+
+    A reader whose interface has no phrase, such as an agent without any of the tools, is told the command.
+    """
 
     command: str
     tools: Mapping[str, str] = {}
     page: str = ""
+    python: str = ""
 
     def phrase(self, interface: Interface) -> str:
-        if interface.is_page:
-            return self.page or self.command
-        return next((phrase for tool, phrase in self.tools.items() if tool in interface.tools), self.command)
+        by_tool = next((phrase for tool, phrase in self.tools.items() if tool in interface.tools), "")
+        return {"mcp": by_tool, "page": self.page, "python": self.python}.get(interface.kind) or self.command
 
 
 def _for_tools(phrase: str, *tools: str) -> dict[str, str]:
@@ -37,7 +31,7 @@ ACTIONS = {
     "index": Action(
         "run `codewhere index`",
         _for_tools("call TOOL", "code_index") | _for_tools("give the folder to TOOL", "index_repository"),
-        "choose Index under Repositories",
+        "choose Index now under Repositories",
     ),
     "rebuild": Action(
         "run `codewhere index --force`",
@@ -96,6 +90,7 @@ ACTIONS = {
             "code_search": "run `codewhere search --dependency {name}`",
         },
         "choose {name} in the Dependency filter",
+        'search with dependency="{name}"',
     ),
     # Questions about code.
     "symbol_impact": Action(
@@ -105,9 +100,7 @@ ACTIONS = {
         "narrow with --path, go on with --offset {offset}, or list all with --limit 0",
         {"find_usages": "narrow with `path`, or go on with offset={offset}"},
         "open a symbol to see its own",
+        "narrow with `path`, or go on with offset={offset}",
     ),
-    "next_symbols": Action(
-        "ask again with --start-line {line}",
-        _for_tools("ask again with start_line={line}", "get_symbols", "code_outline"),
-    ),
+    "next_symbols": Action("ask again with start_line={line}"),
 }

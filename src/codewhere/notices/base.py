@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from codewhere.notices.actions import ACTIONS, COMMAND_LINE, Interface
+from codewhere.notices.actions import ACTIONS
+from codewhere.notices.interface import Interface, current_interface
 
 Argument = str | int | float
 
@@ -13,6 +14,9 @@ Argument = str | int | float
 class Notice(Struct, frozen=True):
     code: str
     arguments: dict[str, Argument] = {}
+
+    def __str__(self) -> str:
+        return worded([self])
 
 
 class Template:
@@ -40,6 +44,8 @@ class _Fields(dict[str, Argument]):
         return phrase[0].upper() + phrase[1:] if name[0].isupper() else phrase
 
 
-def worded(notices: Iterable[Notice], interface: Interface = COMMAND_LINE) -> str:
+def worded(notices: Iterable[Notice], interface: Interface | None = None) -> str:
+    """The notices become sentences, by default for the reader of the current request."""
+    interface = interface or current_interface.get()
     sentences = (Template.by_code[each.code].text.format_map(_Fields(each, interface)) for each in notices)
     return " ".join(sentences)

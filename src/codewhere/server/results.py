@@ -8,6 +8,7 @@ import msgspec
 
 from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
+from codewhere.notices.interface import Interface, using_interface
 from codewhere.render import as_text
 from codewhere.server.session import Session
 from codewhere.server.tool import Tool
@@ -18,6 +19,13 @@ logger = logging.getLogger(__name__)
 
 
 def result_of(
+    session: Session, tools: dict[str, Tool], params: types.CallToolRequestParams, *, as_json: bool
+) -> types.CallToolResult:
+    with using_interface(Interface("mcp", tools)):
+        return _result(session, tools, params, as_json=as_json)
+
+
+def _result(
     session: Session, tools: dict[str, Tool], params: types.CallToolRequestParams, *, as_json: bool
 ) -> types.CallToolResult:
     arguments: dict[str, Any] = {}

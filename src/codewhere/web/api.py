@@ -12,6 +12,7 @@ from starlette.routing import Route
 from codewhere.engine.api import Engine
 from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
+from codewhere.notices.interface import PAGE, using_interface
 from codewhere.web.calls import CALLS, Call
 from codewhere.web.page import HEADERS
 
@@ -42,6 +43,7 @@ def _route(engine: Engine, name: str, call: type[Call]) -> Route:
     return Route(f"/api/{name}", respond, methods=["POST"])
 
 
+@using_interface(PAGE)
 def _answer(engine: Engine, call: type[Call], body: bytes) -> Response:
     try:
         content, status = msgspec.json.encode(_parsed(call, body).answer(engine)), 200

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any, ParamSpec, TypeVar
 
 from codewhere.errors import CodewhereError
+from codewhere.notices.base import Notice
 from codewhere.workspace.allowlist import PathAllowlist
 
 Arguments = ParamSpec("Arguments")
@@ -34,7 +35,8 @@ def veiled(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         try:
             reply = method(*arguments, **named)
         except CodewhereError as error:
-            _veil_sentences(error, veil)
+            error.message, remedy = veil(error.message), error.remedy
+            error.remedy = veil(remedy) if isinstance(remedy, str) else _redacted(remedy, veil)
             raise
         _veil_sentences(reply, veil)
         return reply
@@ -54,10 +56,21 @@ def _shown(allowlist: PathAllowlist, asked: str, match: re.Match[str]) -> str:
     return path if not is_local or is_cut_short or path in asked or allowlist.allows(path) else OUTSIDE
 
 
+def _redacted(notice: Notice, redact: Callable[[str], str]) -> Notice:
+    """An argument may be a whole path with spaces, so it is first read as if it stood between quotes."""
+    arguments = {
+        name: redact(redact(f"'{value}'")[1:-1]) if isinstance(value, str) else value
+        for name, value in notice.arguments.items()
+    }
+    return Notice(notice.code, arguments)
+
+
 def _veil_sentences(record: object, veil: Callable[[str], str]) -> None:
     for name in _SENTENCES:
         if isinstance(sentence := getattr(record, name, None), str):
             setattr(record, name, veil(sentence))
+    notices: list[Notice] = getattr(record, "notices", [])
+    notices[:] = [_redacted(notice, veil) for notice in notices]
     for name in _RECORDS:
         inner = getattr(record, name, ())
         for each in inner.values() if isinstance(inner, dict) else inner:
