@@ -9,6 +9,7 @@ from pathlib import Path
 from codewhere.embedding import layout
 from codewhere.embedding.convert import convertible
 from codewhere.errors import CodewhereError
+from codewhere.notices.indexing import RETRY_DOWNLOAD
 
 PROBE_SECONDS = 10
 
@@ -52,6 +53,5 @@ def download(name: str, revision: str | None, *, scoring: bool) -> Path:
         raise CodewhereError(
             "model_download",
             f"Cannot download the model {name}: {cause}.",
-            "Check the name and the network, then run `codewhere index` again; "
-            "or name a model's folder by its full path.",
+            RETRY_DOWNLOAD(),
         ) from None

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from codewhere.errors import CodewhereError
+from codewhere.notices.indexing import CONVERT_AGAIN
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -29,12 +30,10 @@ class Prompts(msgspec.Struct):
 
 def unusable(folder: Path | str, problem: object) -> CodewhereError:
     hint = f"A model is a {TOKENIZER} with an ONNX file, or with a BERT or ModernBERT in {CHECKPOINT}."
-    if isinstance(folder, Path) and is_converted(folder):
-        hint = "Delete that folder and run `codewhere index`."
     return CodewhereError(
         "bad_model",
         f"Cannot use the model {folder}: {' '.join(str(problem).split())[:300].rstrip('.')}.",
-        hint,
+        CONVERT_AGAIN() if isinstance(folder, Path) and is_converted(folder) else hint,
     )
 
 

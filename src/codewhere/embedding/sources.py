@@ -13,6 +13,7 @@ from blake3 import blake3
 from codewhere.embedding import layout
 from codewhere.embedding.base import Report
 from codewhere.errors import CodewhereError
+from codewhere.notices.indexing import PREPARE_MODEL
 from codewhere.storage import locked, make_private, replacing
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
@@ -46,9 +47,7 @@ class ModelSource(ABC):
 
     def runnable(self) -> Path:
         if not self.available():
-            raise CodewhereError(
-                "no_model", f"The model {self.name} is not ready.", "Run `codewhere index` to prepare it."
-            )
+            raise CodewhereError("no_model", f"The model {self.name} is not ready.", PREPARE_MODEL())
         return self.folder
 
     def prepare(self, report: Report) -> None:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import work_tree
+from codewhere.notices.indexing import INSTALL_GIT, USE_SYMBOL
 
 GIT_SECONDS = 60
 BATCH_BYTES = 32 << 20
@@ -20,7 +21,6 @@ _OPTIONS = ("--no-pager", "--no-optional-locks", "--literal-pathspecs", "-c", "c
 # A partial clone would fetch what it lacks, through a command that its configuration chooses.
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 _USER_SETTINGS = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
-_USE_SYMBOL = "For one symbol, use find_usages or `codewhere impact SYMBOL`."
 
 
 class Commit:
@@ -29,7 +29,7 @@ class Commit:
     def __init__(self, root: str, ref: str) -> None:
         top = work_tree(root)
         if top is None:
-            raise CodewhereError("not_a_git_repository", f"{root} is not in a git repository.", _USE_SYMBOL)
+            raise CodewhereError("not_a_git_repository", f"{root} is not in a git repository.", USE_SYMBOL())
         self.top = top
         self._git = _git_program(root)
         self.blobs: dict[str, str] = {}  # object ids by path from the root
@@ -116,4 +116,4 @@ def _git_program(root: str) -> str:
         is_inside = os.path.join(os.path.realpath(folder), "").startswith(os.path.join(root, ""))
         if not is_inside and os.path.isfile(program) and os.access(program, os.X_OK):
             return program
-    raise CodewhereError("git_missing", "Git was not found on PATH.", f"Install it. {_USE_SYMBOL}")
+    raise CodewhereError("git_missing", "Git was not found on PATH.", INSTALL_GIT())

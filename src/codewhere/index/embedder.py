@@ -17,6 +17,7 @@ from codewhere.index.snapshot import Snapshot
 from codewhere.index.traits import TESTS, Trait
 from codewhere.index.vectors import Vectors, keys_of
 from codewhere.index.workers import WorkerLost, Workers
+from codewhere.notices.indexing import RESUME_EMBEDDING
 from codewhere.settings import Settings
 from codewhere.storage import locked
 
@@ -100,7 +101,7 @@ class Embedder:
             raise CodewhereError(
                 "embedding_failed",
                 "The process that embeds code stopped unexpectedly.",
-                "Run `codewhere index` to go on; if memory is short, set CODEWHERE_WORKERS=1.",
+                RESUME_EMBEDDING(),
             ) from None
 
 

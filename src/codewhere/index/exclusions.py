@@ -14,6 +14,7 @@ from codewhere.files.landmarks import Landmarks, survey
 from codewhere.files.roots import upwards
 from codewhere.files.tree import Excludes
 from codewhere.files.worktrees import in_every_worktree, in_main_worktree
+from codewhere.notices.indexing import TAKE_EXCLUDE_OUT
 
 GlobList = tuple[str, ...]
 
@@ -84,7 +85,7 @@ def checked_lists(globs: Iterable[str] | None) -> list[GlobList]:
         raise CodewhereError(
             "bad_argument",
             f"{given[0][:200]!r} can only make an exception to a pattern before it in the same call.",
-            "A person can take an exclude out with `codewhere index --no-exclude GLOB`.",
+            TAKE_EXCLUDE_OUT(glob="GLOB"),
         )
     return lists_of(given)
 

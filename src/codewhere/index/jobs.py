@@ -14,6 +14,7 @@ import msgspec
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.writers import suspended_writer
+from codewhere.notices.indexing import LIST_JOBS
 from codewhere.storage import Database, is_locked, locked
 
 SAVE_EVERY_SECONDS = 0.3
@@ -75,8 +76,7 @@ def timestamp(seconds: float) -> str:
 
 
 def unknown_job(job_id: str) -> CodewhereError:
-    hint = "`codewhere jobs` or list_indexing_jobs shows them."
-    return CodewhereError("unknown_job", f"There is no job {job_id[:40]!r}.", hint)
+    return CodewhereError("unknown_job", f"There is no job {job_id[:40]!r}.", LIST_JOBS())
 
 
 class Jobs:

@@ -11,6 +11,7 @@ from codewhere.errors import CodewhereError
 from codewhere.files.tree import UNTRUSTED, trusted_stamp
 from codewhere.index import added_dependencies, first_release
 from codewhere.index.registration import TABLE, read_registrations
+from codewhere.notices.indexing import RESTORE_REGISTRY
 from codewhere.storage import BUSY_SECONDS, PRIVATE_FILE, Database, locked, make_private, replacing, status_of
 
 # A new format needs a migration from every earlier one.
@@ -109,6 +110,5 @@ class RegistryFile(Database):
         return CodewhereError(
             "registry_damaged",
             f"registry.db, which holds the names and excludes of repositories, {state}.",
-            "Restore it from a backup. Or delete it and the index-* folders beside it, then name the "
-            "repositories and give their excludes again. `codewhere doctor` shows the data folder.",
+            RESTORE_REGISTRY(),
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from difflib import get_close_matches
 
 from codewhere.errors import CodewhereError
+from codewhere.notices.packages import INDEX_LINK_TARGET, SEE_DETECTED, SIMILAR_DEPENDENCIES
 from codewhere.packages import cargo, composer, go, npm, python, wordpress
 from codewhere.packages.package import Package, ProjectFolder, Wanted
 
@@ -86,11 +87,10 @@ def _nicknames(package: Package) -> set[str]:
 
 def _unknown(asked: str, name: str, packages: list[Package]) -> CodewhereError:
     near = get_close_matches(name[:MAX_NAME_CHARACTERS], {package.name for package in packages})
-    hint = "detect_dependencies or `codewhere deps detect` lists the project's."
     return CodewhereError(
         "unknown_dependency",
         f"No dependency is called {asked[:MAX_NAME_CHARACTERS]!r}.",
-        f"Did you mean {' or '.join(near)}? {hint}" if near else hint,
+        SIMILAR_DEPENDENCIES(names=" or ".join(near)) if near else SEE_DETECTED(),
     )
 
 
@@ -100,8 +100,6 @@ def _unusable(package: Package) -> CodewhereError:
         return CodewhereError("own_package", message, "Search without naming a dependency.")
     if package.state == "linked":
         message = f"{package.name} is a link that leads out of the package folders, so it is not followed."
-        return CodewhereError(
-            "linked_package", message, "Add its folder with `codewhere index DIR --name NAME`."
-        )
+        return CodewhereError("linked_package", message, INDEX_LINK_TARGET())
     message = f"{package.name} ({package.type}) is declared, but not installed."
     return CodewhereError("not_installed", message, "Install it with the project's package manager.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codewhere.engine.replies.packages import AddedReply, DetectedPackage, DetectedReply, IndexedReply
+from codewhere.notices.packages import NONE_ADDED
 from codewhere.render.base import count, lines_of, safe
 
 PER_LINE = 8
@@ -47,4 +48,4 @@ def _indexed(reply: IndexedReply) -> Iterator[str]:
         name = f"{each.name} {each.version}".strip()
         yield f"{name} ({each.type}): {state}, for {', '.join(map(safe, each.workspaces))}"
     if not reply.dependencies:
-        yield "No dependency is indexed. Add one with index_dependencies or `codewhere deps add NAME`."
+        yield str(NONE_ADDED(name="NAME"))

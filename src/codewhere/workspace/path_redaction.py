@@ -57,12 +57,12 @@ def _shown(allowlist: PathAllowlist, asked: str, match: re.Match[str]) -> str:
 
 
 def _redacted(notice: Notice, redact: Callable[[str], str]) -> Notice:
-    """An argument may be a whole path with spaces, so it is first read as if it stood between quotes."""
-    arguments = {
-        name: redact(redact(f"'{value}'")[1:-1]) if isinstance(value, str) else value
-        for name, value in notice.arguments.items()
-    }
-    return Notice(notice.code, arguments)
+    def shown(text: str) -> str:
+        is_path = os.path.isabs(text) and "'" not in text  # Only quotes keep a path with spaces whole.
+        return redact(redact(f"'{text}'")[1:-1] if is_path else text)
+
+    texts = {name: shown(value) for name, value in notice.arguments.items() if isinstance(value, str)}
+    return Notice(notice.code, notice.arguments | texts)
 
 
 def _veil_sentences(record: object, veil: Callable[[str], str]) -> None:

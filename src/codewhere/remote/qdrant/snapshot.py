@@ -16,6 +16,7 @@ from codewhere.index.postings import CHUNK_ROW
 from codewhere.index.segment import Entry, Segment
 from codewhere.index.snapshot import Document, Snapshot
 from codewhere.index.terms import FIELD_SHIFT
+from codewhere.notices.indexing import PUBLISH_AFRESH
 from codewhere.remote.qdrant import layout
 from codewhere.remote.qdrant.connection import QdrantConnection
 from codewhere.remote.qdrant.layout import (
@@ -78,7 +79,7 @@ class RecordFetcher:
             raise CodewhereError(
                 "store_damaged",
                 f"Part of {head.name} has been deleted from Qdrant.",
-                f"Run `codewhere repos unpublish {head.name}`, and publish it again.",
+                PUBLISH_AFRESH(name=head.name),
             )
         return [found[reference] for reference in references]
 
