@@ -25,7 +25,7 @@ MAX_GROUP = 12  # type arguments, or items of a tuple
 class Calls(Inference):
     def callees(self, unit: Unit, call: links.Call) -> Values:
         """The declarations that a call may mean, with the overloads that do not fit left out."""
-        if unit.rules.conversions:
+        if unit.rules.strict_overloads:
             chosen: Values = self.remembered(self._chosen, unit, call)
             return chosen
         callee = unit.expressions[call.of]
@@ -43,7 +43,8 @@ class Calls(Inference):
         extensions = self.extension_methods(unit, callee) if type(callee) is links.Member else ()
         if not extensions and len(candidates) == 1:
             return (candidates[0][0],)
-        overloads = Overloads(self, unit.rules)
+        assert unit.rules.strict_overloads
+        overloads = Overloads(self, unit.rules.strict_overloads, unit.rules.implicit)
         given = [self.evaluate(unit, item) for item in call.items] if candidates or extensions else []
         if best := overloads.best(candidates, given):
             return best
@@ -87,7 +88,7 @@ class Calls(Inference):
         callee = unit.expressions[call.of]
         if type(callee) is not links.Apply:
             return self.held(self.callees(unit, call))
-        if not unit.rules.conversions:
+        if not unit.rules.strict_overloads:
             return self.evaluate(unit, call.of)
         given = [self.evaluate(unit, item) for item in callee.items[:MAX_GROUP]]
         return substitute(tuple(self._applied(one, given) for one in self.held(self.callees(unit, call))), ())
@@ -98,8 +99,12 @@ class Calls(Inference):
             if isinstance(callee, Type):
                 results += self._constructed(callee, unit, call)
             elif isinstance(callee, Outside):
-                own_name = callee.name.rpartition(callee.rules.separator)[2]
-                if unit.rules.calls_construct and own_name[:1].isupper() and not callee.is_instance:
+                own_name = callee.name.rpartition(callee.rules.library.separator)[2]
+                if (
+                    unit.rules.library.capitalised_classes
+                    and own_name[:1].isupper()
+                    and not callee.is_instance
+                ):
                     results += self.instances((callee,))
             else:
                 for function in fitting(self, tuple(self._functions((callee,))), unit, call):

@@ -33,7 +33,7 @@ class ClassLookup(ScopeLookup):
     @abstractmethod
     def call_method(self, receiver: Value, name: str) -> Values: ...
 
-    def _of_instance(self, holder: Scoped, name: str, role: int) -> Values:
+    def _of_instance(self, holder: Scoped, name: str, role: links.Roles) -> Values:
         unit, rules = holder.unit, holder.unit.rules
         lineage: Values = self.remembered(self._lineage, unit, holder.scope)
         found: Values = ()
@@ -45,23 +45,34 @@ class ClassLookup(ScopeLookup):
                     break
         if found:
             found = self._received(preferred(found), holder)
-            if rules.traits and not unit.path and type(found[0]) is Declaration and not found[0].unit.path:
+            if (
+                rules.library.extensible
+                and not unit.path
+                and type(found[0]) is Declaration
+                and not found[0].unit.path
+            ):
                 # It is named after the receiver, whichever of the prelude's traits declares it.
-                return (Foreign(f"{unit.scopes[holder.scope].name}{rules.separator}{name}", found),)
+                return (Foreign(f"{unit.scopes[holder.scope].name}{rules.library.separator}{name}", found),)
             return found
-        if rules.forwarding and name != rules.forwarding and self.member(holder, rules.forwarding):
-            for target in self.call_method(holder, rules.forwarding):
+        if (
+            rules.implicit.dereference
+            and name != rules.implicit.dereference
+            and self.member(holder, rules.implicit.dereference)
+        ):
+            for target in self.call_method(holder, rules.implicit.dereference):
                 found += self.member(target, name, role)
             return found
-        if name == rules.forwarding:
+        if name == rules.implicit.dereference:
             return ()
-        for ancestor in lineage[:1] if rules.traits else lineage:
+        for ancestor in lineage[:1] if rules.library.extensible else lineage:
             if isinstance(ancestor, Outside):
                 return self._outside(ancestor, name)
             if isinstance(ancestor, Variable | Module) and (found := self.member(ancestor, name, role)):
                 break
             if isinstance(ancestor, Scoped) and not ancestor.unit.path:
-                return (Foreign(f"{ancestor.unit.scopes[ancestor.scope].name}{rules.separator}{name}"),)
+                return (
+                    Foreign(f"{ancestor.unit.scopes[ancestor.scope].name}{rules.library.separator}{name}"),
+                )
         return found
 
     def _received(self, found: Values, holder: Scoped) -> Values:
@@ -77,7 +88,7 @@ class ClassLookup(ScopeLookup):
             result.append(member)
         return tuple(result)
 
-    def _own_members(self, owner: Scoped, name: str, role: int) -> Values:
+    def _own_members(self, owner: Scoped, name: str, role: links.Roles) -> Values:
         found = self._in_parts(owner.unit, owner.scope, name, role)
         for extension in self.extensions(owner):
             if added := self._bound(extension.unit, extension.scope, name, role):
@@ -115,7 +126,7 @@ class ClassLookup(ScopeLookup):
         scope = unit.scopes[number]
         parts = [Namespace(unit, number)]
         if scope.shares is not None:
-            space = unit.rules.space(unit.path, scope.shares)
+            space = unit.rules.modules.space(unit.path, scope.shares)
             parts += [Namespace(*part) for part in self._parts(unit.rules, space, links.INHERITED)]
         parts += self.remembered(self._extensions, unit, number)
         order: dict[object, Value] = {}
@@ -141,16 +152,16 @@ class ClassLookup(ScopeLookup):
 
     def _outside(self, holder: Outside, name: str) -> Values:
         rules = holder.rules
-        if name in rules.default_exports and not holder.is_instance:
+        if name in rules.library.default_exports and not holder.is_instance:
             return (Foreign(holder.name, (holder,)),)
-        separator = (holder.is_instance and rules.member_separator) or rules.separator
+        separator = (holder.is_instance and rules.library.member_separator) or rules.library.separator
         full_name = f"{holder.name}{separator}{name}" if holder.name else name
         if holder.is_instance:  # its fields may hold anything, even our own objects
             return (Foreign(full_name),)
-        stubs = self.in_prelude(rules, name) if holder.name in rules.stubbed else ()
+        stubs = self.in_prelude(rules, name) if holder.name in rules.library.stubbed else ()
         return (Foreign(full_name, stubs or (Outside(full_name, rules),)),)
 
-    def _added_to_library(self, holder: Outside, name: str, role: int) -> Values:
+    def _added_to_library(self, holder: Outside, name: str, role: links.Roles) -> Values:
         found: Values = ()
         for extension in self.remembered(self._library_extensions, holder.name, holder.rules):
             found += self._bound(extension.unit, extension.scope, name, role)
@@ -160,7 +171,10 @@ class ClassLookup(ScopeLookup):
         return preferred(found)
 
     def _library_extensions(self, full_name: str, rules: LinkRules) -> tuple[Namespace, ...]:
-        name, subject = full_name.rpartition(rules.separator)[2], Outside(full_name, rules, is_instance=True)
+        name, subject = (
+            full_name.rpartition(rules.library.separator)[2],
+            Outside(full_name, rules, is_instance=True),
+        )
         return tuple(
             Namespace(unit, index)
             for unit in self.files.offering(extension_offer(rules, name))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.project import ANY_BOUND
 from codewhere.graph.values import Function, Object, Scoped, Several, Shared, Unit, Values, Variable
-from codewhere.syntax.links import FUNCTION
+from codewhere.syntax.links import FUNCTION, INTERFACES
 
 
 def satisfied_interfaces(evaluator: Evaluator, unit: Unit, number: int) -> Iterator[Object]:
-    """Each interface is offered under one of its methods' names, in the space `rules.interfaces`."""
-    own, offered = Object(unit, number), Shared(unit.rules.interfaces, unit.rules)
+    """Each interface is offered under one of its methods' names, in the space `INTERFACES`."""
+    own, offered = Object(unit, number), Shared(INTERFACES, unit.rules)
     ancestors = evaluator.ancestors(own)
     for name in _method_names(evaluator, own):
         for declaration in evaluator.member(offered, name):

@@ -81,7 +81,7 @@ class Evaluator(Calls):
                     Inherited(o.unit, o.scope, o.arguments) for o in objects if isinstance(o, Object)
                 )
             case links.Space(name):
-                return (Shared(unit.rules.space(unit.path, name), unit.rules),)
+                return (Shared(unit.rules.modules.space(unit.path, name), unit.rules),)
         return ()
 
     def _definition(self, unit: Unit, number: int) -> Values:
@@ -93,7 +93,7 @@ class Evaluator(Calls):
         return (Namespace(unit, number) if scope.kind == links.MODULE else Type(unit, number),)
 
     def _imported(self, unit: Unit, specifier: str) -> Values:
-        place = unit.rules.locate(self.files, unit.path, specifier)
+        place = unit.rules.modules.locate(self.files, unit.path, specifier)
         if place is None:
             return ()
         if place.kind == "path":

@@ -64,15 +64,17 @@ class Inference(Lookup):
         for group in self.ancestors(value):  # a named tuple has one among its bases
             if isinstance(group, Several):
                 return group.items[position] if 0 <= position < len(group.items) else self._elements(group)
-        return self.call_method(value, value.unit.rules.indexing) if isinstance(value, Object) else ()
+        return (
+            self.call_method(value, value.unit.rules.implicit.indexing) if isinstance(value, Object) else ()
+        )
 
     def _elements(self, value: Value) -> Values:
         if isinstance(value, Several):
             return tuple(one for item in value.items for one in item)
-        if not isinstance(value, Object | Variable) or not value.unit.rules.iteration:
+        if not isinstance(value, Object | Variable) or not value.unit.rules.implicit.iteration:
             return ()
         values: Values = (value,)
-        for name in value.unit.rules.iteration:
+        for name in value.unit.rules.implicit.iteration:
             values = distinct([result for one in values for result in self.call_method(one, name)])
         return values
 
@@ -100,7 +102,7 @@ class Inference(Lookup):
                 functions.append(value)
             elif isinstance(value, Object | Type):
                 rules = value.unit.rules
-                if name := rules.call if isinstance(value, Object) else rules.constructor:
+                if name := rules.implicit.call if isinstance(value, Object) else rules.implicit.constructor:
                     functions += [f for f in self.held(self.member(value, name)) if isinstance(f, Function)]
         return functions
 
@@ -137,7 +139,7 @@ class Inference(Lookup):
                     made = self.instances((actual,)) if isinstance(actual, Type) else made
                     self._match(self._returned(pattern), made, inferred, depth - 1)
             elif isinstance(pattern, Object):
-                if pattern.unit.rules.conversions and isinstance(given[0], Function | Type):
+                if pattern.unit.rules.strict_overloads and isinstance(given[0], Function | Type):
                     self._match(tuple(self._functions((pattern,))), given, inferred, depth)
                 for actual in (ancestor for value in given for ancestor in self.ancestors(value)):
                     if same_class(actual, pattern):

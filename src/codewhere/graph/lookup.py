@@ -25,7 +25,7 @@ from codewhere.syntax.links import ANY
 
 
 class Lookup(ClassLookup):
-    def find(self, unit: Unit, number: int, role: int = ANY) -> Values:
+    def find(self, unit: Unit, number: int, role: links.Roles = ANY) -> Values:
         """The declarations that an expression names."""
         expression = unit.expressions[number]
         found: Values
@@ -43,7 +43,7 @@ class Lookup(ClassLookup):
             found = self.evaluate(unit, number)
         return found
 
-    def _find_among(self, unit: Unit, choice: links.First | links.Either, role: int) -> Values:
+    def _find_among(self, unit: Unit, choice: links.First | links.Either, role: links.Roles) -> Values:
         found: Values = ()
         for item in choice.items:
             found += self.find(unit, item, role)
@@ -51,7 +51,7 @@ class Lookup(ClassLookup):
                 break
         return distinct(found)
 
-    def _find_member(self, unit: Unit, member: links.Member, role: int) -> Values:
+    def _find_member(self, unit: Unit, member: links.Member, role: links.Roles) -> Values:
         found: Values = ()
         for holder in self.evaluate(unit, member.of):
             # A package that imports from itself means its submodule, not the name that it is binding.
@@ -60,16 +60,16 @@ class Lookup(ClassLookup):
                 inner = self._submodule(holder, member.name)
             elif type(holder) is Shared and _needs_including(unit, member):
                 seen = self._seen_in_space(unit, holder.name, member.name, role)
-                library = Outside(holder.name.replace(".", unit.rules.separator), unit.rules)
+                library = Outside(holder.name.replace(".", unit.rules.library.separator), unit.rules)
                 inner = seen or self._outside(library, member.name)
             found += inner or self.member(holder, member.name, role)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
 
-    def member(self, holder: Value, name: str, role: int = ANY) -> Values:
+    def member(self, holder: Value, name: str, role: links.Roles = ANY) -> Values:
         found: Values = self.remembered(self._member, holder, name, role)
         return found
 
-    def _member(self, holder: Value, name: str, role: int) -> Values:
+    def _member(self, holder: Value, name: str, role: links.Roles) -> Values:
         match holder:
             case Object() | Type() | Inherited():
                 return self._of_instance(holder, name, role)
@@ -84,11 +84,13 @@ class Lookup(ClassLookup):
                 return found or self._submodule(holder, name)
             case Shared(space, rules):
                 known = self._in_space(rules, space, name, role)
-                if rules.closed_spaces:
+                if rules.modules.closed_spaces:
                     return known
-                return known or self._outside(Outside(space.replace(".", rules.separator), rules), name)
+                return known or self._outside(
+                    Outside(space.replace(".", rules.library.separator), rules), name
+                )
             case Outside():
-                added = self._added_to_library(holder, name, role) if holder.rules.traits else ()
+                added = self._added_to_library(holder, name, role) if holder.rules.library.extensible else ()
                 return added or self._outside(holder, name)
             case Variable():
                 found = tuple(one for bound in self.bounds(holder) for one in self.member(bound, name, role))
@@ -96,7 +98,7 @@ class Lookup(ClassLookup):
         return ()
 
     def _submodule(self, module: Module, name: str) -> Values:
-        path = module.rules.submodule(self.files, module.path, name)
+        path = module.rules.modules.submodule(self.files, module.path, name)
         return () if path is None else (Module(path, module.rules),)
 
     def held(self, found: Values) -> Values:
@@ -123,4 +125,4 @@ class Lookup(ClassLookup):
 
 def _needs_including(unit: Unit, member: links.Member) -> bool:
     """A member of a `Space` itself is found in all files, which is how a prototype reaches a definition."""
-    return unit.rules.includes and type(unit.expressions[member.of]) is not links.Space
+    return unit.rules.modules.includes and type(unit.expressions[member.of]) is not links.Space

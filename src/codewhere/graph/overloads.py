@@ -19,7 +19,7 @@ from codewhere.graph.values import (
     substitute,
 )
 from codewhere.syntax import links
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import ImplicitMethods, OverloadRules
 
 # What passing a value costs: 0 for its own type, then more for each step away.
 _GENERIC, _ROOT, UNSURE, IMPOSSIBLE = 100, 200, 1000, 2000
@@ -37,9 +37,10 @@ class _Overload(NamedTuple):
 class Overloads:
     """The strict choice. An overload is left out only if it surely loses."""
 
-    def __init__(self, lookup: Lookup, rules: LinkRules) -> None:
+    def __init__(self, lookup: Lookup, rules: OverloadRules, implicit: ImplicitMethods) -> None:
         self._lookup = lookup
         self._rules = rules
+        self._implicit = implicit
 
     def best(self, candidates: Sequence[tuple[Value, Function]], given: Sequence[Values]) -> Values:
         """Those that the call may mean, in their order. None, if the arguments suit none."""
@@ -119,7 +120,8 @@ class Overloads:
                 return inner if inner >= UNSURE else distance + min(inner, _GENERIC - 1)
             if ancestor == wanted:
                 return distance
-        if isinstance(wanted, Object) and rules.converter and lookup.member(wanted, rules.converter):
+        conversion = self._implicit.conversion
+        if isinstance(wanted, Object) and conversion and lookup.member(wanted, conversion):
             return UNSURE
         if not name or name in rules.conversions or own in rules.conversions or own == rules.root_type:
             return IMPOSSIBLE
@@ -150,7 +152,9 @@ class Overloads:
             return IMPOSSIBLE
         if not isinstance(wanted, Object):
             return UNSURE
-        methods = [f for found in self._lookup.member(wanted, self._rules.call) if (f := function_of(found))]
+        methods = [
+            f for found in self._lookup.member(wanted, self._implicit.call) if (f := function_of(found))
+        ]
         own = value.unit.scopes[value.scope]
         if len(methods) != 1 or own.name:
             return UNSURE if methods else IMPOSSIBLE

@@ -6,7 +6,8 @@ from typing import Protocol, TypeVar
 
 from codewhere.graph.memo import Memo
 from codewhere.graph.values import Unit
-from codewhere.syntax.link_rules import FOLDERS, LinkRules, link_rules
+from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.link_rules import LinkRules, link_rules
 from codewhere.syntax.links import Header, decode_links
 
 Result = TypeVar("Result")
@@ -50,7 +51,7 @@ def offers(path: str, header: Header, rules: LinkRules) -> set[str]:
     """What other files can find in this one without importing it."""
     found = {extension_offer(rules, name) for name in header.extended}
     for declared, names in header.shared:
-        space = rules.space(path, declared)
+        space = rules.modules.space(path, declared)
         found.update(member_offer(rules, space, name) for name in (*names, ""))
         while space:
             found.add(space_offer(rules, space))
@@ -142,16 +143,16 @@ class RecordedFiles:
 
 @cache
 def prelude_of(rules: LinkRules) -> Unit | None:
-    if not rules.prelude:
+    if not rules.library.prelude:
         return None
     from tree_sitter import Parser
 
     from codewhere.syntax.language import load_language
     from codewhere.syntax.outline import ParsedFile
 
-    language = load_language(rules.prelude.partition("/")[0])
+    language = load_language(rules.library.prelude.partition("/")[0])
     assert language
-    source = (FOLDERS / rules.prelude).read_bytes()
+    source = (FOLDERS / rules.library.prelude).read_bytes()
     tree = Parser(language.compiled_grammar).parse(source)
     parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"))
     return Unit("", decode_links(rules.extract(parsed)), rules)

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.memo import TooDeep
@@ -24,7 +26,7 @@ from codewhere.graph.values import (
     Values,
 )
 from codewhere.syntax import links
-from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, MENTIONS, REFERENCES
+from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES
 
 # Beyond either of these, everything that was loaded and remembered is dropped.
 MAX_LOADED_BYTES = 5_000_000
@@ -85,7 +87,8 @@ class _FileResolver:
             if scope.kind == links.EXTENSION:
                 self._adopt(number)
         named: dict[int, Values] = {}
-        for kind, number, line, source in self.unit.references:
+        for reference in self.unit.references:
+            kind, number, line, source = astuple(reference)
             if kind == CALLS:
                 self._call(number, line, source)
                 continue
@@ -150,7 +153,9 @@ class _FileResolver:
                         is_shimmed = True
                 elif name := _external_name(one):
                     external.append(name)
-                    is_abstract = name.rpartition(unit.rules.separator)[0] in unit.rules.library_interfaces
+                    is_abstract = (
+                        name.rpartition(unit.rules.library.separator)[0] in unit.rules.library.interfaces
+                    )
                     is_open = is_open and (is_abstract or (type(one) is Foreign and one.undeclared))
                 else:  # a parameter or a field: what it holds is called
                     targets.update(dict.fromkeys(_targets_of(self.evaluator.held((one,)), Function, Type)))
@@ -183,7 +188,7 @@ class _FileResolver:
         return [(one.unit.path, one.binding.symbol) for one in rivals]
 
     def _in_usual_build(self, targets: Collection[Target]) -> Collection[Target]:
-        is_usual = self.unit.rules.in_usual_build
+        is_usual = self.unit.rules.modules.in_usual_build
         if not is_usual or len(targets) == 1:
             return targets
         usual = [target for target in targets if self.evaluator.files.cached(is_usual, target[0])]
@@ -192,8 +197,10 @@ class _FileResolver:
     def _use(self, kind: int, found: Values, line: int, source: int) -> None:
         for one in found:
             if type(one) is Foreign:
-                is_imported = one.values and not one.undeclared and one.name not in self.unit.rules.builtins
-                if kind != MENTIONS and is_imported:
+                is_imported = (
+                    one.values and not one.undeclared and one.name not in self.unit.rules.library.builtins
+                )
+                if kind != QUALIFIES and is_imported:
                     self.resolution.external.add((source, line, REFERENCES, one.name))
             elif type(one) is Declaration and one.binding.definition:
                 targets = self._defined(one)
@@ -257,5 +264,5 @@ def _external_name(found: Value) -> str:
         if type(value) is links.Definition and "." in (own := found.unit.scopes[value.scope].name):
             return own  # the prelude gives the class its full name
         owner = found.unit.scopes[found.scope].name
-        return f"{owner}{found.unit.rules.separator}{found.name}" if owner else found.name
+        return f"{owner}{found.unit.rules.library.separator}{found.name}" if owner else found.name
     return ""

@@ -47,12 +47,12 @@ class ScopeLookup(ABC):
     def instances(self, values: Values) -> Values: ...
 
     @abstractmethod
-    def find(self, unit: Unit, number: int, role: int = ANY) -> Values: ...
+    def find(self, unit: Unit, number: int, role: links.Roles = ANY) -> Values: ...
 
     @abstractmethod
-    def member(self, holder: Value, name: str, role: int = ANY) -> Values: ...
+    def member(self, holder: Value, name: str, role: links.Roles = ANY) -> Values: ...
 
-    def _in_scopes(self, unit: Unit, start: int, name: str, role: int) -> Values:
+    def _in_scopes(self, unit: Unit, start: int, name: str, role: links.Roles) -> Values:
         rules, at = unit.rules, start
         while at >= 0:
             scope = unit.scopes[at]
@@ -74,9 +74,9 @@ class ScopeLookup(ABC):
             at = scope.parent
         if found := self._seen_in_space(unit, "", name, role) or self.in_prelude(rules, name, role):
             return found
-        return (Foreign(name, (Outside(name, rules),), name not in rules.builtins),)
+        return (Foreign(name, (Outside(name, rules),), name not in rules.library.builtins),)
 
-    def in_prelude(self, rules: LinkRules, name: str, role: int = ANY) -> Values:
+    def in_prelude(self, rules: LinkRules, name: str, role: links.Roles = ANY) -> Values:
         prelude = prelude_of(rules)
         return self._bound(prelude, 0, name, role) if prelude else ()
 
@@ -93,7 +93,7 @@ class ScopeLookup(ABC):
             return self.instances(self.evaluate(unit, scope.subject))
         return (Object(unit, number),)
 
-    def _in_scope(self, unit: Unit, number: int, name: str, role: int) -> Values:
+    def _in_scope(self, unit: Unit, number: int, name: str, role: links.Roles) -> Values:
         found = self._in_parts(unit, number, name, role)
         if found or not unit.scopes[number].wildcards:
             return found
@@ -124,7 +124,7 @@ class ScopeLookup(ABC):
                         sources.append(value)
         return tuple(sources[1:])
 
-    def _bound(self, unit: Unit, number: int, name: str, role: int, hidden: int = 0) -> Values:
+    def _bound(self, unit: Unit, number: int, name: str, role: links.Roles, hidden: int = 0) -> Values:
         """What one scope itself binds the name to, with imports followed."""
         if unit.rules.ignores_case and role != links.VALUE:
             name = name.lower()
@@ -145,25 +145,27 @@ class ScopeLookup(ABC):
 
     # Spaces
 
-    def _in_parts(self, unit: Unit, number: int, name: str, role: int) -> Values:
+    def _in_parts(self, unit: Unit, number: int, name: str, role: links.Roles) -> Values:
         """In a scope, and in the other parts of the space that it shares."""
         found = self._bound(unit, number, name, role)
         shares = unit.scopes[number].shares
         if shares is None or not unit.path:
             return found
-        if unit.rules.includes:
+        if unit.rules.modules.includes:
             return self._seen_in_space(unit, shares, name, role)
         is_final = not unit.rules.overloads and not all(has_flag(d, PROTOTYPE) for d in found)
         if is_final or any(has_flag(d, PRIVATE) and not has_flag(d, PROTOTYPE) for d in found):
             return found
-        return preferred(found + self._in_space(unit.rules, unit.rules.space(unit.path, shares), name, role))
+        return preferred(
+            found + self._in_space(unit.rules, unit.rules.modules.space(unit.path, shares), name, role)
+        )
 
-    def _in_space(self, rules: LinkRules, space: str, name: str, role: int) -> Values:
+    def _in_space(self, rules: LinkRules, space: str, name: str, role: links.Roles) -> Values:
         found: Values = self.remembered(self._search_space, rules, space, name, role)
         return found
 
-    def _seen_in_space(self, unit: Unit, space: str, name: str, role: int) -> Values:
-        if not unit.rules.includes:
+    def _seen_in_space(self, unit: Unit, space: str, name: str, role: links.Roles) -> Values:
+        if not unit.rules.modules.includes:
             return self._in_space(unit.rules, space, name, role)
         found: Values = self.remembered(self._search_space, unit.rules, space, name, role, unit)
         return found
@@ -179,7 +181,7 @@ class ScopeLookup(ABC):
         return frozenset((unit.path, *(one.unit.path for one in sources if isinstance(one, Namespace))))
 
     def _search_space(
-        self, rules: LinkRules, space: str, name: str, role: int, viewer: Unit | None = None
+        self, rules: LinkRules, space: str, name: str, role: links.Roles, viewer: Unit | None = None
     ) -> Values:
         found: list[Value] = []
         for unit, number in self._parts(rules, space, name, viewer):
@@ -204,5 +206,7 @@ def _shared_scopes(unit: Unit) -> dict[str, list[int]]:
     spaces: dict[str, list[int]] = {}
     for number, scope in enumerate(unit.scopes):
         if scope.shares is not None:
-            spaces.setdefault(unit.rules.folded(unit.rules.space(unit.path, scope.shares)), []).append(number)
+            spaces.setdefault(
+                unit.rules.folded(unit.rules.modules.space(unit.path, scope.shares)), []
+            ).append(number)
     return spaces

@@ -24,6 +24,7 @@ from codewhere.syntax.links import (
     AnyExpression,
     Apply,
     Binding,
+    BindingFlags,
     Builtin,
     Call,
     Definition,
@@ -33,7 +34,11 @@ from codewhere.syntax.links import (
     Links,
     Member,
     Name,
+    Reference,
+    ReferenceKind,
+    Roles,
     Scope,
+    ScopeKind,
     Unknown,
     qualified_names,
     symbol_keys,
@@ -73,7 +78,7 @@ class FactExtractor:
         self._source = parsed.source
         self._ascii = parsed.source.decode() if parsed.source.isascii() else ""  # quicker to slice
         self._numbers: dict[AnyExpression, int] = {}
-        self._references: dict[tuple[int, int, int, int], None] = {}
+        self._references: dict[Reference, None] = {}
         # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
         self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
         self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
@@ -151,7 +156,7 @@ class FactExtractor:
             self.expressions.append(expression)
         return number
 
-    def name(self, node: Node, role: int = ANY) -> int:
+    def name(self, node: Node, role: Roles = ANY) -> int:
         """What the identifier stands for at its place."""
         name, scope = self.text(node), self.scope
         history = self._locals.get((scope, name))
@@ -173,7 +178,7 @@ class FactExtractor:
             scope = self.scopes[scope].parent
         return self.free_name(name, role)
 
-    def free_name(self, name: str, role: int) -> int:
+    def free_name(self, name: str, role: Roles) -> int:
         """A name that is no known variable. It is looked up when the file is resolved."""
         return self.add(Name(self.scope, name, role))
 
@@ -182,14 +187,14 @@ class FactExtractor:
         history = self._locals.get((scope, name))
         return self._current(history, offset) if history else None
 
-    def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
+    def use(self, node: Node, kind: ReferenceKind = REFERENCES, role: Roles = ANY) -> int:
         """As `name`, with a reference unless the identifier is a local variable."""
         value = self.name(node, role)
         if value in self._imported or type(self.expressions[value]) in _NAMED:
             self.refer(kind, value, node)
         return value
 
-    def member(self, of: int, name: Node, role: int = ANY) -> int:
+    def member(self, of: int, name: Node, role: Roles = ANY) -> int:
         return self.add(Member(of, self.text(name), role))
 
     def call(self, callee: int, arguments: Iterable[int], at: Node, *, spread: bool = False) -> int:
@@ -228,14 +233,14 @@ class FactExtractor:
             return self.add(First((preferred, otherwise)))
         return preferred or otherwise
 
-    def refer(self, kind: int, value: int, at: Node, source: int = 0) -> None:
+    def refer(self, kind: ReferenceKind, value: int, at: Node, source: int = 0) -> None:
         """Records a reference on the line of `at`, from the symbol around it unless one is given."""
         if value:
             line = at.start_point[0] + 1
             if not (source := source or self._functions[self.scope]):
                 index = self._symbol_at[line]
                 source = self._keys[index] if index >= 0 else 0
-            self._references[kind, value, line, source] = None
+            self._references[Reference(kind, value, line, source)] = None
 
     # Scopes and names
 
@@ -247,7 +252,7 @@ class FactExtractor:
         index = self._symbol_at[line]  # overloads may be one symbol
         return self._keys[index] if index >= 0 and self.parsed.symbols[index].name == text else 0
 
-    def open(self, kind: int, name: Node | None = None) -> Scope:
+    def open(self, kind: ScopeKind, name: Node | None = None) -> Scope:
         """Enters a new scope, whose number is then `self.scope`."""
         scope = (
             Scope(kind, self.scope, self.text(name), self.symbol(name)) if name else Scope(kind, self.scope)
@@ -264,7 +269,7 @@ class FactExtractor:
         number, self.scope = self.scope, self.scopes[self.scope].parent
         return UNKNOWN if self.scopes[number].kind == BLOCK else self.add(Definition(number))
 
-    def enclosing(self, *kinds: int) -> int:
+    def enclosing(self, *kinds: ScopeKind) -> int:
         """The number of the nearest scope of one of these kinds, or 0."""
         scope = self.scope
         for _ in _SCOPE_STEPS:
@@ -273,7 +278,7 @@ class FactExtractor:
             scope = self.scopes[scope].parent
         return 0
 
-    def declare(self, name: Node, value: int, flags: int = 0, role: int = ANY) -> None:
+    def declare(self, name: Node, value: int, flags: BindingFlags = 0, role: Roles = ANY) -> None:
         """Binds a name in the current scope, with its symbol if the outline has one."""
         is_variable = self.scopes[self.scope].kind >= CALLABLE
         self.bind(self.text(name), Binding(value, 0 if is_variable else self.symbol(name), flags, role))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from codewhere.syntax.extractor import MAX_CHOICES, FactExtractor
-from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name
+from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name, ReferenceKind, Roles
 from codewhere.syntax.outline import ParsedFile
 
 
@@ -50,12 +50,12 @@ class LexicalExtractor(FactExtractor):
         self.release(mark)
         return value
 
-    def name(self, node: Node, role: int = ANY) -> int:
+    def name(self, node: Node, role: Roles = ANY) -> int:
         text = self.text(node)
         value = self.variables.get(text)
         return self.add(Name(self.scope, text, role)) if value is None else value
 
-    def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
+    def use(self, node: Node, kind: ReferenceKind = REFERENCES, role: Roles = ANY) -> int:
         text = self.text(node)
         value = self.variables.get(text)
         if value is None:

@@ -1,8 +1,8 @@
-"""What a language tells the resolver: its module rules and its traits."""
+"""What a language tells the resolver: how its modules, libraries, overloads and implicit calls work."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 class Files(Protocol):
     """The indexed files, by relative paths with `/`. What is asked is recorded, so ask nothing else."""
 
-    root_name: str  # of the indexed folder itself
+    root_name: str  # This is the name of the indexed folder itself.
 
     def exists(self, path: str) -> bool: ...
 
@@ -41,59 +41,82 @@ class ImportTarget(NamedTuple):
     name: str
 
 
+@dataclass(frozen=True)
+class ModuleRules:
+    """How a file reaches the code in other files."""
+
+    # It takes the importing file's path and the specifier, and returns None if it cannot tell.
+    locate: Callable[[Files, str, str], ImportTarget | None] = lambda files, path, specifier: None
+    # It finds the path of the module that a name stands for inside the module at a path.
+    submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
+    # It makes a space's full name from a file's path and what the file's text calls the space.
+    space: Callable[[str, str], str] = lambda path, name: name
+    # No library adds to a space, so a name that a space lacks is not external.
+    closed_spaces: bool = False
+    # Of a space, a file sees only its own part and the parts that the wildcards of its `exports` reach.
+    includes: bool = False
+    # A call may have one target in each build, and then only the one in the usual build is certain.
+    in_usual_build: Callable[[Files, str], bool] | None = None
+
+
+@dataclass(frozen=True)
+class LibraryRules:
+    """What is known of code that is not indexed, and how its targets are named."""
+
+    prelude: str = ""  # This file under `languages/` declares the types whose results matter, such as lists.
+    stubbed: Collection[str] = ()  # The prelude declares these libraries' members by their bare names.
+    builtins: Collection[str] = ()  # These other names need no declaration.
+    interfaces: Collection[str] = ()  # A call through one of these may reach indexed methods too.
+    default_exports: Collection[str] = ()  # These members of a library are the library itself.
+    separator: str = "."  # It joins the parts of an external target's name.
+    member_separator: str = ""  # It joins a class and its member, if `separator` does not.
+    capitalised_classes: bool = False  # Calling a capitalised name gives an instance of it.
+    # Indexed code may add to a library's types, and a missing member is not put down to a library's base.
+    extensible: bool = False
+
+
+@dataclass(frozen=True)
+class OverloadRules:
+    """Methods of one name add up along the bases, and a call's arguments choose among them."""
+
+    # Each of the library's final types has all that it converts to, best first. With these the choice
+    # is strict, and without them the likeliest overload wins.
+    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    primitives: Collection[str] = ()  # Arrays of these convert to no other array.
+    root_type: str = ""  # Every value is one of these.
+
+
+@dataclass(frozen=True)
+class ImplicitMethods:
+    """The names of the methods that the language calls where the source names none."""
+
+    constructor: str = ""
+    call: str = ""  # It runs when an instance is called.
+    indexing: str = ""
+    iteration: tuple[str, ...] = ()  # Each is called on the result of the last, to get an element.
+    dereference: str = ""  # It returns the value that has the members which a smart pointer lacks.
+    conversion: str = ""  # It makes an instance from a value of another type.
+
+
 @dataclass(frozen=True, eq=False)
 class LinkRules:
-    family: str  # languages of one family can call each other
+    family: str  # Languages of one family can call each other.
     extractor: "type[FactExtractor]"
-
-    # From the files, the importing file's path and the specifier. None if it cannot be told.
-    locate: Callable[[Files, str, str], ImportTarget | None] = lambda files, path, specifier: None
-    # The path of the module that a name stands for inside the module at a path.
-    submodule: Callable[[Files, str, str], str | None] = lambda files, path, name: None
-    # A space's full name, from a file's path and what its text calls the space.
-    space: Callable[[str, str], str] = lambda path, name: name
-    closed_spaces: bool = False  # no library adds to a space, so what one lacks is not external
-    # Given where a call has one target in each build. Of several, only that in the usual build is certain.
-    in_usual_build: Callable[[Files, str], bool] | None = None
-    default_exports: Collection[str] = ()  # the members that, of a library, are the library itself
-    separator: str = "."  # in the names of external targets
-    member_separator: str = ""  # between a library's class and its member, if that is another one
-    ignores_case: bool = False  # of spaces, and of types and functions, which are then bound in lower case
-
-    # A file under `languages/` that declares library types whose results matter, such as lists.
-    prelude: str = ""
-    stubbed: Collection[str] = ()  # the libraries whose members the prelude declares by their bare names
-    builtins: Collection[str] = ()  # other names that need no declaration
-
-    # Where a class's members are visible by their bare names: in its methods too, or in its body alone.
+    modules: ModuleRules = ModuleRules()
+    library: LibraryRules = LibraryRules()
+    implicit: ImplicitMethods = ImplicitMethods()
+    overloads: OverloadRules | None = None
+    # A class's members may be visible by their bare names in its methods too, or in its body alone.
     bare_members: Literal["methods", "body", "nowhere"] = "nowhere"
-    # Of a space, a file sees only its own part and those of the wildcards of its `exports`, transitively.
-    includes: bool = False
-    overloads: bool = False  # methods with one name add up along the bases, and arguments choose among them
-    # Where arguments choose strictly: all that each of the library's final types converts to, best first.
-    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    primitives: Collection[str] = ()  # those of them whose arrays convert to no other array
-    root_type: str = ""  # which every value is
-    converter: str = ""  # the member of a class that makes it from values of other types
-    classes_are_values: bool = False  # then `Apply` takes values, so that a list can hold classes
-    calls_construct: bool = False  # calling a library's capitalised name gives an instance of it
+    ignores_case: bool = False  # Spaces, types and functions are then bound in lower case.
+    classes_are_values: bool = False  # `Apply` then takes values, so that a list can hold classes.
 
-    # Our extensions may add to a library's types, and what a type lacks is not put down to a library's base.
-    traits: bool = False
-    # Where types satisfy interfaces unsaid: the space in which each binds one of its methods' names to
-    # itself. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.
-    interfaces: str = ""
-    library_interfaces: Collection[str] = ()  # a call through one of these may reach our methods too
-
-    # The methods that the language calls unseen.
-    constructor: str = ""
-    call: str = ""  # when an instance is called
-    indexing: str = ""
-    iteration: tuple[str, ...] = ()  # each on the result of the last, to get an element
-    forwarding: str = ""  # to get the value that has the members which a smart pointer lacks
+    @cached_property
+    def strict_overloads(self) -> OverloadRules | None:
+        return self.overloads if self.overloads and self.overloads.conversions else None
 
     def extract(self, parsed: "ParsedFile") -> bytes:
-        """The file's `Links`, encoded."""
+        """Returns the file's `Links`, encoded."""
         return self.extractor(parsed).encode(self.bare_members)
 
     def folded(self, name: str) -> str:

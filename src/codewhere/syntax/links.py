@@ -4,6 +4,7 @@ Expressions lie in one table and refer to each other, and to scopes, by number. 
 expression too: `Name("Cart")` is the class, and `Instance` of that is a cart.
 """
 
+from enum import IntEnum
 from zlib import crc32
 
 import msgspec
@@ -12,34 +13,64 @@ from codewhere.syntax.facts import Symbol
 
 UNKNOWN = 0  # the expression about which nothing is known
 
-# Roles. Where a language keeps types, functions and variables apart, a name finds only its own.
-VALUE, TYPE, FUNCTION = 1, 2, 4
-ANY = VALUE | TYPE | FUNCTION
 
-# Flags of a binding.
-ALIAS = 1  # another name for a declaration, as an import is
-DECLARED = 2  # its type is written out, which outweighs whatever else is assigned to the name
-PRIVATE = 4  # other files do not see it, even in a shared scope
-PROTOTYPE = 8  # it gives way to a definition, if there is one
-ASSIGNED = 16  # a field that is only assigned to, and may be declared by a base
-VARIANT = 32  # those of one name in one file are the same thing, written for several configurations
-SHIM = 64  # it stands in for a library's function in some builds, so other files may mean either
+class Role(IntEnum):
+    """Where a language keeps types, functions and variables apart, a name finds only its own kind."""
 
-# Kinds of scope.
-MODULE = 0  # a file or a namespace
-CLASS = 1  # anything with members and instances: also an interface, a struct, an object literal
-EXTENSION = 2  # adds members and bases to its `subject`, which may be in another file
-SYNONYM = 3  # a type alias with type parameters, which stands for its `result`
-CALLABLE = 4  # a function, or the type of one
-BLOCK = 5
+    VALUE = 1
+    TYPE = 2
+    FUNCTION = 4
+    ANY = VALUE | TYPE | FUNCTION
 
-# Kinds of reference. The last two become REFERENCES and IMPORTS, but only if they lead to indexed
-# code: the `Cart` of `Cart.empty()`, and the `Cart` of `from shop import Cart`.
-CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, MENTIONS, IMPORTS_NAME = range(7)
 
-SELF = "Self"  # the name of the type parameter that stands for the receiver's own type
-MANY = 255  # the most arguments that a variadic function takes
-INHERITED = "*"  # what a shared scope adds to its space if it has bases
+class BindingFlag(IntEnum):
+    ALIAS = 1  # It is another name for a declaration, as an import is.
+    DECLARED = 2  # Its type is written out, which outweighs whatever else is assigned to the name.
+    PRIVATE = 4  # Other files do not see it, even in a shared scope.
+    PROTOTYPE = 8  # It gives way to a definition, if there is one.
+    ASSIGNED = 16  # It is a field that is only assigned to, and a base may declare it.
+    VARIANT = 32  # Those of one name in one file are the same thing, written for several configurations.
+    SHIM = 64  # It stands in for a library's function in some builds, so other files may mean either.
+
+
+class ScopeKind(IntEnum):
+    """The names in `CALLABLE` and later kinds are local variables."""
+
+    MODULE = 0  # It is a file or a namespace.
+    CLASS = 1  # It has members and instances, as an interface, a struct or an object literal also does.
+    EXTENSION = 2  # It adds members and bases to its `subject`, which may be in another file.
+    SYNONYM = 3  # It is a type alias with type parameters, and stands for its `result`.
+    CALLABLE = 4  # It is a function, or the type of one.
+    BLOCK = 5
+
+
+class ReferenceKind(IntEnum):
+    """The first five are the kinds of edge. The last two make an edge only if they lead to indexed code."""
+
+    CALLS = 0
+    IMPORTS = 1
+    EXTENDS = 2
+    IMPLEMENTS = 3
+    REFERENCES = 4
+    QUALIFIES = 5  # The `Cart` of `Cart.empty()` becomes a REFERENCES edge.
+    IMPORTS_NAME = 6  # The `Cart` of `from shop import Cart` becomes an IMPORTS edge.
+
+
+# The inner loops use these for every node. Reading a member from its class takes five times as long
+# as reading a global, and `&` on an `IntFlag` forty times as long as on an `int`.
+VALUE, TYPE, FUNCTION, ANY = Role
+ALIAS, DECLARED, PRIVATE, PROTOTYPE, ASSIGNED, VARIANT, SHIM = BindingFlag
+MODULE, CLASS, EXTENSION, SYNONYM, CALLABLE, BLOCK = ScopeKind
+CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, QUALIFIES, IMPORTS_NAME = ReferenceKind
+Roles = int  # Members of `Role` are joined with `|`.
+BindingFlags = int  # Members of `BindingFlag` are joined with `|`.
+
+SELF = "Self"  # The type parameter of this name stands for the receiver's own type.
+MANY = 255  # A variadic function takes this many arguments at most.
+INHERITED = "*"  # A shared scope that has bases adds this name to its space.
+# Where types satisfy interfaces without saying so, each interface binds one of its methods' names to
+# itself in this space. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.
+INTERFACES = "interfaces"
 
 
 class Expression(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -53,13 +84,13 @@ class Unknown(Expression, tag=0, frozen=True):
 class Name(Expression, tag=1, frozen=True):
     scope: int  # where the search begins
     name: str
-    role: int = ANY
+    role: Roles = ANY
 
 
 class Member(Expression, tag=2, frozen=True):
     of: int
     name: str
-    role: int = ANY
+    role: Roles = ANY
     scope: int = -1  # where extension methods are sought: functions with a `subject`, bound as ".name"
 
 
@@ -194,13 +225,13 @@ AnyExpression = (
 class Binding(msgspec.Struct, array_like=True, frozen=True, gc=False):
     value: int
     symbol: int = 0  # its key, if the outline lists it
-    flags: int = 0
-    role: int = ANY
+    flags: BindingFlags = 0
+    role: Roles = ANY
     definition: int = UNKNOWN  # names what it announces. Lookups see the binding, and edges lead there.
 
 
 class Scope(msgspec.Struct, array_like=True, gc=False):
-    kind: int
+    kind: ScopeKind
     parent: int
     name: str = ""
     symbol: int = 0
@@ -216,6 +247,13 @@ class Scope(msgspec.Struct, array_like=True, gc=False):
     result: int = UNKNOWN
 
 
+class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    kind: ReferenceKind
+    expression: int  # For CALLS it is a `Call`.
+    line: int
+    source: int  # This is the key of the enclosing symbol.
+
+
 class Header(msgspec.Struct, array_like=True, gc=False):
     """The part of `Links` that must be known of every file before any is resolved."""
 
@@ -227,8 +265,7 @@ class Links(Header):
     scopes: list[Scope]  # the file's own is first
     exports: int  # the scope that importers see
     expressions: list[AnyExpression]
-    # Kind, expression, line, and the key of the enclosing symbol. For CALLS the expression is a `Call`.
-    references: list[tuple[int, int, int, int]]
+    references: list[Reference]
 
 
 decode_header = msgspec.msgpack.Decoder(Header).decode

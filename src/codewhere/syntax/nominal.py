@@ -57,7 +57,7 @@ class NominalExtractor(LexicalExtractor):
 
     # Names
 
-    def global_name(self, name: str, role: int) -> int:
+    def global_name(self, name: str, role: links.Roles) -> int:
         """What a name that is no variable stands for. Lookups from one class share their expression."""
         number = self.scope
         for _ in range(MAX_SCOPES):
@@ -70,7 +70,7 @@ class NominalExtractor(LexicalExtractor):
             self.bind(name, Binding(value, flags=links.ALIAS | links.PRIVATE, role=TYPE), 0)
         return self.add(Name(number, name, role))
 
-    def use(self, node: Node, kind: int = REFERENCES, role: int = ANY) -> int:
+    def use(self, node: Node, kind: links.ReferenceKind = REFERENCES, role: links.Roles = ANY) -> int:
         name = self.text(node)
         value = self.variables.get(name)
         if value is None:
@@ -80,7 +80,7 @@ class NominalExtractor(LexicalExtractor):
 
     def receiver_named(self, node: Node) -> int:
         """An undeclared name is a library's class only if it looks like one. A field may hold anything."""
-        name, value = self.text(node), self.use(node, links.MENTIONS, links.VALUE | TYPE)
+        name, value = self.text(node), self.use(node, links.QUALIFIES, links.VALUE | TYPE)
         return value if name in self.variables or name[:1].isupper() else self.add(links.Indexed(value))
 
     def this(self) -> int:

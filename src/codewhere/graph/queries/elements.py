@@ -131,7 +131,9 @@ class Elements:
         by_use = {}
         for full_name, language, use, name, family in rows:
             rules = link_rules(language)
-            looks_like_class = rules and rules.calls_construct and name[:1].isupper() and not name.isupper()
+            looks_like_class = (
+                rules and rules.library.capitalised_classes and name[:1].isupper() and not name.isupper()
+            )
             kind = "class" if looks_like_class or (full_name, family) in bases else "function"
             kind, name = ("module", full_name) if use == IMPORTS else (kind, name)
             label = f"External{kind.title()}"

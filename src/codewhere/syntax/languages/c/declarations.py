@@ -88,7 +88,14 @@ class CDeclarations(FactExtractor):
     def is_local(self) -> bool:
         return self.scopes[self.home()].kind >= CALLABLE
 
-    def introduce(self, name: Node, value: int, role: int, flags: int = 0, keys: tuple[str, ...] = ()) -> int:
+    def introduce(
+        self,
+        name: Node,
+        value: int,
+        role: links.Roles,
+        flags: links.BindingFlags = 0,
+        keys: tuple[str, ...] = (),
+    ) -> int:
         """Binds a name and returns its symbol. With keys, it announces what is defined under one of them."""
         symbol = 0 if role == VALUE and self.is_local() else self.symbol(name)
         flags |= self._shim(name) if role & FUNCTION and self.home() == 0 else 0
@@ -122,7 +129,7 @@ class CDeclarations(FactExtractor):
     def on_type_identifier(self, node: Node) -> int:
         value = self.name(node, TYPE)
         if type(self.expressions[value]) is Name:
-            self.refer(links.MENTIONS, value, node)
+            self.refer(links.QUALIFIES, value, node)
         return value
 
     def on_type_descriptor(self, node: Node) -> int:

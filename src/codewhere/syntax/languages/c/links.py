@@ -4,12 +4,12 @@ from tree_sitter import Node
 
 from codewhere.syntax.languages.c import modules
 from codewhere.syntax.languages.c.declarations import CALLED, CDeclarations
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import LibraryRules, LinkRules, ModuleRules, OverloadRules
 from codewhere.syntax.links import (
     BLOCK,
     CALLS,
     FUNCTION,
-    MENTIONS,
+    QUALIFIES,
     REFERENCES,
     UNKNOWN,
     VALUE,
@@ -77,7 +77,7 @@ class CExtractor(CDeclarations):
         children = node.named_children
         holder = self.visit(children[0])
         value = holder and self.member(holder, children[-1], VALUE)
-        self.refer(MENTIONS, value, children[-1])
+        self.refer(QUALIFIES, value, children[-1])
         return value
 
     def on_call_expression(self, node: Node) -> int:
@@ -104,4 +104,10 @@ class CExtractor(CDeclarations):
     counts_arguments = False
 
 
-RULES = LinkRules("c", CExtractor, locate=modules.locate, separator="::", includes=True, overloads=True)
+RULES = LinkRules(
+    "c",
+    CExtractor,
+    modules=ModuleRules(locate=modules.locate, includes=True),
+    library=LibraryRules(separator="::"),
+    overloads=OverloadRules(),
+)

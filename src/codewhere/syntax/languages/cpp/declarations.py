@@ -46,7 +46,7 @@ class CppDeclarations(CExtractor):
 
     # Names
 
-    def named(self, node: Node, role: int, holder: int | None = None) -> int:
+    def named(self, node: Node, role: links.Roles, holder: int | None = None) -> int:
         """A name that may be qualified and have type arguments. Only its qualifiers get references."""
         kind = node.type
         if kind == "qualified_identifier":
@@ -55,7 +55,7 @@ class CppDeclarations(CExtractor):
                 return self.within(self._global, node.child_by_field_name("name"), role)
             holder = self.within(self.named, scope, TYPE, holder)
             if self.text(scope) != "std":
-                self.refer(links.MENTIONS, self.bare(holder), scope)
+                self.refer(links.QUALIFIES, self.bare(holder), scope)
             return self.within(self.named, node.child_by_field_name("name"), role, holder)
         if kind in _GENERIC:
             generic = self.within(self.named, node.child_by_field_name("name"), role, holder)
@@ -68,7 +68,7 @@ class CppDeclarations(CExtractor):
             return self.visit(node)
         return self.name(node, role) if holder is None else self.member(holder, node, role)
 
-    def _global(self, node: Node, role: int) -> int:
+    def _global(self, node: Node, role: links.Roles) -> int:
         qualifiers, name = split_qualified(node)
         if not qualifiers:
             return self.add(Name(0, self.text(name), role))
@@ -78,7 +78,7 @@ class CppDeclarations(CExtractor):
     def on_qualified_identifier(self, node: Node) -> int:
         is_type = split_qualified(node)[1].type == "type_identifier"
         value = self.named(node, TYPE if is_type else VALUE)
-        self.refer(links.MENTIONS, self.bare(value), node)
+        self.refer(links.QUALIFIES, self.bare(value), node)
         return value
 
     on_template_type = on_template_function = on_qualified_identifier

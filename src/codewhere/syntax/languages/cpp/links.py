@@ -9,6 +9,7 @@ from codewhere.syntax.languages.c import links as c
 from codewhere.syntax.languages.c.declarations import CALLED
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.cpp.declarations import CppDeclarations
+from codewhere.syntax.link_rules import ImplicitMethods
 from codewhere.syntax.links import BLOCK, CLASS, EXTENSION, TYPE, UNKNOWN, VALUE, Unwrap
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
@@ -145,7 +146,7 @@ class CppExtractor(CppDeclarations):
     def on_subscript_expression(self, node: Node) -> int:
         return self._through(super().on_subscript_expression(node), "operator[]")
 
-    def _field(self, node: Node, role: int) -> int:
+    def _field(self, node: Node, role: links.Roles) -> int:
         holder = self.visit(node.child_by_field_name("argument"))
         if (operator := node.child_by_field_name("operator")) and operator.type == "->":
             holder = self._through(holder, "operator->")
@@ -155,7 +156,7 @@ class CppExtractor(CppDeclarations):
     def on_field_expression(self, node: Node) -> int:
         value = self._field(node, VALUE)
         if getattr(self.expressions[value], "of", UNKNOWN):
-            self.refer(links.MENTIONS, value, node.named_children[-1])
+            self.refer(links.QUALIFIES, value, node.named_children[-1])
             return value
         return UNKNOWN
 
@@ -183,9 +184,7 @@ class CppExtractor(CppDeclarations):
 RULES = replace(
     c.RULES,
     extractor=CppExtractor,
-    prelude="cpp/prelude.txt",
-    stubbed=("std", "boost", "absl"),
+    library=replace(c.RULES.library, prelude="cpp/prelude.txt", stubbed=("std", "boost", "absl")),
+    implicit=ImplicitMethods(call="operator()", iteration=("begin", "operator*")),
     bare_members="methods",
-    call="operator()",
-    iteration=("begin", "operator*"),
 )

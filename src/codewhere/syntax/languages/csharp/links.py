@@ -14,8 +14,8 @@ from codewhere.syntax.languages.csharp.declarations import (
     CSharpDeclarations,
 )
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.links import ANY, CLASS, FUNCTION, MENTIONS, TYPE, UNKNOWN, VALUE, Member
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules, OverloadRules
+from codewhere.syntax.links import ANY, CLASS, FUNCTION, QUALIFIES, TYPE, UNKNOWN, VALUE, Member
 from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
 from codewhere.syntax.outline import ParsedFile
 
@@ -190,7 +190,7 @@ class CSharpExtractor(CSharpDeclarations):
     def _holder_of(self, access: Node) -> int:
         return self._receiver(access.children[0]) if access.type == _ACCESSES[0] else self._tested
 
-    def _access(self, node: Node, role: int = ANY) -> int:
+    def _access(self, node: Node, role: links.Roles = ANY) -> int:
         holder, name = self._holder_of(node), node.children[-1]
         if not holder:
             return UNKNOWN
@@ -200,7 +200,7 @@ class CSharpExtractor(CSharpDeclarations):
             value = self.applied(*self.type_in(holder, name))
         else:
             value = self.member(holder, name, role)
-        self.refer(MENTIONS, value, name)
+        self.refer(QUALIFIES, value, name)
         return value
 
     on_member_access_expression = on_member_binding_expression = _access
@@ -266,7 +266,7 @@ class CSharpExtractor(CSharpDeclarations):
         for child in initializer.named_children:
             if child.type == "assignment_expression" and child.children[0].type == "identifier":
                 field = value and self.member(value, child.children[0], VALUE)
-                self.refer(MENTIONS, field, child)
+                self.refer(QUALIFIES, field, child)
                 if (given := child.children[-1]).type == "initializer_expression":
                     self.within(self._initialize, given, field)
                 else:
@@ -321,18 +321,17 @@ class CSharpExtractor(CSharpDeclarations):
 RULES = LinkRules(
     "csharp",
     CSharpExtractor,
-    locate=locate_primitive,
-    space=modules.space,
-    prelude="csharp/prelude.txt",
-    stubbed=library.STUBBED,
+    modules=ModuleRules(locate=locate_primitive, space=modules.space),
+    library=LibraryRules(prelude="csharp/prelude.txt", stubbed=library.STUBBED),
+    implicit=ImplicitMethods(
+        constructor=CONSTRUCTOR,
+        call=INVOKE,
+        indexing=INDEXER,
+        iteration=("GetEnumerator", CURRENT),
+        conversion=CONVERTER,
+    ),
+    overloads=OverloadRules(
+        conversions=library.CONVERSIONS, primitives=library.PRIMITIVES, root_type="System.Object"
+    ),
     bare_members="methods",
-    overloads=True,
-    conversions=library.CONVERSIONS,
-    primitives=library.PRIMITIVES,
-    root_type="System.Object",
-    converter=CONVERTER,
-    constructor=CONSTRUCTOR,
-    call=INVOKE,
-    indexing=INDEXER,
-    iteration=("GetEnumerator", CURRENT),
 )

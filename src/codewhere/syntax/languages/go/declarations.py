@@ -152,7 +152,7 @@ class GoDeclarations(LexicalExtractor):
                     text = named.name if isinstance(named, links.Name | Member) else self.text(kind)
                     self.bind(text, Binding(value, role=links.VALUE))
         if node.type == "interface_type" and scope.symbol and scope.bindings:
-            self._interfaces = self._interfaces or self._share(modules.INTERFACES)
+            self._interfaces = self._interfaces or self._share(links.INTERFACES)
             rarest = max(scope.bindings, key=len)
             self.bind(rarest, Binding(self.add(Definition(self.scope))), self._interfaces)
 

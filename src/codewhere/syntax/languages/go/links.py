@@ -5,8 +5,8 @@ from tree_sitter import Node
 from codewhere.syntax.languages.go import modules
 from codewhere.syntax.languages.go.declarations import BASIC_TYPES, CALL, GoDeclarations
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.links import MENTIONS, REFERENCES, UNKNOWN, Apply, Element, Name, Parameter
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
+from codewhere.syntax.links import QUALIFIES, REFERENCES, UNKNOWN, Apply, Element, Name, Parameter
 
 _FUNCTIONS = {
     "append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min",
@@ -121,7 +121,7 @@ class GoExtractor(GoDeclarations):
             return self.visit(node)
         children = node.named_children
         operand = children[0]
-        holder = self.use(operand, MENTIONS) if operand.type == "identifier" else self.visit(operand)
+        holder = self.use(operand, QUALIFIES) if operand.type == "identifier" else self.visit(operand)
         return self.member(holder, children[-1])
 
     def on_call_expression(self, node: Node) -> int:
@@ -169,7 +169,7 @@ class GoExtractor(GoDeclarations):
             if element.type == "keyed_element":
                 key, element = element.named_children[0].named_children[0], element.named_children[-1]
                 if key.type == "identifier":  # a field's name, or a constant
-                    self.refer(MENTIONS, self.first(self.member(value, key), self._constant(key)), key)
+                    self.refer(QUALIFIES, self.first(self.member(value, key), self._constant(key)), key)
                 else:
                     self.visit(key)
             for inner in element.named_children:
@@ -200,16 +200,17 @@ class GoExtractor(GoDeclarations):
 RULES = LinkRules(
     "go",
     GoExtractor,
-    locate=modules.locate,
-    space=modules.space,
-    closed_spaces=True,
-    in_usual_build=modules.in_usual_build,
-    prelude="go/prelude.txt",
-    stubbed=("iter", "maps", "slices", "sync", "sync/atomic"),
-    builtins=_FUNCTIONS | BASIC_TYPES,
-    interfaces=modules.INTERFACES,
-    library_interfaces=_LIBRARY_INTERFACES,
-    call=CALL,
-    indexing="_index",
-    iteration=("_range",),
+    modules=ModuleRules(
+        locate=modules.locate,
+        space=modules.space,
+        closed_spaces=True,
+        in_usual_build=modules.in_usual_build,
+    ),
+    library=LibraryRules(
+        prelude="go/prelude.txt",
+        stubbed=("iter", "maps", "slices", "sync", "sync/atomic"),
+        builtins=_FUNCTIONS | BASIC_TYPES,
+        interfaces=_LIBRARY_INTERFACES,
+    ),
+    implicit=ImplicitMethods(call=CALL, indexing="_index", iteration=("_range",)),
 )

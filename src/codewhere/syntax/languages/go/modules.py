@@ -4,11 +4,11 @@ import re
 from posixpath import basename, dirname, join, normpath
 
 from codewhere.syntax.link_rules import Files, ImportTarget
+from codewhere.syntax.links import INTERFACES
 
 # A folder has several spaces: its package, and these.
 COMMAND, EXTERNAL_TESTS = "main", "_test"
 IMPORTED = "imported"  # the files that an importer gets, which offer the package's own name
-INTERFACES = "interfaces"  # the one space of the whole project
 
 _SYSTEMS = "aix android darwin dragonfly freebsd illumos ios js netbsd openbsd plan9 solaris wasip1 windows"
 _MACHINES = "386 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"

@@ -6,8 +6,8 @@ from codewhere.syntax import links
 from codewhere.syntax.languages.java import library
 from codewhere.syntax.languages.java.declarations import FUNCTIONAL, JavaDeclarations
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.links import CLASS, FUNCTION, MENTIONS, REFERENCES, TYPE, UNKNOWN, VALUE, Member
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules, OverloadRules
+from codewhere.syntax.links import CLASS, FUNCTION, QUALIFIES, REFERENCES, TYPE, UNKNOWN, VALUE, Member
 from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
 
 
@@ -101,7 +101,7 @@ class JavaExtractor(JavaDeclarations):
         return self.item(array)
 
     def _receiver(self, node: Node) -> int:
-        return self.use(node, MENTIONS, VALUE | TYPE) if node.type == "identifier" else self.visit(node)
+        return self.use(node, QUALIFIES, VALUE | TYPE) if node.type == "identifier" else self.visit(node)
 
     def on_field_access(self, node: Node) -> int:
         children = node.named_children
@@ -109,7 +109,7 @@ class JavaExtractor(JavaDeclarations):
         if name.type == "this":  # `Outer.this`
             return self.instance(holder)
         value = holder and self.member(holder, name, VALUE | TYPE)
-        self.refer(MENTIONS, value, name)
+        self.refer(QUALIFIES, value, name)
         return value
 
     # Calls
@@ -168,16 +168,13 @@ class JavaExtractor(JavaDeclarations):
 RULES = LinkRules(
     "java",
     JavaExtractor,
-    locate=locate_primitive,
-    prelude="java/prelude.txt",
-    stubbed=library.STUBBED,
+    modules=ModuleRules(locate=locate_primitive),
+    library=LibraryRules(prelude="java/prelude.txt", stubbed=library.STUBBED),
+    implicit=ImplicitMethods(
+        constructor=CONSTRUCTOR, call=FUNCTIONAL, indexing="get", iteration=("iterator", "next")
+    ),
+    overloads=OverloadRules(
+        conversions=library.CONVERSIONS, primitives=library.WIDER, root_type="java.lang.Object"
+    ),
     bare_members="methods",
-    overloads=True,
-    conversions=library.CONVERSIONS,
-    primitives=library.WIDER,
-    root_type="java.lang.Object",
-    constructor=CONSTRUCTOR,
-    call=FUNCTIONAL,
-    indexing="get",
-    iteration=("iterator", "next"),
 )

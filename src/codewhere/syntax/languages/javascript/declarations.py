@@ -41,7 +41,7 @@ class ScriptDeclarations(ScriptImports):
 
     # Patterns
 
-    def pattern(self, node: Node, value: int, flags: int = 0) -> int:
+    def pattern(self, node: Node, value: int, flags: links.BindingFlags = 0) -> int:
         """Binds the names of a pattern to the parts of a value."""
         kind = node.type
         if kind in _NAMES:
@@ -213,7 +213,9 @@ class ScriptDeclarations(ScriptImports):
         if kind == "member_expression":
             holder, name = node.named_children[0], node.named_children[-1]
             of = (
-                self.use(holder, links.MENTIONS, VALUE) if holder.type == "identifier" else self.visit(holder)
+                self.use(holder, links.QUALIFIES, VALUE)
+                if holder.type == "identifier"
+                else self.visit(holder)
             )
             return of if self.text(name) == "prototype" else self.member(of, name)
         return self.name(node, VALUE) if kind == "identifier" else self.visit(node)

@@ -8,7 +8,7 @@ from codewhere.syntax.languages.javascript.declarations import ScriptDeclaration
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE
 from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     ASSIGNED,
     BLOCK,
@@ -313,13 +313,12 @@ class ScriptExtractor(ScriptDeclarations):
 RULES = LinkRules(
     "javascript",
     ScriptExtractor,
-    locate=modules.locate,
-    prelude="typescript/prelude.txt",
-    builtins=frozenset(_GLOBALS.split()),
-    default_exports=(DEFAULT, WHOLE),
+    modules=ModuleRules(locate=modules.locate),
+    library=LibraryRules(
+        prelude="typescript/prelude.txt",
+        builtins=frozenset(_GLOBALS.split()),
+        default_exports=(DEFAULT, WHOLE),
+    ),
+    implicit=ImplicitMethods(constructor="constructor", call=CALL, indexing=INDEX, iteration=("iterated",)),
     classes_are_values=True,
-    constructor="constructor",
-    call=CALL,
-    indexing=INDEX,
-    iteration=("iterated",),
 )

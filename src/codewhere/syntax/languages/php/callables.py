@@ -7,7 +7,17 @@ from tree_sitter import Node
 
 from codewhere.syntax.languages.php.modules import HOOKS
 from codewhere.syntax.languages.php.names import PhpNames
-from codewhere.syntax.links import FUNCTION, IMPORTS, MENTIONS, REFERENCES, TYPE, UNKNOWN, Import, Member
+from codewhere.syntax.links import (
+    FUNCTION,
+    IMPORTS,
+    QUALIFIES,
+    REFERENCES,
+    TYPE,
+    UNKNOWN,
+    Import,
+    Member,
+    ReferenceKind,
+)
 
 STRINGS = ("string", "encapsed_string")
 
@@ -59,7 +69,7 @@ class CallableExtractor(PhpNames):
             self.qualified(name, TYPE) if name in ("self", "static", "parent") else self.absolute(name, TYPE)
         )
 
-    def callback(self, node: Node, kind: int = REFERENCES) -> None:
+    def callback(self, node: Node, kind: ReferenceKind = REFERENCES) -> None:
         """Refers to the function or method that a string names."""
         if match := _CALLABLE.fullmatch(self.literal(node)):
             owner, name = match.groups()
@@ -70,7 +80,7 @@ class CallableExtractor(PhpNames):
 
     def method_callback(self, receiver: int, name: str, at: Node) -> None:
         if receiver and name.isidentifier():
-            self.refer(MENTIONS, self.add(Member(self.instance(receiver), name, FUNCTION)), at)
+            self.refer(QUALIFIES, self.add(Member(self.instance(receiver), name, FUNCTION)), at)
 
     def string_arguments(self, function: str, arguments: list[Node], at: Node) -> None:
         """Reads the hook and the callback, if this function takes them."""

@@ -62,7 +62,7 @@ class PhpDeclarations(CallableExtractor):
                 applied = [self.documented_type(described) for tag, described, _ in tags if tag == "extends"]
                 scope.bases += (*applied[:1], base)
 
-    def _inherit(self, clause: Node, kind: int) -> list[int]:
+    def _inherit(self, clause: Node, kind: links.ReferenceKind) -> list[int]:
         source = self.scopes[self.scope].symbol
         bases = []
         for name in clause.named_children:

@@ -7,11 +7,11 @@ from codewhere.syntax.extractor import MAX_SCOPES
 from codewhere.syntax.languages.php import modules
 from codewhere.syntax.languages.php.callables import STRINGS
 from codewhere.syntax.languages.php.declarations import NAMES, PhpDeclarations
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     CLASS,
     FUNCTION,
-    MENTIONS,
+    QUALIFIES,
     REFERENCES,
     TYPE,
     UNKNOWN,
@@ -214,7 +214,7 @@ class PhpExtractor(PhpDeclarations):
         if operator in ("&&", "||") and left.type != "variable_name":
             self._narrow(left, node.end_byte, holds=operator == "&&")
         elif operator == "." and left.type == "name":
-            self.callback(node, MENTIONS)
+            self.callback(node, QUALIFIES)
         other = self.visit(right)
         return self.either((value, other)) if operator == "??" else UNKNOWN
 
@@ -230,7 +230,7 @@ class PhpExtractor(PhpDeclarations):
         name = self.text(node)
         if name.startswith("__"):
             return self.qualified("self", TYPE) if name == "__CLASS__" else UNKNOWN
-        self.refer(MENTIONS, self.qualified(name, VALUE), node)
+        self.refer(QUALIFIES, self.qualified(name, VALUE), node)
         return UNKNOWN
 
     on_qualified_name = on_relative_name = on_name
@@ -240,7 +240,7 @@ class PhpExtractor(PhpDeclarations):
 
     def on_string(self, node: Node) -> int:
         if self.parsed.source.find(b"::", node.start_byte, node.end_byte) >= 0:
-            self.callback(node, MENTIONS)
+            self.callback(node, QUALIFIES)
         return UNKNOWN
 
     def on_encapsed_string(self, node: Node) -> int:
@@ -273,7 +273,7 @@ class PhpExtractor(PhpDeclarations):
         value, *_ = [self.visit(child) for child in node.named_children]
         return value and self.add(links.Item(value))
 
-    def _class(self, node: Node, kind: int) -> int:
+    def _class(self, node: Node, kind: links.ReferenceKind) -> int:
         """What stands before `::`, or after `instanceof`."""
         if node.type not in NAMES:
             return self.visit(node)
@@ -287,11 +287,11 @@ class PhpExtractor(PhpDeclarations):
         owner, name = node.named_children[0], node.named_children[-1]
         if self.text(name) == "class":
             return self._class(owner, REFERENCES)
-        return self._field(self._class(owner, MENTIONS), self.text(name), name)
+        return self._field(self._class(owner, QUALIFIES), self.text(name), name)
 
     def on_scoped_property_access_expression(self, node: Node) -> int:
         name = node.named_children[-1]
-        return self._field(self._class(node.named_children[0], MENTIONS), self.text(name), name)
+        return self._field(self._class(node.named_children[0], QUALIFIES), self.text(name), name)
 
     def on_member_access_expression(self, node: Node) -> int:
         children = node.named_children
@@ -305,7 +305,7 @@ class PhpExtractor(PhpDeclarations):
 
     def _field(self, holder: int, name: str, at: Node) -> int:
         value = holder and self.add(Member(self.instance(holder), name, VALUE))
-        self.refer(MENTIONS, value, at)
+        self.refer(QUALIFIES, value, at)
         return value
 
     # Calls
@@ -350,7 +350,7 @@ class PhpExtractor(PhpDeclarations):
         scope, owner = node.named_children[0], self.enclosing(CLASS)
         if owner and owner not in self.has_traits and self.text(scope) == "parent":
             return self._method_call(self.add(links.Super(owner)), node)
-        return self._method_call(self.instance(self._class(scope, MENTIONS)), node)
+        return self._method_call(self.instance(self._class(scope, QUALIFIES)), node)
 
     def _method_call(self, receiver: int, node: Node) -> int:
         name, listed = node.child_by_field_name("name"), node.named_children[-1]
@@ -384,11 +384,8 @@ class PhpExtractor(PhpDeclarations):
 RULES = LinkRules(
     "php",
     PhpExtractor,
-    locate=modules.locate,
-    separator="\\",
-    member_separator="::",
+    modules=ModuleRules(locate=modules.locate),
+    library=LibraryRules(separator="\\", member_separator="::"),
+    implicit=ImplicitMethods(call="__invoke", indexing="offsetGet", iteration=("current",)),
     ignores_case=True,
-    call="__invoke",
-    indexing="offsetGet",
-    iteration=("current",),
 )

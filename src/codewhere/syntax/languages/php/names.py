@@ -73,11 +73,11 @@ class PhpNames(FactExtractor):
             self.refer(links.IMPORTS, self.absolute(full_name, role), clause)
         return UNKNOWN
 
-    def absolute(self, full_name: str, role: int) -> int:
+    def absolute(self, full_name: str, role: links.Roles) -> int:
         namespace, _, name = full_name.lstrip("\\").rpartition("\\")
         return self.add(links.Member(self.add(links.Space(namespace.replace("\\", "."))), name, role))
 
-    def qualified(self, name: str, role: int) -> int:
+    def qualified(self, name: str, role: links.Roles) -> int:
         """A class, function or constant, by the name that it has at this place."""
         first, slash, rest = name.partition("\\")
         lower = first.lower()

@@ -6,7 +6,7 @@ from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.links import (
     CALLABLE,
     CLASS,
-    MENTIONS,
+    QUALIFIES,
     REFERENCES,
     SELF,
     UNKNOWN,
@@ -117,4 +117,4 @@ class PythonAnnotations(FactExtractor):
         """What stands before a dot."""
         if node is None:
             return UNKNOWN
-        return self.use(node, MENTIONS) if node.type == "identifier" else self.visit(node)
+        return self.use(node, QUALIFIES) if node.type == "identifier" else self.visit(node)

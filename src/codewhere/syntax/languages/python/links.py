@@ -8,7 +8,7 @@ from codewhere.syntax import links
 from codewhere.syntax.extractor import MAX_CHOICES
 from codewhere.syntax.languages.python import modules
 from codewhere.syntax.languages.python.definitions import PythonDefinitions
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     ASSIGNED,
     BLOCK,
@@ -40,7 +40,7 @@ class PythonExtractor(PythonDefinitions):
 
     # Assignments
 
-    def free_name(self, name: str, role: int) -> int:
+    def free_name(self, name: str, role: links.Roles) -> int:
         """In a class's body, `date: date` means the `date` outside it."""
         here = self.scopes[self.scope]
         is_outside = here.kind == CLASS and name not in here.bindings
@@ -73,7 +73,7 @@ class PythonExtractor(PythonDefinitions):
             return self.annotation(right)
         return UNKNOWN
 
-    def _store(self, target: Node, value: int, flags: int = 0) -> int:
+    def _store(self, target: Node, value: int, flags: links.BindingFlags = 0) -> int:
         kind = target.type
         if kind == "identifier":
             name = self.text(target)
@@ -279,16 +279,16 @@ class PythonExtractor(PythonDefinitions):
 RULES = LinkRules(
     "python",
     PythonExtractor,
-    locate=modules.locate,
-    submodule=modules.submodule,
-    prelude="python/prelude.txt",
-    stubbed=_STUBBED,
-    builtins=frozenset(dir(builtins)),
+    modules=ModuleRules(locate=modules.locate, submodule=modules.submodule),
+    library=LibraryRules(
+        prelude="python/prelude.txt",
+        stubbed=_STUBBED,
+        builtins=frozenset(dir(builtins)),
+        capitalised_classes=True,
+    ),
+    implicit=ImplicitMethods(
+        constructor="__init__", call="__call__", indexing="__getitem__", iteration=("__iter__", "__next__")
+    ),
     bare_members="body",
     classes_are_values=True,
-    calls_construct=True,
-    constructor="__init__",
-    call="__call__",
-    indexing="__getitem__",
-    iteration=("__iter__", "__next__"),
 )

@@ -85,7 +85,7 @@ class RustDeclarations(PatternExtractor):
         return self.close()
 
     @contextmanager
-    def _item(self, node: Node, kind: int, name: Node | None) -> Iterator[links.Scope]:
+    def _item(self, node: Node, kind: links.ScopeKind, name: Node | None) -> Iterator[links.Scope]:
         """Inside an item's scope, with its type parameters and without the variables around it."""
         outer = self.types, self.variables
         self.types, self.variables = dict(self.types), {}

@@ -7,11 +7,11 @@ from codewhere.syntax.languages.rust.macros import MacroExtractor
 from codewhere.syntax.languages.rust.paths import PATHS
 from codewhere.syntax.languages.rust.patterns import WRAPPERS
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.link_rules import LinkRules
+from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     CALLABLE,
     FUNCTION,
-    MENTIONS,
+    QUALIFIES,
     REFERENCES,
     SELF,
     TYPE,
@@ -134,7 +134,7 @@ class RustExtractor(MacroExtractor):
         value = of and self.member(of, name, VALUE)
         if name.type == "integer_literal":
             return self.first(value, self.item(of, int(self.text(name))))
-        self.refer(MENTIONS, value, name)
+        self.refer(QUALIFIES, value, name)
         return value
 
     def on_call_expression(self, node: Node) -> int:
@@ -180,7 +180,7 @@ class RustExtractor(MacroExtractor):
         value = self.instance(named)
         for one in body.named_children:
             if one.type == "field_initializer":
-                self.refer(MENTIONS, self.member(value, one.named_children[-2], VALUE), one)
+                self.refer(QUALIFIES, self.member(value, one.named_children[-2], VALUE), one)
                 self.field(one, "value")
             else:
                 self.visit(one)
@@ -218,16 +218,16 @@ def _has_gap(written_type: str) -> bool:
 RULES = LinkRules(
     "rust",
     RustExtractor,
-    locate=modules.locate,
-    space=modules.space,
-    closed_spaces=True,
-    in_usual_build=lambda files, path: True,  # `#[cfg]` is not weighed, so twins are all possible
-    separator="::",
-    prelude="rust/prelude.txt",
-    stubbed=_STUBBED,
-    builtins=_BUILTINS,
-    traits=True,
-    indexing="index",
-    iteration=("into_iter", "next", "unwrap"),
-    forwarding="deref",
+    modules=ModuleRules(
+        locate=modules.locate,
+        space=modules.space,
+        closed_spaces=True,
+        in_usual_build=lambda files, path: True,  # `#[cfg]` is not weighed, so twins are all possible.
+    ),
+    library=LibraryRules(
+        prelude="rust/prelude.txt", stubbed=_STUBBED, builtins=_BUILTINS, separator="::", extensible=True
+    ),
+    implicit=ImplicitMethods(
+        indexing="index", iteration=("into_iter", "next", "unwrap"), dereference="deref"
+    ),
 )

@@ -13,8 +13,8 @@ from codewhere.syntax.links import (
     ALIAS,
     ANY,
     IMPORTS,
-    MENTIONS,
     MODULE,
+    QUALIFIES,
     TYPE,
     UNKNOWN,
     Apply,
@@ -119,7 +119,7 @@ class RustPaths(LexicalExtractor):
 
     # Paths
 
-    def path(self, node: Node, role: int) -> int:
+    def path(self, node: Node, role: links.Roles) -> int:
         """What a path names, with references to the types along it but not to its end."""
         kind = node.type
         if kind in SCOPED:
@@ -144,7 +144,7 @@ class RustPaths(LexicalExtractor):
             return self._module(kind == "super")
         return self.add(Import("crate")) if kind == "crate" else self.visit(node)
 
-    def _head(self, name: str, role: int) -> int:
+    def _head(self, name: str, role: links.Roles) -> int:
         if role & TYPE and name in self.types:
             return self.types[name]
         if role == TYPE and name[:1].islower():
@@ -158,7 +158,7 @@ class RustPaths(LexicalExtractor):
         value = self.path(node, TYPE)
         name = self.name_of(value)
         if name[:1].isupper() and self.text(node) not in self.types:
-            self.mention(MENTIONS, value, node)
+            self.mention(QUALIFIES, value, node)
             return self.instance(value)  # which sees through an alias
         return value
 
@@ -166,7 +166,7 @@ class RustPaths(LexicalExtractor):
         named = self.expressions[self.bare(value)]
         return named.name if type(named) is Name or type(named) is Member else ""
 
-    def mention(self, kind: int, value: int, at: Node, source: int = 0) -> None:
+    def mention(self, kind: links.ReferenceKind, value: int, at: Node, source: int = 0) -> None:
         if self.name_of(value):
             self.refer(kind, self.bare(value), at, source)
 
@@ -194,7 +194,7 @@ class RustPaths(LexicalExtractor):
             self._import(segments, self.text(children[-1] if is_renamed else segments[-1]), role)
         return UNKNOWN
 
-    def _import(self, segments: list[Node], name: str, role: int) -> None:
+    def _import(self, segments: list[Node], name: str, role: links.Roles) -> None:
         head = self.text(segments[0])
         if len(segments) > 1:
             module = self._followed(self.path(segments[0], TYPE), segments[1:-1])

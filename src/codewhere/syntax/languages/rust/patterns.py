@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from codewhere.syntax.languages.rust.paths import RustPaths
 from codewhere.syntax.lexical import parts
-from codewhere.syntax.links import FUNCTION, MENTIONS, TYPE, UNKNOWN, VALUE, Element, Member
+from codewhere.syntax.links import FUNCTION, QUALIFIES, TYPE, UNKNOWN, VALUE, Element, Member
 
 WRAPPERS = {"Some": "Option", "Ok": "Result", "Err": "Result", "Ready": "Poll"}
 
@@ -15,7 +15,7 @@ class PatternExtractor(RustPaths):
         if kind == "identifier" and not (name := self.text(node))[:1].isupper():
             self.let(name, value)
         elif kind in ("identifier", "scoped_identifier"):
-            self.mention(MENTIONS, self.path(node, FUNCTION), node)
+            self.mention(QUALIFIES, self.path(node, FUNCTION), node)
         elif kind in ("tuple_struct_pattern", "struct_pattern"):
             self._destructure(node, value)
         elif kind == "tuple_pattern":
@@ -41,7 +41,7 @@ class PatternExtractor(RustPaths):
         named = self.path(head, FUNCTION if is_tuple and self.text(head) != "Self" else TYPE)
         variant = self.name_of(named)
         if variant not in WRAPPERS:
-            self.mention(MENTIONS, named, head)
+            self.mention(QUALIFIES, named, head)
 
         def field(name: str) -> int:
             if name == "-1":

@@ -11,7 +11,7 @@ from codewhere.syntax.links import (
     CLASS,
     DECLARED,
     EXTENDS,
-    MENTIONS,
+    QUALIFIES,
     REFERENCES,
     TYPE,
     UNKNOWN,
@@ -42,13 +42,13 @@ class ScriptTypes(FactExtractor):
 
     on_nested_type_identifier = on_type_identifier
 
-    def named_type(self, node: Node, kind: int, source: int = 0) -> int:
+    def named_type(self, node: Node, kind: links.ReferenceKind, source: int = 0) -> int:
         """The type that a name or a dotted name stands for, with a reference to it."""
         if node.type in ("type_identifier", "identifier"):
             value = self.name(node, TYPE)
         else:
             holder, name = node.named_children[0], node.named_children[-1]
-            value = self.member(self.within(self.named_type, holder, MENTIONS), name, TYPE)
+            value = self.member(self.within(self.named_type, holder, QUALIFIES), name, TYPE)
         if type(self.expressions[value]) is not TypeParameter:
             self.refer(kind, value, node, source)
         return value
@@ -72,7 +72,7 @@ class ScriptTypes(FactExtractor):
     def applied(self, generic: int, arguments: tuple[int, ...]) -> int:
         return self.add(Apply(generic, arguments)) if generic and any(arguments) else generic
 
-    def base(self, node: Node, kind: int, source: int) -> int:
+    def base(self, node: Node, kind: links.ReferenceKind, source: int) -> int:
         if node.type == "generic_type":
             arguments = tuple(map(self.visit, parts(node.named_children[-1])))
             if self.text(node.named_children[0]) in _TRANSPARENT:
@@ -126,7 +126,7 @@ class ScriptTypes(FactExtractor):
             self.bind(name, Binding(parameters[-1], role=TYPE))
         return tuple(parameters)
 
-    def open_type(self, kind: int, declaration: Node, name: Node | None) -> links.Scope:
+    def open_type(self, kind: links.ScopeKind, declaration: Node, name: Node | None) -> links.Scope:
         """Enters a type, inside a block for its type parameters. `close_type` leaves both."""
         self.open(BLOCK)
         generics = self.type_parameters(declaration)
