@@ -14,9 +14,9 @@ from codewhere.files.explain import explain
 from codewhere.files.read import read_bytes
 from codewhere.files.roots import work_tree
 from codewhere.files.skips import Skipped
-from codewhere.graph.queries.imports import dropped_imports
 from codewhere.graph.queries.reader import TOP_LEVEL
 from codewhere.graph.queries.removed import EarlierFile
+from codewhere.graph.queries.stale_names import dropped_imports
 from codewhere.index import derive
 from codewhere.index.content import ContentRecord, Outline
 from codewhere.index.segment import Entry

@@ -8,7 +8,7 @@ from codewhere.engine.graph.paging import Page, RowFilter, fitting, size
 from codewhere.engine.packages.cross_repository import CrossRepositoryResolver
 from codewhere.engine.replies.graph import DependenciesReply, Dependency
 from codewhere.graph.queries.incoming import Basis
-from codewhere.graph.queries.outgoing import OutgoingEdge, links_from
+from codewhere.graph.queries.outgoing import OutgoingEdge, edges_from
 from codewhere.graph.queries.reader import CALLS, Node, Reader
 from codewhere.graph.schema import EDGE_TYPES
 from codewhere.syntax.facts import TYPE_KINDS
@@ -87,7 +87,7 @@ def _rows(meaning: SymbolMatch, number: int, depth: int, unresolved: dict[str, N
     expanded = set(frontier)
     for level in range(1, depth + 1):
         doubts, frontier = frontier, {}
-        for link in sorted(links_from(reader, doubts), key=lambda link: _order(link, doubts[link.source])):
+        for link in sorted(edges_from(reader, doubts), key=lambda link: _order(link, doubts[link.source])):
             user, line, kind, target, basis = link
             node = target if isinstance(target, Node) else None
             is_doubtful = doubts[user] or basis > Basis.EXTERNAL

@@ -68,8 +68,8 @@ def of_changes(comparer: "Comparer", sources: list[GraphSource], ref: str, page:
 
 
 def _since(comparer: "Comparer", source: GraphSource, ref: str) -> _Start:
-    from codewhere.graph.queries.imports import users_of_dropped
     from codewhere.graph.queries.removed import users_of_removed
+    from codewhere.graph.queries.stale_names import FileText, users_of_dropped
 
     changes, earlier, dropped_imports, broken = comparer.difference(source, ref)
     files = {path: source.reader.file(path) for path in {change.path for change, _ in changes}}
@@ -83,7 +83,7 @@ def _since(comparer: "Comparer", source: GraphSource, ref: str) -> _Start:
     for path, names in dropped_imports.items():
         entry = source.snapshot.entry(path)
         assert entry
-        known += users_of_dropped(source.reader, path, source.snapshot.document(entry).lines, names)
+        known += users_of_dropped(FileText(source.reader, path, source.snapshot.document(entry).lines), names)
     return _Start(source, [change for change, _ in changes], nodes, known, broken)
 
 

@@ -9,7 +9,7 @@ from codewhere.engine.graph import naming
 from codewhere.engine.guard import operation
 from codewhere.engine.replies.graph import GraphAnswer
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
-from codewhere.graph.queries.outgoing import links_from
+from codewhere.graph.queries.outgoing import edges_from
 from codewhere.graph.queries.reader import IMPORTS, Node
 from codewhere.workspace.graphs import GraphSource
 from codewhere.workspace.scope import Workspace
@@ -104,7 +104,7 @@ def _outgoing(meaning: naming.SymbolMatch) -> Iterator[_Use]:
     """A class or a file uses whatever its members do."""
     reader, nodes = meaning.source.reader, meaning.subject.nodes
     members = {member for node in nodes for member in reader.inside(node)} - set(nodes)
-    for user, line, kind, target, basis in links_from(reader, {*nodes, *members}):
+    for user, line, kind, target, basis in edges_from(reader, {*nodes, *members}):
         if target not in members and (isinstance(target, Node) or basis == Basis.EXTERNAL):
             yield _Use(target, kind, basis, user.path, line)
 

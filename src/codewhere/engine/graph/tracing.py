@@ -21,7 +21,9 @@ def trace(sources: list[GraphSource], start: str, end: str) -> TraceReply:
     if not starts or not ends:
         reply.status, reply.hint = "empty", naming.not_found(sources, end if starts else start)
         return reply
-    paths = _paths(sources, starts, ends, guessing=False) or _paths(sources, starts, ends, guessing=True)
+    paths = _paths(sources, starts, ends, with_possible=False) or _paths(
+        sources, starts, ends, with_possible=True
+    )
     reply.paths = fitting(
         paths[:MAX_PATHS],
         lambda path: sum(size(s.symbol, s.repo_name, s.path) + 50 for s in path),
@@ -33,7 +35,7 @@ def trace(sources: list[GraphSource], start: str, end: str) -> TraceReply:
         reply.status = "empty"
         reply.hint = f"No chain of up to {MAX_LENGTH} calls leads from {start} to {end}. " + (
             "One leads the other way: swap them."
-            if _paths(sources, ends, starts, guessing=False)
+            if _paths(sources, ends, starts, with_possible=False)
             else "Calls through strings, registries or libraries are not seen; the target's usages may help."
         )
     nodes = (node for meaning in (*starts, *ends) for node in meaning.subject.nodes)
@@ -42,13 +44,13 @@ def trace(sources: list[GraphSource], start: str, end: str) -> TraceReply:
 
 
 def _paths(
-    sources: list[GraphSource], starts: list[SymbolMatch], ends: list[SymbolMatch], *, guessing: bool
+    sources: list[GraphSource], starts: list[SymbolMatch], ends: list[SymbolMatch], *, with_possible: bool
 ) -> list[list[Step]]:
     paths = []
     for source in sources:
         first = [each for each in _ends(source, starts) if isinstance(each, Node)]
         if last := dict.fromkeys(_ends(source, ends)):
-            found = call_paths(source.reader, first, last, guessing=guessing)
+            found = call_paths(source.reader, first, last, with_possible=with_possible)
             paths += [_steps(source.name, hops) for hops in islice(found, MAX_PATHS + 1)]
     return sorted(paths, key=len)
 

@@ -37,8 +37,8 @@ class _Token(NamedTuple):
 
 class Statement(NamedTuple):
     text: str
-    columns: list[str]  # as the query spells them; Ladybug would call `count(*)` COUNT_STAR()
-    tokens: list[_Token]  # before any change of dialect
+    columns: list[str]  # They are spelled as in the query: Ladybug would call `count(*)` COUNT_STAR().
+    tokens: list[_Token]  # These are from before any change of dialect.
 
 
 def checked(query: str) -> Statement:
@@ -53,14 +53,14 @@ def checked(query: str) -> Statement:
     ]
     while tokens and tokens[-1].text in (" ", ";"):
         tokens.pop()
-    solid = [token for token in tokens if token.kind != "space"]
-    if not solid:
+    significant = [token for token in tokens if token.kind != "space"]
+    if not significant:
         raise CodewhereError("empty_query", "The query is empty.", SCHEMA)
-    if "\0" in query or any(token.kind == "unclosed" for token in solid):
+    if "\0" in query or any(token.kind == "unclosed" for token in significant):
         raise CodewhereError("bad_query", "A string, a name or a comment is not closed.", "Close it.")
-    if solid[0].text.upper() not in _OPENING:
-        raise refusal(f"A query cannot begin with {solid[0].text[:40]}.")
-    for token in solid:
+    if significant[0].text.upper() not in _OPENING:
+        raise refusal(f"A query cannot begin with {significant[0].text[:40]}.")
+    for token in significant:
         if token.text == ";":
             raise refusal("Only one statement can be run at a time.")
         if token.text == "$":

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 POOL_BYTES = 512 << 20
 MAX_RESIDENT_BYTES = 1 << 30
-ADDRESS_BYTES = 4 << 30  # reserved for the database, and not touched
+ADDRESS_BYTES = 4 << 30  # These are reserved for the database, and not touched.
 MAX_RESULT_CHARACTERS = 50_000_000
 
 _HIDDEN = {"_ID", "_SRC", "_DST", "id"}
@@ -93,7 +93,7 @@ def limit_memory() -> None:
     if sys.platform == "linux":
         import resource
 
-        # Stops one huge allocation, which could fill the memory between two looks.
+        # This stops one huge allocation, which could fill the memory between two looks.
         for kind, most in (
             (resource.RLIMIT_DATA, ADDRESS_BYTES + 2 * MAX_RESIDENT_BYTES),
             (resource.RLIMIT_CORE, 0),
@@ -111,7 +111,7 @@ def limit_memory() -> None:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON can hold it, and without Ladybug's own ids."""
+    """Returns the value as JSON can hold it, and without Ladybug's own ids."""
     if isinstance(value, dict):
         hidden = _HIDDEN if "_LABEL" in value else ()
         return {_RENAMED.get(key, str(key)): _plain(each) for key, each in value.items() if key not in hidden}
@@ -121,4 +121,4 @@ def _plain(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):
         return value
-    return int(value) if str(value).lstrip("-").isdigit() else str(value)  # a sum comes as a Decimal
+    return int(value) if str(value).lstrip("-").isdigit() else str(value)  # A sum comes as a Decimal.

@@ -1,4 +1,4 @@
-"""A repository's whole graph as plain nodes and edges, for whatever copies or draws it."""
+"""A repository's container graph as plain nodes and edges, for whatever copies or draws it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,17 +27,17 @@ _LABEL_OF_KIND = {
 
 
 class GraphNode(NamedTuple):
-    id: int  # unique within one `Elements`
+    id: int  # It is unique within one `Elements`.
     label: str
     name: str
     qualified_name: str
     kind: str
-    file_path: str  # empty for what is external, whose lines are 0
-    start_line: int  # the line of its name
+    file_path: str  # What is external has an empty path, and its lines are 0.
+    start_line: int  # This is the line of its name.
     end_line: int
     language: str
     is_test: bool
-    maybe_called: bool  # by a possible call that has too many candidates to be given edges
+    maybe_called: bool  # A possible call may mean it, but has too many candidates to be given edges.
 
 
 class GraphEdge(NamedTuple):
@@ -66,19 +66,19 @@ class Elements:
             if target in nodes:
                 path, certainty = stored[source].path, "resolved" if certain else "possible"
                 yield GraphEdge(EDGE_TYPES[kind], nodes[source], nodes[target], path, line, certainty)
-                for override in _few(self._overrides[target]) if dispatched else ():
+                for override in _if_few(self._overrides[target]) if dispatched else ():
                     yield GraphEdge("CALLS", nodes[source], nodes[override.id], path, line, "possible")
         for source, line, kind, name in execute("SELECT source, line, type, full_name FROM external_edges"):
             caller = stored[source]
-            outside = self.external[name, caller.language, kind]
-            yield GraphEdge(EDGE_TYPES[kind], nodes[source], outside, caller.path, line, "external")
+            external = self.external[name, caller.language, kind]
+            yield GraphEdge(EDGE_TYPES[kind], nodes[source], external, caller.path, line, "external")
         for source, line, name, has_receiver in execute("SELECT * FROM open_calls"):
             caller = stored[source]
-            for guess in _few(self._guesses[name, caller.family, has_receiver]):
+            for guess in _if_few(self._guesses[name, caller.family, has_receiver]):
                 yield GraphEdge("CALLS", nodes[source], nodes[guess.id], caller.path, line, "possible")
         for node in stored.values():
-            if nodes[node.id].id == node.id and (whole := nodes.get(node.owner or node.parent)):
-                yield GraphEdge("BELONGS_TO", nodes[node.id], whole, node.path, node.line, "resolved")
+            if nodes[node.id].id == node.id and (container := nodes.get(node.owner or node.parent)):
+                yield GraphEdge("BELONGS_TO", nodes[node.id], container, node.path, node.line, "resolved")
 
     @cached_property
     def _stored(self) -> dict[int, Node]:
@@ -98,8 +98,10 @@ class Elements:
 
     @cached_property
     def _internal(self) -> dict[int, GraphNode]:
-        crowds = (*self._overrides.values(), *self._guesses.values())
-        maybe_called = {node.id for crowd in crowds if not _few(crowd) for node in crowd}
+        candidate_lists = (*self._overrides.values(), *self._guesses.values())
+        maybe_called = {
+            node.id for candidates in candidate_lists if not _if_few(candidates) for node in candidates
+        }
         ends = dict(self._reader.execute(f"SELECT id >> {KEY_BITS}, max(last_line) FROM symbols GROUP BY 1"))
         nodes = {
             node.id: GraphNode(
@@ -119,7 +121,7 @@ class Elements:
 
     @cached_property
     def external(self) -> dict[tuple[str, str, int], GraphNode]:
-        """By full name, the language that uses it, and the type of that use."""
+        """The keys are a node's full name, the language that uses it, and the type of that use."""
         from codewhere.syntax.link_rules import link_rules
 
         rows = self._reader.execute(
@@ -153,12 +155,12 @@ WHERE block.kind IN ('impl', 'extension')
 """
 
 
-def _few(candidates: list[Node]) -> list[Node]:
+def _if_few(candidates: list[Node]) -> list[Node]:
     return candidates if len(candidates) <= MAX_GUESSES else []
 
 
 def count_elements(reader: Reader) -> tuple[Counter[str], int]:
-    """The nodes by label, and the edges without the possible ones that `Elements` derives."""
+    """Counts the nodes by label, and the edges without the possible ones that `Elements` derives."""
     labels = Counter(node.label for node in set(Elements(reader).external.values()))
     query = "SELECT kind, count(*) FROM symbols WHERE kind NOT IN ('impl', 'extension') GROUP BY kind"
     members = reader.execute(query).fetchall()

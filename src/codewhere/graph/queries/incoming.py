@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from codewhere.graph.queries.reader import CALLS, IMPORTS, REFERENCES, Node, Reader
-from codewhere.graph.queries.subjects import Subject, parts_of
+from codewhere.graph.queries.subjects import Subject, external_parts
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS
 
 USE_TYPES = (*EDGE_TYPES, "OVERRIDES")
@@ -29,6 +30,19 @@ class Basis(IntEnum):
     @property
     def certainty(self) -> str:
         return "possible" if self > Basis.EXTERNAL else self.name.lower()
+
+    @property
+    def reason(self) -> str:
+        """Why the use is only possible, or "" if it is certain."""
+        return _REASONS.get(self, "")
+
+
+_REASONS = {
+    Basis.ONE_OF_SEVERAL: "one of several",
+    Basis.THROUGH_BASE: "through a base type",
+    Basis.OVERRIDE: "override",
+    Basis.BY_NAME: "by name",
+}
 
 
 class Uses:
@@ -61,13 +75,22 @@ def uses_of(
     return _without_repeats(collector.finish())
 
 
+class _Batch(NamedTuple):
+    """Some uses of one group. The strings hold a number for each use, with commas between."""
+
+    group: int
+    size: int
+    sources: str
+    details: str  # Each number is `line << 8 | type << 4 | basis`.
+
+
 class _Collector:
     """SQLite joins each answer into one string, since that is far quicker to read than its rows."""
 
     def __init__(self, reader: Reader, subject_count: int) -> None:
         self._reader = reader
         self._groups = [[number] for number in range(subject_count)]
-        self._found: list[tuple[int, int, str, str]] = []  # group, count, sources, details
+        self._found: list[_Batch] = []
         self._names: dict[tuple[str, str | None, bool], dict[int, None]] = {}
 
     def add_definition(self, number: int, node: Node, by_name: Callable[[Node], bool]) -> None:
@@ -77,7 +100,7 @@ class _Collector:
             self._add_edges(number, base.id, Basis.THROUGH_BASE, f"(dispatched OR type = {REFERENCES})")
         for override in reader.counterparts(node, upwards=False):
             details = override.line << 8 | OVERRIDES << 4 | Basis.OVERRIDE
-            self._found.append((number, 1, str(override.id), str(details)))
+            self._found.append(_Batch(number, 1, str(override.id), str(details)))
         if node.owner is not None and node.is_constructor:
             for type_id, basis in self._constructed_by(node, node.owner):
                 self._add_edges(number, type_id, basis, f"type = {CALLS}")
@@ -87,7 +110,7 @@ class _Collector:
             self.add_name(number, node.name, node.family, is_member=node.is_member)
 
     def add_external(self, number: int, full_name: str) -> None:
-        name = parts_of(full_name.replace(":", "."))[-1]
+        name = external_parts(full_name)[-1]
         where = "external_edges WHERE name = ? AND full_name = ?"
         self._add(number, f"type << 4 | {Basis.EXTERNAL}", where, name, full_name)
 
@@ -113,7 +136,7 @@ class _Collector:
         return Uses(self._groups, np.stack(columns))
 
     def _constructed_by(self, constructor: Node, owner: int) -> Iterator[tuple[int, Basis]]:
-        """Its class, and the subclasses that have none of their own. Another base may come between."""
+        """Yields its class and the subclasses that inherit it. With several bases, another may win."""
         replaced = {node.owner for node in self._reader.named(constructor.name)}
         found = [(owner, Basis.RESOLVED)]
         for type_id, basis in found:
@@ -133,18 +156,18 @@ class _Collector:
         query = f"SELECT count(*), group_concat(source), group_concat(line << 8 | ({details})) FROM {where}"
         ((count, sources, packed),) = self._reader.execute(query, values)
         if count:
-            self._found.append((group, count, sources, packed))
+            self._found.append(_Batch(group, count, sources, packed))
 
 
 def _without_repeats(uses: Uses) -> Uses:
-    """Each place once for a group, and an import only from a file that has no other use."""
+    """Keeps each place once for a group, and an import only if its file has no other use."""
     uses = uses.select(np.lexsort((uses.line << 8 | uses.type << 4 | uses.basis, uses.source, uses.group)))
     keep = np.ones(len(uses), bool)
     keep[1:] = np.diff(uses.columns[:4]).any(axis=0)
     if (is_import := uses.type == IMPORTS).any():
         files = uses.group << KEY_BITS | uses.source >> KEY_BITS
         others = np.sort(files[~is_import & (uses.basis <= Basis.ONE_OF_SEVERAL)])
-        # Not `np.isin`, whose first call takes 15 ms to import masked arrays.
+        # This avoids `np.isin`, whose first call takes 15 ms to import masked arrays.
         keep[is_import] &= others.searchsorted(files[is_import]) == others.searchsorted(
             files[is_import], "right"
         )

@@ -15,12 +15,12 @@ class OutgoingEdge(NamedTuple):
     source: Node
     line: int
     type: int
-    target: Node | str  # a name, if it is external or not known
+    target: Node | str  # It is a name if it is external or not known.
     basis: Basis
 
 
-def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[OutgoingEdge]:
-    """In no order. Each override of a method that is called is a possible target."""
+def edges_from(reader: Reader, sources: Collection[Node]) -> Iterator[OutgoingEdge]:
+    """The edges come in no order. Each override of a method that is called is a possible target."""
     by_id = {node.id: node for node in sources}
     ids = (json.dumps(list(by_id)),)
     edges = reader.execute(
@@ -34,13 +34,14 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[OutgoingEd
             )
             for override in reader.counterparts(node, upwards=False) if dispatched else ():
                 yield OutgoingEdge(by_id[source], line, kind, override, Basis.OVERRIDE)
-    outside = set()
+    external_calls = set()
     query = f"SELECT source, line, type, full_name, name FROM external_edges WHERE source {AMONG}"
     rows = reader.execute(query, ids).fetchall()
     qualifiers = {(source, line, full_name.rpartition(".")[0]) for source, line, _, full_name, _ in rows}
     for source, line, kind, full_name, name in rows:
-        outside.add((source, line, name))
-        if kind != REFERENCES or (source, line, full_name) not in qualifiers:  # os.path, in os.path.join
+        external_calls.add((source, line, name))
+        # The `os.path` of `os.path.join` is no use of its own.
+        if kind != REFERENCES or (source, line, full_name) not in qualifiers:
             yield OutgoingEdge(by_id[source], line, kind, full_name, Basis.EXTERNAL)
     guesses: dict[tuple[str, str, bool], list[Node]] = {}
     query = f"SELECT source, line, name, has_receiver FROM open_calls WHERE source {AMONG}"
@@ -52,5 +53,5 @@ def links_from(reader: Reader, sources: Collection[Node]) -> Iterator[OutgoingEd
             yield from (
                 OutgoingEdge(by_id[source], line, CALLS, node, Basis.BY_NAME) for node in guesses[call]
             )
-        elif (source, line, name) not in outside:
+        elif (source, line, name) not in external_calls:
             yield OutgoingEdge(by_id[source], line, CALLS, name, Basis.BY_NAME)

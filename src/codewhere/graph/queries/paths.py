@@ -6,15 +6,15 @@ from itertools import count
 from typing import NamedTuple
 
 from codewhere.graph.queries.incoming import Basis
-from codewhere.graph.queries.outgoing import links_from
+from codewhere.graph.queries.outgoing import edges_from
 from codewhere.graph.queries.reader import CALLS, REFERENCES, Node, Reader
 from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
 
 MAX_LENGTH = 25
-DETOUR = 2  # how many calls longer than the shortest a path may be
+DETOUR = 2  # A path may be this many calls longer than the shortest.
 MAX_TRIED = 20_000
 
-End = Node | str  # a definition, or an external name
+End = Node | str  # A string is an external name.
 
 
 class Hop(NamedTuple):
@@ -25,15 +25,15 @@ class Hop(NamedTuple):
 
 
 def call_paths(
-    reader: Reader, starts: Collection[Node], ends: Collection[End], *, guessing: bool
+    reader: Reader, starts: Collection[Node], ends: Collection[End], *, with_possible: bool
 ) -> Iterator[list[Hop]]:
-    """Shortest first. With `guessing`, possible calls count, as does passing a function as a value."""
+    """Yields the shortest first. `with_possible` counts possible calls, and functions passed as values."""
     distance: dict[End, int] = dict.fromkeys(starts, 0)
     arriving: dict[End, dict[Node, Hop]] = {}
     frontier, depth, longest = list(starts), 0, MAX_LENGTH
     while frontier and depth < longest:
         depth += 1
-        hops = sorted(_hops(reader, frontier, guessing), key=lambda hop: (not hop.is_certain, hop.line))
+        hops = sorted(_hops(reader, frontier, with_possible), key=lambda hop: (not hop.is_certain, hop.line))
         frontier = []
         for hop in hops:
             arriving.setdefault(hop.target, {}).setdefault(hop.source, hop)
@@ -43,16 +43,16 @@ def call_paths(
                 distance[hop.target] = depth
                 frontier.append(hop.target)
 
-    # Backwards from the ends, always extending the path that can turn out shortest.
+    # The search goes backwards from the ends, and always extends the path that can tiebreaker out shortest.
     queue: list[tuple[int, int, int, int, list[Hop]]] = []
-    turn = count()
+    tiebreaker = count()
 
     def extend(end: End, path: list[Hop]) -> None:
         for hop in sorted(arriving.get(end, {}).values(), key=lambda hop: hop.source.order):
             length = distance[hop.source] + 1 + len(path)
             if length <= longest and all(hop.source != later.source for later in path):
-                doubts = sum(not each.is_certain for each in (hop, *path))
-                heapq.heappush(queue, (length, doubts, -len(path), next(turn), [hop, *path]))
+                guesses = sum(not each.is_certain for each in (hop, *path))
+                heapq.heappush(queue, (length, guesses, -len(path), next(tiebreaker), [hop, *path]))
 
     for end in ends:
         extend(end, [])
@@ -66,16 +66,21 @@ def call_paths(
             yield path
 
 
-def _hops(reader: Reader, sources: list[Node], guessing: bool) -> Iterator[Hop]:
+def _hops(reader: Reader, sources: list[Node], with_possible: bool) -> Iterator[Hop]:
     for source in sources:
         if source.kind in TYPE_KINDS:
             yield from (Hop(source, source.line, node, True) for node in reader.constructors(source.id))
-        elif guessing and source.kind in FUNCTION_KINDS:
+        elif with_possible and source.kind in FUNCTION_KINDS:
             nested = (node for node in reader.inside(source) if node.parent == source.id)
             yield from (Hop(source, node.line, node, False) for node in nested)
-    for source, line, kind, target, basis in links_from(reader, sources):
+    for source, line, kind, target, basis in edges_from(reader, sources):
         is_certain = basis <= Basis.EXTERNAL
-        if kind == CALLS and (is_certain or guessing):
+        if kind == CALLS and (is_certain or with_possible):
             yield Hop(source, line, target, is_certain)
-        elif kind == REFERENCES and guessing and isinstance(target, Node) and target.kind not in TYPE_KINDS:
+        elif (
+            kind == REFERENCES
+            and with_possible
+            and isinstance(target, Node)
+            and target.kind not in TYPE_KINDS
+        ):
             yield Hop(source, line, target, False)

@@ -14,14 +14,17 @@ from codewhere.graph.queries.subjects import Subject
 class Reached(NamedTuple):
     node: Node
     depth: int
-    is_certain: bool  # every step from the change to here is resolved
+    is_certain: bool  # Every step from the change to here is resolved.
     line: int
     relationship: str
-    via: str  # what it uses there
+    via: str  # This names what it uses on that line.
 
 
 def reach(reader: Reader, changed: list[Node], known: Iterable[Reached] = ()) -> list[Reached]:
-    """Nearest first, the certain before the possible. `known` are direct users that were found otherwise."""
+    """Lists the nearest first, and the certain before the possible.
+
+    `known` are direct users that were found in another way.
+    """
     seen = {node.id for node in changed}
     found: list[Reached] = []
     known = list(known)
@@ -56,7 +59,7 @@ def _users(reader: Reader, level: list[Reached], seen: set[int]) -> Iterator[Rea
         return depth == 1 or len(reader.named(node.name)) <= MAX_GUESSES
 
     uses = uses_of(reader, [Subject("", (each.node,)) for each in level], by_name)
-    if depth > 1:  # an override is not touched by what the overridden method calls
+    if depth > 1:  # An override is not touched by what the overridden method calls.
         uses = uses.select(uses.type != OVERRIDES)
     uses = uses.select(np.lexsort((uses.group, uses.line, uses.basis, uses.source)))
     rows = uses.select(np.diff(uses.source, prepend=0) != 0).columns.T.tolist()

@@ -17,7 +17,7 @@ CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
 CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
 # These repeat the name of something that is defined elsewhere.
 ECHO_KINDS = ("prototype", "impl", "extension")
-TOP_LEVEL = "(top level)"  # what a file is called as a caller
+TOP_LEVEL = "(top level)"  # A file is called this as a caller.
 
 is_test_file = lru_cache(maxsize=16384)(traits.is_test)
 
@@ -40,7 +40,7 @@ class Node(NamedTuple):
 
     @property
     def is_test(self) -> bool:
-        """In a test file, or in a module of tests beside the code."""
+        """Whether it is in a test file, or in a module of tests beside the code."""
         return is_test_file(self.path, self.language) or self.qualified_name.startswith("tests.")
 
     @property
@@ -51,6 +51,10 @@ class Node(NamedTuple):
     def is_constructor(self) -> bool:
         named_after_class = self.qualified_name.split(".")[-2:] == [self.name, self.name]
         return self.owner is not None and (self.name in CONSTRUCTORS or named_after_class)
+
+    @property
+    def title(self) -> str:
+        return TOP_LEVEL if self.kind == "file" else self.qualified_name
 
     @property
     def order(self) -> tuple[bool, str, int, str]:
@@ -70,7 +74,6 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 class Reader:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
         self.execute = connection.execute
         self._related: dict[tuple[int, bool], list[int]] = {}
         self._named: dict[str, list[Node]] = {}
@@ -90,6 +93,9 @@ class Reader:
 
     def file(self, path: str) -> Node | None:
         return next(iter(self.files("path = ?", path)), None)
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.execute("SELECT path FROM files ORDER BY path")]
 
     def named(self, name: str) -> list[Node]:
         if name not in self._named:

@@ -1,14 +1,17 @@
-"""Who still uses definitions that are gone. The stored graph has lost those edges, so the files that
-mention them are resolved again, in a project that has the definitions back."""
+"""Finds what still uses definitions that are gone.
+
+The stored graph has lost those edges, so the files that mention the definitions are resolved again,
+in a project that has them back.
+"""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codewhere.graph.project import EXISTS, SURFACE, offers
 from codewhere.graph.queries.reach import Reached
-from codewhere.graph.queries.reader import Node, Reader
+from codewhere.graph.queries.reader import Reader
+from codewhere.graph.queries.stale_names import FileText
 from codewhere.graph.resolver import Resolver
 from codewhere.graph.rows import lookup_hash
 from codewhere.graph.schema import EDGE_TYPES, KEY_MASK
@@ -20,14 +23,14 @@ MAX_RESOLVED_FILES = 1000
 
 
 class EarlierFile(NamedTuple):
-    """A file as it was, and what it has lost since: by key, which is 0 for the whole file."""
+    """A file as it was, and the definitions that it has lost since."""
 
     language: str
     links: bytes
-    lost: dict[int, str]  # qualified names
+    lost: dict[int, str]  # The qualified names are by key, and the key 0 is the whole file.
 
 
-class _Restored:
+class _RestoredProject:
     def __init__(self, reader: Reader, snapshot: Snapshot, earlier: Mapping[str, EarlierFile]) -> None:
         self._reader, self._snapshot, self._earlier = reader, snapshot, earlier
         self.root_name = os.path.basename(snapshot.root)
@@ -59,7 +62,7 @@ class _Restored:
 def users_of_removed(
     reader: Reader, snapshot: Snapshot, earlier: Mapping[str, EarlierFile]
 ) -> Iterator[Reached]:
-    project = _Restored(reader, snapshot, earlier)
+    project = _RestoredProject(reader, snapshot, earlier)
     resolver = Resolver(project)
     names = {name.rpartition(".")[2] for file in earlier.values() for key, name in file.lost.items() if key}
     is_file_lost = any(0 in file.lost for file in earlier.values())
@@ -69,15 +72,15 @@ def users_of_removed(
         if is_file_lost or any(map(project.text(path).__contains__, names))
     ]
     for path in paths[:MAX_RESOLVED_FILES]:
-        file = reader.file(path)
-        assert file
-        nodes = {node.id & KEY_MASK: node for node in (file, *reader.in_file_of(file))}
+        text = FileText(reader, path, project.text(path).split("\n"))
+        nodes = {node.id & KEY_MASK: node for node in text.nodes}
         for source, line, kind, (target_path, key), certain, _ in resolver.resolve(path).edges:
             name = earlier[target_path].lost.get(key) if target_path in earlier else None
             if name and source in nodes:
                 if path in earlier:  # that was its earlier text, which may have been put right since
                     word = name.rpartition(".")[2] if key else os.path.basename(name).partition(".")[0]
-                    line = _mention(project.text(path), nodes, source, word)
+                    mention = text.first_mention(nodes[source], [word], as_member=True)
+                    line = mention.line if mention else 0
                 if line:
                     yield Reached(nodes[source], 1, certain, line, EDGE_TYPES[kind], name)
     for lost in earlier.values():
@@ -86,23 +89,13 @@ def users_of_removed(
                 yield from _callers_by_name(reader, lost.lost[key], rules.family)
 
 
-def _dependants(reader: Reader, earlier: Mapping[str, EarlierFile], project: _Restored) -> list[str]:
+def _dependants(reader: Reader, earlier: Mapping[str, EarlierFile], project: _RestoredProject) -> list[str]:
     lookups = [*project.offered, *(kind + path for path in earlier for kind in (EXISTS, SURFACE))]
     hashes = set(map(lookup_hash, lookups))
     rows = reader.execute("SELECT path, hashes FROM lookups JOIN files ON id = file ORDER BY path")
     return [
         path for path, asked in rows if path in earlier or not hashes.isdisjoint(memoryview(asked).cast("I"))
     ]
-
-
-def _mention(text: str, nodes: dict[int, Node], source: int, word: str) -> int:
-    """The first line of the source's own that still has the name, or 0."""
-    node, lines = nodes[source], text.split("\n")
-    own = set(range(node.first_line, (node.last_line if source else len(lines)) + 1))
-    for child in nodes.values():
-        if child.parent == node.id:
-            own.difference_update(range(child.first_line, child.last_line + 1))
-    return next((at for at in sorted(own) if re.search(rf"\b{re.escape(word)}\b", lines[at - 1])), 0)
 
 
 def _callers_by_name(reader: Reader, name: str, family: str) -> Iterator[Reached]:

@@ -1,4 +1,4 @@
-"""From a name as users write it to the definitions, or the external things, that it means."""
+"""Finds the definitions, or the external things, that a name means in one graph."""
 
 import re
 from difflib import get_close_matches
@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from codewhere.graph.queries.reader import ECHO_KINDS, Node, Reader
 
-_SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)#")  # a # that follows no name begins a private one
+# A `#` that follows no name is no separator: it begins a private name.
+_SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)#")
 
 
 class Subject(NamedTuple):
@@ -21,6 +22,11 @@ def parts_of(symbol: str) -> list[str]:
     return [part for part in _SEPARATORS.split(symbol) if part] or [symbol]
 
 
+def external_parts(full_name: str) -> list[str]:
+    """An external name may also have a single colon, as `node:fs` does."""
+    return parts_of(full_name.replace(":", "."))
+
+
 def subjects_of(nodes: list[Node]) -> list[Subject]:
     groups: dict[tuple[str, str], list[Node]] = {}
     first_group: dict[tuple[str, str], list[Node]] = {}
@@ -33,10 +39,10 @@ def subjects_of(nodes: list[Node]) -> list[Subject]:
 
 
 def defined(reader: Reader, symbol: str) -> list[Subject]:
-    """For `name`, `Class.name` or `module.name`. A class also has the members that it inherits."""
+    """Finds `name`, `Class.name` or `module.name`. A class also has the members that it inherits."""
     *qualifiers, name = parts_of(symbol)
-    if whole := reader.named(symbol):
-        return subjects_of(whole)
+    if verbatim := reader.named(symbol):
+        return subjects_of(verbatim)
     named = reader.named(name)
     exact = [node for node in named if _ends_with(_address(node)[:-1], qualifiers)]
     if not qualifiers or not named:
@@ -57,7 +63,7 @@ def seen_from(reader: Reader, path: str, symbol: str) -> list[Node]:
 
 
 def _members(reader: Reader, owners: list[Node], name: str) -> list[Node]:
-    """Of each type, its own member of that name, or else the nearest that it inherits."""
+    """Each type gives its own member of that name, or else the nearest that it inherits."""
     found: list[Node] = []
     for owner in owners:
         types = {owner.id, *reader.related(owner.id, upwards=True)}
@@ -68,7 +74,7 @@ def _members(reader: Reader, owners: list[Node], name: str) -> list[Node]:
 
 
 def re_exported(reader: Reader, symbol: str) -> list[Subject]:
-    """For `package.name`, where the definition lies deeper in that package."""
+    """Finds `package.name`, where the definition lies deeper in that package."""
     *qualifiers, name = parts_of(symbol)
     outermost = (node for node in reader.named(name) if not node.is_member)
     return subjects_of([node for node in outermost if set(qualifiers) <= set(_address(node)[:-1])])
@@ -88,7 +94,7 @@ def with_prefix(reader: Reader, symbol: str) -> list[tuple[Node, list[str]]]:
 def external(reader: Reader, symbol: str) -> list[Subject]:
     parts = parts_of(symbol)
     rows = reader.execute("SELECT DISTINCT full_name FROM external_edges WHERE name = ?", (parts[-1],))
-    names = sorted(name for (name,) in rows if _ends_with(parts_of(name.replace(":", ".")), parts))
+    names = sorted(name for (name,) in rows if _ends_with(external_parts(name), parts))
     return [Subject(name, is_external=True) for name in names]
 
 
