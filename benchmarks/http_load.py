@@ -24,6 +24,7 @@ import psutil
 from timing import memory_of
 
 from codewhere import Engine
+from codewhere.workspace.scope import resolve_scope
 
 FRAMES = ("where is {} {}", "how does {} {} work", "code to {} for {}", "what handles {} when {}")
 MODERN = "2026-07-28"
@@ -34,7 +35,7 @@ def searches(root: str) -> Iterator[str]:
     """The repository's own names, and questions made from the words of two of them."""
     with Engine(root) as engine:
         engine.index(download=print)
-        snapshot = engine.workspace.scope()[0].index.snapshot()
+        snapshot = resolve_scope(engine.workspace).local[0].index.snapshot()
         names = sorted({symbol.name for entry in snapshot.entries() for symbol in snapshot.symbols(entry)})
     rng = random.Random(1)
     names = [name for name in names if name.isidentifier() and len(name) > 3]

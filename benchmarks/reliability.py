@@ -32,6 +32,8 @@ from shop import many_files
 from stand_in import StandIn
 
 from codewhere.engine.replies.base import Answer
+from codewhere.workspace.scope import resolve_scope
+from codewhere.workspace.sources import answer_from
 
 LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 OPEN_FILES = 256
@@ -232,9 +234,10 @@ def large(machine: Machine, options: argparse.Namespace) -> Iterator[Figure]:
         started = time.perf_counter()
         assert engine.search(word(number)).results[0].symbol == word(number)
         waits.append(time.perf_counter() - started)
-    (repository,) = engine.workspace.scope()
+    (repository,) = resolve_scope(engine.workspace).local
     checks = [
-        timed(lambda: engine.workspace.answer([repository], lambda _: Answer(), Answer())) for _ in range(999)
+        timed(lambda: answer_from(engine.workspace, [repository], lambda _: Answer(), Answer()))
+        for _ in range(999)
     ]
     yield Figure(
         f"{options.files:,} files: an edit is visible in {statistics.median(waits) * 1000:.0f} ms; "

@@ -19,6 +19,7 @@ from codewhere.search.features import Features
 from codewhere.search.filters import Filters, allowed_chunks
 from codewhere.search.learned import QueryFeatures
 from codewhere.search.semantic import Matrices, Similarities
+from codewhere.workspace.scope import resolve_scope
 
 # The ranker must serve an index at any stage of embedding, so it sees each question at three.
 ALL, HALF, NONE = STAGES = "all vectors", "half the vectors", "no vectors"
@@ -45,7 +46,7 @@ def collect(cases: Sequence[Case], *, embed: bool) -> list[Sample]:
 
 def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
     workspace = engine.workspace
-    snapshot = workspace.scope()[0].snapshot(workspace.deadline(), workspace.observer)
+    snapshot = resolve_scope(workspace).local[0].snapshot(workspace.deadline(), workspace.observer)
     corpus = Corpus([snapshot])
     whole = workspace.embeddings.vectors().matrices(corpus.segments)
     embedded = np.array([random.Random(entry.path).random() < 0.5 for entry in corpus.entries])

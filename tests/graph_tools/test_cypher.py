@@ -105,6 +105,6 @@ def test_queries_follow_edits_and_take_any_name(machine):
     project.write({"it's, größe.py": "def NULL(): ...\n"})
     assert engine.cypher(query).results[0]["f.name"] == "NULL"
     (copy,) = machine.data.rglob("*.graph")
-    engine.workspace.graphs.close()
+    engine.cypher_runner().close()
     copy.write_bytes(b"damaged" * 1000)
     assert engine.cypher(query).total_results == 1

@@ -2,7 +2,7 @@ import pytest
 
 from codewhere import CodewhereError
 from codewhere.storage import locked
-from codewhere.workspace import scope
+from codewhere.workspace import workspace
 
 
 def rows(reply):
@@ -157,7 +157,7 @@ def test_a_server_says_indexing_while_another_process_links(machine, files, monk
     assert engine.outline("more.py").status == "empty"
     (lock,) = machine.data.rglob("graph.db")
     with locked(lock.with_name("linking.lock")), monkeypatch.context() as patch:
-        patch.setattr(scope, "SERVER_PATIENCE_SECONDS", 0.3)
+        patch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.3)
         assert engine.usages("levy").status == "indexing"
     assert engine.usages("levy").total_usages == 3
 

@@ -14,7 +14,7 @@ from shop import FILES, many_files
 from codewhere.index import derive
 from codewhere.index.progress import Progress
 from codewhere.index.workers import WorkerLost, Workers
-from codewhere.workspace import scope
+from codewhere.workspace import workspace
 
 HELLO = (
     '{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18",'
@@ -104,7 +104,7 @@ def test_a_job_is_followed_and_stopped_from_another_process(machine, service, ho
 
 
 def test_a_build_that_is_killed_is_taken_over(machine, monkeypatch):
-    monkeypatch.setattr(scope, "SERVER_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.5)
     shop = machine.project(many_files(400))
     writer = machine.start("index", cwd=shop, env={"CODEWHERE_WORKERS": "1"})
     server = machine.engine(shop, resident=True)
@@ -117,7 +117,7 @@ def test_a_build_that_is_killed_is_taken_over(machine, monkeypatch):
 
 
 def test_a_server_says_indexing_while_another_process_writes(machine, monkeypatch):
-    monkeypatch.setattr(scope, "SERVER_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.5)
     shop = machine.project(FILES)
     server = machine.engine(shop, resident=True)
     with machine.engine(shop).workspace.repository(shop.root).index.writing(Progress()):

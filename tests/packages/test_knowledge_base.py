@@ -121,7 +121,7 @@ def test_published_code_is_not_ranked_down(machine):
     )
     best, other = engine.search("round cents", dependency="money").results
     assert best.path == "dist/a.d.ts" and best.score > other.score
-    snapshot = engine.workspace.libraries.holding(best.file)[0].index.snapshot()
+    snapshot = engine.libraries().holding(best.file)[0].index.snapshot()
     assert not snapshot.segments[0].chunks["traits"][1]
     assert engine.outline(best.file).symbols[0].name == "roundCents"
 
@@ -154,7 +154,7 @@ def test_an_added_plugin_leaves_plain_searches(machine):
 
 
 def test_a_server_hands_back_a_job_when_adding_takes_long(machine, monkeypatch):
-    monkeypatch.setattr("codewhere.workspace.scope.SERVER_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("codewhere.workspace.workspace.SERVER_WAIT_SECONDS", 0)
     engine = machine.engine(machine.project(SHOP | npm("money", "1.0.0", MONEY)), resident=True)
     job_id = engine.add_dependencies(["*"]).job_id
     eventually(lambda: engine.job(job_id).status == "completed")

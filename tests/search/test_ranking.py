@@ -12,6 +12,7 @@ from codewhere.render import as_text
 from codewhere.search import retrieval, wordlists
 from codewhere.search.corpus import Corpus
 from codewhere.search.ranker import default_ranker
+from codewhere.workspace.scope import resolve_scope
 
 FILES = {
     "net/client.py": '''\
@@ -136,7 +137,7 @@ def test_any_query_gets_true_lines_within_its_budget(engine, query, max_tokens):
 
 
 def test_the_weights_were_fitted_on_the_features_that_search_computes(engine):
-    repository = engine.workspace.scope()[0]
+    repository = resolve_scope(engine.workspace).local[0]
     corpus = Corpus([repository.snapshot(math.inf, print)])
     question = retrieval.ask(corpus, "send a request")
     computed = set(retrieval.gather(corpus, question, corpus.alive, 10, lambda _: None).features)

@@ -1,9 +1,8 @@
 """`Engine`, the one door to every operation. Each imports what only it needs, to keep start-up short."""
 
 import os
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -26,12 +25,21 @@ from codewhere.engine.replies.files import OutlineReply, WhyReply
 from codewhere.engine.replies.search import SearchReply
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, server_root, work_tree
+from codewhere.lazy import Lazy
 from codewhere.settings import Settings, load_settings
-from codewhere.workspace.repository import Observer
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.background import Observer
+from codewhere.workspace.scope import resolve_scope
+from codewhere.workspace.sources import answer_from
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from codewhere.engine.graph.querying import CypherRunner
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.engine.search.searcher import Searcher
+    from codewhere.engine.team.containers import Indexers
+    from codewhere.engine.team.publishing import Publisher
+    from codewhere.remote.team import PublishedRepository
+    from codewhere.workspace.graphs import Graphs
 
 
 def default_root() -> str | None:
@@ -65,8 +73,52 @@ class Engine(GraphOperations, DependencyOperations):
         given = settings.root if root is None else os.fspath(root)
         chosen = (server_root if resident else checked_root)(given) if given else default_root()
         self.workspace = Workspace(settings, chosen, resident, observer, allowed)
-        self._searcher: Searcher | None = None
-        self._starting = threading.Lock()
+        self.graphs = Lazy(self._build_graphs)
+        self.cypher_runner = Lazy(self._build_cypher_runner)
+        self.libraries = Lazy(self._build_libraries)
+        self.searcher = Lazy(self._build_searcher)
+        self.publisher = Lazy(self._build_publisher)
+        self.indexers = Lazy(self._build_indexers)
+        self.workspace.change_listeners.append(lambda *changed: self.graphs().sync_later(*changed))
+        if settings.publish and self.workspace.team.kinds:
+            self.workspace.snapshot_listeners.append(lambda *found: self.publisher().publish_later(*found))
+
+    def _build_graphs(self) -> "Graphs":
+        from codewhere.workspace.graphs import Graphs, GraphSource
+
+        def open_published(
+            published: "list[PublishedRepository]", stack: ExitStack, deadline: float
+        ) -> list[GraphSource]:
+            from codewhere.engine.team.published_graphs import open_sources
+
+            return open_sources(self.workspace, published, stack, deadline)
+
+        return Graphs(self.workspace, open_published)
+
+    def _build_cypher_runner(self) -> "CypherRunner":
+        from codewhere.engine.graph.querying import CypherRunner
+
+        return CypherRunner(self.graphs())
+
+    def _build_libraries(self) -> "Libraries":
+        from codewhere.engine.packages.libraries import Libraries
+
+        return Libraries(self.graphs())
+
+    def _build_searcher(self) -> "Searcher":
+        from codewhere.engine.search.searcher import Searcher
+
+        return Searcher(self.workspace, self.graphs(), self.libraries)
+
+    def _build_publisher(self) -> "Publisher":
+        from codewhere.engine.team.publishing import Publisher
+
+        return Publisher(self.graphs())
+
+    def _build_indexers(self) -> "Indexers":
+        from codewhere.engine.team.containers import Indexers
+
+        return Indexers(self.workspace)
 
     def __enter__(self) -> Self:
         return self
@@ -77,31 +129,25 @@ class Engine(GraphOperations, DependencyOperations):
     def close(self) -> None:
         """Stop all work and worker processes. What was finished is kept."""
         self.workspace.close()
-        if self._searcher:
-            self._searcher.close()
+        for service in (self.searcher.built, self.cypher_runner.built):
+            if service:
+                service.close()
 
     @property
     def root(self) -> str | None:
         return self.workspace.root
-
-    @property
-    def searcher(self) -> "Searcher":
-        with self._starting:
-            if self._searcher is None:
-                from codewhere.engine.search.searcher import Searcher
-
-                self._searcher = Searcher(self.workspace)
-            return self._searcher
 
     @operation
     def warm_up(self) -> None:
         """Bring the root's index up to date and load what a search needs."""
         self.workspace.embeddings.warm_up(for_many=True)
         if self.root:
-            self.workspace.answer(self.workspace.scope(), self.searcher.warm_up, Answer())
-            self.workspace.graphs.sync_after_build(self.workspace.repository(self.root))
-        if self.workspace.resident and self.workspace.settings.publish and self.workspace.store_kinds:
-            self.workspace.publisher.follow_named()
+            answer_from(
+                self.workspace, resolve_scope(self.workspace).local, self.searcher().warm_up, Answer()
+            )
+            self.graphs().sync_after_build(self.workspace.repository(self.root))
+        if self.workspace.resident and self.workspace.settings.publish and self.workspace.team.kinds:
+            self.publisher().follow_named()
 
     @operation
     def search(
@@ -120,14 +166,14 @@ class Engine(GraphOperations, DependencyOperations):
 
         With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
         """
-        if len(query.split()) > 1 and not self._searcher:
+        if len(query.split()) > 1 and not self.searcher.built:
             self.workspace.embeddings.warm_up()
         from codewhere.engine.search.request import Request
         from codewhere.search.filters import Filters
 
         budget = self.workspace.settings.budget if max_tokens is None else max_tokens
         request = Request(query, limit, Filters(path, language, kind), budget)
-        return self.searcher.search(request, repo_name, dependency.strip())
+        return self.searcher().search(request, repo_name, dependency.strip())
 
     @operation
     def outline(
@@ -142,14 +188,14 @@ class Engine(GraphOperations, DependencyOperations):
         """A file's symbols in source order."""
         from codewhere.engine.files import outlining
 
-        return outlining.outline(self.workspace, path, kind, depth, max_tokens, start_line)
+        return outlining.outline(self.workspace, self.libraries, path, kind, depth, max_tokens, start_line)
 
     @operation
     def why(self, path: str) -> WhyReply:
         """Why a file is or is not indexed."""
         from codewhere.engine.files import outlining
 
-        return outlining.why(self.workspace, path)
+        return outlining.why(self.workspace, self.libraries, path)
 
     @operation
     def index(
@@ -171,7 +217,14 @@ class Engine(GraphOperations, DependencyOperations):
         """
         repository = indexing.register(self.workspace, path, name, excludes, no_excludes, named=False)
         task = indexing.start(
-            self.workspace, repository, force=force, vectors=vectors, download=download, publish=publish
+            self.workspace,
+            self.graphs(),
+            self.publisher,
+            repository,
+            force=force,
+            vectors=vectors,
+            download=download,
+            publish=publish,
         )
         return indexing.finish(self.workspace, task)
 
@@ -186,14 +239,14 @@ class Engine(GraphOperations, DependencyOperations):
         force: bool = False,
     ) -> JobStarted:
         """Add the repository at `path` by name, or take the root, and index it in the background."""
-        if path and self.workspace.indexers.folder_around(path):
-            job = self.workspace.indexers.start(path, name, excludes, no_excludes, force=force)
+        if path and self.workspace.host_folder_around(path):
+            job = self.indexers().start(path, name, excludes, no_excludes, force=force)
             self.workspace.added_names.add(job.name)
         else:
             repository = indexing.register(
                 self.workspace, path, name, excludes, no_excludes, named=bool(path)
             )
-            job = indexing.start(self.workspace, repository, force=force).job
+            job = indexing.start(self.workspace, self.graphs(), self.publisher, repository, force=force).job
         message = f"Indexing {job.root} as {job.name}, in job {job.id}."
         return JobStarted(job_id=job.id, repo_name=job.name, status="queued", message=message)
 
@@ -202,7 +255,7 @@ class Engine(GraphOperations, DependencyOperations):
         """As `start_indexing`, but a folder inside the root stands for the root."""
         from codewhere.engine.files.places import relative_to
 
-        is_here = path and not self.workspace.indexers.folder_around(path)
+        is_here = path and not self.workspace.host_folder_around(path)
         if self.root and path and is_here and relative_to(self.root, self.workspace.folder(path)) is not None:
             path = None
         started = self.start_indexing(path, force=force)
@@ -234,12 +287,12 @@ class Engine(GraphOperations, DependencyOperations):
     @operation
     def remove_repository(self, name: str) -> Message:
         """Forget a named repository, with its excludes and its index."""
-        return indexing.remove(self.workspace, name)
+        return indexing.remove(self.workspace, self.libraries, name)
 
     @operation
     def unpublish(self, name: str) -> Message:
         """Remove a repository from the team's stores, for everyone."""
-        return self.workspace.publisher.unpublish(name)
+        return self.publisher().unpublish(name)
 
     @operation
     def export_vectors(self, path: str | os.PathLike[str], repo_name: str | None = None) -> Message:
@@ -260,12 +313,12 @@ class Engine(GraphOperations, DependencyOperations):
 
     @operation
     def status(self, repo_name: str | None = None) -> StatusReply:
-        return reporting.status(self.workspace, repo_name)
+        return reporting.status(self.workspace, self.graphs(), repo_name)
 
     @operation
     def task(self, task_id: str | None = None) -> TaskReply:
         """Whether a job's repository, or the root, can be searched yet."""
-        return reporting.task(self.workspace, task_id)
+        return reporting.task(self.workspace, self.graphs(), task_id)
 
     @operation
     def watcher_status(self) -> WatcherReply:
@@ -284,4 +337,4 @@ class Engine(GraphOperations, DependencyOperations):
     def health(self) -> HealthReply:
         from codewhere.engine.admin import health
 
-        return health.check(self.workspace)
+        return health.check(self.workspace, self.graphs(), self.publisher)

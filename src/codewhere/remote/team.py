@@ -7,7 +7,7 @@ types of edges, fields of structs, columns of tables) grow only at their ends, a
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from codewhere.index.progress import Progress
     from codewhere.index.snapshot import Snapshot
     from codewhere.index.vectors import Vectors
+
+Result = TypeVar("Result")
+
+MAX_ATTEMPTS = 8
 
 
 class PublishedRepository(msgspec.Struct, kw_only=True):
@@ -54,6 +58,15 @@ class Publication(NamedTuple):
 
 class Superseded(Exception):
     """Another publisher got ahead of a read or a write. The engine starts it again."""
+
+
+def retried(action: Callable[[], Result]) -> Result:
+    for _ in range(MAX_ATTEMPTS):
+        try:
+            return action()
+        except Superseded:
+            continue
+    raise CodewhereError("busy", "The repository is being published over and over.", "Ask again shortly.")
 
 
 class TeamStore(Protocol):

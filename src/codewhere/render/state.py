@@ -15,7 +15,7 @@ from codewhere.engine.replies.admin import (
 from codewhere.engine.replies.files import WhyReply
 from codewhere.index.jobs import OPEN, JobRecord
 from codewhere.render.base import count, lines_of, safe, skips
-from codewhere.workspace.scope import describe
+from codewhere.workspace.sources import describe
 
 
 def _repository(state: RepositoryState) -> Iterator[str]:

@@ -53,7 +53,9 @@ class File(Scoped, kw_only=True):
     dependency: str = ""
 
     def answer(self, engine: Engine) -> object:
-        return browsing.file(engine.workspace, self.path, self.scope(engine), self.dependency)
+        return browsing.file(
+            engine.workspace, engine.libraries, self.path, self.scope(engine), self.dependency
+        )
 
 
 class Highlight(Call, kw_only=True):
@@ -72,7 +74,7 @@ class Surroundings(Scoped, kw_only=True):
     symbol: str
 
     def answer(self, engine: Engine) -> object:
-        return surroundings(engine.workspace, self.symbol, self.scope(engine))
+        return surroundings(engine.graphs(), self.symbol, self.scope(engine))
 
 
 class Cypher(Scoped, kw_only=True):

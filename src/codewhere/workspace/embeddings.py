@@ -15,7 +15,8 @@ from codewhere.index.progress import Progress
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.index.vectors import Vectors
-from codewhere.workspace.repository import Repository, Task
+from codewhere.workspace.background import Task
+from codewhere.workspace.repository import Repository
 
 if TYPE_CHECKING:
     import numpy as np

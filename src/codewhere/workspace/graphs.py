@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -17,11 +17,13 @@ from codewhere.graph.store import GraphOutOfDate, GraphStore
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
 from codewhere.index.snapshot import Snapshot
-from codewhere.workspace.repository import Outdated, Repository, StillIndexing, Task
-from codewhere.workspace.scope import AnyAnswer, CheckoutView, Workspace
+from codewhere.workspace.answer import AnyAnswer
+from codewhere.workspace.background import Task
+from codewhere.workspace.repository import Outdated, Repository, StillIndexing
+from codewhere.workspace.sources import CheckoutView, answer_in_scope
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from codewhere.engine.graph.querying import CypherRunner
     from codewhere.remote.team import PublishedRepository
 
 Result = TypeVar("Result")
@@ -72,29 +74,22 @@ class GraphSource(NamedTuple):
         return self.view
 
 
+PublishedOpener = Callable[[list["PublishedRepository"], ExitStack, float], list[GraphSource]]
+
+
 class Graphs:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, open_published: "PublishedOpener") -> None:
+        self._open_published = open_published
+        self.workspace = workspace
         self._lock = threading.RLock()
         self._graphs: dict[str, GraphStore] = {}
-        self._syncs: dict[str, Task[None]] = {}
         self._remembered: dict[tuple[str, str], tuple[object, dict[object, Any]]] = {}
-
-    @cached_property
-    def cypher(self) -> "CypherRunner":
-        from codewhere.engine.graph.querying import CypherRunner
-
-        return CypherRunner(self._workspace)
-
-    def close(self) -> None:
-        if "cypher" in vars(self):
-            self.cypher.close()
 
     def of(self, repository: Repository) -> GraphStore:
         """Only the few graphs that were last asked for keep connections open between requests."""
         with self._lock:
             if not (graph := self._graphs.pop(repository.root, None)):
-                graph = GraphStore(repository.index.folder / DERIVED, self._workspace.store.workers)
+                graph = GraphStore(repository.index.folder / DERIVED, self.workspace.store.workers)
                 repository.index.adopt(graph.database)
             self._graphs[repository.root] = graph
             for older in islice(reversed(self._graphs.values()), OPEN_GRAPHS, OPEN_GRAPHS + 1):
@@ -116,27 +111,23 @@ class Graphs:
             self.of(repository).database.shorten_log()
 
     def start_sync(self, repository: Repository) -> Task[None]:
-        with self._lock:
-            task = self._syncs.get(repository.root)
-            if task is None or task.finished.is_set():
-                task = self._syncs[repository.root] = repository.start(lambda job: self.sync(repository, job))
-            return task
+        return self.workspace.scheduler.ensure(repository, "graph", partial(self.sync, repository))
 
     def sync_later(self, repository: Repository, snapshot: Snapshot) -> None:
         """Once for a snapshot: a sync that failed or was cancelled waits for a graph request."""
         memory = self.memory(snapshot, "background sync")
-        if "tried" not in memory and not self._workspace.closed:
+        if "tried" not in memory and not self.workspace.closed:
             memory["tried"] = True
-            self.start_sync(repository)
+            self.workspace.scheduler.later(repository, "graph", partial(self.sync, repository))
 
     def sync_after_build(self, repository: Repository) -> None:
         """For a server that has just started. Waits for the first build, and not for the graph."""
         with suppress(Outdated):
-            if self._workspace.resident and not self._workspace.closed:
-                self.sync_later(repository, repository.snapshot(math.inf, self._workspace.observer))
+            if self.workspace.resident and not self.workspace.closed:
+                self.sync_later(repository, repository.snapshot(math.inf, self.workspace.observer))
 
     def wait(self, repository: Repository, task: Task[Result], deadline: float) -> Result:
-        if not task.wait(deadline, self._workspace.observer):
+        if not task.wait(deadline, self.workspace.observer):
             raise StillIndexing(repository, task.job)
         return task.result()
 
@@ -144,15 +135,13 @@ class Graphs:
         self, repo_name: str | None, read: Callable[[list[GraphSource]], AnyAnswer], blank: AnyAnswer
     ) -> AnyAnswer:
         """As `Workspace.answer`, with the graphs of those snapshots."""
-        deadline = self._workspace.deadline()
+        deadline = self.workspace.deadline()
 
         def read_graphs(views: list[CheckoutView], held: "list[PublishedRepository]") -> AnyAnswer:
             with ExitStack() as stack:
                 sources = [self.open(view, stack, deadline) for view in views]
                 if held:
-                    from codewhere.engine.team.published_graphs import open_sources
-
-                    sources += open_sources(self._workspace, held, stack, deadline)
+                    sources += self._open_published(held, stack, deadline)
                 if len(sources) < len(views) + len(held):
                     blank.status = "indexing"
                     blank.hint = "The team's graphs are being copied from Neo4j. Ask again to go on."
@@ -161,7 +150,7 @@ class Graphs:
 
         for _ in range(MAX_ATTEMPTS):
             try:
-                return self._workspace.answer_with("neo4j", repo_name, read_graphs, blank)
+                return answer_in_scope(self.workspace, "neo4j", repo_name, read_graphs, blank)
             except GraphOutOfDate:  # the files changed again while the graph was being synced
                 continue
         raise CodewhereError(

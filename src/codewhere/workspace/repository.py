@@ -5,33 +5,29 @@ import os
 import sqlite3
 import threading
 import time
-import traceback
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.scan import Rules
-from codewhere.index import heap
-from codewhere.index.jobs import Job, Jobs
+from codewhere.index.jobs import Job
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.registry import Registry
 from codewhere.index.root_index import Check, RootIndex
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged
+from codewhere.workspace.background import STOP_SECONDS, Observer, Scheduler, Task
 
 if TYPE_CHECKING:
     from codewhere.index.watcher import Watcher
 
 Result = TypeVar("Result")
-Observer = Callable[[Progress], None]
 
 TIDY_EVERY_SECONDS = 3600
-STOP_SECONDS = 5
-LARGE_TASK_SECONDS = 0.1  # of CPU
 
 
 class StillIndexing(Exception):
@@ -55,71 +51,19 @@ class Outdated(CodewhereError):
         self.snapshot = snapshot
 
 
-def _without_frames(error: BaseException) -> BaseException:
-    """A task outlives its failure. The frames keep their lines, and let go of snapshots and files."""
-    cause: BaseException | None = error
-    while cause:
-        traceback.clear_frames(cause.__traceback__)
-        cause = cause.__context__
-    return error
-
-
-def _copy_of(error: BaseException) -> BaseException:
-    """Raising the task's own would tie it to each waiter's frames, and those back to the task."""
-    copy = type(error).__new__(type(error), *error.__reduce__()[1])
-    vars(copy).update(vars(error))
-    copy.__cause__ = error.__cause__
-    return copy.with_traceback(error.__traceback__)
-
-
-class Task(Generic[Result]):
-    """A job running in a thread."""
-
-    def __init__(self, job: Job, work: Callable[[Job], Result]) -> None:
-        self.job = job
-        self.finished = threading.Event()
-        self._error: BaseException | None = None
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
-
-    def _run(self, work: Callable[[Job], Result]) -> None:
-        try:
-            with self.job.running():
-                self._result = work(self.job)
-        except BaseException as error:
-            self._error = _without_frames(error)
-        self.finished.set()
-        del self, work  # a traceback holds this frame
-        if time.thread_time() > LARGE_TASK_SECONDS:
-            heap.give_back_unused()
-
-    def wait(self, deadline: float, observer: Observer) -> bool:
-        """True once it has finished; False at the deadline, a time on the monotonic clock."""
-        while not self.finished.wait(min(0.1, max(0, deadline - time.monotonic()))):
-            observer(self.job)
-            if time.monotonic() >= deadline:
-                return False
-        return True
-
-    def result(self) -> Result:
-        if self._error:
-            raise _copy_of(self._error)
-        return self._result
-
-
 class Repository:
-    def __init__(self, root: str, store: Store, registry: Registry, jobs: Jobs) -> None:
+    def __init__(self, root: str, store: Store, registry: Registry, scheduler: Scheduler) -> None:
         self.root = root
         self.index = RootIndex(store, root)
         self.watcher: Watcher | None = None
         self.package = ""  # its name and version, if it is a dependency
         self.trouble = ""  # why the last refresh in the background failed
-        self._store, self._registry, self._jobs = store, registry, jobs
+        self._store, self._registry, self._scheduler = store, registry, scheduler
         settings, home = store.settings, os.path.realpath(store.settings.home)
         self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
         self._tidied_at = time.monotonic()
         self._lock = threading.RLock()
         self._update: Task[Snapshot] | None = None
-        self._tasks: list[Task[object]] = []
 
     @property
     def name(self) -> str:
@@ -181,32 +125,17 @@ class Repository:
         tidy(self._store, self._registry)
 
     def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
-        job = Job(self._jobs, self.name, self.root)
-        if recorded:
-            job.record()
-        with self._lock:
-            task = Task(job, work)
-            self._tasks = [*(other for other in self._tasks if not other.finished.is_set()), task]  # type: ignore[list-item]
-        return task
-
-    def stop(self) -> None:
-        """Cancel this process's work on the root, and wait until it has ended."""
-        with self._lock:
-            tasks = self._tasks
-        for task in tasks:
-            task.job.cancelled = True
-        for task in tasks:
-            task.finished.wait(STOP_SECONDS)
+        return self._scheduler.start(self.name, self.root, work, recorded=recorded)
 
     def close(self) -> None:
         """End all work on the root, and let go of its files."""
         watcher = self.watcher
         self.unwatch()
-        self.stop()
+        self._scheduler.stop(self.root)
         if watcher:
             watcher.join(STOP_SECONDS)
         with self._lock:
-            self._update, self._tasks = self._update if self.updating else None, []
+            self._update = self._update if self.updating else None
         self.index.release()
 
     def _check(self) -> Check | None:

@@ -5,16 +5,22 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable
+from functools import partial
 
 from codewhere.engine.graph.state import graph_health
 from codewhere.engine.guard import storage_failure
 from codewhere.engine.replies.admin import Component, HealthReply
+from codewhere.engine.team.publishing import Publisher
+from codewhere.engine.team.stores import team_health
 from codewhere.errors import CodewhereError
 from codewhere.index.derive import SourceFile, derive_batch
 from codewhere.index.workers import WorkerLost
 from codewhere.index.writers import suspended_writer
+from codewhere.lazy import Lazy
 from codewhere.storage import make_private
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.graphs import Graphs
+from codewhere.workspace.scope import roots_in_scope
+from codewhere.workspace.workspace import Workspace
 
 MIN_FREE_BYTES = 100 << 20
 
@@ -41,7 +47,7 @@ def _repositories(workspace: Workspace) -> Component:
 def _index(workspace: Workspace) -> Component:
     if obstacle := suspended_writer(workspace.settings.data):
         return Component(False, "updates wait for a suspended writer", f"The {obstacle}.")
-    roots = workspace.roots()
+    roots = roots_in_scope(workspace)
     built = sum(workspace.repository(root).index.snapshot() is not None for root in roots)
     return Component(True, f"{built} of {len(roots)} in scope built")
 
@@ -80,20 +86,21 @@ def _watcher(workspace: Workspace) -> Component:
     )
 
 
-CHECKS: dict[str, Callable[[Workspace], Component]] = {
-    "data_folder": _data_folder,
-    "repositories": _repositories,
-    "index": _index,
-    "parsers": _parsers,
-    "graph": graph_health,
-    "embeddings": _embeddings,
-    "watcher": _watcher,
-}
+def _checks(graphs: Graphs) -> dict[str, Callable[[Workspace], Component]]:
+    return {
+        "data_folder": _data_folder,
+        "repositories": _repositories,
+        "index": _index,
+        "parsers": _parsers,
+        "graph": partial(graph_health, graphs),
+        "embeddings": _embeddings,
+        "watcher": _watcher,
+    }
 
 
-def check(workspace: Workspace) -> HealthReply:
+def check(workspace: Workspace, graphs: Graphs, publisher: "Lazy[Publisher]") -> HealthReply:
     components = {}
-    for name, probe in CHECKS.items():
+    for name, probe in _checks(graphs).items():
         try:
             components[name] = probe(workspace)
         except CodewhereError as error:
@@ -101,6 +108,6 @@ def check(workspace: Workspace) -> HealthReply:
         except (OSError, sqlite3.Error) as error:
             failure = storage_failure(error)
             components[name] = Component(False, failure.message, failure.hint)
-    if workspace.store_kinds:
-        components |= workspace.team.health()
+    if workspace.team.kinds:
+        components |= team_health(workspace, publisher().troubles)
     return HealthReply(healthy=all(part.healthy for part in components.values()), components=components)

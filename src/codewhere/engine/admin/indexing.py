@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -10,12 +11,19 @@ from codewhere.engine.replies.base import Message
 from codewhere.errors import CodewhereError, require_between
 from codewhere.index.exclusions import GlobList, checked_lists, cleaned
 from codewhere.index.jobs import OPEN, Job
-from codewhere.index.progress import Progress
 from codewhere.index.registry import NameTaken
+from codewhere.lazy import Lazy
 from codewhere.workspace import excluding
+from codewhere.workspace.background import Task
 from codewhere.workspace.embeddings import GET_MODEL
-from codewhere.workspace.repository import Repository, Task, with_rebuild
-from codewhere.workspace.scope import ALL, Workspace
+from codewhere.workspace.repository import Repository, with_rebuild
+from codewhere.workspace.scope import ALL, resolve_scope
+from codewhere.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
+    from codewhere.engine.team.publishing import Publisher
+    from codewhere.workspace.graphs import Graphs
 
 
 def register(
@@ -62,6 +70,8 @@ def _remember(workspace: Workspace, root: str, name: str | None, lists: Sequence
 
 def start(
     workspace: Workspace,
+    graphs: "Graphs",
+    publisher: "Lazy[Publisher]",
     repository: Repository,
     *,
     force: bool,
@@ -72,12 +82,14 @@ def start(
     """Start a job. The model is downloaded only if `download` is given, which is told of it first."""
     name = workspace.registry.of_root(repository.root).name
     if publish := publish or (workspace.settings.publish and name is not None):
-        workspace.publisher.require_possible(name)
+        publisher().require_possible(name)
+
+    workspace.scheduler.resume(repository.root)
 
     def send(job: Job) -> None:
         if publish:
             workspace.watch(repository)  # a server goes on to publish each change
-            job.message = " ".join([job.message, *workspace.publisher.publish(repository, job)])
+            job.message = " ".join([job.message, *publisher().publish(repository, job)])
 
     def work(job: Job) -> None:
         job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
@@ -86,7 +98,7 @@ def start(
             job.files_done = job.files_total = snapshot.file_count
         job.chunks = snapshot.chunk_count
         repository.tidy()
-        workspace.graphs.sync(repository, job)
+        graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
         send(job)  # searchable by words at once, since vectors can take long
         if not vectors or not workspace.embeddings.model:
@@ -132,7 +144,7 @@ def cancel(workspace: Workspace, job_id: str) -> Message:
 
 
 def clear(workspace: Workspace, repo_name: str | None) -> Message:
-    repositories = workspace.scope(repo_name)
+    repositories = resolve_scope(workspace, repo_name).local
     if len(repositories) > 1 and repo_name != ALL:
         names = ", ".join(repository.name for repository in repositories[:20])
         raise CodewhereError(
@@ -141,17 +153,17 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
             f"Name one ({names}), or `*` for all.",
         )
     for repository in repositories:
-        drop_index(workspace, repository)
+        workspace.drop_index(repository)
     names = ", ".join(repository.name for repository in repositories[:20])
     return Message(message=f"Cleared the index of {names}. It is built again when it is next used.")
 
 
-def remove(workspace: Workspace, name: str) -> Message:
+def remove(workspace: Workspace, libraries: "Lazy[Libraries]", name: str) -> Message:
     repository = _named(workspace, name)
     repository.unwatch()
-    drop_index(workspace, repository)
+    workspace.drop_index(repository)
     if additions := workspace.registry.dependencies.of(repository.root):
-        workspace.libraries.forget(additions)
+        libraries().forget(additions)
     workspace.registry.unregister(repository.root)
     workspace.added = [root for root in workspace.added if root != repository.root]
     return Message(message=f"Removed {name} and its index. The files in {repository.root} are untouched.")
@@ -168,11 +180,3 @@ def _named(workspace: Workspace, name: str) -> Repository:
     raise CodewhereError(
         "unknown_repository", f"No repository is named {name!r}.", "`codewhere repos` lists them."
     )
-
-
-def drop_index(workspace: Workspace, repository: Repository) -> None:
-    for record in workspace.jobs.open(repository.root):
-        workspace.jobs.request_cancel(record.job_id)
-    repository.stop()
-    workspace.embeddings.forget(repository.root)
-    with_rebuild([], lambda: repository.index.clear(Progress()))

@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
@@ -22,7 +23,12 @@ from codewhere.index.jobs import OPEN, JobProgress, timestamp
 from codewhere.storage import Damaged
 from codewhere.workspace.excluding import own_globs
 from codewhere.workspace.repository import Outdated, Repository, StillIndexing, with_rebuild
-from codewhere.workspace.scope import ALL, Workspace, describe
+from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
+from codewhere.workspace.sources import describe
+from codewhere.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codewhere.workspace.graphs import Graphs
 
 CATCH_UP_SECONDS = 3
 
@@ -60,10 +66,12 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
 
 def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
     deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
-    if workspace.store_kinds:
-        chosen, published = workspace.team.listing(repo_name)
+    if workspace.team.kinds:
+        from codewhere.engine.team.stores import listing
+
+        chosen, published = listing(workspace, repo_name)
     else:
-        chosen, published = [workspace.repository(root) for root in workspace.roots(repo_name)], []
+        chosen, published = [workspace.repository(root) for root in roots_in_scope(workspace, repo_name)], []
     return (
         with_rebuild([], lambda: [_state(workspace, repository, deadline) for repository in chosen])
         + published
@@ -75,7 +83,7 @@ def repositories(workspace: Workspace) -> RepositoriesReply:
     return RepositoriesReply(repositories=[state for state in states if state.named or state.snapshot])
 
 
-def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
+def status(workspace: Workspace, graphs: "Graphs", repo_name: str | None) -> StatusReply:
     from codewhere.engine.graph.state import graph_state
 
     states = _states(workspace, repo_name)
@@ -92,7 +100,7 @@ def status(workspace: Workspace, repo_name: str | None) -> StatusReply:
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
         knowledge_db=_knowledge(workspace, roots),
-        graph_db=graph_state(workspace, [state.path for state in states if _is_built(state)]),
+        graph_db=graph_state(workspace, graphs, [state.path for state in states if _is_built(state)]),
         index=IndexState(sum(state.indexed_files for state in states), chunks),
         cache=CacheState(
             model is not None,
@@ -132,11 +140,11 @@ def _overall(states: list[RepositoryState]) -> tuple[Status, str]:
     return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
 
 
-def task(workspace: Workspace, task_id: str | None) -> TaskReply:
+def task(workspace: Workspace, graphs: "Graphs", task_id: str | None) -> TaskReply:
     """`ready` as soon as searches are answered, even while vectors are still being added."""
     if not task_id:
-        workspace.scope()
-        whole = status(workspace, None)
+        resolve_scope(workspace)
+        whole = status(workspace, graphs, None)
         files = f"{whole.index.indexed_files:,} files are indexed."
         progress = whole.repositories[0].progress
         if whole.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
@@ -146,7 +154,7 @@ def task(workspace: Workspace, task_id: str | None) -> TaskReply:
             status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
         )
     job = workspace.job(task_id)
-    in_container = workspace.indexers.folder_around(job.repo_path)  # searchable only once it has published
+    in_container = workspace.host_folder_around(job.repo_path)  # searchable only once it has published
     snapshot = None if in_container else workspace.repository(job.repo_path).index.snapshot()
     building = job.status in OPEN and (
         in_container or job.progress.phase in ("waiting", "scanning", "parsing")

@@ -9,13 +9,14 @@ from codewhere.engine.replies.base import Message
 from codewhere.errors import CodewhereError
 from codewhere.index.vectors import keys_of
 from codewhere.storage import replacing
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.scope import resolve_scope
+from codewhere.workspace.workspace import Workspace
 
 
 def export_vectors(workspace: Workspace, path: Path, repo_name: str | None) -> Message:
     vectors = workspace.embeddings.vectors()
     keys: set[int] = set()
-    for repository in workspace.scope(repo_name):
+    for repository in resolve_scope(workspace, repo_name).local:
         snapshot = repository.snapshot(workspace.deadline(), workspace.observer)
         for segment, alive in zip(snapshot.segments, snapshot.alive, strict=True):
             keys.update(keys_of(segment)[alive.repeat(segment.chunk_counts)].tolist())

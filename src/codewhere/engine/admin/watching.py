@@ -7,7 +7,9 @@ from codewhere.engine.replies.admin import WatchedRoot, WatcherReply
 from codewhere.engine.replies.base import Answer
 from codewhere.errors import CodewhereError
 from codewhere.index.watcher import DEBOUNCE_SECONDS
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.scope import resolve_scope
+from codewhere.workspace.sources import answer_from
+from codewhere.workspace.workspace import Workspace
 
 
 def status(workspace: Workspace) -> WatcherReply:
@@ -36,9 +38,9 @@ def status(workspace: Workspace) -> WatcherReply:
 def follow(workspace: Workspace, repo_name: str | None, report: Callable[[str], None]) -> None:
     if not (workspace.resident and workspace.settings.watch):
         raise CodewhereError("bad_setting", "Watching is off.", "Set CODEWHERE_WATCH=on.")
-    repositories = workspace.scope(repo_name)
+    repositories = resolve_scope(workspace, repo_name).local
     for repository in repositories:
-        while workspace.answer([repository], lambda views: Answer(), Answer()).status == "indexing":
+        while answer_from(workspace, [repository], lambda views: Answer(), Answer()).status == "indexing":
             pass  # each round waits for the first build
     told: dict[str, str] = {}
     while not workspace.closed:

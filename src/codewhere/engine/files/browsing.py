@@ -13,9 +13,13 @@ from codewhere.engine.packages.choosing import chosen
 from codewhere.engine.replies.base import Answer, Skips
 from codewhere.errors import require_between
 from codewhere.files.skips import MEANINGS
-from codewhere.workspace.scope import CheckoutView, RepositoryView, Workspace, skips_of
+from codewhere.lazy import Lazy
+from codewhere.workspace.scope import resolve_scope
+from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope, skips_of
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
 
 MAX_SKIPPED_ROWS = 1000
@@ -55,7 +59,9 @@ class SkippedReply(Answer, kw_only=True):
 
 
 @operation
-def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str) -> FileReply:
+def file(
+    workspace: Workspace, libraries: "Lazy[Libraries]", path: str, repo_name: str | None, dependency: str
+) -> FileReply:
     """The text as it was indexed. It never comes from the disk, so secrets stay masked."""
 
     def read(local: list[CheckoutView], held: "Sequence[PublishedRepository]" = ()) -> FileReply:
@@ -81,8 +87,10 @@ def file(workspace: Workspace, path: str, repo_name: str | None, dependency: str
         )
 
     if dependency:
-        return workspace.answer(chosen(workspace, dependency, repo_name), read, FileReply(path=path))
-    return workspace.answer_with("qdrant", repo_name, read, FileReply(path=path))
+        return answer_from(
+            workspace, chosen(workspace, libraries(), dependency, repo_name), read, FileReply(path=path)
+        )
+    return answer_in_scope(workspace, "qdrant", repo_name, read, FileReply(path=path))
 
 
 @operation
@@ -113,4 +121,4 @@ def skipped(
             reply.hint = "No skipped path passes the filters." if skips.count else "Every file is indexed."
         return reply
 
-    return workspace.answer(workspace.scope(repo_name), read, SkippedReply())
+    return answer_from(workspace, resolve_scope(workspace, repo_name).local, read, SkippedReply())

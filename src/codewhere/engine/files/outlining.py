@@ -9,12 +9,16 @@ from codewhere.engine.replies.files import OutlineReply, SymbolInfo, WhyReply
 from codewhere.engine.search.excerpts import BYTES_PER_TOKEN
 from codewhere.errors import CodewhereError, require_between
 from codewhere.files.skips import MEANINGS
+from codewhere.lazy import Lazy
 from codewhere.search.filters import kinds_in
 from codewhere.workspace.excluding import explanation
 from codewhere.workspace.repository import Repository
-from codewhere.workspace.scope import ALL, CheckoutView, RepositoryView, Workspace
+from codewhere.workspace.scope import ALL, is_in_reach, resolve_scope, roots_in_scope
+from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
 
 # What the text format adds to each symbol, and to the whole reply.
@@ -23,6 +27,7 @@ SYMBOL_BYTES, FRAME_BYTES = 16, 400
 
 def outline(
     workspace: Workspace,
+    libraries: "Lazy[Libraries]",
     path: str,
     kind: str,
     depth: int | None,
@@ -80,13 +85,15 @@ def outline(
         return reply
 
     blank = OutlineReply(file_path=path)
-    if os.path.isabs(path) or "qdrant" not in workspace.store_kinds:
-        return workspace.answer(_repositories_for(workspace, path), read, blank)
+    if os.path.isabs(path) or "qdrant" not in workspace.team.kinds:
+        return answer_from(workspace, _repositories_for(workspace, libraries, path), read, blank)
     try:
-        return workspace.answer_with("qdrant", None, read, blank)
+        return answer_in_scope(workspace, "qdrant", None, read, blank)
     except CodewhereError as error:
-        if error.code == "not_found" and (asked := workspace.team.name_before("qdrant", path)):
-            return workspace.answer_with("qdrant", asked, read, blank)
+        from codewhere.engine.team.stores import name_before
+
+        if error.code == "not_found" and (asked := name_before(workspace, "qdrant", path)):
+            return answer_in_scope(workspace, "qdrant", asked, read, blank)
         raise
 
 
@@ -103,25 +110,21 @@ def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInf
     return symbols
 
 
-def _repositories_for(workspace: Workspace, path: str) -> list[Repository]:
+def _repositories_for(workspace: Workspace, libraries: "Lazy[Libraries]", path: str) -> list[Repository]:
     """An absolute path asks for whichever known repository holds it: the innermost."""
-    if (
-        os.path.isabs(path)
-        and workspace.registry.dependencies.all()
-        and (held := workspace.libraries.holding(path))
-    ):
+    if os.path.isabs(path) and workspace.registry.dependencies.all() and (held := libraries().holding(path)):
         return held
     known = {
-        *workspace.roots(ALL),
+        *roots_in_scope(workspace, ALL),
         *(each.root for each in workspace.opened()),
     }  # also searched worktrees
     around = (root for root in known if os.path.isabs(path) and places.relative_to(root, path))
-    roots = list(filter(workspace.is_in_reach, around))
-    return [workspace.repository(max(roots, key=len))] if roots else workspace.scope()
+    roots = [root for root in around if is_in_reach(workspace, root)]
+    return [workspace.repository(max(roots, key=len))] if roots else resolve_scope(workspace).local
 
 
-def why(workspace: Workspace, path: str) -> WhyReply:
-    repository = _repositories_for(workspace, path)[0]
+def why(workspace: Workspace, libraries: "Lazy[Libraries]", path: str) -> WhyReply:
+    repository = _repositories_for(workspace, libraries, path)[0]
     view = CheckoutView(
         repository.name, repository, repository.snapshot(workspace.deadline(), workspace.observer)
     )

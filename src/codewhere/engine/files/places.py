@@ -13,7 +13,7 @@ from codewhere.index.segment import Entry
 from codewhere.search.paths import relative_to as relative_to
 from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import Symbol
-from codewhere.workspace.scope import RepositoryView
+from codewhere.workspace.sources import RepositoryView
 
 AnySeen = TypeVar("AnySeen", bound=RepositoryView)
 

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from codewhere.engine.guard import operation
 from codewhere.engine.replies.base import Answer
 from codewhere.errors import require_between
-from codewhere.workspace.scope import Workspace
+from codewhere.lazy import Lazy
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from codewhere.engine.graph.changes import Comparer
+    from codewhere.engine.graph.querying import CypherRunner
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.engine.replies.graph import (
         DependenciesReply,
         Edge,
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
         TraceReply,
         UsagesReply,
     )
-    from codewhere.workspace.graphs import GraphSource
+    from codewhere.workspace.graphs import Graphs, GraphSource
 
 MAX_DEPTH = 10
 
@@ -31,6 +34,9 @@ class GraphOperations:
     """
 
     workspace: Workspace
+    graphs: "Lazy[Graphs]"
+    cypher_runner: "Lazy[CypherRunner]"
+    libraries: "Lazy[Libraries]"
 
     @operation
     def usages(
@@ -51,7 +57,8 @@ class GraphOperations:
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
         return answer_across(
-            self.workspace,
+            self.graphs(),
+            self.libraries,
             repo_name,
             lambda sources, crossing: usages.usages(sources, crossing, symbol, depth, page),
             UsagesReply(symbol_name=symbol),
@@ -76,7 +83,8 @@ class GraphOperations:
         require_between("depth", depth, 1, MAX_DEPTH)
         symbol, page = naming.checked(symbol), paging.Page(limit, offset, path).checked()
         return answer_across(
-            self.workspace,
+            self.graphs(),
+            self.libraries,
             repo_name,
             lambda sources, crossing: dependencies.dependencies(sources, crossing, symbol, depth, page),
             DependenciesReply(symbol_name=symbol),
@@ -104,7 +112,7 @@ class GraphOperations:
                 return impact.of_changes(self._comparer, sources, ref.strip() or "HEAD", page)
             return impact.of_symbol(sources, naming.checked(symbol), page)
 
-        return self.workspace.graphs.answer(repo_name, read, ImpactReply())
+        return self.graphs().answer(repo_name, read, ImpactReply())
 
     @operation
     def trace(self, source: str, target: str, *, repo_name: str | None = None) -> "TraceReply":
@@ -114,9 +122,7 @@ class GraphOperations:
 
         source, target = naming.checked(source), naming.checked(target)
         blank = TraceReply(source=source, target=target)
-        return self.workspace.graphs.answer(
-            repo_name, lambda graphs: tracing.trace(graphs, source, target), blank
-        )
+        return self.graphs().answer(repo_name, lambda graphs: tracing.trace(graphs, source, target), blank)
 
     @operation
     def cypher(self, query: str, limit: int = 100, *, repo_name: str | None = None) -> "QueryReply":
@@ -125,15 +131,15 @@ class GraphOperations:
         from codewhere.graph.cypher.statement import checked
 
         require_between("limit", limit, 1)
-        statement, graphs, deadline = checked(query), self.workspace.graphs, self.workspace.deadline()
+        statement, graphs, deadline = checked(query), self.graphs(), self.workspace.deadline()
         reply = None
-        if "neo4j" in self.workspace.store_kinds:
+        if "neo4j" in self.workspace.team.kinds:
             from codewhere.engine.team import published_graphs
 
-            reply = published_graphs.query(self.workspace, statement, limit, repo_name)
+            reply = published_graphs.query(self.workspace, self.cypher_runner(), statement, limit, repo_name)
         reply = reply or graphs.answer(
             repo_name,
-            lambda sources: graphs.cypher.query(sources, statement, limit, deadline),
+            lambda sources: self.cypher_runner().query(sources, statement, limit, deadline),
             QueryReply(query=query),
         )
         reply.query = query
@@ -153,7 +159,7 @@ class GraphOperations:
                     write(Edge(kind, certainty, path, line, target.name, *place, *names, each.name))
             return Answer()
 
-        return self.workspace.graphs.answer(repo_name, read, Answer())
+        return self.graphs().answer(repo_name, read, Answer())
 
     @cached_property
     def _comparer(self) -> "Comparer":

@@ -18,8 +18,9 @@ from codewhere.index.progress import Cancelled
 from codewhere.index.snapshot import Snapshot
 from codewhere.storage import Damaged
 from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
+from codewhere.workspace.graphs import Graphs
 from codewhere.workspace.repository import Repository
-from codewhere.workspace.scope import CheckoutView, Workspace
+from codewhere.workspace.sources import CheckoutView
 
 HITS = 3
 NAMES = 3
@@ -40,7 +41,7 @@ _CALLERS, _CALLEES = (
 )
 
 
-def add_neighbours(workspace: Workspace, views: list[CheckoutView], hits: list[Hit]) -> None:
+def add_neighbours(graphs: Graphs, views: list[CheckoutView], hits: list[Hit]) -> None:
     """Fill `callers` and `callees` of the best hits, from resolved calls."""
     wanted = [hit for hit in hits[:HITS] if hit.type in FUNCTION_KINDS or hit.type in TYPE_KINDS]
     for view in views:
@@ -48,24 +49,24 @@ def add_neighbours(workspace: Workspace, views: list[CheckoutView], hits: list[H
             with suppress(
                 GraphOutOfDate, Damaged, Cancelled, CodewhereError
             ):  # a graph request reports these
-                _add(workspace, view, own)
+                _add(graphs, view, own)
 
 
-def _add(workspace: Workspace, view: CheckoutView, hits: list[Hit]) -> None:
-    memory = workspace.graphs.memory(view.snapshot, "neighbours")
+def _add(graphs: Graphs, view: CheckoutView, hits: list[Hit]) -> None:
+    memory = graphs.memory(view.snapshot, "neighbours")
     if new := [hit for hit in hits if (hit.path, hit.lines, hit.symbol) not in memory]:
         try:
-            _look_up(workspace, view, new, memory)
+            _look_up(graphs, view, new, memory)
         except GraphOutOfDate:
-            catch_up(workspace, view.repository, view.snapshot)
-            _look_up(workspace, view, new, memory)
+            catch_up(graphs, view.repository, view.snapshot)
+            _look_up(graphs, view, new, memory)
     for hit in hits:
         hit.callers, hit.callees = memory[hit.path, hit.lines, hit.symbol]
 
 
-def catch_up(workspace: Workspace, repository: Repository, snapshot: Snapshot) -> None:
+def catch_up(graphs: Graphs, repository: Repository, snapshot: Snapshot) -> None:
     """Sync a graph that is a little behind, once for a snapshot. A server starts on the others."""
-    graphs = workspace.graphs
+    workspace = graphs.workspace
     memory = graphs.memory(snapshot, "catching up")
     if "tried" in memory:
         return
@@ -84,8 +85,8 @@ def catch_up(workspace: Workspace, repository: Repository, snapshot: Snapshot) -
         repository.start(lambda job: graph.sync(snapshot, job, most_files)).wait(math.inf, workspace.observer)
 
 
-def _look_up(workspace: Workspace, view: CheckoutView, hits: list[Hit], memory: dict[object, Any]) -> None:
-    graph = workspace.graphs.of(view.repository)
+def _look_up(graphs: Graphs, view: CheckoutView, hits: list[Hit], memory: dict[object, Any]) -> None:
+    graph = graphs.of(view.repository)
     if not graph.database.path.exists():
         raise GraphOutOfDate
     with graph.reading(view.snapshot) as connection:

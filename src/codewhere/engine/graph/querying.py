@@ -22,9 +22,7 @@ from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.progress import Progress
 from codewhere.index.workers import WorkerLost, Workers
 from codewhere.storage import make_private
-from codewhere.workspace.graphs import GraphSource
-from codewhere.workspace.repository import Task
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.graphs import Graphs, GraphSource
 
 QUERY_SECONDS = 10
 START_SECONDS = 5
@@ -67,13 +65,11 @@ def _intact_copy(base: Path) -> Path | None:
 
 
 class CypherRunner:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, graphs: Graphs) -> None:
+        self._graphs = graphs
         # Their own, because a memory limit stays with a process.
         self._workers = Workers()
         self._turns = threading.Semaphore(2)
-        self._lock = threading.Lock()
-        self._loading: dict[Path, Task[None]] = {}
         self._joined: dict[Path, Path] = {}  # the latest in each folder
 
     def close(self) -> None:
@@ -130,13 +126,11 @@ class CypherRunner:
         if path := _intact_copy(base):
             return path
         if first.view:
-            with self._lock:
-                self._loading = {at: task for at, task in self._loading.items() if not task.finished.is_set()}
-                task = self._loading.get(base) or first.repository.start(
-                    lambda job: self._load(sources, base, job)
-                )
-                self._loading[base] = task
-            self._workspace.graphs.wait(first.repository, task, deadline)
+            scheduler = self._graphs.workspace.scheduler
+            task = scheduler.ensure(
+                first.repository, f"cypher {key}", lambda job: self._load(sources, base, job)
+            )
+            self._graphs.wait(first.repository, task, deadline)
         else:  # jobs belong to checkouts
             with ThreadPoolExecutor(1) as thread:
                 thread.submit(self._load, sources, base, Progress()).result()

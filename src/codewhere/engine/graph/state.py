@@ -10,18 +10,20 @@ from codewhere.graph.queries.reader import Reader
 from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.workers import WorkerLost
 from codewhere.storage import Damaged
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.graphs import Graphs
+from codewhere.workspace.scope import roots_in_scope
+from codewhere.workspace.workspace import Workspace
 
 
-def graph_state(workspace: Workspace, roots: list[str]) -> GraphState:
+def graph_state(workspace: Workspace, graphs: Graphs, roots: list[str]) -> GraphState:
     state, labels = GraphState(enabled=True), Counter[str]()
     for repository in map(workspace.repository, roots):
         if not (snapshot := repository.index.snapshot()):
             continue
-        graph, memory = workspace.graphs.of(repository), workspace.graphs.memory(snapshot, "state")
+        graph, memory = graphs.of(repository), graphs.memory(snapshot, "state")
         try:
             if "counts" not in memory:
-                catch_up(workspace, repository, snapshot)
+                catch_up(graphs, repository, snapshot)
                 with graph.reading(snapshot) as connection:
                     memory["counts"] = count_elements(Reader(connection))
             labels += memory["counts"][0]
@@ -32,16 +34,16 @@ def graph_state(workspace: Workspace, roots: list[str]) -> GraphState:
     return state
 
 
-def graph_health(workspace: Workspace) -> Component:
+def graph_health(graphs: Graphs, workspace: Workspace) -> Component:
     try:
         version = workspace.store.workers.call(30, worker.version)
     except (WorkerLost, ImportError, RuntimeError) as error:
         remedy = "Reinstall codewhere. Ladybug needs OpenSSL 3; all but query_graph works without it."
         return Component(False, f"the Cypher engine does not load: {str(error)[:200]}", remedy)
-    repositories = map(workspace.repository, workspace.roots())
+    repositories = map(workspace.repository, roots_in_scope(workspace))
     snapshots = ((each, each.index.snapshot()) for each in repositories)
     try:
-        pending = sum(workspace.graphs.of(each).pending(snapshot) for each, snapshot in snapshots if snapshot)
+        pending = sum(graphs.of(each).pending(snapshot) for each, snapshot in snapshots if snapshot)
     except Damaged as error:
         return Component(False, f"it was damaged, and has been dropped ({error})", "Run `codewhere index`.")
     linked = f"{pending:,} files are linked on next use" if pending else "up to date"

@@ -11,8 +11,7 @@ from codewhere.engine.replies.graph import GraphAnswer
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
 from codewhere.graph.queries.outgoing import edges_from
 from codewhere.graph.queries.reader import IMPORTS, Node
-from codewhere.workspace.graphs import GraphSource
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.graphs import Graphs, GraphSource
 
 MAX_LISTED = 300
 SUBTYPING = ("EXTENDS", "IMPLEMENTS", "OVERRIDES")
@@ -67,9 +66,9 @@ class _Use(NamedTuple):
 
 
 @operation
-def surroundings(workspace: Workspace, symbol: str, repo_name: str | None = None) -> SurroundingsReply:
+def surroundings(graphs: Graphs, symbol: str, repo_name: str | None = None) -> SurroundingsReply:
     symbol = naming.checked(symbol)
-    return workspace.graphs.answer(repo_name, lambda sources: _read(sources, symbol), SurroundingsReply())
+    return graphs.answer(repo_name, lambda sources: _read(sources, symbol), SurroundingsReply())
 
 
 def _read(sources: list[GraphSource], symbol: str) -> SurroundingsReply:

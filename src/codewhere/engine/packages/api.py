@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 from codewhere.engine.guard import operation
 from codewhere.engine.replies.base import Message
-from codewhere.workspace.scope import Workspace
+from codewhere.lazy import Lazy
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.engine.replies.packages import AddedReply, DetectedReply, IndexedReply
 
 
@@ -15,13 +17,14 @@ class DependencyOperations:
     """A dependency is given as `name` or `type:name`. `path` is a project's folder, by default the root."""
 
     workspace: Workspace
+    libraries: "Lazy[Libraries]"
 
     @operation
     def detect_dependencies(self, path: str | None = None) -> "DetectedReply":
         """What the project declares and what it has installed, direct dependencies first."""
         from codewhere.engine.packages import upkeep
 
-        return upkeep.detect(self.workspace, path)
+        return upkeep.detect(self.workspace, self.libraries(), path)
 
     @operation
     def add_dependencies(
@@ -30,17 +33,17 @@ class DependencyOperations:
         """Index installed packages, or with `*` all direct ones. `label` stands for the project in lists."""
         from codewhere.engine.packages import upkeep
 
-        return upkeep.add(self.workspace, names, label, path, vectors)
+        return upkeep.add(self.workspace, self.libraries(), names, label, path, vectors)
 
     @operation
     def dependencies(self) -> "IndexedReply":
         """The dependencies that projects have added."""
         from codewhere.engine.packages import upkeep
 
-        return upkeep.listed(self.workspace)
+        return upkeep.listed(self.workspace, self.libraries())
 
     @operation
     def remove_dependencies(self, names: Sequence[str], *, path: str | None = None) -> Message:
         from codewhere.engine.packages import upkeep
 
-        return upkeep.remove(self.workspace, names, path)
+        return upkeep.remove(self.workspace, self.libraries(), names, path)

@@ -2,26 +2,33 @@
 
 from contextlib import suppress
 
+from codewhere.engine.packages.libraries import Libraries
 from codewhere.engine.packages.upkeep import direct, none_installed
 from codewhere.errors import CodewhereError
 from codewhere.packages import detection
 from codewhere.packages.package import Package
 from codewhere.workspace.repository import Repository
-from codewhere.workspace.scope import ALL, Workspace
+from codewhere.workspace.scope import ALL, resolve_scope
+from codewhere.workspace.workspace import Workspace
 
 
-def chosen(workspace: Workspace, dependency: str, repo_name: str | None) -> list[Repository]:
+def chosen(
+    workspace: Workspace, libraries: Libraries, dependency: str, repo_name: str | None
+) -> list[Repository]:
     """The versions that the projects in scope have. Each counts as added from now on."""
-    libraries = workspace.libraries
     try:
-        found = _found(workspace, [repository.root for repository in workspace.scope(repo_name)], dependency)
+        found = _found(
+            libraries,
+            [repository.root for repository in resolve_scope(workspace, repo_name).local],
+            dependency,
+        )
     except CodewhereError as error:
         # A project that was given to `add` by its path need not be in scope.
         if repo_name or error.code not in ("no_repository", "unknown_dependency", "no_dependencies"):
             raise
         found = []
         with suppress(CodewhereError):
-            found = _found(workspace, libraries.visited[-1:], dependency)
+            found = _found(libraries, libraries.visited[-1:], dependency)
         if not found:
             raise
     for project in dict.fromkeys(project for project, _ in found):
@@ -35,13 +42,13 @@ def chosen(workspace: Workspace, dependency: str, repo_name: str | None) -> list
     return [libraries.repository(distinct[key]) for key in sorted(distinct)]
 
 
-def _found(workspace: Workspace, projects: list[str], dependency: str) -> list[tuple[str, Package]]:
+def _found(libraries: Libraries, projects: list[str], dependency: str) -> list[tuple[str, Package]]:
     if dependency != ALL:
         return detection.named(projects, dependency)
     found = [
         (project, package)
         for project in projects
-        for package in dict.fromkeys([*workspace.libraries.current(project), *direct(workspace, project)])
+        for package in dict.fromkeys([*libraries.current(project), *direct(libraries, project)])
     ]
     if not found:
         raise none_installed()

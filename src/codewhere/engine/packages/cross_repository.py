@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,12 +15,17 @@ from codewhere.engine.replies.graph import DefinitionSummary, Dependency
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.schema import KEY_BITS
+from codewhere.lazy import Lazy
 from codewhere.packages import exports
 from codewhere.packages.exports import Export
 from codewhere.packages.package import Package
-from codewhere.workspace.graphs import GraphSource
+from codewhere.workspace.answer import AnyAnswer
+from codewhere.workspace.graphs import Graphs, GraphSource
 from codewhere.workspace.repository import Repository, with_rebuild
-from codewhere.workspace.scope import AnyAnswer, Workspace
+from codewhere.workspace.sources import current_view
+
+if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
 
 _USERS = f"""SELECT path, language, line FROM external_edges CROSS JOIN files ON id = source >> {KEY_BITS}
 WHERE name = ? AND full_name = ? ORDER BY path, line"""
@@ -28,10 +34,15 @@ WHERE name = ? AND full_name = ? ORDER BY path, line"""
 class CrossRepositoryResolver(ExitStack):
     """For one request. A dependency's graph is opened only once a name leads into it."""
 
-    def __init__(self, workspace: Workspace, sources: list[GraphSource]) -> None:
+    def __init__(self, graphs: Graphs, libraries: "Lazy[Libraries]", sources: list[GraphSource]) -> None:
         super().__init__()
-        self._workspace, self._sources = workspace, sources
-        self._deadline = workspace.deadline()
+        self._workspace, self._graphs, self._libraries, self._sources = (
+            graphs.workspace,
+            graphs,
+            libraries,
+            sources,
+        )
+        self._deadline = self._workspace.deadline()
         self._opened = {source.repository: source for source in sources if source.view}
         self._packages: dict[GraphSource, list[Package]] = {}
         self._offers: dict[GraphSource, list[tuple[Export, Repository]]] = {}
@@ -75,7 +86,7 @@ class CrossRepositoryResolver(ExitStack):
 
     def _in_dependencies(self, symbol: str) -> list[SymbolMatch]:
         added = (package for user in self._sources for package in self._added_by(user))
-        repositories = [self._workspace.libraries.repository(package) for package in added]
+        repositories = [self._libraries().repository(package) for package in added]
         opened = [self._open(repository) for repository in dict.fromkeys(repositories)]
         return [meaning for meaning in naming.meanings(opened, symbol) if meaning.subject.nodes]
 
@@ -103,10 +114,7 @@ class CrossRepositoryResolver(ExitStack):
         for user in self._sources:
             for package in self._added_by(user):
                 is_apart = package.type.startswith("wordpress") and not self._is_among_files(user, package)
-                if (
-                    is_apart
-                    and (source := self._open(self._workspace.libraries.repository(package))) not in sources
-                ):
+                if is_apart and (source := self._open(self._libraries().repository(package))) not in sources:
                     sources.append(source)
         return [
             SymbolMatch(source, Subject(name, is_external=True))
@@ -115,7 +123,7 @@ class CrossRepositoryResolver(ExitStack):
         ]
 
     def _is_among_files(self, user: GraphSource, package: Package) -> bool:
-        return bool(self._workspace.libraries.place_in(user.snapshot.root, package))
+        return bool(self._libraries().place_in(user.snapshot.root, package))
 
     def _added_by(self, user: GraphSource) -> list[Package]:
         if not user.view:
@@ -123,7 +131,7 @@ class CrossRepositoryResolver(ExitStack):
         if user not in self._packages:
             project = user.snapshot.root
             additions = self._workspace.registry.dependencies.of(project)
-            self._packages[user] = self._workspace.libraries.current(project, additions) if additions else []
+            self._packages[user] = self._libraries().current(project, additions) if additions else []
         return self._packages[user]
 
     def _offered_to(self, user: GraphSource) -> list[tuple[Export, Repository]]:
@@ -132,13 +140,13 @@ class CrossRepositoryResolver(ExitStack):
             others = (source for source in self._sources if source is not user and source.view)
             offers = [(export, source.repository) for source in others for export in self._exports_of(source)]
             for package in self._added_by(user):
-                repository = self._workspace.libraries.repository(package)
+                repository = self._libraries().repository(package)
                 offers += [(export, repository) for export in exports.of_package(package)]
             self._offers[user] = sorted(offers, key=lambda offer: -len(offer[0].module))
         return self._offers[user]
 
     def _exports_of(self, source: GraphSource) -> list[Export]:
-        memory = self._workspace.graphs.memory(source.snapshot, "exports")
+        memory = self._graphs.memory(source.snapshot, "exports")
         if not memory:
             paths = (entry.path for entry in source.snapshot.entries())
             memory["all"] = exports.of_repository(source.snapshot.root, paths)
@@ -147,8 +155,8 @@ class CrossRepositoryResolver(ExitStack):
 
     def _open(self, repository: Repository) -> GraphSource:
         def opened() -> GraphSource:
-            view = self._workspace.view(repository, self._deadline)
-            return self._workspace.graphs.open(view, self, self._deadline)
+            view = current_view(self._workspace, repository, self._deadline)
+            return self._graphs.open(view, self, self._deadline)
 
         if repository not in self._opened:
             self._opened[repository] = with_rebuild([repository], opened)
@@ -156,7 +164,8 @@ class CrossRepositoryResolver(ExitStack):
 
 
 def answer_across(
-    workspace: Workspace,
+    graphs: Graphs,
+    libraries: "Lazy[Libraries]",
     repo_name: str | None,
     read: Callable[[list[GraphSource], CrossRepositoryResolver], AnyAnswer],
     blank: AnyAnswer,
@@ -164,10 +173,10 @@ def answer_across(
     """As `Graphs.answer`, for a reader that also looks beyond each repository."""
 
     def read_across(sources: list[GraphSource]) -> AnyAnswer:
-        with closing(CrossRepositoryResolver(workspace, sources)) as crossing:
+        with closing(CrossRepositoryResolver(graphs, libraries, sources)) as crossing:
             return read(sources, crossing)
 
-    return workspace.graphs.answer(repo_name, read_across, blank)
+    return graphs.answer(repo_name, read_across, blank)
 
 
 def _users(source: GraphSource, full_name: str) -> list[tuple[str, str, int]]:

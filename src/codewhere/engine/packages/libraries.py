@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from codewhere.engine.admin import indexing
 from codewhere.engine.files.places import relative_to
 from codewhere.errors import CodewhereError
 from codewhere.files.explain import explain
@@ -12,14 +11,16 @@ from codewhere.index.jobs import Job
 from codewhere.packages import detection
 from codewhere.packages.detection import identity
 from codewhere.packages.package import Package
-from codewhere.workspace.repository import Repository, Task, with_rebuild
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.background import Task
+from codewhere.workspace.graphs import Graphs
+from codewhere.workspace.repository import Repository, with_rebuild
+from codewhere.workspace.scope import roots_in_scope
 
 
 class Libraries:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._additions = workspace.registry.dependencies
+    def __init__(self, graphs: Graphs) -> None:
+        self._workspace, self._graphs = graphs.workspace, graphs
+        self._additions = self._workspace.registry.dependencies
         self.visited: list[str] = []  # projects that were given to this process by their path
         self.building: Task[None] | None = None
 
@@ -67,7 +68,7 @@ class Libraries:
         used = {each.anchor for each in self._additions.all() if each.project != RETIRED}
         for anchor in {each.anchor for each in additions} - used:
             if self._workspace.allowlist.allows(anchor):
-                indexing.drop_index(self._workspace, self._workspace.repository(anchor))
+                self._workspace.drop_index(self._workspace.repository(anchor))
 
     def place_in(self, project: str, package: Package) -> str:
         """Its path if the project's own index covers it, as it may a WordPress plugin."""
@@ -79,7 +80,7 @@ class Libraries:
 
     def holding(self, path: str) -> list[Repository]:
         """The added dependency that has the file at this absolute path, if any does."""
-        for project in self._workspace.roots():
+        for project in roots_in_scope(self._workspace):
             near = [a for a in self._additions.of(project) if relative_to(os.path.dirname(a.anchor), path)]
             for package in self.current(project, near):
                 inner = relative_to(package.folder, path)
@@ -97,7 +98,7 @@ class Libraries:
             for repository in repositories:
                 job.files_done = 0
                 snapshots.append(repository.index.refresh(repository.rules, job))
-                workspace.graphs.sync(repository, job)
+                self._graphs.sync(repository, job)
             repositories[0].tidy()
             job.message = f"Indexed {', '.join(package.label for package in packages)[:1000]}."
             try:

@@ -4,15 +4,21 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from codewhere.index.added_dependencies import AddedDependency
 from codewhere.index.snapshot import Snapshot
+from codewhere.lazy import Lazy
 from codewhere.search.corpus import Corpus, Mask
 from codewhere.storage import Damaged
 from codewhere.workspace.repository import Outdated, StillIndexing
-from codewhere.workspace.scope import RepositoryView, Workspace
+from codewhere.workspace.sources import RepositoryView
+from codewhere.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
 
 MAX_NAMED = 3
 
@@ -38,7 +44,11 @@ def own_chunks(workspace: Workspace, views: Sequence[RepositoryView], corpus: Co
 
 
 def definers(
-    workspace: Workspace, views: Sequence[RepositoryView], corpus: Corpus, names: Sequence[str]
+    workspace: Workspace,
+    libraries: "Lazy[Libraries]",
+    views: Sequence[RepositoryView],
+    corpus: Corpus,
+    names: Sequence[str],
 ) -> str:
     """A hint that names the added dependencies which define a name that the project does not."""
     additions = [each for view in views for each in workspace.registry.dependencies.of(view.snapshot.root)]
@@ -47,7 +57,9 @@ def definers(
         chunks = corpus.defining(name)
         if not (own[chunks].any() if own is not None else len(chunks)):
             with suppress(StillIndexing, Outdated, Damaged):
-                if found := list(dict.fromkeys(_definers(workspace, additions, name)))[:MAX_NAMED]:
+                if found := list(dict.fromkeys(_definers(workspace, libraries(), additions, name)))[
+                    :MAX_NAMED
+                ]:
                     labels = ", ".join(label for _, label in found)
                     return (
                         f"{name} is defined in the dependency {labels}. "
@@ -56,7 +68,9 @@ def definers(
     return ""
 
 
-def _definers(workspace: Workspace, additions: list[AddedDependency], name: str) -> Iterator[tuple[str, str]]:
+def _definers(
+    workspace: Workspace, libraries: "Libraries", additions: list[AddedDependency], name: str
+) -> Iterator[tuple[str, str]]:
     """The last index of each picks the candidates, and only those are compared with the disk."""
 
     def defines(snapshot: Snapshot | None) -> bool:
@@ -67,8 +81,8 @@ def _definers(workspace: Workspace, additions: list[AddedDependency], name: str)
             continue
         last = workspace.repository(addition.anchor).index.snapshot()
         if defines(last) or _was_replaced(addition.anchor, last):
-            for package in workspace.libraries.current(addition.project, [addition]):
-                repository = workspace.libraries.repository(package)
+            for package in libraries.current(addition.project, [addition]):
+                repository = libraries.repository(package)
                 if defines(repository.snapshot(workspace.deadline(), workspace.observer)):
                     yield package.name, package.label
 

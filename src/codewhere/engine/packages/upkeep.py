@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from codewhere.engine.admin.reporting import CATCH_UP_SECONDS
+from codewhere.engine.packages.libraries import Libraries
 from codewhere.engine.replies.base import Message
 from codewhere.engine.replies.packages import (
     AddedReply,
@@ -22,7 +23,8 @@ from codewhere.index.registry import check_name
 from codewhere.packages import detection
 from codewhere.packages.package import Package
 from codewhere.workspace.repository import Outdated, StillIndexing, with_rebuild
-from codewhere.workspace.scope import ALL, Workspace
+from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
+from codewhere.workspace.workspace import Workspace
 
 GROUPS = {
     "wordpress_plugin": "wordpress_plugins",
@@ -38,7 +40,7 @@ GROUPS = {
 def _project(workspace: Workspace, path: str | None) -> str:
     if path:
         return workspace.folder(path)
-    repositories = workspace.scope()
+    repositories = resolve_scope(workspace).local
     if len(repositories) > 1 and not workspace.root:
         roots = ", ".join(repository.root for repository in repositories[:10])
         raise CodewhereError(
@@ -47,12 +49,12 @@ def _project(workspace: Workspace, path: str | None) -> str:
     return repositories[0].root
 
 
-def detect(workspace: Workspace, path: str | None) -> DetectedReply:
+def detect(workspace: Workspace, libraries: Libraries, path: str | None) -> DetectedReply:
     project = _project(workspace, path)
     names: dict[str, dict[str, None]] = {group: {} for group in GROUPS.values()}
     details = []
     for package in detection.detect(project):
-        is_shown = workspace.libraries.is_in_reach(package)
+        is_shown = libraries.is_in_reach(package)
         if package.anchor and not (is_shown or package.direct):  # outside what this server may read
             continue
         if package.state == "installed":
@@ -76,10 +78,8 @@ def detect(workspace: Workspace, path: str | None) -> DetectedReply:
     )
 
 
-def direct(workspace: Workspace, project: str) -> list[Package]:
-    return [
-        each for each in detection.detect(project) if each.direct and workspace.libraries.is_in_reach(each)
-    ]
+def direct(libraries: Libraries, project: str) -> list[Package]:
+    return [each for each in detection.detect(project) if each.direct and libraries.is_in_reach(each)]
 
 
 def none_installed() -> CodewhereError:
@@ -97,16 +97,21 @@ def _checked(names: Sequence[str]) -> list[str]:
 
 
 def add(
-    workspace: Workspace, names: Sequence[str], label: str, path: str | None, vectors: bool
+    workspace: Workspace,
+    libraries: Libraries,
+    names: Sequence[str],
+    label: str,
+    path: str | None,
+    vectors: bool,
 ) -> AddedReply:
     """Nothing is added unless every name is good."""
-    project, libraries = _project(workspace, path), workspace.libraries
+    project = _project(workspace, path)
     if label:
         check_name(label)
     packages: list[Package] = []
     for name in _checked(names):
         packages += (
-            direct(workspace, project) if name == ALL else [p for _, p in detection.named([project], name)]
+            direct(libraries, project) if name == ALL else [p for _, p in detection.named([project], name)]
         )
     if not (packages := list(dict.fromkeys(packages))):
         raise none_installed()
@@ -128,7 +133,7 @@ def add(
     return reply
 
 
-def remove(workspace: Workspace, names: Sequence[str], path: str | None) -> Message:
+def remove(workspace: Workspace, libraries: Libraries, names: Sequence[str], path: str | None) -> Message:
     """Goes by what was added, so that it also works for a package that is no longer installed."""
     project = _project(workspace, path)
     additions = workspace.registry.dependencies.of(project)
@@ -145,14 +150,14 @@ def remove(workspace: Workspace, names: Sequence[str], path: str | None) -> Mess
         if name != ALL and len({each.type for each in found}) > 1:
             raise detection.ambiguous(name, {f"{each.type}:{each.name}" for each in found})
         doomed += found
-    workspace.libraries.forget(doomed)
+    libraries.forget(doomed)
     removed = ", ".join(dict.fromkeys(each.name for each in doomed))
     return Message(message=f"Removed {removed}. The installed files are untouched.")
 
 
-def listed(workspace: Workspace) -> IndexedReply:
+def listed(workspace: Workspace, libraries: Libraries) -> IndexedReply:
     """Of every project. Those in scope come first, and are brought up to date."""
-    libraries, own = workspace.libraries, workspace.roots()
+    own = roots_in_scope(workspace)
     deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
     others = [each.project for each in workspace.registry.dependencies.all()]
     rows: dict[tuple[str, ...], IndexedPackage] = {}

@@ -8,7 +8,7 @@ from codewhere.engine.search.request import Request
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import allowed_chunks, path_filter
-from codewhere.workspace.scope import RepositoryView
+from codewhere.workspace.sources import RepositoryView
 
 
 def why_weak(evidence: retrieval.Evidence) -> str:

@@ -15,7 +15,7 @@ from codewhere.search.filters import Filters, kinds_in, languages_in, path_filte
 from codewhere.search.question import Kind
 from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
-from codewhere.workspace.scope import RepositoryView
+from codewhere.workspace.sources import RepositoryView
 
 # For the line of a text reply that counts what was left out, and for each reason in it.
 FRAME_BYTES, REASON_BYTES = 130, 26

@@ -13,7 +13,8 @@ from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import allowed_chunks, path_filter
 from codewhere.search.ranker import default_ranker
-from codewhere.workspace.scope import RepositoryView, Workspace
+from codewhere.workspace.sources import RepositoryView
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from codewhere.remote.qdrant.searching import QdrantSearch

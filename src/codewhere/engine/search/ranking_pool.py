@@ -10,7 +10,8 @@ from codewhere.engine.search.ranking import RankedChunks, RankingService
 from codewhere.engine.search.request import Request
 from codewhere.index.workers import WorkerLost, Workers
 from codewhere.settings import Settings
-from codewhere.workspace.scope import CheckoutView, Workspace
+from codewhere.workspace.sources import CheckoutView
+from codewhere.workspace.workspace import Workspace
 
 # An agent's few parallel calls are not worth starting workers for.
 OVERLAPS_OF_A_CROWD = 20

@@ -14,18 +14,22 @@ from codewhere.engine.search.hits import chunk_draft, defining_place, filled, wh
 from codewhere.engine.search.ranking import RankingService
 from codewhere.engine.search.ranking_pool import RankingPool
 from codewhere.engine.search.request import Request, checked
+from codewhere.lazy import Lazy
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters
-from codewhere.workspace.scope import CheckoutView, RepositoryView, Workspace, skips_of
+from codewhere.workspace.graphs import Graphs
+from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope, skips_of
+from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
 
 
 class Searcher:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, graphs: Graphs, libraries: "Lazy[Libraries]") -> None:
+        self._workspace, self._graphs, self._libraries = workspace, graphs, libraries
         self._ranking = RankingService(workspace)
         self._crowd = RankingPool(self._ranking)
 
@@ -39,10 +43,16 @@ class Searcher:
         if dependency:
             from codewhere.engine.packages.choosing import chosen
 
-            repositories = chosen(self._workspace, dependency, repo_name)
-            return self._workspace.answer(repositories, lambda views: self._answer(views, [], request), blank)
-        return self._workspace.answer_with(
-            "qdrant", repo_name, lambda views, held: self._answer(views, held, request), blank
+            repositories = chosen(self._workspace, self._libraries(), dependency, repo_name)
+            return answer_from(
+                self._workspace, repositories, lambda views: self._answer(views, [], request), blank
+            )
+        return answer_in_scope(
+            self._workspace,
+            "qdrant",
+            repo_name,
+            lambda views, held: self._answer(views, held, request),
+            blank,
         )
 
     def warm_up(self, views: list[CheckoutView]) -> Answer:
@@ -61,7 +71,7 @@ class Searcher:
         views: list[RepositoryView] = [*local, *(published.views if published else ())]
 
         def finished(drafts: list[Draft], words: Mapping[str, float]) -> SearchReply:
-            add_neighbours(self._workspace, local, [draft.hit for draft in drafts])
+            add_neighbours(self._graphs, local, [draft.hit for draft in drafts])
             if published:
                 published.say_source(reply, {draft.hit.repo_name for draft in drafts})
             return filled(reply, drafts, words, request)
@@ -92,7 +102,7 @@ class Searcher:
         advice = published.advice(ranked.coverage) if published else meaning.advice(ranked.coverage, command)
         if doubt := missed or ranked.doubt:
             reply.status = "weak"
-        elsewhere = definers(self._workspace, views, corpus, ranked.names)
+        elsewhere = definers(self._workspace, self._libraries, views, corpus, ranked.names)
         hints = doubt, filter_complaint(corpus, request), elsewhere, advice, ranked.note
         reply.hint = " ".join(filter(None, hints))
         drafts = []
@@ -107,7 +117,7 @@ class Searcher:
         self, views: list[RepositoryView], corpus: Corpus, request: Request, reply: SearchReply
     ) -> str:
         question = retrieval.ask(corpus, request.query)
-        cause = definers(self._workspace, views, corpus, question.names) or why_empty(
+        cause = definers(self._workspace, self._libraries, views, corpus, question.names) or why_empty(
             corpus, views, request, reply
         )
         # With vectors, a question that no filter narrows always has some hit.

@@ -15,11 +15,11 @@ from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
 from codewhere.files.excludes import as_one_list
 from codewhere.index.exclusions import GlobList, checked_lists, cleaned
-from codewhere.index.jobs import Job, JobProgress, Jobs
-from codewhere.index.registry import Registry, check_name
-from codewhere.settings import Settings, environment_of
+from codewhere.index.jobs import Job, JobProgress
+from codewhere.index.registry import check_name
+from codewhere.settings import environment_of
 from codewhere.workspace.excluding import require_included
-from codewhere.workspace.repository import Task
+from codewhere.workspace.workspace import Workspace
 
 AT_ONCE = 2
 # An indexer gets the settings that shape an index or name a store. It never gets the server's key.
@@ -40,18 +40,14 @@ class _Request(NamedTuple):
 
 
 class Indexers:
-    def __init__(self, settings: Settings, jobs: Jobs, registry: Registry) -> None:
-        self._settings, self._jobs, self._registry = settings, jobs, registry
-        listed = settings.indexer_folders.split(",") if settings.indexer_image else []
-        self._folders = [posixpath.normpath(folder.strip()) for folder in listed if folder.strip()]
+    def __init__(self, workspace: Workspace) -> None:
+        self._settings, self._registry, self._scheduler = (
+            workspace.settings,
+            workspace.registry,
+            workspace.scheduler,
+        )
+        self._workspace = workspace
         self._turns = threading.Semaphore(AT_ONCE)
-        self._tasks: dict[str, Task[None]] = {}
-
-    def folder_around(self, path: str) -> str | None:
-        """The allowed folder of the host in which `path` lies, going by its spelling."""
-        if not self._folders or not path.isprintable() or not posixpath.isabs(path):
-            return None
-        return next(filter(PurePosixPath(posixpath.normpath(path)).is_relative_to, self._folders), None)
 
     def start(
         self,
@@ -74,19 +70,9 @@ class Indexers:
         request = _Request(
             [f"--name={name}", *["--force"] * force], checked_lists(excludes), cleaned(no_excludes)
         )
-        job = Job(self._jobs, name, path)
-        job.record()
-        self._tasks[job.id] = Task(job, lambda job: self._in_turn(job, path, request))
-        for done in [task for task in list(self._tasks.values()) if task.finished.is_set()]:
-            self._tasks.pop(done.job.id, None)
-        return job
-
-    def close(self) -> None:
-        tasks = list(self._tasks.values())
-        for task in tasks:
-            task.job.cancelled = True
-        for task in tasks:
-            task.finished.wait(5)
+        return self._scheduler.start(
+            name, path, lambda job: self._in_turn(job, path, request), recorded=True
+        ).job
 
     def _in_turn(self, job: Job, path: str, request: _Request) -> None:
         while not self._turns.acquire(timeout=0.1):
@@ -114,12 +100,12 @@ class Indexers:
         """The engine would follow a link to anywhere on the host. So a container follows it first."""
         from codewhere.remote.docker import Command, run
 
-        around = self.folder_around(path)
+        around = self._workspace.host_folder_around(path)
         if around is None or around == path:
             return path
         resolving = Command(["realpath", "-e", "--", f"{path}/"], around)
         real = run(self._settings, resolving, job, lambda line: None).decode(errors="replace")[:-1]
-        if not self.folder_around(real) or not PurePosixPath(real).is_relative_to(around):
+        if not self._workspace.host_folder_around(real) or not PurePosixPath(real).is_relative_to(around):
             raise CodewhereError(
                 "not_allowed",
                 f"{path!r} is not a folder inside {around} on the Docker host.",

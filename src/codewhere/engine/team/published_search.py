@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codewhere.engine.replies.base import Answer
-from codewhere.engine.team.stores import say_source
 from codewhere.remote.qdrant.searching import QdrantSearch
 from codewhere.remote.qdrant.snapshot import RemoteSnapshot
-from codewhere.remote.qdrant.store import QdrantStore
 from codewhere.remote.team import PublishedRepository
 from codewhere.search.corpus import Corpus
-from codewhere.workspace.scope import Workspace
+from codewhere.workspace.sources import say_source
+from codewhere.workspace.workspace import Workspace
 
 
 class PublishedView(NamedTuple):
@@ -22,8 +21,7 @@ class PublishedSearch:
     """As one request sees them."""
 
     def __init__(self, workspace: Workspace, held: Sequence[PublishedRepository]) -> None:
-        store = workspace.team.store("qdrant")
-        assert isinstance(store, QdrantStore)
+        store = workspace.team.qdrant()
         self._store, self._meaning = store, workspace.embeddings
         self.views = [PublishedView(holding.name, store.edition(holding)) for holding in held]
 

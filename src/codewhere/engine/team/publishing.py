@@ -11,25 +11,26 @@ from functools import partial
 from blake3 import blake3
 
 from codewhere.engine.replies.base import Message
-from codewhere.engine.team.stores import retried
 from codewhere.errors import CodewhereError
 from codewhere.files.origin import origin_of
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.progress import Progress
 from codewhere.index.snapshot import Snapshot
-from codewhere.remote.team import Publication, Superseded
+from codewhere.remote.team import Publication, Superseded, retried
 from codewhere.storage import locked
-from codewhere.workspace.repository import Repository, Task
-from codewhere.workspace.scope import StoreKind, Workspace
+from codewhere.workspace.background import Task
+from codewhere.workspace.graphs import Graphs
+from codewhere.workspace.repository import Repository
+from codewhere.workspace.stores import StoreKind
 
 # After a failure in the background, a store is left alone for this long.
 REST_SECONDS = 20
 
 
 class Publisher:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, graphs: Graphs) -> None:
+        self._workspace, self._graphs = graphs.workspace, graphs
         self._lock = threading.Lock()
         self._tasks: dict[str, Task[None]] = {}
         self._sent: dict[str, tuple[str, str]] = {}  # by root: the name and snapshot that the stores have
@@ -119,10 +120,10 @@ class Publisher:
         return name is None or self._sent.get(repository.root) == (name, snapshot.id)
 
     def _kinds(self) -> list[StoreKind]:
-        if not self._workspace.store_kinds:
+        if not self._workspace.team.kinds:
             hint = "Set CODEWHERE_QDRANT_URL, CODEWHERE_NEO4J_URI or both."
             raise CodewhereError("no_store", "No store is set to publish to.", hint)
-        return self._workspace.store_kinds
+        return self._workspace.team.kinds
 
     def _publish_to(self, kind: StoreKind, repository: Repository, progress: Progress) -> str:
         workspace, store = self._workspace, self._workspace.team.store(kind)
@@ -132,9 +133,9 @@ class Publisher:
 
             @contextmanager
             def graph() -> Iterator[Reader]:
-                workspace.graphs.sync(repository, progress)
+                self._graphs.sync(repository, progress)
                 try:
-                    with workspace.graphs.of(repository).reading(snapshot) as connection:
+                    with self._graphs.of(repository).reading(snapshot) as connection:
                         yield Reader(connection)
                 except GraphOutOfDate:
                     raise Superseded from None
