@@ -6,7 +6,7 @@ import sys
 import click
 
 from codewhere import __version__
-from codewhere.cli import dependencies, finding, graph, installing, serving, ui, upkeep, vectors
+from codewhere.cli import admin, dependencies, graph, installing, searching, serving, ui, vectors
 from codewhere.errors import CodewhereError
 from codewhere.notices.interface import COMMAND_LINE, using_interface
 
@@ -22,7 +22,7 @@ def codewhere() -> None:
     """
 
 
-for module in (finding, graph, dependencies, upkeep, vectors, serving, ui, installing):
+for module in (searching, graph, dependencies, admin, vectors, serving, ui, installing):
     for command in module.COMMANDS:
         codewhere.add_command(command)
 
@@ -38,7 +38,7 @@ def run(arguments: list[str]) -> int:
         return run(["--help"])
     except click.UsageError as error:
         hint = f"See `{error.ctx.command_path if error.ctx else 'codewhere'} --help`."
-        if isinstance(error, click.NoSuchOption) and error.ctx and error.ctx.command is finding.search:
+        if isinstance(error, click.NoSuchOption) and error.ctx and error.ctx.command is searching.search:
             hint = f"A query that starts with a dash goes last, after ` -- `. {hint}"
         return _fail(CodewhereError("bad_argument", error.format_message(), hint), arguments)
     except click.Abort:

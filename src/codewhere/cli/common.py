@@ -1,5 +1,6 @@
 """What commands share: `--root`, `--json`, an engine that is closed afterwards, and a progress bar."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -17,7 +18,7 @@ all_option = click.option("--all", "everywhere", is_flag=True, help="This reposi
 
 
 def reporting(command: Callable[..., object]) -> Callable[..., int]:
-    """For a command that takes the engine first and returns a reply."""
+    """This decorates a command that takes the engine first and returns a reply."""
 
     @root_option
     @click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON.")
@@ -35,6 +36,16 @@ def reporting(command: Callable[..., object]) -> Callable[..., int]:
     return run
 
 
+def prepare_long_run() -> None:
+    """`main` tunes the process for a quick start, which does not suit a command that keeps running."""
+    from codewhere.descriptors import raise_limit
+    from codewhere.index import heap
+
+    gc.set_threshold(10_000, 10, 10)
+    raise_limit()
+    heap.share_between_threads()
+
+
 def scope_of(repo: str | None, everywhere: bool) -> str | None:
     if repo and everywhere:
         raise click.UsageError("Give --repo or --all, not both.")
@@ -43,19 +54,19 @@ def scope_of(repo: str | None, everywhere: bool) -> str | None:
 
 def from_here(path: str, root: str | None) -> str:
     """A path that exists from the current folder, inside the root, is meant so. Others start at the root."""
-    whole = os.path.abspath(path)
-    inside = root is None or os.path.realpath(os.path.dirname(whole)).startswith(root)
-    return whole if inside and os.path.lexists(whole) and os.path.realpath(".") != root else path
+    absolute = os.path.abspath(path)
+    inside = root is None or os.path.realpath(os.path.dirname(absolute)).startswith(root)
+    return absolute if inside and os.path.lexists(absolute) and os.path.realpath(".") != root else path
 
 
 def place_from_here(place: str, root: str | None) -> str:
-    """As `from_here`, for the file in `path:name` or `path:line`."""
+    """This applies `from_here` to the file in `path:name` or `path:line`."""
     path, colon, rest = place.partition(":")
     return from_here(path, root) + colon + rest if "." in path else place
 
 
 def filter_from_here(filters: tuple[str, ...], root: str | None) -> str:
-    """All as one filter. Those that begin with `.` or `..` start at the current folder, as in a shell."""
+    """Filters that begin with `.` or `..` start at the current folder, as in a shell."""
     from codewhere.search.paths import relative_to, started_at
 
     text = ",".join(filters)

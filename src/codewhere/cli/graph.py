@@ -27,7 +27,7 @@ depth_option = click.option(
 
 
 def listing(command: Callable[..., object]) -> Callable[..., int]:
-    """For a command whose reply may be a long list. It gets these options as the engine names them."""
+    """A command whose reply may be a long list gets these options, under the engine's names for them."""
 
     @click.option(
         "--path",
@@ -130,7 +130,7 @@ def edges(root: str | None, repo: str | None, everywhere: bool) -> None:
     def write(edge: object) -> None:
         try:
             sys.stdout.buffer.write(msgspec.json.encode(edge) + b"\n")
-        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
             raise click.exceptions.Exit from None
 
     visible = sys.stderr.isatty() and not sys.stdout.isatty()

@@ -65,12 +65,12 @@ def with_clients(engine: "Engine", health: "HealthReply") -> "HealthReply":
     """Add the state of each client's entry to what `doctor` reports."""
     from codewhere.clients import setup
 
-    health.components |= setup.check(engine, _objection)
+    health.components |= setup.check(engine, _problem_with)
     health.healthy = all(part.healthy for part in health.components.values())
     return health
 
 
-def _objection(options: list[str]) -> str:
+def _problem_with(options: list[str]) -> str:
     try:
         root = serve.make_context("serve", options, help_option_names=[]).params["root"]
     except click.UsageError as error:

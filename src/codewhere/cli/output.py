@@ -6,12 +6,11 @@ import msgspec
 
 from codewhere.engine.replies.admin import HealthReply, StatusReply
 from codewhere.engine.replies.base import Answer, Failure
-from codewhere.render import as_text
-from codewhere.render.base import lines_of
+from codewhere.render import as_text, body_lines
 
 
 def show(reply: object, *, as_json: bool) -> int:
-    """Returns the exit status."""
+    """The result is the exit status."""
     try:
         if as_json:
             print(msgspec.json.format(msgspec.json.encode(reply)).decode())
@@ -21,7 +20,7 @@ def show(reply: object, *, as_json: bool) -> int:
             _show_text(reply)
         sys.stdout.flush()
     except BrokenPipeError:
-        pass  # the reader, such as `head`, has seen enough
+        pass  # The reader, such as `head`, has seen enough.
     except OSError as error:
         failure = Failure(code="output_failed", error=f"Cannot write ({error}).", hint="Send it elsewhere.")
         print(as_text(failure), file=sys.stderr)
@@ -36,7 +35,7 @@ def _show_text(reply: object) -> None:
         from codewhere.cli import terminal
 
         terminal.show(reply)
-    elif body := "\n".join(lines_of(reply)).rstrip("\n"):
+    elif body := "\n".join(body_lines(reply)).rstrip("\n"):
         print(body, flush=True)
     if isinstance(reply, Answer) and reply.hint:
         print(f"{'note' if reply.status == 'ready' else reply.status}: {reply.hint}", file=sys.stderr)

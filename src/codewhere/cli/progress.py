@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.3
 LONG_WAIT_SECONDS = 10
-_DOING = {
+_PHASE_LABELS = {
     "waiting": "Waiting for another writer",
     "scanning": "Listing files",
     "parsing": "Indexing",
@@ -33,7 +33,7 @@ class ProgressBar:
         self._created = time.monotonic()
         self._bar: rich.progress.Progress | None = None
         self._phase = ""
-        self._said: set[str] = set()
+        self._printed: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -48,27 +48,27 @@ class ProgressBar:
         if progress.phase != self._phase:
             self._hide()
             self._phase = progress.phase
-            if progress.phase in _DOING:
-                self._show(_DOING[progress.phase])
+            if progress.phase in _PHASE_LABELS:
+                self._show(_PHASE_LABELS[progress.phase])
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=progress.done, total=progress.total or None)
 
     def _explain_wait(self, progress: Progress) -> None:
-        """Also into a pipe, where a wait with no end would look like a hang."""
+        """The reason also goes into a pipe, where a wait with no end would look like a hang."""
         if obstacle := progress.obstacle():
-            notice = f"Waiting: {obstacle}."
+            line = f"Waiting: {obstacle}."
         elif progress.phase == "waiting" and not self._visible and self._age() > LONG_WAIT_SECONDS:
-            notice = f"{_DOING['waiting']}. `codewhere jobs` shows its progress."
+            line = f"{_PHASE_LABELS['waiting']}. `codewhere jobs` shows its progress."
         else:
             return
-        if notice not in self._said:
-            self._said.add(notice)
-            print(notice, file=sys.stderr, flush=True)
+        if line not in self._printed:
+            self._printed.add(line)
+            print(line, file=sys.stderr, flush=True)
 
     def _age(self) -> float:
         return time.monotonic() - self._created
 
-    def _show(self, doing: str) -> None:
+    def _show(self, label: str) -> None:
         import rich.console
         import rich.progress
 
@@ -78,7 +78,7 @@ class ProgressBar:
             console=rich.console.Console(stderr=True),
             transient=True,
         )
-        self._bar.add_task(doing, total=None)
+        self._bar.add_task(label, total=None)
         self._bar.start()
 
     def _hide(self) -> None:

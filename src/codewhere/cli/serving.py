@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codewhere.cli import prepare_to_stay
-from codewhere.cli.common import all_option, repo_option, root_option, scope_of
+from codewhere.cli.common import all_option, prepare_long_run, repo_option, root_option, scope_of
 
 if TYPE_CHECKING:
     from codewhere.server.app import Format, ToolSet
@@ -43,10 +42,10 @@ def serve(
     from codewhere.server.session import Session
     from codewhere.settings import load_settings
 
-    prepare_to_stay()
+    prepare_long_run()
     settings = load_settings()
     if given := root or settings.root:
-        server_root(given)  # a wrong folder is refused now, not at the first call
+        server_root(given)  # A wrong folder is refused now, not at the first call.
     if address is None:
         serve_stdio(Session(settings, root, allow or None), tools, reply_format)
     else:
@@ -81,7 +80,7 @@ def watch(root: str | None, repo: str | None, everywhere: bool) -> None:
     """
     from codewhere import Engine
 
-    prepare_to_stay()
+    prepare_long_run()
     with Engine(root, resident=True) as engine:
         engine.watch(click.echo, scope_of(repo, everywhere))
 

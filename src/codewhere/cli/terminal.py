@@ -10,7 +10,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from codewhere.engine.replies.search import Hit, SearchReply
-from codewhere.render.base import lines_of
+from codewhere.render import body_lines
 from codewhere.render.code import footer, hidden_signature, neighbours, title
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -24,7 +24,7 @@ def _printable(text: str) -> str:
 def show(reply: object) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     if not isinstance(reply, SearchReply):
-        for line in lines_of(reply):
+        for line in body_lines(reply):
             text = Text(_printable(line))
             text.highlight_regex(r"^\s*\d+-\d+", "dim")
             text.highlight_regex(r"\S+\.\w+:\d+(-\d+)?", "cyan")
@@ -34,13 +34,13 @@ def show(reply: object) -> None:
     for hit in reply.results:
         _show_hit(console, hit)
     if note := footer(reply):
-        console.print(note.replace("max_tokens", "--max-tokens"), style="dim")
+        console.print(note, style="dim")
 
 
 def _show_hit(console: Console, hit: Hit) -> None:
     try:
         path = os.path.relpath(hit.file)
-    except (ValueError, FileNotFoundError):  # another drive, or no current folder
+    except (ValueError, FileNotFoundError):  # It is on another drive, or the current folder is gone.
         path = hit.file
     place = Text(
         _printable(f"{path}:{hit.span[0]}"), Style(color="cyan", bold=True, link=Path(hit.file).as_uri())

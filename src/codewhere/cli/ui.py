@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codewhere.cli import prepare_to_stay
-from codewhere.cli.common import root_option
+from codewhere.cli.common import prepare_long_run, root_option
 from codewhere.errors import CodewhereError
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from codewhere.hosting.site import Site
     from codewhere.settings import Settings
 
-USUAL_PORT = 7463
+DEFAULT_PORT = 7463
 
 
 @click.command()
@@ -24,7 +23,7 @@ USUAL_PORT = 7463
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
-    help=f"The port on 127.0.0.1. Default: {USUAL_PORT}, or a free one if that is taken.",
+    help=f"The port on 127.0.0.1. Default: {DEFAULT_PORT}, or a free one if that is taken.",
 )
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 def ui(root: str | None, port: int | None, no_open: bool) -> None:
@@ -37,12 +36,12 @@ def ui(root: str | None, port: int | None, no_open: bool) -> None:
     from codewhere.web.api import api_routes
     from codewhere.web.page import forwarding_page, page_routes
 
-    prepare_to_stay()
+    prepare_long_run()
     with Engine(root, resident=True) as engine:
         site = _site(port, engine.workspace.settings)
         # A browser never sends the fragment to the server.
         link = f"{site.url}/#key={quote(site.key.secret, safe='')}"
-        shown = link if sys.stderr.isatty() else f"{site.url}/"  # the key stays out of logs
+        shown = link if sys.stderr.isatty() else f"{site.url}/"  # The key stays out of logs.
         click.echo(f"Serving the page at {shown}\nThe key is in {site.key.source}", err=True)
         threading.Thread(target=_warm_up, args=(engine,), daemon=True).start()
         if not no_open:
@@ -59,12 +58,12 @@ def _site(port: int | None, settings: "Settings") -> "Site":
 
     if port is None:
         with suppress(CodewhereError):
-            return Site(str(USUAL_PORT), settings)
+            return Site(str(DEFAULT_PORT), settings)
     return Site(str(port or 0), settings)
 
 
 def _warm_up(engine: "Engine") -> None:
-    with suppress(CodewhereError):  # the first search meets it again, and shows it
+    with suppress(CodewhereError):  # The first search meets it again, and shows it.
         engine.warm_up()
 
 

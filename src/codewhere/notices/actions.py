@@ -102,5 +102,10 @@ ACTIONS = {
         "open a symbol to see its own",
         "narrow with `path`, or go on with offset={offset}",
     ),
+    "raise_budget": Action(
+        "raise --max-tokens",
+        _for_tools("raise max_tokens", "search_code", "code_search"),
+        python="raise max_tokens",
+    ),
     "next_symbols": Action("ask again with start_line={line}"),
 }

@@ -3,27 +3,13 @@
 import json
 from collections.abc import Iterator
 from functools import singledispatch
-from importlib import import_module
 
-from codewhere.engine.replies.base import Answer, Failure, Message, Skips
+from codewhere.engine.replies.base import Failure, Message, Skips
 
 
 @singledispatch
 def lines_of(reply: object) -> Iterator[str]:
-    for module in ("graph", "dependencies"):  # each registers its replies, which a search need not load
-        import_module(f"codewhere.render.{module}")
-    if lines_of.dispatch(type(reply)) is lines_of.dispatch(object):
-        raise TypeError(f"{type(reply).__name__} has no text form")
-    return lines_of(reply)
-
-
-def as_text(reply: object) -> str:
-    """The status comes first unless it is `ready`; then the body; then any advice."""
-    if not isinstance(reply, Answer):
-        return "\n".join(lines_of(reply))
-    if reply.status == "ready":
-        return "\n".join([*lines_of(reply), *[f"Note: {reply.hint}"] * bool(reply.hint)])
-    return "\n".join([f"{reply.status}: {reply.hint}", *lines_of(reply)])
+    raise TypeError(f"{type(reply).__name__} has no text form")
 
 
 def count(number: int, noun: str) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from codewhere.engine.replies.files import OutlineReply, SymbolInfo
 from codewhere.engine.replies.search import Hit, SearchReply
+from codewhere.notices.text import MORE_CODE
 from codewhere.render.base import count, lines_of, safe, skips
 
 
 def title(hit: Hit) -> str:
-    """What a hit is, such as `method Cart.total`."""
+    """The title says what a hit is, such as `method Cart.total`."""
     if not hit.symbol:
         return ""
     owner = hit.context.partition(":")[2] if hit.type != "section" else ""
@@ -16,8 +17,8 @@ def title(hit: Hit) -> str:
 
 
 def hidden_signature(hit: Hit) -> str:
-    """The signature, if the code that is shown does not begin with it."""
-    # Without spaces, since the code may break the signature over lines.
+    """A signature is printed only if the code that is shown does not begin with it."""
+    # Spaces are ignored, since the code may break the signature over lines.
     head = "".join(hit.signature.split()[:3])
     shows_head = hit.code_line == hit.span[0] or head in "".join(hit.code.split())
     return "" if hit.type == "section" or (shows_head and hit.symbol in hit.code) else hit.signature
@@ -36,7 +37,7 @@ def footer(reply: SearchReply) -> str:
     if reply.omitted:
         notes.append(f"The budget left out the code of {count(reply.omitted, 'hit')}.")
     if any(hit.code.count("\n") < hit.span[1] - hit.span[0] for hit in reply.results):
-        notes.append("For more, raise max_tokens or search for PATH:LINE.")
+        notes.append(str(MORE_CODE()))
     if reply.skipped.count and reply.status != "empty":
         notes.append(f"Not indexed: {skips(reply.skipped)}.")
     return " ".join(notes)
@@ -64,7 +65,7 @@ def flattened(symbols: list[SymbolInfo]) -> Iterator[SymbolInfo]:
 
 
 def declaration(symbol: SymbolInfo) -> str:
-    """The signature, with the kind before it unless it says so itself."""
+    """The kind goes before the signature, unless the signature names it already."""
     text = symbol.signature if symbol.name in symbol.signature else symbol.name
     return text if symbol.type in text.split() else f"{symbol.type} {text}"
 

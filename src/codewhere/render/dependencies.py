@@ -7,7 +7,7 @@ from codewhere.notices.packages import NONE_ADDED
 from codewhere.render.base import count, lines_of, safe
 
 PER_LINE = 8
-# In the order of what matters most, since a long reply loses its end.
+# What matters most comes first, since a long reply loses its end.
 _SECTIONS = {
     ("installed", True): "",
     ("not_installed", True): ", declared but not installed",

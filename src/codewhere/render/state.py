@@ -14,6 +14,7 @@ from codewhere.engine.replies.admin import (
 )
 from codewhere.engine.replies.files import WhyReply
 from codewhere.index.jobs import OPEN, JobRecord
+from codewhere.notices.admin import NONE_NAMED
 from codewhere.render.base import count, lines_of, safe, skips
 from codewhere.workspace.sources import describe
 
@@ -37,7 +38,7 @@ def _repositories(reply: RepositoriesReply) -> Iterator[str]:
     for state in reply.repositories:
         yield from _repository(state)
     if not reply.repositories:
-        yield "No repository is named. Add one with `codewhere index DIR --name NAME`."
+        yield str(NONE_NAMED())
 
 
 @lines_of.register

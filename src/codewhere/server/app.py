@@ -23,8 +23,8 @@ Format = Literal["text", "json"]
 
 
 def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> Server[Any]:
-    offer = full if tool_set == "full" else compact
-    tools: dict[str, Tool] = {tool.name: tool for tool in offer.TOOLS}
+    module = full if tool_set == "full" else compact
+    tools: dict[str, Tool] = {tool.name: tool for tool in module.TOOLS}
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(tool) for tool in tools.values()])
@@ -32,18 +32,18 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if not await session.settle(context, (params.input_responses or {}).get("roots")):
+        if not await session.resolve_root(context, (params.input_responses or {}).get("roots")):
             return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
         return await anyio.to_thread.run_sync(call, params, abandon_on_cancel=True)
 
     def call(params: types.CallToolRequestParams) -> types.CallToolResult:
-        # Imported here and not above, so that the handshake does not wait for the engine.
+        # This import is here so that the handshake does not wait for the engine.
         from codewhere.server.results import result_of
 
         return result_of(session, tools, params, as_json=reply_format == "json")
 
     async def initialized(context: Context, params: object) -> None:
-        await session.settle(context)
+        await session.resolve_root(context)
 
     async def start_after_discovery(ctx: Context, call_next: CallNext) -> HandlerResult:
         # Newer clients send no `initialized`, and some do their discovery in another process.
@@ -51,18 +51,18 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
         if ctx.method == "server/discover" or (
             ctx.method == "tools/list" and not ctx.session.can_send_request
         ):
-            await session.settle(ctx)
+            await session.resolve_root(ctx)
         return result
 
     server: Server[Any] = Server(
         "codewhere",
         version=__version__,
-        instructions=offer.INSTRUCTIONS,
+        instructions=module.INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
     server.add_notification_handler("notifications/initialized", types.NotificationParams, initialized)
-    server.middleware = [start_after_discovery]  # in place of the SDK's OpenTelemetry spans
+    server.middleware = [start_after_discovery]  # This replaces the SDK's OpenTelemetry spans.
     return server
 
 
@@ -78,14 +78,14 @@ def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> No
     try:
         anyio.run(run)
     except* (BrokenPipeError, anyio.BrokenResourceError):
-        pass  # the client stopped reading first
+        pass  # The client stopped reading first.
     finally:
         session.close()
 
 
 def _end_with_parent(session: Session, parent: int) -> None:
     """The pipe stays open after the client's death if some other child of the client inherited it."""
-    if os.name == "nt":  # where an orphan keeps its parent's id
+    if os.name == "nt":  # There an orphan keeps its parent's id.
         import psutil
 
         with suppress(psutil.NoSuchProcess):

@@ -15,28 +15,28 @@ from codewhere.server.metrics import Metrics
 from codewhere.server.session import Context, Session
 
 CALLS_BESIDE_WORKERS = 2
-TURN_SECONDS = 0.1
+SLOT_SECONDS = 0.1
 
 
-class _Turns:
-    """Lets few calls run at once, since more threads only fight over the GIL, and each costs memory.
+class _CallLimiter:
+    """Few calls may run at once, since more threads only fight over the GIL, and each costs memory.
 
-    A call that outlasts its turn is mostly waiting, for a build or a service. It goes on beside the next.
+    A call that outlasts its slot is mostly waiting, for a build or a service. It goes on beside the next.
     """
 
     def __init__(self, workers: int) -> None:
         self._free = asyncio.Semaphore(workers + CALLS_BESIDE_WORKERS)
 
-    async def take(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+    async def limit(self, ctx: Context, call_next: CallNext) -> HandlerResult:
         if ctx.method != "tools/call":
             return await call_next(ctx)
         await self._free.acquire()
-        turn = asyncio.create_task(asyncio.sleep(TURN_SECONDS))
-        turn.add_done_callback(lambda _: self._free.release())
+        slot = asyncio.create_task(asyncio.sleep(SLOT_SECONDS))
+        slot.add_done_callback(lambda _: self._free.release())
         try:
             return await call_next(ctx)
         finally:
-            turn.cancel()
+            slot.cancel()
 
 
 def serve_http(
@@ -51,10 +51,10 @@ def serve_http(
     """Serve `/mcp` and `/metrics` until a signal comes. `routes` and `public` are as for `Site.serve`."""
     server = build_server(session, tool_set, reply_format)
     metrics = Metrics({tool.name for tool in full.TOOLS + compact.TOOLS})
-    server.middleware += [metrics.count, _Turns(session.settings.workers or default_count()).take]
+    server.middleware += [metrics.count, _CallLimiter(session.settings.workers or default_count()).limit]
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
     ours = [Route("/mcp", StreamableHTTPASGIApp(manager)), Route("/metrics", metrics.page)]
-    session.start()  # with its own root: a client's roots are folders of another machine
+    session.start()  # It keeps its own root, since a client's roots are folders of another machine.
     try:
         site.serve([*ours, *routes], public=public, lifespan=lambda app: manager.run())
     finally:

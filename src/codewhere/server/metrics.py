@@ -26,7 +26,7 @@ class Metrics:
         self._open = Gauge("codewhere_open_calls", "Calls that wait or run.", registry=registry)
 
     async def count(self, ctx: Context, call_next: CallNext) -> HandlerResult:
-        """Middleware for the MCP server."""
+        """This is middleware for the MCP server."""
         if ctx.method != "tools/call":
             return await call_next(ctx)
         asked = str((ctx.params or {}).get("name"))

@@ -63,7 +63,7 @@ def _cut(text: str, max_bytes: int) -> str:
         return data.decode()
     kept = data[: max_bytes - 80].decode(errors="ignore")
     whole_lines = kept.rpartition("\n")[0]
-    if len(whole_lines) < len(kept) / 2:  # one long line holds most of the answer
+    if len(whole_lines) < len(kept) / 2:  # One long line holds most of the answer.
         return f"{kept}\n({len(text) - len(kept):,} more characters are left out. Ask for less at once.)"
     left_out = len(text.splitlines()) - len(whole_lines.splitlines())
     return f"{whole_lines}\n({left_out} more lines are left out. Ask for less at once.)"

@@ -32,18 +32,18 @@ class Session:
         self.settings = settings
         self._allowed = allowed
         self._root = root or settings.root or None
-        self._settled = False
+        self._started = False
         self._asking = anyio.Lock()
         self._starting = threading.Lock()
         self._engine: Engine | None = None
 
-    async def settle(self, context: Context, answer: object = None) -> bool:
-        """Fix the root. False if the client has roots, and has to be asked for them in a reply."""
-        if self._settled:
+    async def resolve_root(self, context: Context, answer: object = None) -> bool:
+        """The result is False if the client has roots, and has to be asked for them in a reply."""
+        if self._started:
             return True
         async with self._asking:
             capabilities = context.session.client_capabilities
-            if not (self._settled or self._root) and capabilities and capabilities.roots:
+            if not (self._started or self._root) and capabilities and capabilities.roots:
                 if context.session.can_send_request:
                     answer = await _ask_for_roots(context)
                 elif answer is None:
@@ -54,8 +54,8 @@ class Session:
 
     def start(self) -> None:
         """Go on with the root as it is now, and ask no client for one."""
-        if not self._settled:
-            self._settled = True
+        if not self._started:
+            self._started = True
             threading.Thread(target=self._warm_up, daemon=True).start()
 
     def engine(self) -> "Engine":
@@ -76,7 +76,7 @@ class Session:
         try:
             self.engine().warm_up()
         except CodewhereError as error:
-            logger.warning("%s", error)  # the first call meets it again, and reports it
+            logger.warning("%s", error)  # The first call meets it again, and reports it.
 
 
 async def _ask_for_roots(context: Context) -> types.ListRootsResult | None:

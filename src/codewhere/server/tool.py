@@ -25,7 +25,7 @@ class Tool:
         self._parameters = dict(list(inspect.signature(function).parameters.items())[1:])
 
     def schema(self) -> dict[str, Any]:
-        """Flat, with one plain type for each property, because strict clients reject anything else."""
+        """Each property has one plain type, because strict clients reject anything else."""
         properties = {}
         for name, parameter in self._parameters.items():
             properties[name] = {

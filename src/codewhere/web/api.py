@@ -16,8 +16,8 @@ from codewhere.notices.interface import PAGE, using_interface
 from codewhere.web.calls import CALLS, Call
 from codewhere.web.page import HEADERS
 
-# Each call has its own turns, so that searches which wait for a build hold up nothing else.
-TURNS = 3
+# Each call has its own limit, so that searches which wait for a build hold up nothing else.
+CONCURRENT_REQUESTS = 3
 logger = logging.getLogger(__name__)
 
 
@@ -26,15 +26,15 @@ def api_routes(engine: Engine) -> list[Route]:
 
 
 def _route(engine: Engine, name: str, call: type[Call]) -> Route:
-    turns, threads = anyio.Semaphore(TURNS), anyio.CapacityLimiter(TURNS)
+    slots, threads = anyio.Semaphore(CONCURRENT_REQUESTS), anyio.CapacityLimiter(CONCURRENT_REQUESTS)
 
     async def respond(request: Request) -> Response:
         try:
             body = await request.body()
         except ClientDisconnect:
             return Response(status_code=204)
-        async with turns:
-            if await request.is_disconnected():  # the next keystroke has replaced it
+        async with slots:
+            if await request.is_disconnected():  # The next keystroke has replaced it.
                 return Response(status_code=204)
             return await anyio.to_thread.run_sync(
                 _answer, engine, call, body, limiter=threads, abandon_on_cancel=True

@@ -10,7 +10,7 @@ from codewhere.engine.graph.surroundings import surroundings
 from codewhere.index.workers import WorkerLost
 from codewhere.web.highlighting import highlight
 
-WHOLE_CHUNKS = 1_000_000  # a budget that cuts nothing
+UNLIMITED_TOKENS = 1_000_000
 HIGHLIGHT_SECONDS = 5
 
 
@@ -23,7 +23,7 @@ class Scoped(Call, kw_only=True):
     repo: str | None = None
 
     def scope(self, engine: Engine) -> str | None:
-        """By default the root alone, as the page says, whatever has been added through this server."""
+        """The default is the root alone, as the page says, whatever has been added through this server."""
         return self.repo or engine.root
 
 
@@ -44,7 +44,7 @@ class Search(Scoped, kw_only=True):
             language=self.language,
             kind=self.kind,
             dependency=self.dependency,
-            max_tokens=WHOLE_CHUNKS,
+            max_tokens=UNLIMITED_TOKENS,
         )
 
 
@@ -59,10 +59,10 @@ class File(Scoped, kw_only=True):
 
 
 class Highlight(Call, kw_only=True):
-    pieces: Annotated[list[tuple[str, str]], Meta(max_length=200)]  # language and text
+    pieces: Annotated[list[tuple[str, str]], Meta(max_length=200)]  # Each is a language and a text.
 
     def answer(self, engine: Engine) -> object:
-        # In a worker, because some text keeps a lexer's regular expressions busy for minutes.
+        # A worker does it, because some text keeps a lexer's regular expressions busy for minutes.
         try:
             lines = engine.workspace.store.workers.call(HIGHLIGHT_SECONDS, highlight, self.pieces)
         except WorkerLost:

@@ -7,7 +7,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
-Line = list[tuple[str, str]]  # each token's style, which may be "", and its text
+Line = list[tuple[str, str]]  # A token is its style, which may be "", and its text.
 
 # A token has the style of the first of these that it belongs to.
 STYLES = (
@@ -31,12 +31,12 @@ STYLES = (
     (Generic.Heading, "function"),
     (Generic.Subheading, "function"),
 )
-# Our languages that Pygments knows by another name.
+# Pygments knows these languages by another name.
 ALIASES = {"assembly": "gas", "shader": "glsl", "svelte": "html", "template": "jinja", "visualbasic": "vbnet"}
 
 
 def highlight(pieces: list[tuple[str, str]]) -> list[list[Line]]:
-    """For each language and text, its lines. None of them if the language is not known."""
+    """Each piece is a language and a text. One whose language is not known gets no lines."""
     return [_lines(lexer, text) if (lexer := _lexer(language)) else [] for language, text in pieces]
 
 
@@ -56,7 +56,7 @@ def _style(kind: _TokenType) -> str:
 
 def _lines(lexer: Lexer, text: str) -> list[Line]:
     lines: list[Line] = [[]]
-    # Unprocessed, because the other way to ask rewrites line ends.
+    # `get_tokens` would rewrite line ends.
     for _, kind, token in lexer.get_tokens_unprocessed(text + "\n"):
         for number, part in enumerate(token.split("\n")):
             if number:

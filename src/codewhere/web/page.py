@@ -10,7 +10,7 @@ from starlette.routing import Route
 from codewhere.storage import make_private, replacing
 
 STATIC = Path(__file__).with_name("static")
-# Not `mimetypes`, which on Windows can call a script plain text.
+# These are listed because on Windows `mimetypes` can call a script plain text.
 MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
@@ -34,7 +34,7 @@ HEADERS = {
 
 
 def page_routes() -> list[Route]:
-    """One route for each file, so that no request names a path on the disk."""
+    """Each file has its own route, so that no request names a path on the disk."""
     assets = [path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES and path.suffix != ".html"]
     routes = [_route(f"/static/{path.relative_to(STATIC).as_posix()}", path) for path in assets]
     return [_route("/", STATIC / "index.html"), *routes]
@@ -48,7 +48,7 @@ def _route(address: str, path: Path) -> Route:
 
 
 def forwarding_page(data: Path, link: str) -> str:
-    """The address of a private file that leads to `link`. Other users can read a browser's command line."""
+    """A private file leads to `link`, because other users can read a browser's command line."""
     path = data / "ui" / "open.html"
     make_private(path.parent)
     with replacing(path) as stream:

@@ -30,7 +30,7 @@ class RepositoryState(Struct, kw_only=True):
     named: bool
     excludes: list[str]
     status: Literal["ready", "indexing", "outdated", "not_indexed", "missing", "published"]
-    snapshot: str = ""  # the Merkle root
+    snapshot: str = ""  # This is the root of its Merkle tree.
     updated_at: str = ""
     indexed_files: int = 0
     total_chunks: int = 0
@@ -62,7 +62,7 @@ class GraphState(Struct):
     total_nodes: int = 0
     total_relationships: int = 0
     node_types: dict[str, int] = field(default_factory=dict)
-    pending_files: int = 0  # in graphs that are not counted yet, because they are behind
+    pending_files: int = 0  # These files' graphs are behind, and so are not counted yet.
 
 
 class IndexState(Struct):
@@ -74,7 +74,7 @@ class CacheState(Struct):
     enabled: bool
     cached_embeddings: int
     total_size_mb: float
-    hit_rate: float  # of the latest job
+    hit_rate: float  # The rate is that of the latest job.
 
 
 class StatusReply(Answer, kw_only=True):
@@ -88,7 +88,7 @@ class StatusReply(Answer, kw_only=True):
 
 
 class TaskReply(Reply, kw_only=True):
-    """A job, or the root, in the few words of the compact tool set."""
+    """This gives the state of a job, or of the root, in a few words."""
 
     task_id: str = field(name="taskId", default="")
     status: str
@@ -100,7 +100,7 @@ class TaskReply(Reply, kw_only=True):
 class WatchedRoot(Struct, kw_only=True):
     path: str
     running: bool
-    mode: Literal["events", "polling"]  # when polling, each answer sweeps the disk
+    mode: Literal["events", "polling"]  # When it polls, each answer checks the whole tree.
     watched_folders: int
     problem: str
 

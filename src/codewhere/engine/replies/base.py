@@ -1,6 +1,7 @@
 """What all replies share."""
 
 from codewhere.errors import CodewhereError
+from codewhere.notices.admin import INTERNAL_FAULT
 from codewhere.workspace.answer import Answer, Reply, Skips, Status
 
 __all__ = ["Answer", "Failure", "Message", "Reply", "Skips", "Status"]
@@ -17,8 +18,7 @@ class Failure(Reply, kw_only=True):
     def of(cls, error: Exception) -> "Failure":
         if isinstance(error, CodewhereError):
             return cls(code=error.code, error=error.message, hint=error.hint)
-        hint = "This is a fault in codewhere. Try `codewhere index --force`; PYTHONDEVMODE=1 shows where."
-        return cls(code="internal", error=f"Unexpected {type(error).__name__}.", hint=hint)
+        return cls(code="internal", error=f"Unexpected {type(error).__name__}.", hint=str(INTERNAL_FAULT()))
 
 
 class Message(Reply, kw_only=True):

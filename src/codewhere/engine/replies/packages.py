@@ -13,13 +13,13 @@ class DetectedPackage(Struct, kw_only=True):
     version: str
     direct: bool
     installed: bool
-    state: str  # installed, not_installed, own or linked
+    state: str  # It is installed, not_installed, own or linked.
     path: str
 
 
 class DetectedReply(Reply, kw_only=True):
     workspace_path: str
-    total_dependencies: int  # those that are installed
+    total_dependencies: int  # Only installed ones count.
     dependencies: dict[str, list[str]]
     details: list[DetectedPackage]
 
