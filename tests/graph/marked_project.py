@@ -13,7 +13,7 @@ and `@12` after a symbol gives its line, to tell overloads apart.
 import re
 from textwrap import dedent
 
-from codewhere.graph.project import offers
+from codewhere.graph.project import provided_names
 from codewhere.graph.resolver import Resolver
 from codewhere.graph.schema import EDGE_TYPES
 from codewhere.syntax.analysis import analyze, parse
@@ -37,15 +37,17 @@ class MemoryProject:
         self.texts = texts
         self.languages = {path: language_of(path, text.encode()) for path, text in texts.items()}
         self.facts = {path: analyze(text, self.languages[path]) for path, text in texts.items()}
-        self.offers = {}
+        self._providers = {}
         self.symbols = {}
         for path, facts in sorted(self.facts.items()):
             names = qualified_names(facts.symbols)
             for key, name, symbol in zip(symbol_keys(names), names, facts.symbols, strict=True):
                 self.symbols[path, key] = name, symbol.line
             if facts.links:
-                for offer in offers(path, decode_header(facts.links), link_rules(self.languages[path])):
-                    self.offers.setdefault(offer, []).append(path)
+                for name in provided_names(
+                    path, decode_header(facts.links), link_rules(self.languages[path])
+                ):
+                    self._providers.setdefault(name, []).append(path)
 
     def links(self, path):
         return self.facts[path].links
@@ -53,8 +55,8 @@ class MemoryProject:
     def text(self, path):
         return self.texts[path]
 
-    def offering(self, offer):
-        return self.offers.get(offer, ())
+    def providers(self, name):
+        return self._providers.get(name, ())
 
     def label(self, target, with_line=False):
         if not target[1]:

@@ -1,6 +1,6 @@
 from graph.marked_project import MemoryProject, check
 
-from codewhere.graph.project import SURFACE
+from codewhere.graph.project import PUBLIC_API
 from codewhere.graph.resolver import Resolver
 
 
@@ -202,4 +202,4 @@ def test_pointers_to_functions_are_references_and_calls_through_them_stay_open()
 def test_a_result_rests_on_every_header_in_sight():
     """Or a header that gains an include would leave its includers' edges as they were."""
     project = MemoryProject({"main.c": '#include "a.h"\nint n = f();', "a.h": '#include "b.h"', "b.h": ""})
-    assert {SURFACE + "a.h", SURFACE + "b.h"} <= Resolver(project).resolve("main.c").lookups
+    assert {PUBLIC_API + "a.h", PUBLIC_API + "b.h"} <= Resolver(project).resolve("main.c").lookups

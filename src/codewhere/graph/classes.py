@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from codewhere.graph.project import extension_offer
+from codewhere.graph.project import provided_extension
 from codewhere.graph.scopes import ScopeLookup
 from codewhere.graph.values import (
     Declaration,
@@ -105,7 +105,7 @@ class ClassLookup(ScopeLookup):
         if not name:
             return ()
         units = [] if unit.path else [unit]
-        units += self.files.offering(extension_offer(unit.rules, name))
+        units += self.files.providers(provided_extension(unit.rules, name))
         found = []
         for other in units:
             for index in self.remembered(_extension_scopes, other).get(name, ()):
@@ -177,7 +177,7 @@ class ClassLookup(ScopeLookup):
         )
         return tuple(
             Namespace(unit, index)
-            for unit in self.files.offering(extension_offer(rules, name))
+            for unit in self.files.providers(provided_extension(rules, name))
             for index in self.remembered(_extension_scopes, unit).get(name, ())
             if subject in self.evaluate_scope(unit, index) and not self._only_conforms(unit, index)
         )

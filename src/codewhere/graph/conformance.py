@@ -9,11 +9,11 @@ from codewhere.syntax.links import FUNCTION, INTERFACES
 
 
 def satisfied_interfaces(evaluator: Evaluator, unit: Unit, number: int) -> Iterator[Object]:
-    """Each interface is offered under one of its methods' names, in the space `INTERFACES`."""
-    own, offered = Object(unit, number), Shared(INTERFACES, unit.rules)
+    """Each interface is provided under one of its methods' names, in the space `INTERFACES`."""
+    own, provided = Object(unit, number), Shared(INTERFACES, unit.rules)
     ancestors = evaluator.ancestors(own)
     for name in _method_names(evaluator, own):
-        for declaration in evaluator.member(offered, name):
+        for declaration in evaluator.member(provided, name):
             for candidate in evaluator.instances(evaluator.held((declaration,))):
                 if isinstance(candidate, Object) and candidate not in ancestors:
                     wanted = _method_names(evaluator, candidate)

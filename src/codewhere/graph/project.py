@@ -14,8 +14,8 @@ Result = TypeVar("Result")
 
 MAX_IMPORTED_FILES = 100
 
-# A lookup is one of these followed by a path or a name. An offer is a lookup of its own.
-EXISTS, FOLDER, NAMED, TEXT, SURFACE = "exists ", "folder ", "named ", "text ", "surface "
+# A lookup is one of these followed by a path or a name. An name is a lookup of its own.
+EXISTS, FOLDER, NAMED, TEXT, PUBLIC_API = "exists ", "folder ", "named ", "text ", "api "
 # A name that was sought in some file's modules or classes. Leaving out which file keeps these few.
 BOUND, ANY_BOUND = "bound ", "bound"
 
@@ -31,30 +31,30 @@ class Project(Protocol):
 
     def text(self, path: str) -> str: ...
 
-    def offering(self, offer: str) -> Sequence[str]:
-        """The paths, in order, of the files that have this among their `offers`."""
+    def providers(self, name: str) -> Sequence[str]:
+        """The paths, in order, of the files that have this among their `provided_names`."""
 
 
-def member_offer(rules: LinkRules, space: str, name: str) -> str:
+def provided_member(rules: LinkRules, space: str, name: str) -> str:
     return rules.folded(f"member {rules.family} {space} {name}")
 
 
-def space_offer(rules: LinkRules, space: str) -> str:
+def provided_space(rules: LinkRules, space: str) -> str:
     return rules.folded(f"space {rules.family} {space}")
 
 
-def extension_offer(rules: LinkRules, type_name: str) -> str:
+def provided_extension(rules: LinkRules, type_name: str) -> str:
     return f"extension {rules.family} {type_name}"
 
 
-def offers(path: str, header: Header, rules: LinkRules) -> set[str]:
+def provided_names(path: str, header: Header, rules: LinkRules) -> set[str]:
     """What other files can find in this one without importing it."""
-    found = {extension_offer(rules, name) for name in header.extended}
+    found = {provided_extension(rules, name) for name in header.extended}
     for declared, names in header.shared:
         space = rules.modules.space(path, declared)
-        found.update(member_offer(rules, space, name) for name in (*names, ""))
+        found.update(provided_member(rules, space, name) for name in (*names, ""))
         while space:
-            found.add(space_offer(rules, space))
+            found.add(provided_space(rules, space))
             space = space.rpartition(".")[0]
     return found
 
@@ -104,24 +104,24 @@ class RecordedFiles:
         result: Result = self.memo.get(function, self, *arguments)
         return result
 
-    def is_offered(self, offer: str) -> bool:
-        self.memo.note(offer)
-        return bool(self._project.offering(offer))
+    def is_provided(self, name: str) -> bool:
+        self.memo.note(name)
+        return bool(self._project.providers(name))
 
     def paths_in(self, rules: LinkRules, space: str) -> Sequence[str]:
         """The files that make up a space, if they are few enough for importing it to mean them."""
-        offer = member_offer(rules, space, "")
-        self.memo.note(offer)
-        paths = self._project.offering(offer)
+        name = provided_member(rules, space, "")
+        self.memo.note(name)
+        paths = self._project.providers(name)
         return paths if len(paths) <= MAX_IMPORTED_FILES else ()
 
-    def offering(self, offer: str, among: Container[str] | None = None) -> Iterator[Unit]:
-        self.memo.note(offer)
-        paths = (path for path in self._project.offering(offer) if among is None or path in among)
+    def providers(self, name: str, among: Container[str] | None = None) -> Iterator[Unit]:
+        self.memo.note(name)
+        paths = (path for path in self._project.providers(name) if among is None or path in among)
         return filter(None, map(self.unit, paths))
 
     def unit(self, path: str) -> Unit | None:
-        self.memo.note(SURFACE + path)
+        self.memo.note(PUBLIC_API + path)
         if path not in self._units:
             rules = link_rules(self._languages.get(path, ""))
             encoded = self._project.links(path) if rules else b""

@@ -38,9 +38,9 @@ class _Symbols(msgspec.Struct, array_like=True):
 
 class StoredProject:
     def __init__(
-        self, catalog: Catalog, content: ContentStore, offering: Callable[[str], Sequence[str]]
+        self, catalog: Catalog, content: ContentStore, providers: Callable[[str], Sequence[str]]
     ) -> None:
-        self._offering = offering
+        self._providers = providers
         self.catalog = catalog
         self.root_name = catalog.root_name
         self._content = content
@@ -59,8 +59,8 @@ class StoredProject:
         (outline,) = self._content.get(self.catalog.keys[path], "outline")
         return msgspec.msgpack.decode(outline, type=_Symbols).symbols
 
-    def offering(self, offer: str) -> Sequence[str]:
-        return self._offering(offer)
+    def providers(self, name: str) -> Sequence[str]:
+        return self._providers(name)
 
 
 def lookup_hash(lookup: str) -> int:
@@ -91,11 +91,19 @@ class RowMaker:
         base = file << KEY_BITS
         # Of rows with the same primary key the first is kept, so the one that says more comes first.
         rows["edges"] += sorted(
-            (base | source, line, kind, ids[target_path] << KEY_BITS | key, int(certain), int(dispatched))
+            (
+                base | source,
+                line,
+                int(kind),
+                ids[target_path] << KEY_BITS | key,
+                int(certain),
+                int(dispatched),
+            )
             for source, line, kind, (target_path, key), certain, dispatched in found.edges
         )[::-1]
         rows["external_edges"] += [
-            (base | source, line, kind, name, _last_part(name)) for source, line, kind, name in found.external
+            (base | source, line, int(kind), name, _last_part(name))
+            for source, line, kind, name in found.external
         ]
         rows["open_calls"] += sorted(
             (base | source, line, name, int(has_receiver))
@@ -124,9 +132,9 @@ def _last_part(full_name: str) -> str:
 @lru_cache(maxsize=1)
 def _maker_for(catalog_path: str) -> tuple[RowMaker, ContentStore]:
     encoded = Path(catalog_path).read_bytes()
-    catalog, offers = msgspec.msgpack.decode(encoded, type=tuple[Catalog, dict[str, tuple[str, ...]]])
+    catalog, providers = msgspec.msgpack.decode(encoded, type=tuple[Catalog, dict[str, tuple[str, ...]]])
     content = ContentStore(Path(catalog.content))
-    return RowMaker(StoredProject(catalog, content, lambda offer: offers.get(offer, ()))), content
+    return RowMaker(StoredProject(catalog, content, lambda name: providers.get(name, ()))), content
 
 
 def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:

@@ -45,8 +45,8 @@ CREATE TABLE hierarchy (
 ) WITHOUT ROWID;
 
 -- For updates: what each file adds to shared spaces, and hashes of what resolving it looked up.
-CREATE TABLE offers (file INTEGER, offer TEXT, PRIMARY KEY (file, offer)) WITHOUT ROWID;
-CREATE INDEX offers_by_name ON offers (offer);
+CREATE TABLE providers (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
+CREATE INDEX providers_by_name ON providers (name);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 """
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from codewhere.graph.project import (
     BOUND,
     RecordedFiles,
-    member_offer,
     prelude_of,
-    space_offer,
+    provided_member,
+    provided_space,
 )
 from codewhere.graph.values import (
     MAX_DECLARATIONS,
@@ -189,7 +189,7 @@ class ScopeLookup(ABC):
             if len(found) > MAX_DECLARATIONS:
                 break
         inner = f"{space}.{name}" if space else name
-        if not found and role & links.TYPE and self.files.is_offered(space_offer(rules, inner)):
+        if not found and role & links.TYPE and self.files.is_provided(provided_space(rules, inner)):
             return (Shared(inner, rules),)
         return preferred(found)
 
@@ -197,7 +197,7 @@ class ScopeLookup(ABC):
         self, rules: LinkRules, space: str, name: str, viewer: Unit | None = None
     ) -> Iterable[tuple[Unit, int]]:
         among = self.included(viewer) if viewer else None
-        for unit in self.files.offering(member_offer(rules, space, name), among):
+        for unit in self.files.providers(provided_member(rules, space, name), among):
             for number in self.remembered(_shared_scopes, unit).get(rules.folded(space), ()):
                 yield unit, number
 

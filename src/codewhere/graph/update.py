@@ -9,10 +9,20 @@ import msgspec
 import numpy as np
 
 from codewhere.errors import CodewhereError
-from codewhere.graph.project import ANY_BOUND, BOUND, EXISTS, FOLDER, NAMED, SURFACE, TEXT, folders_of, offers
+from codewhere.graph.project import (
+    ANY_BOUND,
+    BOUND,
+    EXISTS,
+    FOLDER,
+    NAMED,
+    PUBLIC_API,
+    TEXT,
+    folders_of,
+    provided_names,
+)
+from codewhere.graph.public_api import names_changed
 from codewhere.graph.rows import Catalog, RowMaker, Rows, StoredProject, lookup_hash, rows_in_worker
 from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
-from codewhere.graph.surface import names_changed
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
 from codewhere.index.segment import Entry
@@ -25,7 +35,7 @@ from codewhere.syntax.links import decode_header, decode_links
 BATCH_FILES = 64
 BATCH_SECONDS = 600
 FEW_FILES = 400  # for which workers do not pay
-MAX_COMPARED = 200  # changed files whose surfaces are compared; more are taken to differ
+MAX_COMPARED = 200  # changed files whose public APIs are compared; more are taken to differ
 
 
 def update(
@@ -58,7 +68,7 @@ def update(
 
 
 class _Change:
-    """Updates `files` and `offers`, and collects the lookups whose answers have changed."""
+    """Updates `files` and `providers`, and collects the lookups whose answers have changed."""
 
     def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot, progress: Progress) -> None:
         self.connection = connection
@@ -69,8 +79,8 @@ class _Change:
         for file, path, key in connection.execute("SELECT id, path, key FROM files"):
             self.ids[path], self.stored[path] = file, key
         self.stale: set[str] = set()
-        # Where names only came or went, a file is affected if it saw such a surface and sought such a name.
-        self.touched_surfaces: set[str] = set()
+        # Where names only came or went, a file is affected if it saw such an API and sought such a name.
+        self.touched_apis: set[str] = set()
         self.touched_names = {ANY_BOUND}
         self.linked: set[str] = set()
         self.removed = [self.ids[path] for path in self.stored.keys() - self.entries.keys()]
@@ -82,9 +92,9 @@ class _Change:
                 FOLDER + folder for folder in folders_of(self.stored) ^ folders_of(self.entries)
             )
             for path in moved:
-                self.stale |= {EXISTS + path, TEXT + path, SURFACE + path, NAMED + path.rpartition("/")[2]}
+                self.stale |= {EXISTS + path, TEXT + path, PUBLIC_API + path, NAMED + path.rpartition("/")[2]}
                 if path in self.stored:
-                    self._replace_offers(self.ids[path], set())
+                    self._replace_provided_names(self.ids[path], set())
                     connection.execute("DELETE FROM files WHERE id = ?", (self.ids.pop(path),))
         rows = []
         for path in changed:
@@ -98,18 +108,18 @@ class _Change:
         encoded = self.snapshot.links(entry) if rules else b""
         if path not in self.ids:
             self.ids[path], self._next_id = self._next_id, self._next_id + 1
-        offered = offers(path, decode_header(encoded), rules) if rules and encoded else set()
-        if offered or path in self.stored:
-            self._replace_offers(self.ids[path], offered)
+        provided = provided_names(path, decode_header(encoded), rules) if rules and encoded else set()
+        if provided or path in self.stored:
+            self._replace_provided_names(self.ids[path], provided)
         if encoded:
             self.linked.add(path)
         if path in self.stored:
             self.stale.add(TEXT + path)
             names = self._names_changed(entry, encoded) if compare else None
             if names is None:
-                self.stale.add(SURFACE + path)
+                self.stale.add(PUBLIC_API + path)
             elif names and rules:
-                self.touched_surfaces.add(SURFACE + path)
+                self.touched_apis.add(PUBLIC_API + path)
                 self.touched_names.update(BOUND + rules.folded(name) for name in names)
         return self.ids[path], path, entry.key, entry.language, rules.family if rules and encoded else ""
 
@@ -122,16 +132,16 @@ class _Change:
             return set() if before == encoded else None
         return names_changed(decode_links(before), decode_links(encoded))
 
-    def _replace_offers(self, file: int, offered: set[str]) -> None:
+    def _replace_provided_names(self, file: int, provided: set[str]) -> None:
         before = {
-            offer for (offer,) in self.connection.execute("SELECT offer FROM offers WHERE file = ?", (file,))
+            name for (name,) in self.connection.execute("SELECT name FROM providers WHERE file = ?", (file,))
         }
-        if before != offered:
+        if before != provided:
             if self.stored:
-                self.stale |= before ^ offered
-            self.connection.execute("DELETE FROM offers WHERE file = ?", (file,))
+                self.stale |= before ^ provided
+            self.connection.execute("DELETE FROM providers WHERE file = ?", (file,))
             self.connection.executemany(
-                "INSERT INTO offers VALUES (?, ?)", [(file, offer) for offer in offered]
+                "INSERT INTO providers VALUES (?, ?)", [(file, name) for name in provided]
             )
 
     def affected_paths(self) -> list[str]:
@@ -144,8 +154,8 @@ class _Change:
             return {rows[row][0] for row in ends.searchsorted(positions, "right").tolist()}
 
         files = resting_on(self.stale)
-        if self.touched_surfaces:
-            files |= resting_on(self.touched_surfaces) & resting_on(self.touched_names)
+        if self.touched_apis:
+            files |= resting_on(self.touched_apis) & resting_on(self.touched_names)
         files.difference_update(self.changed)
         return sorted(self.linked.union(path for path, file in self.ids.items() if file in files))
 
@@ -157,16 +167,16 @@ class _Change:
         for table in ("hierarchy", "lookups"):
             self.connection.executemany(f"DELETE FROM {table} WHERE file = ?", [(file,) for file in files])
 
-    def offering(self, offer: str) -> list[str]:
-        query = "SELECT path FROM offers JOIN files ON file = id WHERE offer = ? ORDER BY path"
-        return [path for (path,) in self.connection.execute(query, (offer,))]
+    def providers(self, name: str) -> list[str]:
+        query = "SELECT path FROM providers JOIN files ON file = id WHERE name = ? ORDER BY path"
+        return [path for (path,) in self.connection.execute(query, (name,))]
 
-    def all_offers(self) -> dict[str, list[str]]:
-        offering: dict[str, list[str]] = {}
-        query = "SELECT offer, path FROM files CROSS JOIN offers ON file = id ORDER BY path"
-        for offer, path in self.connection.execute(query):
-            offering.setdefault(offer, []).append(path)
-        return offering
+    def all_providers(self) -> dict[str, list[str]]:
+        providers: dict[str, list[str]] = {}
+        query = "SELECT name, path FROM files CROSS JOIN providers ON file = id ORDER BY path"
+        for name, path in self.connection.execute(query):
+            providers.setdefault(name, []).append(path)
+        return providers
 
     def catalog(self) -> Catalog:
         keys = {path: entry.key for path, entry in self.entries.items()}
@@ -180,14 +190,14 @@ def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Prog
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
     if len(paths) <= FEW_FILES:
         yield from map(
-            RowMaker(StoredProject(catalog, snapshot.content, cache(change.offering))).rows, batches
+            RowMaker(StoredProject(catalog, snapshot.content, cache(change.providers))).rows, batches
         )
         return
     folder = snapshot.folder / DERIVED
     for left_over in folder.glob("catalog.*"):
         left_over.unlink()
     shared = folder / f"catalog.{os.urandom(8).hex()}"
-    shared.write_bytes(msgspec.msgpack.encode((catalog, change.all_offers())))
+    shared.write_bytes(msgspec.msgpack.encode((catalog, change.all_providers())))
     try:
         yield from workers.each(
             lambda batch: workers.call(BATCH_SECONDS, rows_in_worker, str(shared), batch),

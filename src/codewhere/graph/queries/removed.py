@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from codewhere.graph.project import EXISTS, SURFACE, offers
+from codewhere.graph.project import EXISTS, PUBLIC_API, provided_names
 from codewhere.graph.queries.reach import Reached
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.queries.stale_names import FileText
@@ -35,12 +35,12 @@ class _RestoredProject:
         self._reader, self._snapshot, self._earlier = reader, snapshot, earlier
         self.root_name = os.path.basename(snapshot.root)
         self.languages = {entry.path: entry.language for entry in snapshot.entries()}
-        self.offered: dict[str, set[str]] = {}
+        self.provided: dict[str, set[str]] = {}
         for path, file in earlier.items():
             self.languages[path] = file.language
             if rules := link_rules(file.language):
-                for offer in offers(path, decode_header(file.links), rules):
-                    self.offered.setdefault(offer, set()).add(path)
+                for name in provided_names(path, decode_header(file.links), rules):
+                    self.provided.setdefault(name, set()).add(path)
 
     def links(self, path: str) -> bytes:
         if path in self._earlier:
@@ -52,11 +52,11 @@ class _RestoredProject:
         entry = self._snapshot.entry(path)
         return self._snapshot.document(entry).text if entry else ""
 
-    def offering(self, offer: str) -> Sequence[str]:
+    def providers(self, name: str) -> Sequence[str]:
         rows = self._reader.execute(
-            "SELECT path FROM offers JOIN files ON id = file WHERE offer = ?", (offer,)
+            "SELECT path FROM providers JOIN files ON id = file WHERE name = ?", (name,)
         )
-        return sorted({path for (path,) in rows} | self.offered.get(offer, set()))
+        return sorted({path for (path,) in rows} | self.provided.get(name, set()))
 
 
 def users_of_removed(
@@ -90,7 +90,7 @@ def users_of_removed(
 
 
 def _dependants(reader: Reader, earlier: Mapping[str, EarlierFile], project: _RestoredProject) -> list[str]:
-    lookups = [*project.offered, *(kind + path for path in earlier for kind in (EXISTS, SURFACE))]
+    lookups = [*project.provided, *(kind + path for path in earlier for kind in (EXISTS, PUBLIC_API))]
     hashes = set(map(lookup_hash, lookups))
     rows = reader.execute("SELECT path, hashes FROM lookups JOIN files ON id = file ORDER BY path")
     return [

@@ -7,7 +7,7 @@ from codewhere.syntax.links import Links
 def names_changed(before: Links, after: Links) -> set[str] | None:
     """The names that came or went in modules and classes. None if more than that shows from outside."""
     names = {name for *_, name in _names(before) ^ _names(after)}
-    return names if _surface(before, names) == _surface(after, names) else None
+    return names if _public_api(before, names) == _public_api(after, names) else None
 
 
 def _names(file: Links) -> set[tuple[str, int, str]]:
@@ -19,7 +19,7 @@ def _names(file: Links) -> set[tuple[str, int, str]]:
     }
 
 
-def _surface(file: Links, hidden: set[str]) -> list[object]:
+def _public_api(file: Links, hidden: set[str]) -> list[object]:
     """All that can be reached from outside but by the hidden names, numbered in the order it is reached."""
     # Scopes are negative, to share one numbering with expressions.
     reached: list[int] = []
