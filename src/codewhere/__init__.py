@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["CodewhereError", "Engine", "Settings", "load_settings"]
 
-_HOMES = {
+_MODULES = {
     "Engine": "engine.api",
     "CodewhereError": "errors",
     "Settings": "settings",
@@ -24,8 +24,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> object:
     # Workers and `--version` import this package, and must not pay for the engine.
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(name)
     from importlib import import_module
 
-    return getattr(import_module(f"codewhere.{_HOMES[name]}"), name)
+    return getattr(import_module(f"codewhere.{_MODULES[name]}"), name)

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 
 from codewhere.errors import CodewhereError
 
-WANTED = 10_240  # the most that macOS grants
-SPARE = 4  # a database takes three
+WANTED_LIMIT = 10_240  # This is the most that macOS grants.
+SPARE_DESCRIPTORS = 4  # A database takes three.
 
 
 class TooManyOpenFiles(CodewhereError):
@@ -26,7 +26,7 @@ def raise_limit() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = WANTED if hard == resource.RLIM_INFINITY else min(hard, WANTED)
+        wanted = WANTED_LIMIT if hard == resource.RLIM_INFINITY else min(hard, WANTED_LIMIT)
         if soft != resource.RLIM_INFINITY and soft < wanted:
             with suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
@@ -43,10 +43,10 @@ def raise_if_exhausted(error: BaseException) -> None:
 
 
 def require_spare() -> None:
-    """For a failure that does not give its cause, as SQLite's do not."""
+    """Raise if few descriptors are left. Call it after an error of SQLite, which does not give the cause."""
     with ExitStack() as stack:
         try:
-            for _ in range(SPARE):
+            for _ in range(SPARE_DESCRIPTORS):
                 stack.callback(os.close, os.open(os.devnull, os.O_RDONLY))
         except OSError as error:
             raise_if_exhausted(error)

@@ -98,13 +98,13 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     return Settings(**values)
 
 
-def environment_of(settings: Settings, beginnings: tuple[str, ...]) -> dict[str, str]:
-    """The variables that give another process those settings whose names begin so."""
+def environment_of(settings: Settings, prefixes: tuple[str, ...]) -> dict[str, str]:
+    """The variables that give another process those settings whose names have these prefixes."""
     values = msgspec.structs.asdict(settings).items()
     return {
         PREFIX + name.upper(): str(int(value) if isinstance(value, bool) else value)
         for name, value in values
-        if name.startswith(beginnings) and value != ""
+        if name.startswith(prefixes) and value != ""
     }
 
 
@@ -141,9 +141,9 @@ def _checked(name: str, value: object, source: str) -> Any:
     try:
         return msgspec.convert(value, annotation, strict=False)
     except msgspec.ValidationError:
-        limits, meaning = annotation.__metadata__[0], annotation.__metadata__[-1].description
+        limits, description = annotation.__metadata__[0], annotation.__metadata__[-1].description
         number = f"a whole number from {limits.ge or 0}"
         wanted = {int: number, bool: "`on` or `off`"}.get(annotation.__origin__, "another value")
         raise CodewhereError(
-            "bad_setting", f"{source} cannot be {value!r}.", f"Give {wanted}, or unset it. {meaning}"
+            "bad_setting", f"{source} cannot be {value!r}.", f"Give {wanted}, or unset it. {description}"
         ) from None

@@ -15,11 +15,11 @@ from codewhere.descriptors import require_spare
 BUSY_SECONDS = 60
 CHECKSUM_BYTES = 16
 LOG_BYTES = 1 << 20
-MOST_LOG_INDEX_BYTES = 1 << 24
+MAX_LOG_INDEX_BYTES = 1 << 24
 IDLE_CONNECTIONS = 3
 PRIVATE_FILE = 0o600
 
-_OTHERS = 0o077
+_OTHERS_BITS = 0o077
 _DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_IOERR_SHORT_READ}
 _DAMAGE_MESSAGES = ("no such table", "Could not decode to UTF-8")
 
@@ -38,11 +38,11 @@ def make_private(folder: Path) -> None:
 def make_entries_private(folder: Path, patterns: Iterable[str]) -> None:
     """In a folder that others can enter, shut them out of these entries. The folder itself is the user's."""
     with suppress(OSError):
-        if os.name == "posix" and folder.stat().st_mode & _OTHERS:
+        if os.name == "posix" and folder.stat().st_mode & _OTHERS_BITS:
             for path in (path for pattern in patterns for path in folder.glob(pattern)):
                 with suppress(OSError):  # it may be gone by now, or another user's
-                    if (mode := path.stat().st_mode) & _OTHERS:
-                        path.chmod(mode & ~_OTHERS)
+                    if (mode := path.stat().st_mode) & _OTHERS_BITS:
+                        path.chmod(mode & ~_OTHERS_BITS)
 
 
 @contextmanager
@@ -68,10 +68,10 @@ def write_checksummed(path: Path, data: bytes, *, durable: bool = False) -> None
 
 def read_checksummed(path: Path) -> memoryview:
     """Exactly what `write_checksummed` was given. Raises `Damaged` or `FileNotFoundError`."""
-    whole = memoryview(path.read_bytes())
-    if blake3(whole[CHECKSUM_BYTES:]).digest(CHECKSUM_BYTES) != whole[:CHECKSUM_BYTES]:
+    data = memoryview(path.read_bytes())
+    if blake3(data[CHECKSUM_BYTES:]).digest(CHECKSUM_BYTES) != data[:CHECKSUM_BYTES]:
         raise Damaged(f"{path.name} is not as it was written")
-    return whole[CHECKSUM_BYTES:]
+    return data[CHECKSUM_BYTES:]
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def is_locked(path: Path) -> bool:
         return False
 
 
-class _Frozen(sqlite3.Connection):
+class _ImmutableConnection(sqlite3.Connection):
     """Reads a file without locks or a log, and so is good for one use."""
 
 
@@ -114,15 +114,15 @@ class Database:
     No connection belongs to a thread, so threads may come and go. A few stay open for the next borrower.
     """
 
-    _SETTINGS = ""  # run on each new connection
+    _SETTINGS = ""  # These run on each new connection.
 
     def __init__(self, path: Path, schema: str) -> None:
         self.path = path
         self._schema = schema
         self._lock = threading.RLock()
         self._idle: list[sqlite3.Connection] = []
-        self._lent: dict[int, sqlite3.Connection] = {}  # by thread
-        self._reusable: dict[sqlite3.Connection, int | None] = {}  # with the file that each has open
+        self._lent: dict[int, sqlite3.Connection] = {}  # The key is the thread.
+        self._reusable: dict[sqlite3.Connection, int | None] = {}  # Each has this inode open.
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -176,7 +176,7 @@ class Database:
         except (OSError, sqlite3.OperationalError):
             require_spare()
             raise
-        if not isinstance(connection, _Frozen):
+        if not isinstance(connection, _ImmutableConnection):
             with self._lock:
                 self._reusable[connection] = self._identity()
         return connection
@@ -194,14 +194,14 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         # Setting the journal mode does not wait for other writers, so creators take turns.
-        turn = self.path.with_suffix(".lock")
+        lock = self.path.with_suffix(".lock")
         if not self.path.exists():
-            with locked(turn):
+            with locked(lock):
                 self.path.touch(PRIVATE_FILE)  # SQLite gives its logs the same mode
         connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             if not connection.execute("PRAGMA user_version").fetchone()[0]:
-                with locked(turn):
+                with locked(lock):
                     if not connection.execute("PRAGMA user_version").fetchone()[0]:
                         connection.executescript(self._schema)
             connection.executescript(self._SETTINGS)
@@ -222,7 +222,7 @@ class Cache(Database):
         setup = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
         super().__init__(path, f"{setup} BEGIN; {tables} PRAGMA user_version = 1; COMMIT;")
         self._log_index = f"{path}-shm"
-        self._mapped: dict[sqlite3.Connection, os.stat_result] = {}  # the log's index as each last saw it
+        self._mapped: dict[sqlite3.Connection, os.stat_result] = {}  # Each has mapped this log index.
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -268,7 +268,11 @@ class Cache(Database):
         connection = super()._take()
         then = self._mapped.get(connection)
         is_noted = now and then and then.st_size == now.st_size
-        if not is_noted and not isinstance(connection, _Frozen) and (now := status_of(self._log_index)):
+        if (
+            not is_noted
+            and not isinstance(connection, _ImmutableConnection)
+            and (now := status_of(self._log_index))
+        ):
             with self._lock:
                 self._mapped[connection] = now
         return connection
@@ -284,23 +288,25 @@ class Cache(Database):
             now = status_of(self._log_index)
             sizes = [then.st_size for then in self._mapped.values() if now and os.path.samestat(now, then)]
             if now and now.st_size < max(sizes, default=0):
-                os.truncate(self._log_index, MOST_LOG_INDEX_BYTES)
-                self._unlink()  # first, so that closing writes nothing back
+                os.truncate(self._log_index, MAX_LOG_INDEX_BYTES)
+                self._unlink()  # This comes first, so that closing writes nothing back.
                 self.close()
             return now
 
     def _open(self) -> sqlite3.Connection:
         try:
-            self._remove_remains()
+            self._remove_stale_log()
             return super()._open()
         except (OSError, sqlite3.OperationalError):
             require_spare()
             # On a full or read-only disk SQLite cannot set up its log. If that is empty, the file is whole.
             if not _size_of(self.path) or _size_of(self._files()[0]):
                 raise
-            return sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True, factory=_Frozen)
+            return sqlite3.connect(
+                f"{self.path.as_uri()}?immutable=1", uri=True, factory=_ImmutableConnection
+            )
 
-    def _remove_remains(self) -> None:
+    def _remove_stale_log(self) -> None:
         """The log of a deleted or emptied file, which others may have open, must not pass to a new one."""
         if not _size_of(self.path) and any(path.exists() for path in self._files()[:2]):
             with locked(self.path.with_suffix(".lock")):

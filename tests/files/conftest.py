@@ -30,8 +30,8 @@ class Project:
         command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
         return subprocess.run(command, cwd=self.path, check=True, capture_output=True).stdout.decode()
 
-    def scan(self, previous=None, suspects=None):
-        return scan(self.root, self.rules, previous, suspects)
+    def scan(self, previous=None, dirty_paths=None):
+        return scan(self.root, self.rules, previous, dirty_paths)
 
     def settled(self):
         """A tree taken once the files are old enough for their stamps to be trusted."""

@@ -35,7 +35,7 @@ def test_an_edit_that_keeps_size_and_date_is_seen(project):
     project.write({"a.py": "y = 2\n"})
     os.utime(project.path / "a.py", ns=(status.st_atime_ns, status.st_mtime_ns))
     assert project.scan(tree).touched == ["a.py"]
-    assert project.scan(tree, suspects=[]).tree is tree
+    assert project.scan(tree, dirty_paths=[]).tree is tree
 
 
 def test_only_what_a_rule_hides_is_reported_as_hidden(project):
@@ -44,7 +44,7 @@ def test_only_what_a_rule_hides_is_reported_as_hidden(project):
     tree = project.settled()
     (project.path / "b.py").unlink()
     project.write({".git/info/exclude": "a.py\nsub"})
-    result = project.scan(tree, suspects=["b.py"])
+    result = project.scan(tree, dirty_paths=["b.py"])
     assert sorted(result.gone) == ["a.py", "b.py", "sub/deep/c.py"]
     assert result.hidden == ["a.py", "sub/"]
 

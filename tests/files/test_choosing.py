@@ -76,7 +76,9 @@ def test_rules_from_outside_the_root_apply_except_in_a_package(project, user_hom
     root = str(project.path / "lib")
     result = scan(root, project.rules)
     assert result.touched == ["d.py"]
-    assert {str(project.path / ".gitignore"), str(user_home / "my ignore")} <= set(result.tree.outside)
+    assert {str(project.path / ".gitignore"), str(user_home / "my ignore")} <= set(
+        result.tree.external_stamps
+    )
     assert scan(root, replace(project.rules, package=True)).touched == ["a.py", "b.py", "c.py", "d.py"]
 
 

@@ -113,7 +113,7 @@ def test_a_link_is_followed_and_a_change_behind_it_is_noticed(project, user_home
     (project.path / name).symlink_to(user_home / "rules")
     tree = project.settled()
     (user_home / "rules").write_text("b.py")
-    result = project.scan(tree, suspects=[])
+    result = project.scan(tree, dirty_paths=[])
     assert (result.touched, result.hidden) == (["a.py"], ["b.py"])
 
 
@@ -178,7 +178,7 @@ def test_a_change_of_gits_configuration_is_noticed_and_read_as_git_reads_it(
         project.root = str(project.path.parent)
     tree = project.settled()
     project.write({f"../home/{name}": content for name, content in CONFIGURED[case].items()})
-    hidden = {path.removeprefix("shop/") for path in project.scan(tree, suspects=[]).hidden}
+    hidden = {path.removeprefix("shop/") for path in project.scan(tree, dirty_paths=[]).hidden}
     assert (
         hidden == ignored_by_git(project, ["a.py", "b.py"]) == (set() if case.startswith("not") else {"a.py"})
     )

@@ -13,14 +13,14 @@ def service(machine):
 
 @pytest.fixture
 def sweeps(monkeypatch):
-    """The `suspects` of each scan that this process makes from now on. None is a sweep of everything."""
+    """The `dirty_paths` of each scan that this process makes from now on. None is a sweep of everything."""
     from codewhere.index import root_index
 
     made, scan = [], root_index.scan
 
-    def noted(root, rules, previous=None, suspects=None):
-        made.append(suspects)
-        return scan(root, rules, previous, suspects)
+    def noted(root, rules, previous=None, dirty_paths=None):
+        made.append(dirty_paths)
+        return scan(root, rules, previous, dirty_paths)
 
     monkeypatch.setattr(root_index, "scan", noted)
     return made

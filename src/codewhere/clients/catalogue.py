@@ -16,13 +16,13 @@ class Client:
     user_file: Path
     project_file: str = ""
     section: str = "mcpServers"
-    program: str = ""  # on PATH, if the client is installed
+    program: str = ""  # This is on PATH if the client is installed.
     defaults: dict[str, Any] = field(default_factory=dict)
     project_options: tuple[str, ...] = ()
-    comments: bool = False  # whether its JSON may have them
-    one_list: bool = False  # the command and its arguments together, as in opencode
-    rootless: bool = False  # may tell a server nothing about the open project
-    trust: str = ""  # what it needs before it starts a server of a project
+    comments: bool = False  # Its JSON may have comments.
+    one_list: bool = False  # The command and its arguments are one list, as in opencode.
+    rootless: bool = False  # It may tell a server nothing about the open project.
+    trust: str = ""  # It needs this before it starts a project's server.
 
     @property
     def env_key(self) -> str:

@@ -35,7 +35,7 @@ class ConfigFile:
 
     @property
     def has_comments(self) -> bool:
-        """Or trailing commas: what strict JSON forbids."""
+        """Whether it has what strict JSON forbids: comments or trailing commas."""
         return self._syntax is jsonc and not jsonc.is_plain(self.text)
 
     @property
@@ -56,7 +56,7 @@ class ConfigFile:
         self._accept(text)
 
     def remove_if_empty(self, key: str) -> None:
-        """One that holds a comment stays."""
+        """A section that holds a comment stays."""
         if self.data.get(key) == {}:
             count = self._syntax.count_comments
             if count(self._syntax.remove(self.text, [key])) == count(self.text):

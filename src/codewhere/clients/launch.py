@@ -45,7 +45,7 @@ class Launch:
 
 
 def own_launch(settings: Settings) -> Launch:
-    """Absolute, since a desktop client lacks the shell's PATH. A link stays, as it outlives upgrades."""
+    """The path is absolute, since a desktop client lacks the shell's PATH. A link outlives upgrades."""
     script = shutil.which(os.path.abspath(sys.argv[0]))
     if script and os.path.splitext(os.path.basename(script))[0].lower() == NAME:
         program = [script]

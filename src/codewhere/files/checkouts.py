@@ -12,7 +12,7 @@ DISK_IGNORES_CASE = sys.platform in ("darwin", "win32")
 
 
 def checkout_at(top: str, known: Checkout | None, started: int) -> Checkout:
-    """`known` itself while all that it was read from is unchanged, so that most answers parse nothing."""
+    """Return `known` if all that it was read from is unchanged, so that most answers parse nothing."""
     context = _context(top)
     if known and known.context == context:
         stamps = known.sources.items()

@@ -63,12 +63,12 @@ class Commit:
 
     def _cat(self, mode: str, paths: Sequence[str]) -> bytes:
         ids = "".join(f"{self.blobs[path]}\n" for path in paths)
-        return self._run("cat-file", mode, given=ids) if paths else b""
+        return self._run("cat-file", mode, stdin=ids) if paths else b""
 
     def _tree_of(self, ref: str) -> str:
         """The ref travels on standard input, where it cannot be an option."""
         if ref.isprintable() and not re.search(r"^-|:|\.\.", ref):
-            answer = self._run("cat-file", "--batch-check", given=f"{ref}^{{tree}}\n").split()
+            answer = self._run("cat-file", "--batch-check", stdin=f"{ref}^{{tree}}\n").split()
             if len(answer) == 3 and answer[1] == b"tree" and answer[2].isdigit():
                 return answer[0].decode()
         if ref == "HEAD":
@@ -76,12 +76,12 @@ class Commit:
         hint = "Give one branch, tag or commit, such as main or HEAD~2."
         raise CodewhereError("bad_ref", f"There is no commit {ref[:100]!r}.", hint)
 
-    def _run(self, *arguments: str, given: str = "") -> bytes:
+    def _run(self, *arguments: str, stdin: str = "") -> bytes:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _USER_SETTINGS}
         try:
             done = subprocess.run(
                 [self._git, *_OPTIONS, "-C", self.top, *arguments],
-                input=given.encode(),
+                input=stdin.encode(),
                 capture_output=True,
                 cwd=os.path.dirname(self._git),
                 env=inherited | _ENVIRONMENT,
@@ -90,8 +90,10 @@ class Commit:
         except (OSError, subprocess.TimeoutExpired) as error:
             raise _failure(type(error).__name__) from None
         if done.returncode:
-            said = done.stderr.decode(errors="replace").splitlines()
-            raise _failure(next((line for line in said if line.startswith("fatal")), "no reason given")[:300])
+            errors = done.stderr.decode(errors="replace").splitlines()
+            raise _failure(
+                next((line for line in errors if line.startswith("fatal")), "no reason stdin")[:300]
+            )
         return done.stdout
 
 

@@ -25,13 +25,13 @@ def explain(root: str, rules: Rules, path: str) -> tuple[str, str] | None:
             if name in VERSION_CONTROL:
                 raise Skipped("version_control")
             is_folder = entries.get(name, depth < len(parts) or path.endswith("/"))
-            reason, pattern = lister.verdict(here, is_folder, ignores)
+            reason, pattern = lister.skip_reason(here, is_folder, ignores)
             if reason and pattern:
                 source = pattern.source.removeprefix(lister.base).replace(os.sep, "/")
                 return reason, f"{source}:{pattern.line}: {pattern.text}"
-            judged = Folder(UNTRUSTED, {}, (), {}, {})
-            lister.judge(parent, judged, {name: is_folder}, ignores, None)
-            for reason in judged.skipped.values():
+            classified = Folder(UNTRUSTED, {}, (), {}, {})
+            lister.classify(parent, classified, {name: is_folder}, ignores, None)
+            for reason in classified.skipped.values():
                 raise Skipped(reason)
             entries, ignores = _open(lister, here, ignores) if entries.get(name) else ({}, ignores)
     except Skipped as skip:
@@ -44,4 +44,4 @@ def explain(root: str, rules: Rules, path: str) -> tuple[str, str] | None:
 
 def _open(lister: Lister, folder: str, outer: Ignores) -> tuple[Entries, Ignores]:
     entries = lister.entries(folder)[1]
-    return entries, lister.enter(folder, lister.rule_stamps(folder, entries), outer)
+    return entries, lister.enter(folder, lister.read_rule_stamps(folder, entries), outer)

@@ -123,11 +123,11 @@ def _first_match(
 def inherited(root: str, top: str, checkout: GitRules) -> Ignores:
     """The rules that reach `root` from outside: the user's, the checkout's and those of folders above."""
 
-    def way_down(folder: str) -> str:
+    def path_to_root(folder: str) -> str:
         return "" if folder == root else os.path.relpath(root, folder).replace(os.sep, "/") + "/"
 
-    ignores = Ignores().in_checkout(checkout, "", way_down(top))
+    ignores = Ignores().in_checkout(checkout, "", path_to_root(top))
     folders = upwards(root)
     for folder in folders[folders.index(top) : 0 : -1]:
-        ignores = ignores.with_files(folder, (GIT_IGNORE, *OWN_IGNORES), "", way_down(folder))
+        ignores = ignores.with_files(folder, (GIT_IGNORE, *OWN_IGNORES), "", path_to_root(folder))
     return ignores

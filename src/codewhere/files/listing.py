@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.files.checkouts import checkout_at
 from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
-from codewhere.files.installed import ENVIRONMENT_MARKS, is_vendored
+from codewhere.files.installed import ENVIRONMENT_MARKERS, is_vendored
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
 from codewhere.files.roots import shared_git_dir, work_tree
 from codewhere.files.skips import Skipped
@@ -29,22 +29,23 @@ if TYPE_CHECKING:
     from codewhere.files.excludes import Excluder
     from codewhere.files.patterns import Pattern
 
-# Whether a folder holds installed packages shows only in these files.
-_JUNCTION = 0xA0000003  # Windows' link to a folder, which lstat reports as a folder.
-_UNSEEN = Folder(UNTRUSTED, {}, (), {}, {})
+_JUNCTION = 0xA0000003  # This is Windows' link to a folder, which lstat reports as a folder.
+_EMPTY = Folder(UNTRUSTED, {}, (), {}, {})
 
-# Whether each name in a folder is itself a folder.
+_RULE_REASONS = ("ignored", "excluded")
+
+# This says for each name in a folder whether it is itself a folder.
 Entries = dict[str, bool]
 
 
-def _shared_folders(only: tuple[str, ...]) -> dict[str, set[str]]:
+def _names_leading_to(only: tuple[str, ...]) -> dict[str, set[str]]:
     """For each folder above these paths, the names in it that lead to them."""
-    shared: dict[str, set[str]] = {}
+    names: dict[str, set[str]] = {}
     for path in only:
         while path:
             path, _, name = path.rpartition("/")
-            shared.setdefault(path, set()).add(name)
-    return shared
+            names.setdefault(path, set()).add(name)
+    return names
 
 
 class Lister:
@@ -54,8 +55,8 @@ class Lister:
         self.base = os.path.join(root, "")
         self.rules = rules
         self.started = time.time_ns()
-        self._never = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
-        self._shared = _shared_folders(rules.only)
+        self._data_folders = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
+        self._wanted_names = _names_leading_to(rules.only)
         self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
         self._known = known or {}
         self.checkouts: dict[str, Checkout] = {}
@@ -79,16 +80,13 @@ class Lister:
         except OSError as error:
             raise_if_exhausted(error)
             raise Skipped("unreadable") from None
-        if path and (any(mark in entries for mark in ENVIRONMENT_MARKS) or self.is_vendored(path)):
+        if path and (any(mark in entries for mark in ENVIRONMENT_MARKERS) or is_vendored(absolute)):
             raise Skipped("installed_package")
         if path and "CACHEDIR.TAG" in entries:
             raise Skipped("cache")
         return trusted_stamp(status, self.started), entries
 
-    def is_vendored(self, path: str) -> bool:
-        return is_vendored(self.base + path)
-
-    def rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
+    def read_rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
         """Stamps of the entries that change the rules for this folder and all below it."""
         return {
             # A `.git` folder changes with every git command, and only its presence matters.
@@ -101,41 +99,40 @@ class Lister:
 
     def rules_differ(self, old: Folder, stamps: dict[str, int]) -> bool:
         return UNTRUSTED in stamps.values() or any(
-            old.guards.get(name) != stamps.get(name) for name in self._rule_names
+            old.rule_stamps.get(name) != stamps.get(name) for name in self._rule_names
         )
 
-    def enter(self, path: str, guards: dict[str, int], outer: Ignores) -> Ignores:
+    def enter(self, path: str, rule_stamps: dict[str, int], outer: Ignores) -> Ignores:
         """The rules in force inside `path`. Raises `Skipped` for another worktree of the repository."""
-        if not guards:
+        if not rule_stamps:
             return outer
-        if path and ".git" in guards and (git_dir := shared_git_dir(self.base + path)):
+        if path and ".git" in rule_stamps and (git_dir := shared_git_dir(self.base + path)):
             if git_dir == outer.checkout.git_dir:
                 raise Skipped("worktree")
             outer = outer.in_checkout(self._git_rules(self.base + path), prefix_of(path))
-        names = [name for name in self._rule_names if name in guards]
+        names = [name for name in self._rule_names if name in rule_stamps]
         return outer.with_files(self.base + path, names, prefix_of(path))
 
-    def judge(
+    def classify(
         self, path: str, folder: Folder, entries: Entries, ignores: Ignores, old: Folder | None
     ) -> None:
-        """Fill a new `folder` from its entries. What rules said of the names in `old` still holds."""
-        old = old or _UNSEEN
+        """Fill a new `folder` from its entries. Names that `old` has are not matched against rules again."""
+        old = old or _EMPTY
         prefix = prefix_of(path)
         known_folders = set(old.subfolders)
         subfolders = []
         for name, is_folder in sorted(entries.items()):
-            if name in VERSION_CONTROL or (path in self._shared and name not in self._shared[path]):
+            if name in VERSION_CONTROL or (
+                path in self._wanted_names and name not in self._wanted_names[path]
+            ):
                 continue
             key = name + "/" if is_folder else name
             if not key.isascii() and (printable := key.encode(errors="backslashreplace").decode()) != key:
                 folder.skipped[printable] = "bad_name"
                 continue
             reason = old.skipped.get(key)
-            if name not in (known_folders if is_folder else old.files) and reason not in (
-                "ignored",
-                "excluded",
-            ):
-                reason = self.verdict(prefix + name, is_folder, ignores)[0]
+            if name not in (known_folders if is_folder else old.files) and reason not in _RULE_REASONS:
+                reason = self.skip_reason(prefix + name, is_folder, ignores)[0]
             if reason:
                 folder.skipped[key] = reason
             elif is_folder:
@@ -144,13 +141,15 @@ class Lister:
                 self._add_file(folder, name, self.base + prefix + name)
         folder.subfolders = tuple(subfolders)
 
-    def verdict(self, path: str, is_folder: bool, ignores: Ignores) -> "tuple[str | None, Pattern | None]":
+    def skip_reason(
+        self, path: str, is_folder: bool, ignores: Ignores
+    ) -> "tuple[str | None, Pattern | None]":
         """The reason to skip `path` by its name, if there is one, and the pattern behind it."""
         # Some secrets are known by a folder's name too, and that folder may be the root.
-        whole = self.base.replace(os.sep, "/") + path
-        if reason := folder_reason(whole) if is_folder else file_reason(whole):
+        absolute = self.base.replace(os.sep, "/") + path
+        if reason := folder_reason(absolute) if is_folder else file_reason(absolute):
             return reason, None
-        if is_folder and self._never and os.path.normcase(self.base + path) in self._never:
+        if is_folder and self._data_folders and os.path.normcase(self.base + path) in self._data_folders:
             return "data_folder", None
         if self.rules.excludes and (match := self._excluder.matching(path, is_folder)):
             return "excluded", match.pattern
@@ -175,7 +174,7 @@ class Lister:
             folder.skipped[name] = "link" if stat.S_ISLNK(status.st_mode) else "special"
         elif status.st_size > self.rules.max_file_bytes:
             folder.skipped[name] = "too_large"
-            folder.guards[name] = trusted_stamp(status, self.started)
+            folder.rule_stamps[name] = trusted_stamp(status, self.started)
         else:
             folder.files[name] = trusted_stamp(status, self.started)
             folder.hard_links += status.st_nlink > 1

@@ -30,8 +30,12 @@ def is_plain(path: str) -> bool:
 
 def subfolder(folder: str, path: str) -> str:
     """The folder at `path` below a real one, if no link and no `..` is on the way. Otherwise ""."""
-    whole = os.path.join(folder, *path.split("/"))
-    return whole if is_plain(path) and os.path.isdir(whole) and os.path.realpath(whole) == whole else ""
+    absolute = os.path.join(folder, *path.split("/"))
+    return (
+        absolute
+        if is_plain(path) and os.path.isdir(absolute) and os.path.realpath(absolute) == absolute
+        else ""
+    )
 
 
 def text(folder: str, path: str) -> str:

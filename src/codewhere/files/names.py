@@ -1,13 +1,13 @@
 """What a name alone says about a file or folder. Case never matters."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-VERSION_CONTROL = _words(".git .hg .svn .bzr .jj .sl _darcs .pijul")
+VERSION_CONTROL = word_set(".git .hg .svn .bzr .jj .sl _darcs .pijul")
 
-_SECRET_FOLDERS = _words(".ssh .gnupg .aws .azure .kube .password-store .secrets")
+_SECRET_FOLDERS = word_set(".ssh .gnupg .aws .azure .kube .password-store .secrets")
 _SECRET_SUBFOLDERS = (
     "/.config/gcloud",
     "/.config/gh",
@@ -17,33 +17,33 @@ _SECRET_SUBFOLDERS = (
     "/library/keychains",
 )
 _SECRET_PATHS = ("/.docker/config.json", "/.composer/auth.json", "/.m2/settings.xml")
-_SECRET_FILES = _words("""
+_SECRET_FILES = word_set("""
     .npmrc .pypirc .netrc _netrc .pgpass pgpass.conf .my.cnf .mylogin.cnf .htpasswd .htdigest .git-credentials
     .dockercfg .s3cfg .boto .vault-token .vault_pass .terraformrc .dev.vars .flaskenv .bash_history
     .zsh_history .psql_history .mysql_history .python_history kubeconfig credentials.tfrc.json
     application_default_credentials.json id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk
 """)
-_SECRET_EXTENSIONS = _words("""
+_SECRET_EXTENSIONS = word_set("""
     env pem key p8 p12 pfx pkcs12 jks keystore ppk kdbx keytab ovpn gpg secret secrets tfstate tfvars
     kubeconfig
 """)
 # These are secret as data, and code in a file such as credentials.py.
-_SECRET_STEMS = _words("""
+_SECRET_STEMS = word_set("""
     secret secrets .secret .secrets credentials .credentials service-account service_account serviceaccountkey
 """)
-_DATA_EXTENSIONS = _words("json yaml yml toml ini cfg conf properties txt csv") | {""}
-_BACKUP_EXTENSIONS = _words("bak backup old orig save swp tmp")
+_DATA_EXTENSIONS = word_set("json yaml yml toml ini cfg conf properties txt csv") | {""}
+_BACKUP_EXTENSIONS = word_set("bak backup old orig save swp tmp")
 
 _FOLDERS = {
     **dict.fromkeys(_SECRET_FOLDERS, "secret"),
     **dict.fromkeys(
-        _words(
+        word_set(
             "node_modules bower_components jspm_packages site-packages dist-packages __pypackages__ .eggs"
         ),
         "installed_package",
     ),
     **dict.fromkeys(
-        _words("""
+        word_set("""
             __pycache__ .mypy_cache .pytest_cache .ruff_cache .hypothesis .tox .nox .ipynb_checkpoints .gradle
             .next .nuxt .svelte-kit .turbo .parcel-cache .sass-cache .pnpm-store .terraform .dart_tool
             .stack-work .zig-cache .import_linter_cache
@@ -53,9 +53,9 @@ _FOLDERS = {
 }
 _FILES = {
     **dict.fromkeys(_SECRET_FILES, "secret"),
-    **dict.fromkeys(_words(".ds_store thumbs.db .coverage"), "binary"),
+    **dict.fromkeys(word_set(".ds_store thumbs.db .coverage"), "binary"),
     **dict.fromkeys(
-        _words("""
+        word_set("""
             package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
             package.resolved .terraform.lock.hcl cabal.project.freeze pylock.toml
         """),
@@ -64,10 +64,10 @@ _FILES = {
 }
 _EXTENSIONS = {
     **dict.fromkeys(_SECRET_EXTENSIONS, "secret"),
-    **dict.fromkeys(_words("lock lockb lockfile"), "lock_file"),
-    **dict.fromkeys(_words("po pot mo xlf xliff"), "translation"),
+    **dict.fromkeys(word_set("lock lockb lockfile"), "lock_file"),
+    **dict.fromkeys(word_set("po pot mo xlf xliff"), "translation"),
     **dict.fromkeys(
-        _words("""
+        word_set("""
             png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd mp3 mp4 m4a mov avi mkv webm wav ogg
             flac ttf otf ttc woff woff2 eot pdf doc docx xls xlsx ppt pptx odt ods epub zip gz tgz bz2 xz zst
             lzma 7z rar tar jar war aar apk whl egg gem nupkg deb rpm dmg iso exe dll so dylib o a obj pdb

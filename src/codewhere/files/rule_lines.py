@@ -18,9 +18,10 @@ _CODE_PAGES = (
     *("koi8_r", "koi8_u", "mac_roman", "mac_cyrillic"),
 )
 _WIDE_LINE_FEED = "\n".encode("utf-16-le")
-_OTHER_MARKS = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_OTHER_BOMS = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _ISO_2022_SHIFT = "\x1b$"
-_MAX_PIECES = 8  # of a line in UTF-16, where characters such as 上 hold the byte of a line feed
+# In UTF-16 a character such as 上 holds the byte of a line feed, which splits its line into pieces.
+_MAX_PIECES = 8
 
 
 def as_git_reads(data: bytes) -> list[Line]:
@@ -40,7 +41,7 @@ def git_reads_as_written(data: bytes) -> bool:
 
 def as_written(data: bytes) -> list[Line]:
     """A line comes once for each way to read it."""
-    if data.startswith(_OTHER_MARKS) or json.detect_encoding(data) == "utf-16-be":
+    if data.startswith(_OTHER_BOMS) or json.detect_encoding(data) == "utf-16-be":
         data = decode_unicode(data).encode()
     lines = _with_wide_lines(data) if b"\0" in data else _narrow_lines(data, 1)
     return [(number, line.removeprefix("\ufeff")) for number, line in lines]
@@ -50,7 +51,7 @@ def _narrow_lines(data: bytes, first: int) -> Iterator[Line]:
     data = with_line_feeds(data.decode("latin-1")).encode("latin-1")
     encodings = ("utf-8",) if git_reads_as_written(data) else _CODE_PAGES
     for number, line in enumerate(data.split(b"\n"), first):
-        yield from ((number, reading) for reading in _readings(line, encodings))
+        yield from ((number, reading) for reading in _decodings(line, encodings))
 
 
 def _with_wide_lines(data: bytes) -> Iterator[Line]:
@@ -64,14 +65,14 @@ def _with_wide_lines(data: bytes) -> Iterator[Line]:
         if b"\0" not in pieces[-1]:
             yield from _narrow_lines(pieces[-1], last)
         for count in range(1, min(len(pieces), _MAX_PIECES) + 1):
-            for text in _readings(b"\n".join(pieces[-count:]), ("utf-16-le",)):
+            for text in _decodings(b"\n".join(pieces[-count:]), ("utf-16-le",)):
                 yield from enumerate(text.removesuffix("\r").split("\r"), last)
         number = last + 1
 
 
-def _readings(line: bytes, encodings: tuple[str, ...]) -> list[str]:
-    readings = set()
+def _decodings(line: bytes, encodings: tuple[str, ...]) -> list[str]:
+    decodings = set()
     for encoding in encodings:
         with suppress(UnicodeError):
-            readings.add(line.decode(encoding))
-    return sorted(readings)
+            decodings.add(line.decode(encoding))
+    return sorted(decodings)

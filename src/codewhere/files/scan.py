@@ -3,24 +3,30 @@
 import os
 from collections import Counter
 from collections.abc import Collection
+from enum import Enum, auto
 
 from msgspec import Struct
 
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.ignores import Ignores
-from codewhere.files.installed import VENDOR
+from codewhere.files.installed import VENDOR, is_vendored
 from codewhere.files.listing import Lister
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import ABSENT, UNTRUSTED, Folder, Rules, Tree, prefix_of, stamp_at, stamp_of
 
 __all__ = ["Rules", "Scan", "Tree", "scan"]
 
-# These say what a file is now, not that its earlier content is unwanted.
+# A file that is skipped for one of these reasons is not private, so its earlier content may stay cached.
 _NOT_RULES = (None, "too_large", "unreadable", "link", "special")
 
-# How closely a folder and all below it are looked at.
-_TRUST, _CHECK, _REJUDGE = range(3)
+
+class _Effort(Enum):
+    """How closely a folder and all below it are looked at."""
+
+    TRUST = auto()  # The last scan's record is taken as it is.
+    STAT = auto()  # Its stamps are compared with the disk.
+    RELIST = auto()  # The rules have changed, so every entry is classified again.
 
 
 class Scan(Struct):
@@ -36,14 +42,14 @@ class Scan(Struct):
 
 
 def scan(
-    root: str, rules: Rules, previous: Tree | None = None, suspects: Collection[str] | None = None
+    root: str, rules: Rules, previous: Tree | None = None, dirty_paths: Collection[str] | None = None
 ) -> Scan:
     """Find what changed since `previous`, which is itself the new tree if nothing did.
 
-    With `suspects`, the paths that a watcher reported, the rest of the root is taken on trust.
+    With `dirty_paths`, the paths that a watcher reported, the rest of the root is taken on trust.
     """
     old = previous or Tree(rules)
-    sweep = _Sweep(Lister(root, rules, old.checkouts), old, suspects)
+    sweep = _Sweep(Lister(root, rules, old.checkouts), old, dirty_paths)
     try:
         sweep.run()
     finally:
@@ -59,14 +65,14 @@ def scan(
 
 
 class _Sweep:
-    def __init__(self, lister: Lister, old: Tree, suspects: Collection[str] | None) -> None:
+    def __init__(self, lister: Lister, old: Tree, dirty_paths: Collection[str] | None) -> None:
         self.lister = lister
         self.old = old
         self.tree = Tree(lister.rules, checkouts=lister.checkouts)
         self.listed: list[str] = []
-        self._everything = suspects is None
-        self._suspects = {path.rstrip("/") for path in suspects or ()}
-        self._suspect_folders = {_known_parent(path, old) for path in self._suspects}
+        self._everything = dirty_paths is None
+        self._dirty_paths = {path.rstrip("/") for path in dirty_paths or ()}
+        self._dirty_folders = {_known_parent(path, old) for path in self._dirty_paths}
         # Short paths from an open folder spare the system most of each lookup.
         self._descriptor = None
         try:
@@ -84,51 +90,51 @@ class _Sweep:
     def run(self) -> None:
         lister, folders, known = self.lister, self.tree.folders, self.old.folders
         self.tree.inherited = [file.path for file in lister.inherited.own + lister.inherited.git]
-        changed = [self._outside_changed(path) for path in self.tree.inherited]
+        changed = [self._external_file_changed(path) for path in self.tree.inherited]
         changed.append(self._checkout_changed(lister.top))
-        care = _CHECK if self._everything else _TRUST
+        effort = _Effort.STAT if self._everything else _Effort.TRUST
         if any(changed) or lister.rules != self.old.rules or self.tree.inherited != self.old.inherited:
-            care = _REJUDGE
-        pending = [("", lister.inherited, care)]
+            effort = _Effort.RELIST
+        pending = [("", lister.inherited, effort)]
         count = 0
         while pending:
-            path, ignores, care = pending.pop()
-            if care == _TRUST and path in self._suspects:
-                care = _CHECK
+            path, ignores, effort = pending.pop()
+            if effort is _Effort.TRUST and path in self._dirty_paths:
+                effort = _Effort.STAT
             folder = known.get(path)
             try:
-                if folder is None or care == _REJUDGE or not self._holds(path, folder, care):
-                    folder, ignores, care = self._list(path, ignores, care)
-                elif folder.guards:
-                    inner, rules_changed = self._enter(path, folder.guards, ignores)
+                if folder is None or effort is _Effort.RELIST or not self._is_unchanged(path, folder, effort):
+                    folder, ignores, effort = self._list(path, ignores, effort)
+                elif folder.rule_stamps:
+                    inner, rules_changed = self._enter(path, folder.rule_stamps, ignores)
                     if rules_changed:
-                        folder, inner, care = self._list(path, ignores, _REJUDGE)
+                        folder, inner, effort = self._list(path, ignores, _Effort.RELIST)
                     ignores = inner
             except Skipped as skip:
                 if not path:
                     raise _unreadable_root(lister.base) from None
-                self.tree.closed[path] = skip.reason
+                self.tree.skipped_folders[path] = skip.reason
                 continue
             folders[path] = folder
             count += len(folder.files)
             if count > lister.rules.max_files:
                 raise _too_many_files(self.tree, count)
             for name in folder.subfolders:
-                pending.append((f"{path}/{name}" if path else name, ignores, care))
+                pending.append((f"{path}/{name}" if path else name, ignores, effort))
 
-    def _outside_changed(self, path: str) -> bool:
-        stamp = self.tree.outside[path] = stamp_at(path, self.lister.started)
-        return stamp == UNTRUSTED or stamp != self.old.outside.get(path)
+    def _external_file_changed(self, path: str) -> bool:
+        stamp = self.tree.external_stamps[path] = stamp_at(path, self.lister.started)
+        return stamp == UNTRUSTED or stamp != self.old.external_stamps.get(path)
 
     def _checkout_changed(self, top: str) -> bool:
         old, new = self.old.checkouts.get(top), self.tree.checkouts.get(top)
         return (old and old.rules) != (new and new.rules)
 
-    def _holds(self, path: str, folder: Folder, care: int) -> bool:
+    def _is_unchanged(self, path: str, folder: Folder, effort: _Effort) -> bool:
         """Whether the record of a folder is still true. This is the hot path of every answer."""
-        if path.endswith(VENDOR) and self.lister.is_vendored(path):
+        if path.endswith(VENDOR) and is_vendored(self.lister.base + path):
             return False
-        if care == _TRUST and path not in self._suspect_folders:
+        if effort is _Effort.TRUST and path not in self._dirty_folders:
             return True
         lstat, descriptor = os.lstat, self._descriptor
         location = self._base + path
@@ -139,34 +145,34 @@ class _Sweep:
             for name, stamp in folder.files.items():
                 if stamp_of(lstat(prefix + name, dir_fd=descriptor)) != stamp:
                     return False
-            for name, stamp in folder.guards.items():
+            for name, stamp in folder.rule_stamps.items():
                 if stamp != ABSENT and stamp_of(lstat(prefix + name, dir_fd=descriptor)) != stamp:
                     return False
         except OSError:
             return False
         return True
 
-    def _enter(self, path: str, guards: dict[str, int], outer: Ignores) -> tuple[Ignores, bool]:
-        """The rules inside `path`, and whether they changed in a way that its guards cannot show."""
-        inner = self.lister.enter(path, guards, outer)
+    def _enter(self, path: str, rule_stamps: dict[str, int], outer: Ignores) -> tuple[Ignores, bool]:
+        """The rules inside `path`, and whether they changed in a way that its stamps cannot show."""
+        inner = self.lister.enter(path, rule_stamps, outer)
         # Our own ignore files may be links, and a nested checkout has rules that are in none of its folders.
         paths = [file.path for file in inner.own[: len(inner.own) - len(outer.own)]]
         if inner.checkout is not outer.checkout:
             paths += inner.checkout.files
-        changed = [self._outside_changed(each) for each in paths]
+        changed = [self._external_file_changed(each) for each in paths]
         return inner, any(changed) or self._checkout_changed(self.lister.base + path)
 
-    def _list(self, path: str, outer: Ignores, care: int) -> tuple[Folder, Ignores, int]:
+    def _list(self, path: str, outer: Ignores, effort: _Effort) -> tuple[Folder, Ignores, _Effort]:
         stamp, entries = self.lister.entries(path)
-        guards = self.lister.rule_stamps(path, entries)
-        ignores, rules_changed = self._enter(path, guards, outer)
+        rule_stamps = self.lister.read_rule_stamps(path, entries)
+        ignores, rules_changed = self._enter(path, rule_stamps, outer)
         old = self.old.folders.get(path)
-        if old is None or rules_changed or self.lister.rules_differ(old, guards):
-            care = _REJUDGE
-        folder = Folder(stamp, {}, (), {}, guards)
-        self.lister.judge(path, folder, entries, ignores, None if care == _REJUDGE else old)
+        if old is None or rules_changed or self.lister.rules_differ(old, rule_stamps):
+            effort = _Effort.RELIST
+        folder = Folder(stamp, {}, (), {}, rule_stamps)
+        self.lister.classify(path, folder, entries, ignores, None if effort is _Effort.RELIST else old)
         self.listed.append(path)
-        return folder, ignores, care
+        return folder, ignores, effort
 
 
 def _known_parent(path: str, tree: Tree) -> str:
@@ -194,7 +200,7 @@ def _note_lost_folders(result: Scan, old: Tree) -> None:
         result.gone += [f"{path}/{name}" for name in folder.files]
         above, _, name = path.rpartition("/")
         parent = tree.folders.get(above)
-        if parent and (tree.closed.get(path) or parent.skipped.get(name + "/")) not in _NOT_RULES:
+        if parent and (tree.skipped_folders.get(path) or parent.skipped.get(name + "/")) not in _NOT_RULES:
             result.hidden.append(path + "/")
 
 

@@ -15,7 +15,7 @@ _NAME = (
 _PROGRAMS = (".java", ".kt", ".py", ".go", ".cs", ".rs", ".c", ".cpp", ".sh")
 
 
-def holds_translations(path: str) -> bool:
+def is_translation_file(path: str) -> bool:
     path = path.lower()
     if re.search(_FOLDER, path):
         return not path.endswith(_PROGRAMS)

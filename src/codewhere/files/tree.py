@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
-from codewhere.files.landmarks import Landmarks
+from codewhere.files.fingerprints import Fingerprint
 
-UNTRUSTED = 0
+# A stamp is a hash of a file's size, times and inode. These two values stand in for one.
+UNTRUSTED = 0  # The file changed so recently that a further change might not show.
 ABSENT = 1
 
 _SECOND = 1_000_000_000
@@ -17,32 +18,33 @@ _FINE_TICK = _SECOND // 20
 _COARSE_TICK = 2 * _SECOND + _FINE_TICK
 
 
+class FileIdentity(Struct, frozen=True):
+    device: int
+    inode: int
+
+
 class Excludes(Struct, frozen=True):
     """Patterns that were given for the folder `origin`, placed in a root.
 
-    If that folder lies in the root, they apply under the prefix `start`. If the root lies in that folder,
-    `lead` is the prefix of its paths there. If it has moved, they apply under any folder that `sought` fits.
+    At most one of the last three fields is set. With none, the origin is the root itself.
     """
 
     globs: tuple[str, ...]
     origin: str = ""
-    start: str = ""
-    lead: str = ""
-    sought: tuple[Landmarks, ...] = ()
+    origin_in_root: str = ""  # The origin lies below the root, at this prefix.
+    root_in_origin: str = ""  # The root lies below the origin, at this prefix.
+    fingerprints: tuple[Fingerprint, ...] = ()  # The origin has moved to any folder that matches one.
 
 
 class Rules(Struct, frozen=True):
-    """`never` holds absolute folders to skip. In a `package`, git's ignore files do not apply.
-
-    `only` lists the files and folders that count, if the rest of the folder is others'.
-    """
+    """What a scan leaves out, besides what ignore files and names decide."""
 
     excludes: tuple[Excludes, ...]
     max_files: int
     max_file_bytes: int
-    never: tuple[str, ...] = ()
-    package: bool = False
-    only: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()  # These absolute folders hold codewhere's own data.
+    package: bool = False  # The root is an installed package, where git's ignore files do not apply.
+    only: tuple[str, ...] = ()  # If packages share the folder, only these files and folders count.
 
     def base(self, root: str) -> str:
         """The folder that an index covers. Packages can share one, so the root of each is its manifest."""
@@ -56,13 +58,13 @@ class Folder(Struct, array_like=True, gc=False):
     files: dict[str, int]
     subfolders: tuple[str, ...]
     skipped: dict[str, str]
-    # Stamps of files that decide a skip: ignore files, a `.git` pointer and files that are too large.
-    guards: dict[str, int]
-    hard_links: int = 0  # files that can also be written under a name elsewhere
+    # These stamps decide a skip. They are of ignore files, a `.git` pointer and files that are too large.
+    rule_stamps: dict[str, int]
+    hard_links: int = 0  # This many files can also be written under another name.
 
 
 class GitRules(Struct, frozen=True):
-    """What holds throughout one checkout. `files` are its ignore files in no folder, strongest first."""
+    """Git's rules for a whole checkout. `files` are `info/exclude` and the global ignore file."""
 
     git_dir: str | None = None
     files: tuple[str, ...] = ()
@@ -70,7 +72,7 @@ class GitRules(Struct, frozen=True):
 
 
 class Checkout(Struct):
-    """A checkout's rules, and what they came from: a checksum of the surroundings, and stamps of files."""
+    """A checkout's rules, and what they came from: a checksum of the environment, and stamps of files."""
 
     rules: GitRules
     context: int
@@ -80,13 +82,13 @@ class Checkout(Struct):
 class Tree(Struct):
     rules: Rules
     folders: dict[str, Folder] = field(default_factory=dict)
-    # Folders skipped for what is in them, with the reason. Every scan looks at them again.
-    closed: dict[str, str] = field(default_factory=dict)
-    # Stamps of the rule files that can change with no sign in `folders`, by absolute path.
-    outside: dict[str, int] = field(default_factory=dict)
-    # The ignore files that reach the root from outside, strongest first.
+    # These folders are skipped for what is in them, with the reason. Every scan looks at them again.
+    skipped_folders: dict[str, str] = field(default_factory=dict)
+    # These rule files, by absolute path, can change without changing any stamp in `folders`.
+    external_stamps: dict[str, int] = field(default_factory=dict)
+    # These ignore files reach the root from outside. The strongest comes first.
     inherited: list[str] = field(default_factory=list)
-    # By the absolute path of each one's top.
+    # The key is the absolute path of the checkout's top folder.
     checkouts: dict[str, Checkout] = field(default_factory=dict)
 
     def skipped(self) -> Iterator[tuple[str, str]]:
@@ -94,7 +96,7 @@ class Tree(Struct):
         for path, folder in self.folders.items():
             for name, reason in folder.skipped.items():
                 yield prefix_of(path) + name, reason
-        for path, reason in self.closed.items():
+        for path, reason in self.skipped_folders.items():
             yield path + "/", reason
 
 
@@ -103,11 +105,16 @@ def prefix_of(folder: str) -> str:
     return folder + "/" if folder else ""
 
 
+def folders_above(path: str) -> list[str]:
+    """`a/b/c` gives `a` and `a/b`."""
+    return [path[:at] for at, letter in enumerate(path) if letter == "/"]
+
+
 def under(places: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
     """The paths that are one of these files, or lie in one of these folders (which end in a slash)."""
     wanted = set(places)
     for path in paths if wanted else ():
-        if path in wanted or any(path[: at + 1] in wanted for at, letter in enumerate(path) if letter == "/"):
+        if path in wanted or any(folder + "/" in wanted for folder in folders_above(path)):
             yield path
 
 
@@ -121,6 +128,14 @@ def stamp_at(absolute: str, started: int, follow_link: bool = True) -> int:
         return ABSENT
     # A device's times say nothing, and /dev/null is a usual way to name no file.
     return ABSENT if stat.S_ISCHR(status.st_mode) and follow_link else trusted_stamp(status, started)
+
+
+def identity_of(path: str) -> FileIdentity | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return FileIdentity(status.st_dev, status.st_ino)
 
 
 def stamp_of(status: os.stat_result) -> int:

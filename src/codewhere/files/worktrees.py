@@ -9,7 +9,7 @@ from codewhere.files.roots import shared_git_dir, work_tree
 
 
 def in_every_worktree(folder: str) -> list[str]:
-    """The folder first. The others need not exist."""
+    """The folder's path in each worktree, its own first. The others need not exist."""
     top = work_tree(folder)
     if not top or not (shared := shared_git_dir(top)):
         return [folder]
@@ -30,6 +30,6 @@ def in_main_worktree(folder: str) -> str:
 
 def _main_top(git_dir: str) -> str | None:
     path = Path(git_dir)
-    if path.parent.name == "worktrees":  # the main one has moved, and this is where it was
+    if path.parent.name == "worktrees":  # The main worktree has moved, and this is where it was.
         path = path.parent.parent
     return str(path.parent) if path.name == ".git" else None

@@ -1,4 +1,4 @@
-"""Who gets in. Plain ASGI, because these run for every request."""
+"""The checks that every request must pass. They are plain ASGI middleware, for speed."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def host_in(authority: str) -> str | None:
     return (match[1] or match[2]) if match else None
 
 
-class KnownHostsOnly:
+class HostCheckMiddleware:
     """Keeps out the pages of other sites, also one whose name has been pointed at this machine."""
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
@@ -43,12 +43,12 @@ class KnownHostsOnly:
         return len(hosts) == 1 and all(name in self._hosts or name == own_address for name in names)
 
 
-class KeyHoldersOnly:
+class BearerKeyMiddleware:
     def __init__(self, app: ASGIApp, key: Key) -> None:
         self._app, self._key = app, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._key.opens_for(Headers(scope=scope).get("authorization", "")):
+        if self._key.accepts(Headers(scope=scope).get("authorization", "")):
             await self._app(scope, receive, send)
         else:
             hint = "Send `Authorization: Bearer KEY`. The server says where its key is when it starts."

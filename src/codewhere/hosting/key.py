@@ -24,7 +24,7 @@ class Key:
                 "Use printable ASCII, or remove it to have one made.",
             )
 
-    def opens_for(self, authorization: str) -> bool:
+    def accepts(self, authorization: str) -> bool:
         scheme, _, offered = authorization.partition(" ")
         matches = secrets.compare_digest(offered.strip().encode(), self.secret.encode())
         return matches and scheme.lower() == "bearer"

@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import Lifespan
 
 from codewhere.errors import CodewhereError
-from codewhere.hosting.gate import LOOPBACK_NAMES, KeyHoldersOnly, KnownHostsOnly, host_in
+from codewhere.hosting.gate import LOOPBACK_NAMES, BearerKeyMiddleware, HostCheckMiddleware, host_in
 from codewhere.hosting.key import load_key
 from codewhere.settings import Settings
 
@@ -55,12 +55,12 @@ class Site:
         `public` routes need no key, so they must hold no data. They are matched first.
         Every other path needs the key, also one that does not exist.
         """
-        private = Mount("", routes=routes, middleware=[Middleware(KeyHoldersOnly, self.key)])
+        private = Mount("", routes=routes, middleware=[Middleware(BearerKeyMiddleware, self.key)])
         # Browsers send 0.0.0.0 to this machine without counting it as local.
         names = {self._host, *self._names} - {"0.0.0.0", "::"}
         app = Starlette(
             routes=[Route("/healthz", _alive), *public, private],
-            middleware=[Middleware(KnownHostsOnly, names)],
+            middleware=[Middleware(HostCheckMiddleware, names)],
             lifespan=lifespan,
             max_body_size=MAX_REQUEST_BYTES,
         )

@@ -15,12 +15,12 @@ CREATE TABLE content (
     key BLOB NOT NULL UNIQUE, skipped TEXT, masked TEXT, size INTEGER,
     chunk_rows BLOB, outline BLOB, text TEXT, links BLOB, postings BLOB
 );
--- Content stays for as long as some root holds it.
-CREATE TABLE hold (
+-- Content stays for as long as some root refers to it.
+CREATE TABLE ref (
     root TEXT, path TEXT, key BLOB, name TEXT, used REAL, PRIMARY KEY (root, path, key)
 ) WITHOUT ROWID;
-CREATE INDEX hold_by_key ON hold (key);
-CREATE INDEX hold_by_name ON hold (name);
+CREATE INDEX ref_by_key ON ref (key);
+CREATE INDEX ref_by_name ON ref (name);
 """
 
 
@@ -54,17 +54,17 @@ class ContentStore:
     def __init__(self, path: Path) -> None:
         self.database = Cache(path, _TABLES)
 
-    def hold(self, root: str, holds: Sequence[ContentRef]) -> set[bytes]:
+    def retain(self, root: str, refs: Sequence[ContentRef]) -> set[bytes]:
         """Keep this content for a root, and return the keys that are stored already."""
         now = time.time()
         with self.database.writing() as connection:
             connection.executemany(
-                "INSERT OR REPLACE INTO hold VALUES (?, ?, ?, ?, ?)",
-                [(root, path, key, path.rpartition("/")[2], now) for path, key in holds],
+                "INSERT OR REPLACE INTO ref VALUES (?, ?, ?, ?, ?)",
+                [(root, path, key, path.rpartition("/")[2], now) for path, key in refs],
             )
             return {
                 key
-                for _, key in holds
+                for _, key in refs
                 if connection.execute("SELECT 1 FROM content WHERE key = ?", (key,)).fetchone()
             }
 
@@ -82,27 +82,27 @@ class ContentStore:
             raise Damaged("a file's content is missing from the cache")
         return tuple(row)
 
-    def held_by(self, root: str) -> list[tuple[ContentRef, int]]:
-        """A root's holds with their sizes in bytes, the most recently used first."""
+    def refs_of(self, root: str) -> list[tuple[ContentRef, int]]:
+        """A root's refs with their sizes in bytes, the most recently used first."""
         with self.database.reading() as connection:
             rows = connection.execute(
-                "SELECT path, key, coalesce(size, 0) FROM hold LEFT JOIN content USING (key)"
+                "SELECT path, key, coalesce(size, 0) FROM ref LEFT JOIN content USING (key)"
                 " WHERE root = ? ORDER BY used DESC",
                 (root,),
             )
             return [(ContentRef(path, key), size) for path, key, size in rows]
 
-    def holds_named(self, name: str) -> list[ContentRef]:
-        """The holds of every root on files with this name."""
+    def refs_named(self, name: str) -> list[ContentRef]:
+        """The refs of every root on files with this name."""
         with self.database.reading() as connection:
-            rows = connection.execute("SELECT DISTINCT path, key FROM hold WHERE name = ?", (name,))
+            rows = connection.execute("SELECT DISTINCT path, key FROM ref WHERE name = ?", (name,))
             return [ContentRef(*row) for row in rows]
 
-    def is_held(self, hold: ContentRef) -> bool:
-        """Whether any root holds this content in a file of this name."""
+    def is_held(self, ref: ContentRef) -> bool:
+        """Whether any root refers to this content in a file of this name."""
         with self.database.reading() as connection:
-            query = "SELECT 1 FROM hold INDEXED BY hold_by_key WHERE key = ? AND name = ?"
-            return bool(connection.execute(query, (hold.key, hold.path.rpartition("/")[2])).fetchone())
+            query = "SELECT 1 FROM ref INDEXED BY ref_by_key WHERE key = ? AND name = ?"
+            return bool(connection.execute(query, (ref.key, ref.path.rpartition("/")[2])).fetchone())
 
     def decoded(self, outline: bytes) -> Outline:
         try:
@@ -111,14 +111,14 @@ class ContentStore:
             self.database.delete()
             raise Damaged(f"a file's outline cannot be read: {error}") from error
 
-    def release(self, root: str, holds: Sequence[ContentRef]) -> None:
-        """Let go of content, and delete what nobody else holds."""
+    def release(self, root: str, refs: Sequence[ContentRef]) -> None:
+        """Let go of content, and delete what no other root refers to."""
         with self.database.writing() as connection:
             connection.executemany(
-                "DELETE FROM hold WHERE root = ? AND path = ? AND key = ?", [(root, *hold) for hold in holds]
+                "DELETE FROM ref WHERE root = ? AND path = ? AND key = ?", [(root, *ref) for ref in refs]
             )
             connection.executemany(
-                "DELETE FROM content WHERE key = :key AND NOT EXISTS (SELECT 1 FROM hold WHERE key = :key)",
-                [{"key": hold.key} for hold in holds],
+                "DELETE FROM content WHERE key = :key AND NOT EXISTS (SELECT 1 FROM ref WHERE key = :key)",
+                [{"key": ref.key} for ref in refs],
             )
         self.database.shrink()

@@ -1,4 +1,4 @@
-"""A file's bytes to its record: decoded, masked, parsed and counted, in worker processes."""
+"""Turns a file's bytes into its record. Workers decode, mask and parse it, and count its terms."""
 
 import gc
 import posixpath
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from codewhere.files.translations import holds_translations
+from codewhere.files.translations import is_translation_file
 from codewhere.index.content import ContentRecord, Outline
 from codewhere.index.merkle import content_key
 from codewhere.index.workers import WorkerLost, Workers, require_workers
@@ -33,7 +33,7 @@ class SourceFile(NamedTuple):
 def source_of(path: str, data: bytes) -> SourceFile:
     """All that a record takes from the path goes into the key."""
     suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
-    is_translation = holds_translations(path)
+    is_translation = is_translation_file(path)
     return SourceFile(
         content_key(data, suffix, language, is_translation), suffix, language, data, is_translation
     )
@@ -46,7 +46,7 @@ def derive_all(
     sources = iter(sources)
     first = list(islice(sources, EDIT_FILES + 1))
     is_edit = len(first) <= EDIT_FILES and sum(len(source.data) for source in first) <= EDIT_BYTES
-    derive = _derive_edit if is_edit else _survive
+    derive = _derive_edit if is_edit else _derive_with_retries
     return workers.each(partial(derive, workers), _batches(chain(first, sources)), while_waiting)
 
 
@@ -71,14 +71,14 @@ def _derive_edit(workers: Workers, batch: list[SourceFile]) -> list[ContentRecor
         return workers.call(BASE_SECONDS, facts_of, text, language)
 
     try:
-        with ThreadPoolExecutor(1) as beside:  # the worker loads the grammar while this decodes
-            ready = beside.submit(workers.call, BASE_SECONDS, facts_of, "", batch[0].language)
+        with ThreadPoolExecutor(1) as executor:  # The worker loads the grammar while this thread decodes.
+            ready = executor.submit(workers.call, BASE_SECONDS, facts_of, "", batch[0].language)
             return [_record(source, analyze) for source in batch]
     except WorkerLost:
-        return _survive(workers, batch)
+        return _derive_with_retries(workers, batch)
 
 
-def _survive(workers: Workers, batch: list[SourceFile]) -> list[ContentRecord]:
+def _derive_with_retries(workers: Workers, batch: list[SourceFile]) -> list[ContentRecord]:
     """A file that brings its worker down is tried alone, then as plain text, and then skipped."""
 
     def attempt(sources: list[SourceFile], parse: bool) -> list[ContentRecord] | None:

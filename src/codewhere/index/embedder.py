@@ -69,9 +69,9 @@ class Embedder:
             (segment, self._vectors.missing(segment, alive), keys_of(segment)) for segment, alive in pairs
         ]
         progress.done = progress.total - sum(len(missing) for _, missing, _ in work)
-        for turn in range(len(LATER) + 1):
+        for priority in range(len(LATER) + 1):
             for segment, missing, keys in work:
-                rows = missing[_turns(segment.chunks["traits"][missing]) == turn]
+                rows = missing[_priorities(segment.chunks["traits"][missing]) == priority]
                 ends = segment.chunk_counts.cumsum()
                 for start in range(0, len(rows), size):
                     some = rows[start : start + size]
@@ -105,11 +105,11 @@ class Embedder:
             ) from None
 
 
-def _turns(traits: NDArray[np.uint16]) -> NDArray[np.intp]:
-    turns = np.zeros(len(traits), dtype=np.intp)
-    for turn, later in enumerate(LATER, 1):
-        turns[traits & int(later) != 0] = turn
-    return turns
+def _priorities(traits: NDArray[np.uint16]) -> NDArray[np.intp]:
+    priorities = np.zeros(len(traits), dtype=np.intp)
+    for priority, later in enumerate(LATER, 1):
+        priorities[traits & int(later) != 0] = priority
+    return priorities
 
 
 _model_for = cache(open_model)

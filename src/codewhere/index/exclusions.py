@@ -2,35 +2,34 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from codewhere.errors import CodewhereError
-from codewhere.files.landmarks import Landmarks, survey
+from codewhere.files.fingerprints import Fingerprint, take_fingerprint
 from codewhere.files.roots import upwards
-from codewhere.files.tree import Excludes
-from codewhere.files.worktrees import in_every_worktree, in_main_worktree
+from codewhere.files.tree import Excludes, identity_of
 from codewhere.notices.indexing import TAKE_EXCLUDE_OUT
 
 GlobList = tuple[str, ...]
 
-MOST_LANDMARKS = 8
-SURVEY_EVERY_SECONDS = 3600
+MAX_FINGERPRINTS = 8
+FINGERPRINT_SECONDS = 3600  # A fingerprint is renewed once it is this old.
 
 
-class Exclusion(Struct, frozen=True):
+class Exclusion(Struct, frozen=True, rename={"fingerprints": "landmarks"}):
     """What was excluded from one folder.
 
     A list holds one pattern, or patterns with the negations that were given together with them.
-    There are `landmarks` for each folder that has had the path, or that one of those has moved to.
+    There is a fingerprint for each folder that has been at this path, wherever it is now.
     """
 
     lists: tuple[GlobList, ...] = ()
-    landmarks: tuple[Landmarks, ...] = ()
+    fingerprints: tuple[Fingerprint, ...] = ()
 
     @property
     def globs(self) -> list[str]:
@@ -43,33 +42,35 @@ class Exclusion(Struct, frozen=True):
         kept = ([glob for glob in globs if glob not in unwanted] for globs in self.lists)
         return replace(self, lists=()).adding(each for globs in kept for each in lists_of(globs))
 
-    def surveyed(self, folder: str) -> Self:
-        """With the landmarks that this folder has now."""
+    def with_fingerprint(self, folder: str) -> Self:
+        """Add the folder's present fingerprint, in place of an earlier one of the same folder."""
         from codewhere.files.excludes import Excluder
 
         excluder = Excluder(folder, [Excludes(globs) for globs in self.lists])
-        if not self.lists or not (new := survey(folder, excluder.matching)):
+        if not self.lists or not (new := take_fingerprint(folder, excluder.matching)):
             return self
-        others = [each for each in self.landmarks if each.inode != new.inode]
-        return replace(self, landmarks=(*others, new)[-MOST_LANDMARKS:])
+        others = [each for each in self.fingerprints if each.inode != new.inode]
+        return replace(self, fingerprints=(*others, new)[-MAX_FINGERPRINTS:])
 
-    def is_survey_due(self, origin: str, folder: str) -> bool:
-        """Whether the folder is the one at `origin`, there or moved, and has no recent landmarks."""
-        inode, since = _identity(folder)[1], time.time() - SURVEY_EVERY_SECONDS
-        if inode is None or any(each.inode == inode and each.surveyed_at > since for each in self.landmarks):
+    def needs_fingerprint(self, origin: str, folder: str) -> bool:
+        """Whether the folder is the one at `origin`, there or moved, and has no recent fingerprint."""
+        identity, since = identity_of(folder), time.time() - FINGERPRINT_SECONDS
+        recent = [each.inode for each in self.fingerprints if each.taken_at > since]
+        if not identity or identity.inode in recent:
             return False
         return folder == origin or self.has_moved(origin, folder)
 
     def has_moved(self, origin: str, folder: str) -> bool:
-        return any(landmarks.fit(folder) for landmarks in self.departed(origin))
+        return any(each.matches(folder) for each in self.moved_from(origin))
 
-    def departed(self, origin: str) -> tuple[Landmarks, ...]:
-        """The landmarks of the folders that are no longer at `origin`."""
-        inode = _identity(origin)[1]
-        return tuple(each for each in self.landmarks if inode is None or each.inode != inode)
+    def moved_from(self, origin: str) -> tuple[Fingerprint, ...]:
+        """The fingerprints of the folders that are no longer at `origin`."""
+        identity = identity_of(origin)
+        return tuple(each for each in self.fingerprints if not identity or each.inode != identity.inode)
 
 
 def lists_of(globs: Sequence[str]) -> list[GlobList]:
+    """Patterns stay together only if a negation among them needs the others."""
     if not any(glob.startswith("!") for glob in globs):
         return [(glob,) for glob in globs]
     return [] if all(glob.startswith("!") for glob in globs) else [tuple(globs)]
@@ -90,52 +91,52 @@ def checked_lists(globs: Iterable[str] | None) -> list[GlobList]:
     return lists_of(given)
 
 
-def reaching(root: str, exclusions: dict[str, Exclusion]) -> tuple[Excludes, ...]:
-    """Those of the root, of folders above and below it, of their worktrees, and of where they were before."""
+class _Placement(NamedTuple):
+    """Where an origin lies relative to a root, as in `Excludes`."""
+
+    origin_in_root: str = ""
+    root_in_origin: str = ""
+
+
+def excludes_for(root: str, exclusions: dict[str, Exclusion]) -> tuple[Excludes, ...]:
+    """Collect the excludes of the root and of folders above and below it, in any worktree, moved or not."""
     if not exclusions:
         return ()
+    from codewhere.files.worktrees import in_every_worktree, in_main_worktree
+
     main = in_main_worktree(root)
-    around = {folder: _identity(folder) for folder in (*upwards(root), *upwards(main))}
+    ancestors = {folder: identity_of(folder) for folder in (*upwards(root), *upwards(main))}
     found: list[Excludes] = []
     for origin, exclusion in exclusions.items():
-        departed, identity = exclusion.departed(origin), _identity(origin)
+        moved, identity = exclusion.moved_from(origin), identity_of(origin)
         # One folder can have several spellings, as on a disk that ignores case.
-        homes = {origin} | {
+        aliases = {origin} | {
             folder
-            for folder, other in around.items()
-            if other[1] and (other == identity or any(landmarks.fit(folder) for landmarks in departed))
+            for folder, other in ancestors.items()
+            if other and other.inode and (other == identity or any(each.matches(folder) for each in moved))
         }
-        spots = sorted({spot for home in homes for spot in _spots_in_worktrees(home, root, main)})
+        placements: set[_Placement] = set()
+        for alias in aliases:
+            placements.update(_placements(in_every_worktree(alias), root), _placements([alias], main))
         for globs in exclusion.lists:
-            found += [Excludes(globs, origin, start, lead) for start, lead in spots]
-            if departed:
-                found.append(Excludes(globs, origin, sought=departed))
+            found += [Excludes(globs, origin, *placement) for placement in sorted(placements)]
+            if moved:
+                found.append(Excludes(globs, origin, fingerprints=moved))
     return tuple(found)
 
 
-def _spots_in_worktrees(home: str, root: str, main: str) -> list[tuple[str, str]]:
-    spots = [spot for place in in_every_worktree(home) for spot in _spots(place, root)]
-    # A worktree may lie inside another, and then its files are judged by their paths in the inner one.
-    above = sorted((spot for spot in spots if not spot[0]), key=lambda spot: len(spot[1]))
-    return [*above[:1], *(spot for spot in spots if spot[0]), *_spots(home, main)]
-
-
-def _spots(place: str, root: str) -> Iterator[tuple[str, str]]:
-    """The `start` and `lead` of patterns that were given for `place`, if it and the root share any file."""
-    outer, inner = os.path.join(root, ""), os.path.join(place, "")
-    if inner.startswith(outer):
-        yield _prefix(inner.removeprefix(outer)), ""
-    elif outer.startswith(inner):
-        yield "", _prefix(outer.removeprefix(inner))
+def _placements(copies: list[str], root: str) -> list[_Placement]:
+    """Place those of a folder's copies, one for each worktree, that share any file with the root."""
+    root = os.path.join(root, "")
+    above, below = [], []
+    for copy in (os.path.join(each, "") for each in copies):
+        if root.startswith(copy):
+            above.append(_Placement(root_in_origin=_prefix(root.removeprefix(copy))))
+        elif copy.startswith(root):
+            below.append(_Placement(origin_in_root=_prefix(copy.removeprefix(root))))
+    # A worktree may lie inside another, and then its files are matched by their paths in the inner one.
+    return sorted(above, key=lambda placement: len(placement.root_in_origin))[:1] + below
 
 
 def _prefix(relative: str) -> str:
     return "".join(f"{name}/" for name in PurePath(relative).parts)
-
-
-def _identity(folder: str) -> tuple[int | None, int | None]:
-    try:
-        status = os.stat(folder)
-    except OSError:
-        return None, None
-    return status.st_dev, status.st_ino

@@ -25,61 +25,62 @@ def is_due(snapshot: Snapshot) -> bool:
 
 
 def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
-    """Release the root's oldest unused content, and all that is now skipped. True if any was."""
+    """Release the oldest unused content, and that of skipped files. Return whether any was skipped."""
     live = {ContentRef(entry.path, entry.key) for entry in snapshot.entries()}
-    holds = store.content.held_by(snapshot.root)
-    spare = [(hold, size) for hold, size in holds if hold not in live]
+    refs = store.content.refs_of(snapshot.root)
+    spare = [(ref, size) for ref, size in refs if ref not in live]
     skipped = [*hidden, *(path for path, _ in snapshot.head.tree.skipped())]
-    forbidden = set(under(skipped, (hold.path for hold, _ in spare)))
-    room = max(MIN_SPARE_BYTES, SPARE_SHARE * sum(size for hold, size in holds if hold in live))
-    doomed = []
-    for hold, size in spare:
-        room -= size + 200  # even an empty file takes a row
-        if room < 0 or hold.path in forbidden:
-            doomed.append(hold)
-    _release(store, snapshot.root, doomed)
+    now_skipped = set(under(skipped, (ref.path for ref, _ in spare)))
+    room = max(MIN_SPARE_BYTES, SPARE_SHARE * sum(size for ref, size in refs if ref in live))
+    unwanted = []
+    for ref, size in spare:
+        room -= size + 200  # Even an empty file takes a row.
+        if room < 0 or ref.path in now_skipped:
+            unwanted.append(ref)
+    _release(store, snapshot.root, unwanted)
     forget_words()
-    return bool(forbidden)
+    return bool(now_skipped)
 
 
 def forget_root(store: Store, root: str) -> None:
     """Delete a root's index and whatever only it used. The caller holds the root's lock."""
     (store.folder_of(root) / "head").unlink(missing_ok=True)
-    for path in store.folder_of(root).glob("*.*"):  # first, because on a full disk the rest needs the room
+    for path in store.folder_of(root).glob("*.*"):  # On a full disk, the next step needs this room.
         with suppress(OSError):
             path.unlink()
-    _release(store, root, [hold for hold, _ in store.content.held_by(root)])
+    _release(store, root, [ref for ref, _ in store.content.refs_of(root)])
     shutil.rmtree(store.folder_of(root), ignore_errors=True)
 
 
 def remove_orphan_vectors(store: Store, spaces: Iterable[str]) -> None:
-    """Those that a crash, or the loss of the content store, parted from their content."""
-    keys = {key for space in spaces for key in store.vectors.keys(space)}  # first: more may be on their way
+    """Delete the vectors whose content is gone, as after a crash or the loss of the content store."""
+    # The keys are read first, so that a vector which arrives meanwhile is not taken for an orphan.
+    keys = {key for space in spaces for key in store.vectors.keys(space)}
     for root in store.roots() if keys else ():
-        for hold, _ in store.content.held_by(root):
-            keys -= _vector_keys(store, hold)
+        for ref, _ in store.content.refs_of(root):
+            keys -= _vector_keys(store, ref)
     store.vectors.remove(list(keys))
 
 
-def _release(store: Store, root: str, holds: Sequence[ContentRef]) -> None:
-    if not holds:
+def _release(store: Store, root: str, refs: Sequence[ContentRef]) -> None:
+    if not refs:
         return
     keys_by_name: dict[str, set[int]] = defaultdict(set)
     if store.vectors.exists():
-        for hold in holds:
-            keys_by_name[hold.path.rpartition("/")[2]] |= _vector_keys(store, hold)
-    store.content.release(root, holds)
+        for ref in refs:
+            keys_by_name[ref.path.rpartition("/")[2]] |= _vector_keys(store, ref)
+    store.content.release(root, refs)
     # A vector's key includes its file's name, so only files of that name can still need it.
     for name, keys in keys_by_name.items():
-        for hold in store.content.holds_named(name):
-            keys -= _vector_keys(store, hold)
+        for ref in store.content.refs_named(name):
+            keys -= _vector_keys(store, ref)
     store.vectors.remove([key for keys in keys_by_name.values() for key in keys])
 
 
-def _vector_keys(store: Store, hold: ContentRef) -> set[int]:
+def _vector_keys(store: Store, ref: ContentRef) -> set[int]:
     try:
-        (rows,) = store.content.get(hold.key, "chunk_rows")
-    except Damaged:  # held, but the build stopped before it was stored
+        (rows,) = store.content.get(ref.key, "chunk_rows")
+    except Damaged:  # The build stopped before it stored this content.
         return set()
     digests = np.frombuffer(rows, dtype=CHUNK_ROW)["digest"]
-    return set(vector_keys(digests, [hold.path], np.array([len(digests)])).tolist())
+    return set(vector_keys(digests, [ref.path], np.array([len(digests)])).tolist())

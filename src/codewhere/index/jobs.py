@@ -13,13 +13,12 @@ import msgspec
 
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled, Progress
-from codewhere.index.writers import suspended_writer
 from codewhere.notices.indexing import LIST_JOBS
 from codewhere.storage import Database, is_locked, locked
 
 SAVE_EVERY_SECONDS = 0.3
 STALLED_SECONDS = 1
-KEPT = 1000
+KEPT_JOBS = 1000
 ORPHANED = "Its process ended. Finished work is kept; index again to go on."
 OPEN = ("queued", "running")
 
@@ -33,7 +32,7 @@ class JobProgress(msgspec.Struct):
     chunks_indexed: int = 0
     failed_files_count: int = 0
     cache_hit_rate: float = 0.0
-    obstacle: str | msgspec.UnsetType = msgspec.UNSET  # why it is `waiting`, if that will not pass by itself
+    obstacle: str | msgspec.UnsetType = msgspec.UNSET  # This says why it waits, if the user must act.
 
     @classmethod
     def of(cls, progress: Progress) -> "JobProgress":
@@ -51,7 +50,7 @@ class JobProgress(msgspec.Struct):
         )
 
     def copy_to(self, progress: Progress) -> None:
-        """For a job whose work is done by another process."""
+        """Mirror the progress of a job whose work another process does."""
         progress.phase, progress.path = self.phase, self.current_file_path
         progress.files_done, progress.files_total = self.current_file, self.total_files
         progress.chunks, progress.failed = self.chunks_indexed, self.failed_files_count
@@ -82,16 +81,18 @@ def unknown_job(job_id: str) -> CodewhereError:
 class Jobs:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._obstacle = -math.inf, ""  # when it was looked for, and what was found
+        self._checked_at, self._obstacle = -math.inf, ""
 
     def obstacle(self) -> str:
         """Why work on the data folder may have stalled."""
-        if time.monotonic() - self._obstacle[0] > STALLED_SECONDS:
-            self._obstacle = time.monotonic(), suspended_writer(self.database.path.parent)
-        return self._obstacle[1]
+        if time.monotonic() - self._checked_at > STALLED_SECONDS:
+            from codewhere.index.writers import suspended_writer
+
+            self._checked_at, self._obstacle = time.monotonic(), suspended_writer(self.database.path.parent)
+        return self._obstacle
 
     def lock_of(self, job_id: str) -> Path:
-        """Held while the job is open, so a free lock means that its process died."""
+        """This lock is held while the job is open, so a free lock means that its process died."""
         return self.database.path.parent / "locks" / f"job-{job_id}"
 
     def get(self, job_id: str) -> JobRecord:
@@ -100,7 +101,7 @@ class Jobs:
         raise unknown_job(job_id)
 
     def all(self) -> list[JobRecord]:
-        """The newest first."""
+        """The newest comes first."""
         return self._select("ORDER BY created_at DESC")
 
     def open(self, root: str) -> list[JobRecord]:
@@ -191,7 +192,7 @@ class Job(Progress):
             connection.execute(
                 "DELETE FROM job WHERE status NOT IN ('queued', 'running')"
                 " AND id NOT IN (SELECT id FROM job ORDER BY created_at DESC LIMIT ?)",
-                (KEPT,),
+                (KEPT_JOBS,),
             )
 
     @contextmanager

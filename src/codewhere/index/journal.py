@@ -15,7 +15,7 @@ import psutil
 from inotify_simple import INotify, flags
 
 from codewhere.files.external_inputs import external_inputs
-from codewhere.files.tree import UNTRUSTED, Rules, Tree, prefix_of, stamp_at, under
+from codewhere.files.tree import UNTRUSTED, FileIdentity, Rules, Tree, identity_of, prefix_of, stamp_at, under
 
 # Others, such as NFS, FUSE and a virtual machine's shared folders, can change without this kernel knowing.
 LOCAL_FILE_SYSTEMS = frozenset(
@@ -30,22 +30,22 @@ _LIMITS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotif
 
 
 class Journal:
-    """Use: `proves`; failing that, `begin`, then a scan of what it returns, then `settle` with the result."""
+    """Ask `proves` first. If it says no, call `begin`, scan the paths that it returns, and call `settle`."""
 
     def __init__(self, root: str) -> None:
-        self.problem = ""  # why nothing can be proved, with the remedy
+        self.problem = ""  # This says why events cannot be trusted, with the remedy.
         self._root = root
         self._lock = threading.RLock()
-        self._settled: Tree | None = None  # the disk equals this, but for `_suspects` and the queue
+        self._settled: Tree | None = None  # The disk equals this, but for dirty paths and queued events.
         self._followed: Tree | None = None
-        self._suspects: set[str] = set()
-        self._lost = False  # whether there were changes at unknown places
+        self._dirty_paths: set[str] = set()
+        self._lost = False  # Events were lost, so anything may have changed.
         self._watches: dict[str, int] = {}
         self._folders: dict[int, str] = {}
         self._unwatched: set[str] = set()
         self._linked: dict[str, int] = {}
-        self._witnesses: dict[str, int] = {}
-        self._identity: tuple[int, int] | None = None
+        self._external_stamps: dict[str, int] = {}
+        self._identity: FileIdentity | None = None  # Moving a folder above the root gives no event.
         self._events: INotify | None = None
         try:
             self._events = INotify()
@@ -57,8 +57,8 @@ class Journal:
         return len(self._watches)
 
     @property
-    def has_suspects(self) -> bool:
-        return bool(self._suspects) and self._settled is not None and not self.problem
+    def has_dirty_paths(self) -> bool:
+        return bool(self._dirty_paths) and self._settled is not None and not self.problem
 
     def proves(self, tree: Tree, rules: Rules) -> bool:
         """Whether the disk certainly still equals `tree`. This is the hot path of a server's answers."""
@@ -66,11 +66,11 @@ class Journal:
             self._drain()
             if tree is not self._settled or tree.rules != rules or self.problem:
                 return False
-            if self._suspects or self._lost or self._unwatched or self._linked:
+            if self._dirty_paths or self._lost or self._unwatched or self._linked:
                 return False
             now = time.time_ns()
-            return self._identity == self._root_identity() and all(
-                UNTRUSTED != stamp == stamp_at(path, now) for path, stamp in self._witnesses.items()
+            return self._identity == identity_of(self._root) and all(
+                UNTRUSTED != stamp == stamp_at(path, now) for path, stamp in self._external_stamps.items()
             )
 
     def begin(self, tree: Tree, *, sweep: bool) -> set[str] | None:
@@ -79,22 +79,22 @@ class Journal:
             self._drain()
             # Until `settle` is called, as it is not after a failed update, nothing is known.
             settled, self._settled = self._settled, None
-            if (identity := self._root_identity()) != self._identity:
+            if (identity := identity_of(self._root)) != self._identity:
                 self._identity = identity
                 self._forget_all()
             self._follow(tree)
             now = time.time_ns()
-            self._witnesses = {path: stamp_at(path, now) for path in self._witnesses}
-            suspects, self._suspects = self._suspects, set()
+            self._external_stamps = {path: stamp_at(path, now) for path in self._external_stamps}
+            dirty_paths, self._dirty_paths = self._dirty_paths, set()
             lost, self._lost = self._lost, False
             if sweep or lost or settled is None or self.problem:
                 if self._events and (sweep or lost or settled is None):
                     self.problem = _silent_mount(self._root)
                 return None
-            doubtful = [*self._unwatched, *self._linked]
-            if tree is not settled:  # another process published it
-                doubtful += [path for path, new in tree.folders.items() if new != settled.folders.get(path)]
-            return suspects.union(map(_inside, doubtful))
+            unproved = [*self._unwatched, *self._linked]
+            if tree is not settled:  # Another process published it.
+                unproved += [path for path, new in tree.folders.items() if new != settled.folders.get(path)]
+            return dirty_paths.union(map(_inside, unproved))
 
     def settle(self, tree: Tree) -> None:
         """`tree` matched the disk at some time after the last `begin`."""
@@ -118,17 +118,9 @@ class Journal:
         with self._lock:
             self.problem = self.problem or "It has stopped."
             if self._events:
-                self._forget(list(self._watches))  # at once, even while `wait` holds the descriptor
+                self._forget(list(self._watches))  # This frees them even while `wait` has the descriptor.
                 self._events.close()
             self._events = None
-
-    def _root_identity(self) -> tuple[int, int] | None:
-        """Moving a folder above the root gives no event."""
-        try:
-            status = os.stat(self._root)
-        except OSError:
-            return None
-        return status.st_dev, status.st_ino
 
     def _drain(self) -> None:
         events = self._events.read(timeout=0) if self._events else ()
@@ -138,7 +130,7 @@ class Journal:
                 self._forget_all()
             elif (folder := self._folders.get(watch)) is not None:
                 path = prefix_of(folder) + name if name else folder
-                self._suspects.add(path)
+                self._dirty_paths.add(path)
                 if path in self._watches and mask & (_NAME_EVENTS | _WATCH_ENDED):
                     moved.add(path + "/")
         # A watch goes with its folder, so those below a moved one no longer stand for their paths.
@@ -148,18 +140,18 @@ class Journal:
             self._forget([path[:-1] for path in under(moved, [path + "/" for path in self._watches])])
 
     def _follow(self, tree: Tree) -> None:
-        """Watch the tree's folders and no others. A folder is suspect until it is scanned under its watch."""
+        """Watch the tree's folders and no others. A folder is dirty until it is scanned under its watch."""
         if not self._events or (tree is self._followed and not self._unwatched):
             return
         self._forget([path for path in self._watches if path not in tree.folders])
         self._followed, self._unwatched = tree, set()
-        for path in [path for path in tree.folders if path not in self._watches]:  # parents come first
+        for path in [path for path in tree.folders if path not in self._watches]:  # Parents come first.
             self._watch(path)
-        self._witnesses = {
-            path: self._witnesses.get(path, UNTRUSTED) for path in external_inputs(self._root, tree)
+        self._external_stamps = {
+            path: self._external_stamps.get(path, UNTRUSTED) for path in external_inputs(self._root, tree)
         }
         linked = {path: folder.hard_links for path, folder in tree.folders.items() if folder.hard_links}
-        self._lost |= not linked.items() <= self._linked.items()  # the other end of a new link gave no event
+        self._lost |= not linked.items() <= self._linked.items()  # A new link's other end gave no event.
         self._linked = linked
 
     def _watch(self, path: str) -> None:
@@ -176,15 +168,15 @@ class Journal:
             return
         if self._folders.setdefault(watch, path) == path:
             self._watches[path] = watch
-            self._suspects.add(_inside(path))
-        else:  # just moved, or mounted twice
+            self._dirty_paths.add(_inside(path))
+        else:  # The folder has just moved, or is mounted twice.
             self._unwatched.add(path)
 
     def _forget(self, paths: list[str]) -> None:
         for path in paths:
             watch = self._watches.pop(path)
             del self._folders[watch]
-            with suppress(OSError):  # it ended with its folder
+            with suppress(OSError):  # The watch ended with its folder.
                 if self._events:
                     self._events.rm_watch(watch)
         self._followed = None
@@ -193,7 +185,7 @@ class Journal:
         self._forget(list(self._watches))
         self._lost = True
         if self._events:
-            self._events.read(timeout=0)  # each ended watch queued an event, perhaps enough to overflow
+            self._events.read(timeout=0)  # Each ended watch queued an event, which could overflow.
 
     def _give_up(self, error: OSError) -> None:
         """Other programs need the watches that were taken so far."""
@@ -207,7 +199,7 @@ class Journal:
 
 
 def _inside(folder: str) -> str:
-    """A suspect that has a folder's own entries checked, and not the folders below it."""
+    """A dirty path that has a folder's own entries checked, and not the folders below it."""
     return prefix_of(folder) + "."
 
 

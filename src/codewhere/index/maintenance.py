@@ -20,17 +20,17 @@ UNUSED_SECONDS = 30 * DAY
 
 
 def tidy(store: Store, registry: Registry) -> None:
-    """Cheap when there is nothing to do. What fails is left for the next time."""
+    """This is cheap when there is nothing to do. What fails is left for the next time."""
     with suppress(OSError, sqlite3.OperationalError, Damaged, Cancelled):
         named = {registration.root for registration in registry.named()}
-        additions = registry.dependencies.all()
-        used = {each.anchor for each in additions if not _has_vanished(each.project)}
-        unused = {each.anchor for each in additions} - used
+        dependencies = registry.dependencies.all()
+        used = {each.anchor for each in dependencies if not _has_vanished(each.project)}
+        unused = {each.anchor for each in dependencies} - used
         for root in store.roots():
             if root in unused or (root not in named and _has_vanished(root)):
-                with locked(store.lock_of(root), _give_way):
+                with locked(store.lock_of(root), _give_up):
                     garbage_collection.forget_root(store, root)
-        if retired := [each for each in additions if each.project == RETIRED]:
+        if retired := [each for each in dependencies if each.project == RETIRED]:
             registry.dependencies.replace(retired, [])
         if _is_due(store.folder / "tidied", DAY):
             _remove_leftovers(store)
@@ -49,7 +49,7 @@ def _has_vanished(root: str) -> bool:
     return False
 
 
-def _give_way() -> None:
+def _give_up() -> None:
     raise Cancelled
 
 
@@ -82,11 +82,11 @@ def _remove_leftovers(store: Store) -> None:
 
 
 def _remove_unused_spaces(store: Store) -> None:
-    """Counted from the last use of any model, so that a long pause costs no vectors."""
+    """The time counts from the last use of any model, so that a long pause costs no vectors."""
     notes = list(store.spaces.glob("*"))
     pause = time.time() - max((note.stat().st_mtime for note in notes), default=0)
     for note in _older(notes, pause + UNUSED_SECONDS):
-        store.vectors.put(note.read_text("utf-8"), 0, [])  # a new length drops the vectors of the old one
+        store.vectors.put(note.read_text("utf-8"), 0, [])  # A new dimension drops the old vectors.
         store.vectors.database.shrink()
         for matrix in store.folder.glob(f"roots/*/*.{note.name}.*.vectors"):
             matrix.unlink(missing_ok=True)

@@ -23,8 +23,8 @@ RECIPE = 1
 SOURCE_CHARACTERS, PROSE_CHARACTERS, DATA_CHARACTERS, TEST_CHARACTERS = 1400, 220, 160, 80
 # A long comment must leave room for the code.
 COMMENT_SHARE = 0.35
-# Source longer than this would be cut by the model, so its most telling lines are chosen instead.
-WHOLE_CHARACTERS, TELLING_TOKENS, OPENING_BONUS = 950, 225, 1.5
+# Source longer than this would be cut by the model, so its most informative lines are chosen instead.
+MAX_UNCUT_CHARACTERS, EXTRACT_TOKENS, OPENING_BONUS = 950, 225, 1.5
 
 
 @lru_cache(maxsize=4096)
@@ -66,8 +66,8 @@ def passage(path: str, document: Document, number: int) -> str:
     comment, code = "\n".join(_compact(lines[:code_start])), "\n".join(_compact(lines[code_start:]))
     comment = comment[: max(int(characters * COMMENT_SHARE), characters - len(code))]
     text = "\n".join(filter(None, (title, comment, code)))
-    if characters == SOURCE_CHARACTERS and len(text) > WHOLE_CHARACTERS:
-        text = "\n".join([title, *(_most_telling(_compact(lines)) or [code])])
+    if characters == SOURCE_CHARACTERS and len(text) > MAX_UNCUT_CHARACTERS:
+        text = "\n".join([title, *(_most_informative(_compact(lines)) or [code])])
     return text[:characters]
 
 
@@ -87,7 +87,7 @@ def _compact(lines: list[str]) -> list[str]:
     return [line for line in stripped if line]
 
 
-def _most_telling(lines: list[str]) -> list[str]:
+def _most_informative(lines: list[str]) -> list[str]:
     """As many lines as the model reads, chosen for the new words that each brings for its tokens."""
     words = [
         {word.lower() for word in re.findall("[A-Z]?[a-z]{3,}|[A-Z]{3,}|[^\0-\x7f]", line)} for line in lines
@@ -99,10 +99,10 @@ def _most_telling(lines: list[str]) -> list[str]:
         return -len(words[at] - seen) / costs[at] * (OPENING_BONUS if at < 3 else 1)
 
     waiting = sorted((loss(at), at) for at in range(len(lines)))
-    kept, room = [], TELLING_TOKENS
+    kept, room = [], EXTRACT_TOKENS
     while waiting:
         earlier, at = heappop(waiting)
-        if loss(at) != earlier:  # a line's worth only falls, so it need be checked only when it leads
+        if loss(at) != earlier:  # A line's worth only falls, so only the best is checked again.
             heappush(waiting, (loss(at), at))
         elif earlier and costs[at] <= room:
             kept.append(at)

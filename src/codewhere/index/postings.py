@@ -1,4 +1,4 @@
-"""One file's text and facts to its postings and its rows of the chunk table."""
+"""Turns one file's text and facts into its postings and its rows of the chunk table."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ CHUNK_ROW = np.dtype(
     ]
 )
 BETWEEN = 255
-# Bits of `shape`
+# These are the bits of `shape`.
 NESTED, PRIVATE, CONTINUED = 1, 2, 4
 
 _KIND_INDEX = {kind: index for index, kind in enumerate(KINDS)}
@@ -43,7 +43,7 @@ def _packed(codes: list[int]) -> bytes:
 
 
 class _Vocabulary(dict[bytes, bytes]):
-    """A run of word bytes to its packed term codes. Joining these keeps the loop over words in C."""
+    """Maps a run of word bytes to its packed term codes. Joining these keeps the loop over words in C."""
 
     def __missing__(self, run: bytes) -> bytes:
         if len(self) > _MAX_VOCABULARY:
@@ -116,8 +116,8 @@ def path_postings(files: Iterable[tuple[int, str]]) -> NDArray[np.uint64]:
     groups = []
     for chunk, path in files:
         folders, title = path.split("/")[:-1], _title(path)
-        whole = _packed([terms.folded_code(title)])
-        groups.append((chunk, Field.FILE.value, _name_codes(title) + whole))
+        full_title = _packed([terms.folded_code(title)])
+        groups.append((chunk, Field.FILE.value, _name_codes(title) + full_title))
         groups.append((chunk, Field.FOLDER.value, b"".join(map(_name_codes, folders))))
     return count_postings(groups)
 

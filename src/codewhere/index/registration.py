@@ -18,12 +18,12 @@ CREATE TABLE repository (
 
 class Registration(NamedTuple):
     root: str
-    name: str | None = None  # None for a root that has only excludes
+    name: str | None = None  # A root that has only excludes has no name.
     exclusion: Exclusion = Exclusion()
 
 
 def read_registrations(connection: sqlite3.Connection) -> dict[str, Registration]:
-    """By root, in order of name. Raises `ValueError` for a row that is not as it was written."""
+    """Return them by root, in order of name. Raises `ValueError` for a row that is not as it was written."""
     registrations = {}
     rows = connection.execute("SELECT root, name, exclusion, checksum FROM repository ORDER BY name, root")
     for root, name, exclusion, checksum in rows.fetchall():
@@ -34,7 +34,7 @@ def read_registrations(connection: sqlite3.Connection) -> dict[str, Registration
 
 
 def write_registration(connection: sqlite3.Connection, registration: Registration) -> None:
-    """One that has neither a name nor excludes is deleted."""
+    """A registration with neither a name nor excludes is deleted."""
     root, name, exclusion = registration
     connection.execute("DELETE FROM repository WHERE root = ?", (root,))
     if name or exclusion.lists:

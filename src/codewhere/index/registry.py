@@ -8,8 +8,8 @@ from pathlib import Path
 
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import Excludes
-from codewhere.index.added_dependencies import AddedDependencies
-from codewhere.index.exclusions import Exclusion, GlobList, reaching
+from codewhere.index.added_dependencies import AddedDependency, read_dependencies, replace_dependencies
+from codewhere.index.exclusions import Exclusion, GlobList, excludes_for
 from codewhere.index.registration import Registration, read_registrations, write_registration
 from codewhere.index.registry_file import RegistryFile
 from codewhere.index.stat_cache import StatCached
@@ -21,6 +21,20 @@ class NameTaken(Exception):
     def __init__(self, holder: Registration) -> None:
         super().__init__(holder.name)
         self.holder = holder
+
+
+class AddedDependencies:
+    def __init__(self, database: RegistryFile) -> None:
+        self._database = database
+        self.all = StatCached[list[AddedDependency]](database, read_dependencies, []).get
+
+    def of(self, project: str) -> list[AddedDependency]:
+        return [dependency for dependency in self.all() if dependency.project == project]
+
+    def replace(self, old: Sequence[AddedDependency], new: Sequence[AddedDependency]) -> None:
+        with self._database.transaction() as connection:
+            replace_dependencies(connection, old, new)
+        self._database.mark_as_needed()
 
 
 class Registry:
@@ -49,15 +63,15 @@ class Registry:
         return next((registration for registration in self.named() if registration.name == name), None)
 
     def excludes_in(self, root: str) -> tuple[Excludes, ...]:
-        """All that hold in the root. This also renews the landmarks by which it is known if it moves."""
+        """Return all that apply in the root, and renew the fingerprint by which it is known if it moves."""
         exclusions = {origin: each.exclusion for origin, each in self._all().items() if each.exclusion.lists}
         for origin, exclusion in exclusions.items():
-            if exclusion.is_survey_due(origin, root):
+            if exclusion.needs_fingerprint(origin, root):
                 with suppress(OSError, sqlite3.OperationalError), self.database.transaction() as connection:
                     now = read_registrations(connection).get(origin, Registration(origin))
-                    exclusions[origin] = now.exclusion.surveyed(root)
+                    exclusions[origin] = now.exclusion.with_fingerprint(root)
                     write_registration(connection, now._replace(exclusion=exclusions[origin]))
-        return reaching(root, exclusions)
+        return excludes_for(root, exclusions)
 
     def register(self, root: str, name: str | None, lists: Sequence[GlobList] = ()) -> None:
         """Set a root's name, unless that is None, and add to its excludes. Raises `NameTaken`."""
@@ -71,7 +85,7 @@ class Registry:
                     if os.path.isdir(holder.root) or not holder.exclusion.has_moved(holder.root, root):
                         raise NameTaken(holder)
                     write_registration(connection, holder._replace(name=None))
-            exclusion = before.exclusion.adding(lists).surveyed(root) if lists else before.exclusion
+            exclusion = before.exclusion.adding(lists).with_fingerprint(root) if lists else before.exclusion
             if (after := Registration(root, name or before.name, exclusion)) != before:
                 write_registration(connection, after)
         self.database.mark_as_needed()

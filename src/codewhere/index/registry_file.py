@@ -9,8 +9,9 @@ from pathlib import Path
 from codewhere.descriptors import require_spare
 from codewhere.errors import CodewhereError
 from codewhere.files.tree import UNTRUSTED, trusted_stamp
-from codewhere.index import added_dependencies, first_release
+from codewhere.index import added_dependencies
 from codewhere.index.registration import TABLE, read_registrations
+from codewhere.index.store import FIRST_INDEXES
 from codewhere.notices.indexing import RESTORE_REGISTRY
 from codewhere.storage import BUSY_SECONDS, PRIVATE_FILE, Database, locked, make_private, replacing, status_of
 
@@ -36,18 +37,20 @@ class RegistryFile(Database):
 
     def __init__(self, data: Path, indexes: Path) -> None:
         super().__init__(data / "registry.db", _SCHEMA)
-        # Tells a registry that was lost from one that was never needed.
+        # This file tells a registry that was lost from one that was never needed.
         self._marker = indexes / "needs-registry"
         self._checked = UNTRUSTED
-        if (data / first_release.INDEXES).is_dir():
-            with suppress(CodewhereError, OSError, sqlite3.Error):  # the first use meets it again
-                if first_release.depends_on_registry(data):
+        if (data / FIRST_INDEXES).is_dir():
+            from codewhere.index.registry_migration import depends_on_registry
+
+            with suppress(CodewhereError, OSError, sqlite3.Error):  # The first use reports the error.
+                if depends_on_registry(data):
                     self.mark_as_needed()
                 self.exists()
 
     def mark_as_needed(self) -> None:
         if not self._marker.exists():
-            with suppress(OSError):  # a disk that is full or read-only can still answer
+            with suppress(OSError):  # A full or read-only disk can still answer.
                 make_private(self._marker.parent)
                 self._marker.touch(PRIVATE_FILE)
 
@@ -71,7 +74,7 @@ class RegistryFile(Database):
             yield connection
 
     def _create(self) -> None:
-        """It appears whole, so an empty file always means damage."""
+        """The file appears in one step, so an empty file always means damage."""
         with locked(self.path.with_suffix(".lock")), closing(sqlite3.connect(":memory:")) as blank:
             if not self.path.exists():
                 blank.executescript(_SCHEMA)
@@ -79,7 +82,7 @@ class RegistryFile(Database):
                     stream.write(blank.serialize())
 
     def _check(self) -> None:
-        """On a new connection, since an open one would answer from the pages that it has cached."""
+        """Check it on a new connection, since an open one would answer from the pages that it has cached."""
         address = f"{self.path.absolute().as_uri()}?mode=rw"
         try:
             with closing(
@@ -102,8 +105,10 @@ class RegistryFile(Database):
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise self._damaged("is damaged")
         if version == 1:
-            first_release.migrate(connection, self.path.parent)
-        if read_registrations(connection) or added_dependencies.read_additions(connection):
+            from codewhere.index.registry_migration import migrate
+
+            migrate(connection, self.path.parent)
+        if read_registrations(connection) or added_dependencies.read_dependencies(connection):
             self.mark_as_needed()
 
     def _damaged(self, state: str) -> CodewhereError:

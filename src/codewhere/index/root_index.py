@@ -64,11 +64,11 @@ class RootIndex:
         self._close_derived()
 
     def check(
-        self, snapshot: Snapshot | None, rules: Rules, suspects: Collection[str] | None = None
+        self, snapshot: Snapshot | None, rules: Rules, dirty_paths: Collection[str] | None = None
     ) -> Check:
         """Compare with the disk: all of it, or the only paths that a watcher saw change."""
         tree = snapshot.head.tree if snapshot else None
-        return Check(snapshot, scan(rules.base(self.root), rules, tree, suspects if tree else None))
+        return Check(snapshot, scan(rules.base(self.root), rules, tree, dirty_paths if tree else None))
 
     def refresh(
         self, rules: Rules, progress: Progress, *, check: Check | None = None, force: bool = False

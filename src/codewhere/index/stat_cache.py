@@ -12,7 +12,7 @@ Value = TypeVar("Value")
 
 
 class StatCached(Generic[Value]):
-    """For a database with no log, whose every commit changes the file. `empty` stands for a missing one."""
+    """The database must have no log, so that each commit changes its file. A missing one gives `empty`."""
 
     def __init__(self, database: Database, read: Callable[[sqlite3.Connection], Value], empty: Value) -> None:
         self._database, self._read, self._empty = database, read, empty

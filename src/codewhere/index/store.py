@@ -1,13 +1,14 @@
 """The layout of the data folder's derived part, and what all roots in it share."""
 
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from blake3 import blake3
 
 from codewhere.embedding.cache import VectorCache
 from codewhere.index.content import ContentStore
-from codewhere.index.upgrading import remove_earlier_formats
 from codewhere.index.workers import Workers
 from codewhere.settings import Settings
 from codewhere.storage import make_entries_private, make_private, replacing
@@ -17,24 +18,28 @@ from codewhere.storage import make_entries_private, make_private, replacing
 # What teams have published is not rebuilt: it must stay readable (see `remote/team.py`).
 INDEX_FORMAT = 2
 
-# Ours, in a data folder that may hold other things. The first release let anyone read those that are files.
+FIRST_INDEXES = "index-1"
+# The user chooses the data folder, and may keep other things there. Only the entries named here are touched.
 _ENTRIES = ("registry.*", "vectors.*", "http-key*", "publishing-*.lock", "index-[0-9]*")
+_INDEX_PARTS = ("content.*", "roots", "neo4j", "tidied", "vectors-checked")
+# Format 1 kept these beside its index, named by digests.
+_NEO4J_COPIES, _ENCODING_NOTES = "[0-9a-f]" * 24, "[0-9a-f]" * 32 + ".*"
 
 
 def index_folder(settings: Settings) -> Path:
-    """Holds all the text that is kept of repositories."""
+    """This folder holds all the text that is kept of repositories."""
     return settings.data / f"index-{INDEX_FORMAT}"
 
 
 def spaces_folder(cache: VectorCache) -> Path:
-    """Holds a note for each space of the cache: its name, dated when it was last used."""
+    """This folder has a file for each model's vector space, with its name and the date of its last use."""
     return cache.database.path.with_name("spaces")
 
 
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        remove_earlier_formats(settings.data, INDEX_FORMAT)
+        _remove_earlier_formats(settings.data)
         self.folder = index_folder(settings)
         self.content = ContentStore(self.folder / "content.db")
         self.vectors = VectorCache(settings.data / "vectors.db")
@@ -51,7 +56,7 @@ class Store:
         return self.folder / "roots" / blake3(os.fsencode(root)).hexdigest(8)
 
     def lock_of(self, root: str) -> Path:
-        """Outside the root's folder, so that the folder can be deleted under the lock."""
+        """The lock lies outside the root's folder, so that the folder can be deleted under the lock."""
         return self.settings.data / "locks" / self.folder_of(root).name
 
     def remember(self, root: str) -> None:
@@ -80,3 +85,24 @@ class Store:
         except (FileNotFoundError, NotADirectoryError, UnicodeError):
             return None
         return root if self.folder_of(root) == folder else None
+
+
+def _remove_earlier_formats(data: Path) -> None:
+    """Their masking let secrets through. What cannot be deleted now is tried again at each start."""
+    for number in range(1, INDEX_FORMAT):
+        _remove(data / f"index-{number}", *_INDEX_PARTS)
+    _remove(data / "neo4j", _NEO4J_COPIES)
+    _remove(data / "encodings", _ENCODING_NOTES)
+
+
+def _remove(folder: Path, *patterns: str) -> None:
+    with suppress(OSError):
+        if not folder.is_dir():
+            return
+        for path in [path for pattern in patterns for path in folder.glob(pattern)]:
+            with suppress(OSError):
+                if path.is_dir():
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink()
+        folder.rmdir()

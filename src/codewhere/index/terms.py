@@ -1,4 +1,4 @@
-"""Words to terms, the same way for code and for questions, and the layout of a posting.
+"""Turns words into terms, the same way for code and for questions, and lays out a posting.
 
 A posting is one 64-bit number: term (35 bits), field (3), chunk (22), count (4). Sorting the
 numbers therefore builds the inverted index, and all fields of a term lie side by side.
@@ -24,7 +24,7 @@ MAX_WORD_LENGTH = 120
 STUB_LENGTH = 4
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
-# For `bytes.translate`: turns whatever cannot be part of a word into a space.
+# With this table, `bytes.translate` turns whatever cannot be part of a word into a space.
 WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 
 _ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
@@ -107,7 +107,7 @@ def word_code(word: str) -> int:
 
 @lru_cache(maxsize=1 << 15)
 def stub_code(word: str) -> int:
-    """Shared by words that begin alike, so that `config` in a name meets `configuration` in a question."""
+    """This term is shared by words that begin alike, so that `config` meets `configuration`."""
     return code(word[:STUB_LENGTH] + "*")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from codewhere.files.read import read_bytes
 from codewhere.files.scan import Rules, Scan
 from codewhere.files.skips import Skipped
-from codewhere.files.tree import under
+from codewhere.files.tree import prefix_of, under
 from codewhere.index.content import ContentRef, ContentStore
 from codewhere.index.derive import SourceFile, derive_all, source_of
 from codewhere.index.merkle import updated_hashes
@@ -33,7 +33,7 @@ class Update:
         self._content, self._progress = content, progress
         self._rejected = dict(old.head.rejected) if old else {}
         self._removed: set[str] = set()
-        self._added: dict[str, tuple[bytes, str]] = {}  # path to key and language
+        self._added: dict[str, tuple[bytes, str]] = {}  # Each path has its key and language.
 
     def apply(self, scan: Scan, workers: Workers, *, reuse: bool) -> tuple[Head, list[Segment]]:
         progress = self._progress
@@ -70,7 +70,7 @@ class Update:
         """Read the touched files, and yield those whose content no root has derived yet."""
         sent: set[bytes] = set()
         for group in self._changed_groups(scan):
-            known = self._content.hold(self._root, [ContentRef(path, source.key) for path, source in group])
+            known = self._content.retain(self._root, [ContentRef(path, source.key) for path, source in group])
             self._progress.cache_lookups += len(group)
             for path, source in group:
                 self._progress.path = path
@@ -115,7 +115,7 @@ class Update:
         return source
 
     def _write_segments(self, scan: Scan) -> tuple[list[Part], list[Segment]]:
-        parts, segments, moved = self._fold(scan.hidden) if self._old else ([], [], {})
+        parts, segments, moved = self._merge(scan.hidden) if self._old else ([], [], {})
         writer = SegmentWriter(self._folder, in_package=scan.tree.rules.package)
         for path, (key, language) in sorted((moved | self._added).items()):
             skipped, masked, rows, postings = self._content.get(key, "skipped, masked, chunk_rows, postings")
@@ -127,7 +127,7 @@ class Update:
         written = writer.finish()
         return parts + [Part(segment.name, []) for segment in written], segments + written
 
-    def _fold(self, hidden: list[str]) -> tuple[list[Part], list[Segment], dict[str, tuple[bytes, str]]]:
+    def _merge(self, hidden: list[str]) -> tuple[list[Part], list[Segment], dict[str, tuple[bytes, str]]]:
         """Mark the removed files dead, and choose the segments whose live files join the new one.
 
         A segment joins if it is no larger than what is being written, so a file is written again
@@ -172,7 +172,7 @@ def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:
 
 
 def _files_in(snapshot: Snapshot, folder: str) -> list[tuple[str, bytes]]:
-    prefix = folder + "/" if folder else ""
+    prefix = prefix_of(folder)
     listing = snapshot.head.tree.folders.get(folder)
     entries = ((name, snapshot.entry(prefix + name)) for name in (listing.files if listing else ()))
     return [(name, entry.key) for name, entry in entries if entry]

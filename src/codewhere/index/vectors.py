@@ -43,7 +43,7 @@ class Vectors:
         self._noted_at = 0.0
 
     def matrices(self, segments: Sequence[Segment]) -> list[NDArray[np.int8] | None]:
-        """Each segment's, made from the cache on first use. None if this model has embedded nothing."""
+        """A matrix is made from the cache on first use. It is None while this model has embedded nothing."""
         self._note_use()
         dimensions = self.cache.dimensions(self.space) if self.cache.exists() else None
         return [self._matrix(segment, dimensions) if dimensions else None for segment in segments]
@@ -65,7 +65,7 @@ class Vectors:
     def write(self, segment: Segment, rows: Mapping[int, bytes]) -> None:
         if not rows or (matrix := self.matrix(segment)) is None:
             return
-        # Not through a mapping, where a full disk would kill the process instead of raising.
+        # This does not write through the mapping, where a full disk would kill the process instead of raising.
         with suppress(FileNotFoundError), self._path(segment, matrix.shape[1]).open("r+b", 0) as stream:
             for row, vector in rows.items():
                 if len(vector) == matrix.shape[1]:
@@ -75,7 +75,7 @@ class Vectors:
     def drop_matrices(self, folder: Path) -> None:
         """Have a root's matrices made again from the cache."""
         for path in folder.glob(f"*.{self._tag}.*.vectors"):
-            with suppress(OSError):  # mapped, on Windows; the next `index` fills it in place
+            with suppress(OSError):  # Windows keeps a mapped file, and the next `index` fills it in place.
                 path.unlink()
 
     def _matrix(self, segment: Segment, dimensions: int) -> NDArray[np.int8] | None:
@@ -110,7 +110,7 @@ class Vectors:
     def _create(self, segment: Segment, path: Path, dimensions: int) -> None:
         keys, empty = keys_of(segment).tolist(), bytes(dimensions)
         for other in segment.folder.glob(f"{segment.name}.{self._tag}.*.vectors"):
-            if other != path:  # from the model that had this name before
+            if other != path:  # It is from the model that had this name before.
                 other.unlink(missing_ok=True)
         with replacing(path) as stream:
             for start in range(0, len(keys), ROWS_AT_ONCE):

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 DEBOUNCE_SECONDS = 0.3
 LONGEST_DEBOUNCE_SECONDS = 5
-# The least pause between sweeps in the background, and the share of a core that they may take.
-# With events, they catch the little that gives none. Without, they are all that there is.
+# Each pair is the least pause between background sweeps, and the share of a core that they may take.
+# An audit finds the few changes that give no event. Polling is for systems that have no events.
 AUDIT_SECONDS, AUDIT_SHARE = 30, 0.0005
 POLL_SECONDS, POLL_SHARE = 2, 0.002
 
@@ -56,15 +56,15 @@ class Watcher:
         return self._journal.watch_count if self._journal else 0
 
     def check(self, snapshot: Snapshot, rules: Rules) -> Check:
-        """Compare with the disk. Unless it is fresh, pass the update's result to `settle`. One at a time."""
+        """Compare with the disk. If it differs, pass the update's result to `settle`. Calls must not overlap."""
         tree, journal = snapshot.head.tree, self._journal
         sweep = self._sweep_wanted and threading.current_thread() is self._thread
         if journal and not sweep and journal.proves(tree, rules):
             return Check(snapshot, Scan(tree, [], [], []))
-        suspects = journal.begin(tree, sweep=sweep) if journal else None
+        dirty_paths = journal.begin(tree, sweep=sweep) if journal else None
         started = time.thread_time()
-        check = self._index.check(snapshot, rules, suspects)
-        if suspects is None:
+        check = self._index.check(snapshot, rules, dirty_paths)
+        if dirty_paths is None:
             self._swept_at, self._sweep_cost = time.monotonic(), time.thread_time() - started
         if check.fresh:
             self.settle(check.fresh)
@@ -85,11 +85,11 @@ class Watcher:
         self._thread.join(seconds)
 
     def _run(self) -> None:
-        again = True  # soon after the start, and after a refresh that brought new folders to watch
+        again = True  # A refresh follows the start, and any refresh that found new folders to watch.
         while True:
-            news = self._wait(DEBOUNCE_SECONDS if again else self._until_sweep())
+            has_news = self._wait(DEBOUNCE_SECONDS if again else self._until_sweep())
             latest = time.monotonic() + LONGEST_DEBOUNCE_SECONDS
-            while news and not self._stopped.wait(DEBOUNCE_SECONDS) and time.monotonic() < latest:
+            while has_news and not self._stopped.wait(DEBOUNCE_SECONDS) and time.monotonic() < latest:
                 if not self._wait(0):
                     break
             if self._stopped.is_set():
@@ -97,9 +97,9 @@ class Watcher:
             self._sweep_wanted = self._until_sweep() == 0
             if self._sweep_wanted:
                 self._swept_at = time.monotonic()
-            if news or again or self._sweep_wanted:
+            if has_news or again or self._sweep_wanted:
                 self._refresh()
-            again = bool(self._journal and self._journal.has_suspects and self._index.snapshot())
+            again = bool(self._journal and self._journal.has_dirty_paths and self._index.snapshot())
         if self._journal:
             self._journal.close()
             os.close(self._wake)

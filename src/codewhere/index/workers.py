@@ -1,7 +1,8 @@
 """Worker processes that can be killed, and that end when their parent does.
 
-`multiprocessing` is not used because it imports the caller's main module again, and because a
-pool cannot say which task crashed or stop one that hangs.
+The standard library's pools cannot stop one task that hangs, or say which task crashed. Pebble's can do
+both, but it starts its workers through `multiprocessing`. That either forks, which is unsafe in a threaded
+server, or imports the caller's main module again, which runs an unguarded script that uses `Engine` twice.
 """
 
 import os
@@ -95,11 +96,11 @@ class Workers:
         self._busy: dict[_Worker, int] = {}
         self._abandoned: set[int] = set()
         self._used_at = 0.0
-        self._retirement: threading.Timer | None = None  # runs while any worker is idle
+        self._idle_timer: threading.Timer | None = None  # It runs while any worker is idle.
 
     @cached_property
     def count(self) -> int:
-        """Settled once, for callers that hand out places. `each` goes by the memory that is free then."""
+        """This is fixed at its first use. `each` instead goes by the memory that is free at each call."""
         return self._count or default_count()
 
     def call(self, seconds: float, function: Callable[..., Result], *arguments: object) -> Result:
@@ -147,9 +148,9 @@ class Workers:
         """Stop the workers that are idle."""
         with self._lock:
             idle, self._idle = self._idle, []
-            if self._retirement:
-                self._retirement.cancel()
-            self._retirement = None
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            self._idle_timer = None
         for worker in idle:
             worker.stop()
 
@@ -179,16 +180,16 @@ class Workers:
             self._used_at = time.monotonic()
             if alive:
                 self._idle.append(worker)
-                self._retirement = self._retirement or _after(IDLE_SECONDS, self._retire)
+                self._idle_timer = self._idle_timer or _after(IDLE_SECONDS, self._close_if_idle)
         if not alive:
             worker.stop()
 
-    def _retire(self) -> None:
+    def _close_if_idle(self) -> None:
         with self._lock:
-            if self._retirement is not threading.current_thread():
+            if self._idle_timer is not threading.current_thread():
                 return
             if (left := self._used_at + IDLE_SECONDS - time.monotonic()) > 0:
-                self._retirement = _after(left, self._retire)
+                self._idle_timer = _after(left, self._close_if_idle)
                 return
         self.close()
 
@@ -218,7 +219,7 @@ def serve(low_priority: bool) -> None:
     requests: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]]] = SimpleQueue()
 
     def listen() -> None:
-        # In its own thread, so that the end of the pipe is seen even while a task hangs.
+        # This has its own thread, so that the end of the pipe is seen even while a task hangs.
         try:
             while True:
                 requests.put(pickle.load(sys.stdin.buffer))

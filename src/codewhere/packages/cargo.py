@@ -14,10 +14,10 @@ _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     aliases: dict[str, set[str]] = {}
     locks: dict[str, None] = {}
-    for folder in project.holding(MANIFEST):
+    for folder in project.folders_with(MANIFEST):
         for alias, name in _declared(toml_value(folder, MANIFEST)):
             aliases.setdefault(name, set()).add(alias)
-        locks |= dict.fromkeys([each for each in project.around(folder) if LOCK in entries(each)][:1])
+        locks |= dict.fromkeys([each for each in project.up_to_top(folder) if LOCK in entries(each)][:1])
     locked = set()
     for folder in locks:
         crates = items(toml_value(folder, LOCK), "package")

@@ -11,7 +11,7 @@ MANIFEST = "composer.json"
 
 
 def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
-    for folder in project.holding(MANIFEST):
+    for folder in project.folders_with(MANIFEST):
         manifest = json_value(folder, MANIFEST)
         required = [*table(manifest, "require"), *table(manifest, "require-dev")]
         declared = {name.lower() for name in required if "/" in name}  # not `php` or `ext-json`

@@ -24,7 +24,7 @@ FINDERS: dict[str, Callable[[ProjectFolder, Wanted], Iterator[Package]]] = {
 def detect(
     root: str, types: Collection[str] = FINDERS, names: Collection[str] | None = None
 ) -> list[Package]:
-    """Direct ones first. With `names`, only the manifests of packages called much like that are read."""
+    """Direct dependencies come first. With `names`, only the manifests of those packages are read."""
     spellings = set(map(python.normal, names or ()))
 
     def wanted(name: str) -> bool:
@@ -41,7 +41,7 @@ def detect(
 
 
 def identity(kind: str, name: str) -> tuple[str, str]:
-    """The same for all versions of a package. Python's may change how they spell their names."""
+    """A key that all versions of a package share. A Python package may change how it spells its name."""
     return kind, python.normal(name) if kind == "python" else name
 
 
@@ -62,7 +62,7 @@ def named(roots: Sequence[str], asked: str) -> list[tuple[str, Package]]:
     matches = [match for match in matches if match[1].name == name or match[1].type != "npm"] or matches
     if not matches:
         everything = [(root, package) for root in roots for package in detect(root, types)]
-        matches = [match for match in everything if name.lower() in _nicknames(match[1])]
+        matches = [match for match in everything if name.lower() in _aliases(match[1])]
         if not matches:
             raise _unknown(asked, name, [package for _, package in everything])
     chosen = [(root, each) for root in roots for each in preferred([p for at, p in matches if at == root])]
@@ -79,7 +79,7 @@ def ambiguous(asked: str, choices: Collection[str]) -> CodewhereError:
     return CodewhereError("ambiguous_dependency", f"{asked!r} means several packages.", hint)
 
 
-def _nicknames(package: Package) -> set[str]:
+def _aliases(package: Package) -> set[str]:
     """What it is imported as, and the end of its name."""
     ending = package.name.removesuffix(".php").rpartition("/")[2]
     return {name.lower() for name in (*package.modules, ending)}

@@ -14,8 +14,8 @@ MANIFEST = "go.mod"
 
 
 def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
-    members = {folder: list(_directives(text(folder, MANIFEST))) for folder in project.holding(MANIFEST)}
-    own = {module_of(folder) for folder in members} if project.holding("go.work") else set()
+    members = {folder: list(_directives(text(folder, MANIFEST))) for folder in project.folders_with(MANIFEST)}
+    own = {module_of(folder) for folder in members} if project.folders_with("go.work") else set()
     cache = _cache() if members else ""
     for folder, directives in members.items():
         replaced = {

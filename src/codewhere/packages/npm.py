@@ -13,19 +13,19 @@ _HOISTED = (".pnpm/node_modules", ".bun/node_modules")
 
 
 def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
-    members = {folder: json_value(folder, MANIFEST) for folder in project.holding(MANIFEST)}
+    members = {folder: json_value(folder, MANIFEST) for folder in project.folders_with(MANIFEST)}
     own = {string(manifest, "name") for manifest in members.values()}
-    every_store: dict[str, None] = {}
+    all_stores: dict[str, None] = {}
     for folder, manifest in members.items():
-        stores = [store for each in project.around(folder) if (store := subfolder(each, MODULES))]
-        every_store |= dict.fromkeys(stores)
+        stores = [store for each in project.up_to_top(folder) if (store := subfolder(each, MODULES))]
+        all_stores |= dict.fromkeys(stores)
         for name in filter(wanted, (name for section in _SECTIONS for name in table(manifest, section))):
             found = (package for store in stores if (package := _installed(project, store, stores, name)))
             yield next(found, Package("npm", name, state="own" if name in own else "not_installed"))
-    for store in every_store:
+    for store in all_stores:
         for folder in filter(None, (store, *(subfolder(store, path) for path in _HOISTED))):
             for name in filter(wanted, _names_in(folder)):
-                if package := _installed(project, folder, list(every_store), name):
+                if package := _installed(project, folder, list(all_stores), name):
                     yield package._replace(direct=False)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from codewhere.files import manifests
+from codewhere.files.installed import ENVIRONMENT_MARKERS
 from codewhere.files.names import folder_reason
 from codewhere.files.roots import upwards, work_tree
 
@@ -28,10 +29,10 @@ class Package(NamedTuple):
     version: str = ""
     direct: bool = True
     state: State = "not_installed"
-    # Its manifest, in the folder that holds its code. Packages can share a folder, but never this.
+    # The anchor is its manifest, in the folder of its code. Packages can share a folder, but not an anchor.
     anchor: str = ""
-    only: tuple[str, ...] = ()  # in a shared folder, the files and folders that are its own
-    modules: tuple[str, ...] = ()  # what code imports it as, if that is not its name
+    only: tuple[str, ...] = ()  # In a shared folder, these files and folders are its own.
+    modules: tuple[str, ...] = ()  # Code imports it by these names, if not by its own.
 
     @property
     def label(self) -> str:
@@ -70,7 +71,7 @@ class ProjectFolder:
         pending = [(self.root, 0)]
         for folder, depth in pending:
             entries = manifests.entries(folder)
-            if depth and any(mark in entries for mark in (".git", "pyvenv.cfg", "conda-meta")):
+            if depth and any(mark in entries for mark in (".git", *ENVIRONMENT_MARKERS)):
                 continue
             found[folder] = entries
             pending += [
@@ -80,10 +81,10 @@ class ProjectFolder:
             ]
         return found
 
-    def holding(self, name: str) -> list[str]:
+    def folders_with(self, name: str) -> list[str]:
         return [folder for folder, entries in self.folders.items() if name in entries]
 
-    def around(self, folder: str) -> list[str]:
+    def up_to_top(self, folder: str) -> list[str]:
         """The folder and those above it, up to the top."""
         return [each for each in upwards(folder) if each == self.top or is_inside(self.top, each)]
 

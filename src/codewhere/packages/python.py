@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
+from codewhere.files.installed import ENVIRONMENT_MARKERS
 from codewhere.files.manifests import (
     entries,
     is_plain,
@@ -20,7 +21,6 @@ from codewhere.files.manifests import (
 from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 _INFO = ".dist-info"
-_MARKS = ("pyvenv.cfg", "conda-meta")
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
 
 
@@ -73,12 +73,13 @@ def _declared(folder: str) -> Iterator[str]:
 
 
 def _environments(project: ProjectFolder, members: list[str]) -> list[str]:
-    """Those beside a manifest or above the root. Failing that, the one that the user has activated."""
+    """The environments beside a manifest or above the root, or else the one that is activated."""
     found = [
         os.path.join(folder, name)
-        for folder in dict.fromkeys([*project.around(project.root), *members])
+        for folder in dict.fromkeys([*project.up_to_top(project.root), *members])
         for name, is_folder in entries(folder).items()
-        if is_folder and any(os.path.lexists(os.path.join(folder, name, mark)) for mark in _MARKS)
+        if is_folder
+        and any(os.path.lexists(os.path.join(folder, name, mark)) for mark in ENVIRONMENT_MARKERS)
     ]
     if found or not members or not os.environ.get("VIRTUAL_ENV"):
         return found

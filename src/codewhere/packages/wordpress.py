@@ -37,11 +37,11 @@ def themes(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
 
 def _candidates(project: ProjectFolder, kind: str, wanted: Wanted) -> Iterator[tuple[str, str, bool]]:
     """What lies in the content folder's `kind`, but for the plugin or theme that is the project itself."""
-    contents = [os.path.join(folder, "wp-content") for folder in project.holding("wp-content")]
+    contents = [os.path.join(folder, "wp-content") for folder in project.folders_with("wp-content")]
     # A content folder by another name, such as Bedrock's `web/app`, or one that holds the project.
     contents += [
         folder
-        for folder in project.holding("plugins")
+        for folder in project.folders_with("plugins")
         if {"themes", "mu-plugins"} & project.folders[folder].keys()
     ]
     above = os.path.dirname(os.path.dirname(project.root))

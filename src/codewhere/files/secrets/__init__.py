@@ -11,7 +11,7 @@ from codewhere.files.secrets.connections import connection_passwords
 from codewhere.files.secrets.formats import authorizations, long_runs, private_keys, provider_tokens
 from codewhere.files.secrets.lexing import Lexed, is_code
 from codewhere.files.secrets.names import Strength, secret_names
-from codewhere.files.secrets.settings import Dialect, given_values
+from codewhere.files.secrets.settings import Dialect, assigned_values
 from codewhere.files.secrets.values import Span, looks_random
 
 # A plain word is valid wherever a secret stood: in a string, a URL, XML or bare YAML.
@@ -43,7 +43,7 @@ class Text(NamedTuple):
 def mask(text: str, language: str = "text", is_translation: bool = False) -> Text:
     """Replace each secret with `MASK`, in time linear in the text."""
     pieces, rules, done = [], set(), 0
-    for start, end, rule in sorted(_secrets(text, language, is_translation), key=lambda span: span[0]):
+    for start, end, rule in sorted(_secrets(text, language, is_translation), key=lambda span: span.start):
         if end > done:
             secret = text[max(start, done) : end]
             pieces += [text[done:start], MASK * (start >= done), "\n" * secret.count("\n")]
@@ -55,7 +55,7 @@ def mask(text: str, language: str = "text", is_translation: bool = False) -> Tex
 def _secrets(text: str, language: str, is_translation: bool) -> Iterator[Span]:
     for start, end, part_language in _parts(text, language):
         for first, last, rule in _secrets_in_part(text[start:end], part_language, is_translation):
-            yield start + first, start + last, rule
+            yield Span(start + first, start + last, rule)
 
 
 def _parts(text: str, language: str) -> Iterator[tuple[int, int, str]]:
@@ -89,13 +89,15 @@ def _secrets_in_part(text: str, language: str, is_translation: bool) -> Iterator
         lexed = Lexed(text, language)
         found += [*code_secrets(lexed, lower, names), *random_literals(lexed, runs)]
         yield from (
-            span for span in tokens if lexed.is_text(*span[:2]) or looks_random(text[span[0] : span[1]])
+            span
+            for span in tokens
+            if lexed.is_text(span.start, span.end) or looks_random(text[span.start : span.end])
         )
-        yield from (span for span in found if lexed.is_text(*span[:2]))
+        yield from (span for span in found if lexed.is_text(span.start, span.end))
         return
     dialect = _DIALECTS.get(language, Dialect.PROSE)
     yield from (*tokens, *found)
     for name in names:
-        yield from given_values(text, name, dialect, 0, len(text))
+        yield from assigned_values(text, name, dialect, 0, len(text))
     if dialect == Dialect.PROSE:
         yield from table_cells(text, "," if language == "csv" else "|")

@@ -52,7 +52,7 @@ def kubernetes_data(text: str) -> Iterator[Span]:
             for first, last in _data_values(text, start, end):
                 value = text[first:last]
                 if value and not re.fullmatch(r"[|>][\d+-]*", value) and not is_placeholder(value):
-                    yield first, last, "kubernetes_secret"
+                    yield Span(first, last, "kubernetes_secret")
 
 
 def _data_values(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -93,4 +93,4 @@ def table_cells(text: str, divider: str) -> Iterator[Span]:
                 strength = strength_of(subject[:80])
             if strength >= Strength.TOKEN and " " not in value and is_secret(value, strength):
                 start = cell.start() + cell[0].index(value)
-                yield start, start + len(value), "assigned_secret"
+                yield Span(start, start + len(value), "assigned_secret")

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from codewhere.files.names import word_set
 from codewhere.files.secrets.entries import paired_value
 from codewhere.files.secrets.lexing import Lexed, Region
-from codewhere.files.secrets.names import Name, Strength, word_set, words
-from codewhere.files.secrets.settings import Dialect, given_values
+from codewhere.files.secrets.names import Name, Strength, words
+from codewhere.files.secrets.settings import Dialect, assigned_values
 from codewhere.files.secrets.values import Span, is_placeholder, is_secret, looks_random, repeats_name
 
 # These are read as code is, but they hold configuration.
@@ -55,7 +56,7 @@ _NOT_SECRET = word_set("""
     nonce alphabet chars charset characters letters digits public pub publishable expected want base encoded
     image png gif icon data cursor signature sig address path url href src class name version trace challenge
     """)
-_MAX_REACH = 600
+_MAX_EXPRESSION_LENGTH = 600
 
 
 @dataclass
@@ -77,11 +78,11 @@ def code_secrets(lexed: Lexed, lower: str, names: Iterable[Name]) -> Iterator[Sp
     for name in names:
         region = lexed.region_at(name.start)
         if region is None:
-            yield from _given(lexed, name, name.end)
+            yield from _assigned_literals(lexed, name, name.end)
         elif region.is_comment or region.end != name.end:
-            yield from given_values(text, name, Dialect.PROSE, region.start, region.end)
+            yield from assigned_values(text, name, Dialect.PROSE, region.start, region.end)
         elif name.start - region.start <= 20 and " " not in text[region.start : name.start]:
-            yield from _given(lexed, name, region.after)
+            yield from _assigned_literals(lexed, name, region.after)
     for call, argument in _LOGINS.items():
         for match in re.finditer(call, lower):
             if not lexed.region_at(match.start()):
@@ -90,7 +91,7 @@ def code_secrets(lexed: Lexed, lower: str, names: Iterable[Name]) -> Iterator[Sp
                         yield from _secret(text, region, Strength.PASSWORD)
 
 
-def _given(lexed: Lexed, name: Name, position: int) -> Iterator[Span]:
+def _assigned_literals(lexed: Lexed, name: Name, position: int) -> Iterator[Span]:
     """The literals that are given to a variable, a field, a setter or a key in quotes."""
     text, is_key = lexed.text, position != name.end
     if is_key and (span := paired_value(text, name.start, name.end, allows_bare=False)):
@@ -135,7 +136,7 @@ def _strength_through(operator: re.Match[str], name: Name, is_key: bool) -> Stre
 
 def _literals(lexed: Lexed, position: int) -> Iterator[_Literal]:
     """The literals of the expression at `position`, up to any entry or block that has names of its own."""
-    text, limit = lexed.text, position + _MAX_REACH
+    text, limit = lexed.text, position + _MAX_EXPRESSION_LENGTH
     if not _MAY_HOLD_LITERAL.match(text, position, limit):
         return
     brackets: list[_Bracket] = []
@@ -196,9 +197,9 @@ def _becomes_value(literal: _Literal, takes_list: bool) -> bool:
 
 
 def _secret(text: str, region: Region, strength: Strength) -> Iterator[Span]:
-    value = text[region.start : min(region.end, region.start + _MAX_REACH)]
+    value = text[region.start : min(region.end, region.start + _MAX_EXPRESSION_LENGTH)]
     if "\n" not in value.strip() and is_secret(value, strength):
-        yield region.start, region.end, "assigned_secret"
+        yield Span(region.start, region.end, "assigned_secret")
 
 
 def random_literals(lexed: Lexed, runs: Iterable[tuple[int, int]]) -> Iterator[Span]:
@@ -214,7 +215,7 @@ def random_literals(lexed: Lexed, runs: Iterable[tuple[int, int]]) -> Iterator[S
             continue
         context = text[max(0, start - 60) : start].rpartition("\n")[2]
         if _NOT_SECRET.isdisjoint(word.lower() for word in words(context)[-4:]):
-            yield start, end, "random_literal"
+            yield Span(start, end, "random_literal")
 
 
 def _is_generated(value: str) -> bool:

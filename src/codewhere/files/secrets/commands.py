@@ -74,7 +74,7 @@ def command_passwords(text: str, lower: str, is_code: bool) -> Iterator[Span]:
             if match := _pattern(word).match(text, at):
                 group = "until" if "until" in match.re.groupindex else match.lastgroup or 0
                 if is_secret(match[group], Strength.PASSWORD):
-                    yield *match.span(group), "command_password"
+                    yield Span(*match.span(group), "command_password")
 
 
 def inserted_passwords(text: str, lower: str) -> Iterator[Span]:
@@ -93,4 +93,4 @@ def inserted_passwords(text: str, lower: str) -> Iterator[Span]:
             column = column + (cell[0] == "," and depth == 1) if depth else 0
             strength = strengths[column] if depth and column < len(strengths) else Strength.NONE
             if cell[1] and strength and is_secret(cell[1], strength):
-                yield *cell.span(1), "command_password"
+                yield Span(*cell.span(1), "command_password")

@@ -12,7 +12,7 @@ _ORACLE = r"""jdbc:oracle:\w{1,8}:\w{1,64}/([^\s"'`]{1,128})@"""
 _ADDRESS = r"@(?://\w|tcp6?\(|unix\(|cloudsql\(|\([\w.]{1,64}:|/\w)"
 _BEFORE_ADDRESS = r"""(?:^|[\s"'`=])[\w.%-]{1,64}(?::(?!//)|/(?=[^/]*$))([^\s"'`]{1,128})$"""
 # Documentation writes these where a password goes.
-_STAND_INS = ("password", "pass", "passwd", "pwd", "pw")
+_PLACEHOLDERS = ("password", "pass", "passwd", "pwd", "pw")
 
 
 def connection_passwords(text: str) -> Iterator[Span]:
@@ -23,5 +23,5 @@ def connection_passwords(text: str) -> Iterator[Span]:
         if match := re.compile(_BEFORE_ADDRESS).search(text, max(0, address.start() - 200), address.start()):
             matches.append(match)
     for match in matches:
-        if match[1].lower() not in _STAND_INS and not is_placeholder(match[1]):
-            yield *match.span(1), "url_password"
+        if match[1].lower() not in _PLACEHOLDERS and not is_placeholder(match[1]):
+            yield Span(*match.span(1), "url_password")

@@ -59,7 +59,7 @@ def provider_tokens(data: bytes, runs: list[tuple[int, int]]) -> Iterator[Span]:
     for start, end in runs:
         for match in _provider_pattern().finditer(data, start, end):
             if not _is_plain_name(match[0]) and b"XXXXXXXX" not in match[0]:
-                yield *match.span(), match.lastgroup or ""
+                yield Span(*match.span(), match.lastgroup or "")
 
 
 def _is_plain_name(run: bytes) -> bool:
@@ -82,7 +82,7 @@ def private_keys(data: bytes) -> Iterator[Span]:
             line = match["line"] or b""
             is_tail = in_body and len(line) >= 4 and re.compile(_KEY_TAIL).match(data, match.end())
             if is_tail or len(line) >= 40 or (len(line) >= 16 and looks_random(line.decode())):
-                yield *match.span(), "private_key"
+                yield Span(*match.span(), "private_key")
                 last, in_body = match.end(), True
 
 
@@ -91,4 +91,4 @@ def authorizations(text: str, lower: str) -> Iterator[Span]:
         for match in re.finditer(pattern, lower):
             value = text[match.start(1) : match.end(1)]
             if (looks_like_password(value) or value.endswith("=")) and not is_placeholder(value):
-                yield *match.span(1), "authorization"
+                yield Span(*match.span(1), "authorization")

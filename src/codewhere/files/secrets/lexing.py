@@ -57,8 +57,8 @@ _FAMILIES = {
     "fortran": ((r"!(.*)",), (_DOUBLE, _SINGLE)),
 }
 _SYNTAX = {name: syntax for names, syntax in _FAMILIES.items() for name in names.split()}
-_HOLE = r"[$#]\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}?|\\\([^)]{0,200}\)"
-_BRACED_HOLE = r"\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}?"
+_INTERPOLATION = r"[$#]\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}?|\\\([^)]{0,200}\)"
+_BRACED_INTERPOLATION = r"\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}?"
 
 
 class Region(NamedTuple):
@@ -85,7 +85,7 @@ class Lexed:
 
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
-        self._holes: dict[int, list[int]] = {}
+        self._interpolations: dict[int, list[int]] = {}
 
     @cached_property
     def _matches(self) -> list[re.Match[str]]:
@@ -109,20 +109,20 @@ class Lexed:
             return False
         if region.is_comment:
             return True
-        if region.start not in self._holes:
-            self._holes[region.start] = self._hole_edges(region)
-        edges = self._holes[region.start]
+        if region.start not in self._interpolations:
+            self._interpolations[region.start] = self._interpolation_edges(region)
+        edges = self._interpolations[region.start]
         index = bisect_right(edges, start)
         return index % 2 == 0 and (index == len(edges) or end <= edges[index])
 
-    def _hole_edges(self, region: Region) -> list[int]:
+    def _interpolation_edges(self, region: Region) -> list[int]:
         """The starts and ends of the expressions that are interpolated into a literal."""
         opening = self.text[max(0, region.start - 5) : region.start]
         if re.search(r"(?:\b[rR]?[fF][rR]?|\$@?)[\"']+$", opening):
-            pattern = _BRACED_HOLE
+            pattern = _BRACED_INTERPOLATION
         elif opening.endswith("`") or self.language in ("ruby", "elixir", "kotlin", "scala", "swift", "php"):
-            pattern = _HOLE
+            pattern = _INTERPOLATION
         else:
             return []
-        holes = re.compile(pattern).finditer(self.text, region.start, region.end)
-        return [edge for hole in holes for edge in hole.span()]
+        matches = re.compile(pattern).finditer(self.text, region.start, region.end)
+        return [edge for match in matches for edge in match.span()]

@@ -6,6 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from codewhere.files.names import word_set
+
 
 class Strength(IntEnum):
     """What a name says of its value."""
@@ -25,12 +27,8 @@ class Name(NamedTuple):
     strength: Strength
 
 
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
 _STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "psk", "salt")
-_EASTERN_WORDS = ("密码", "密碼", "口令", "密钥", "パスワード", "비밀번호")
+_CJK_WORDS = ("密码", "密碼", "口令", "密钥", "パスワード", "비밀번호")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _NAME_PART = re.compile(r"[\w-]{0,80}+", re.ASCII)
 _DOTTED_PART = re.compile(r"[\w.-]*+", re.ASCII)
@@ -57,14 +55,14 @@ _VARIANTS = word_set("""
     staging test local old new current primary secondary confirm confirmation again admin root db v list
 """)
 # A name that goes on with one of these is about a secret, and is not one.
-_ABOUT = word_set("""
+_METADATA_WORDS = word_set("""
     id ids name names type kind url uri endpoint path file dir field header prefix suffix label hash hashed
     hasher digest sha checksum length size pattern regex format chars alphabet address class env ref arn
     algorithm method encoder encryption policy version provider param selector expiry ttl timeout lifetime
     age mode scheme location store icon template backend plugin
 """)
 # A name that starts with one of these is a switch, an action, a message or a pointer.
-_NOT_HOLDERS = word_set("""
+_NON_SECRET_PREFIXES = word_set("""
     is has use uses show hide forgot forgotten reset change update require requires required enable disable
     allow invalid wrong incorrect missing bad weak empty enter ask prompt check validate verify existing pull
     tls label labels lbl error errors err msg message messages hint placeholder title help header field
@@ -100,7 +98,7 @@ def secret_names(text: str, lower: str) -> Iterator[Name]:
                 if is_worthwhile and not _BLOB.match(backwards):
                     yield Name(start, end, name, strength)
     if not text.isascii():
-        for word in _EASTERN_WORDS:
+        for word in _CJK_WORDS:
             for match in re.finditer(word, text):
                 yield Name(*match.span(), word, Strength.PASSWORD)
 
@@ -115,15 +113,15 @@ def strength_of(name: str) -> Strength:
     parts = [word.lower() for word in words(name) if not word.isdigit()]
     own = sum(not word.isdigit() for word in words(name.rpartition(".")[2]))
     # Alone in capitals or beside a hyphen, two letters are rather a code, such as a country's.
-    most = Strength.WEAK if "PW" in name.split("-") else Strength.PASSWORD
+    ceiling = Strength.WEAK if "PW" in name.split("-") else Strength.PASSWORD
     for position in reversed(range(len(parts) - own, len(parts))):
-        if parts[position] in _ABOUT:
+        if parts[position] in _METADATA_WORDS:
             break
         if strength := _last_word_strength(parts[: position + 1]):
-            is_holder = _NOT_HOLDERS.isdisjoint(parts[:position][:1] + parts[:position][-1:])
-            return min(strength, most, Strength.PASSWORD if is_holder else Strength.WEAK)
+            stores_secret = _NON_SECRET_PREFIXES.isdisjoint(parts[:position][:1] + parts[:position][-1:])
+            return min(strength, ceiling, Strength.PASSWORD if stores_secret else Strength.WEAK)
         if parts[position] not in _VARIANTS:
-            most = Strength.WEAK
+            ceiling = Strength.WEAK
     return Strength.NONE
 
 

@@ -39,7 +39,7 @@ _IDENTIFIER = r"[A-Za-z_$@:?][\w:>$-]*(?:(?:\.[A-Za-z_]\w*)+|_\w+)"
 # These give a value to the name that follows them, with no equals sign.
 _SETTER = r"(?:^ENV|\bset[x]?(?: -\w+)?|\bsetenv|_header|(?i:with|encrypted|login)) +\$?$"
 # "The admin password is" goes on with the password, unless the next word tells its state.
-_WHOSE = r"(?i)\b(?:default|initial|admin|root|demo|test|staging|production|database|db|wi-?fi) $"
+_OWNER = r"(?i)\b(?:default|initial|admin|root|demo|test|staging|production|database|db|wi-?fi) $"
 _STATE = r"(?:[a-z]+(?:ed|ing|ble|ive|ent|ly)|set|blank|weak|wrong|(?:in)?(?:correct|valid|secure)|random)\b"
 _LOGIN = r"""[\w.@-]{1,64}(?: / |[/:])(?P<value>(?!//)[^\s"'`/]{1,200}+)(?=\s|$)"""
 _CONVERTER = r"(?i)\(?ConvertTo-SecureString (?:-\w+ )*|(?:crypt|md5|sha\d?|password)\((?=')"
@@ -48,7 +48,7 @@ _CLAUSE_END = r"""[.*`"']*\s*$|\s*[(|/}#<，。]|, ?\w+:|\\n"""
 _Range = tuple[int, int]
 
 
-def given_values(text: str, name: Name, dialect: Dialect, start: int, end: int) -> Iterator[Span]:
+def assigned_values(text: str, name: Name, dialect: Dialect, start: int, end: int) -> Iterator[Span]:
     """The secrets that are given to `name`, which stands in the part of the text from `start` to `end`."""
     before = text[max(start, name.start - 100) : name.start].rpartition("\n")[2]
     strength = name.strength
@@ -67,7 +67,7 @@ def given_values(text: str, name: Name, dialect: Dialect, start: int, end: int) 
         if text.startswith("${", first) and (default := re.compile(_DEFAULT).fullmatch(text, first, last)):
             first, last = default.span("value")
         if is_secret(text[first:last], strength):
-            yield first, last, "assigned_secret"
+            yield Span(first, last, "assigned_secret")
 
 
 def _value_of(match: re.Match[str] | None) -> list[_Range]:
@@ -91,18 +91,18 @@ class _Setting:
         """The name's own, or less if the words around it may be no assignment."""
         name = self.name
         if self.is_prose and name.strength == Strength.TOKEN and name.text.islower() and not self.is_flag:
-            is_sure = bool(self.sign) and self.starts_line
+            is_assignment = bool(self.sign) and self.starts_line
         elif self.sign or self.is_flag:
-            is_sure = not name.text.endswith("-stdin")
+            is_assignment = not name.text.endswith("-stdin")
         elif self.is_prose:
             verb = self.separator["verb"] or ""
             is_cited = self.is_quoted and bool(verb or name.text.lower() == "password")
-            is_specific = verb.endswith("is") and bool(" for " in verb or re.search(_WHOSE, self.before))
-            is_sure = is_cited or (is_specific and not self._match(_STATE))
+            is_specific = verb.endswith("is") and bool(" for " in verb or re.search(_OWNER, self.before))
+            is_assignment = is_cited or (is_specific and not self._match(_STATE))
         else:
             is_directive = self.dialect == Dialect.LINES and (self.starts_line or name.text == "password")
-            is_sure = is_directive or bool(re.search(_SETTER, self.before))
-        return name.strength if is_sure else min(name.strength, Strength.WEAK)
+            is_assignment = is_directive or bool(re.search(_SETTER, self.before))
+        return name.strength if is_assignment else min(name.strength, Strength.WEAK)
 
     def values(self) -> list[_Range]:
         if not self._may_have_value():

@@ -1,11 +1,19 @@
 """Tell a secret's value from a reference, a label, a name or a placeholder."""
 
 import re
+from typing import NamedTuple
 
-from codewhere.files.secrets.names import Strength, strength_of, word_set, words
+from codewhere.files.names import word_set
+from codewhere.files.secrets.names import Strength, strength_of, words
 
-# Start, end and the rule's name.
-Span = tuple[int, int, str]
+
+class Span(NamedTuple):
+    """A secret's place in the text, and the rule that found it."""
+
+    start: int
+    end: int
+    rule: str
+
 
 _REFERENCE = re.compile(
     r"""[$#%]\{[\w .:@\[(-]{1,200}+(?:[}(\]$?/'"]|$)|^\$\(|\$\([\w.]+[) ]|\\\(\w+[.)]|^`.*`$"""
@@ -41,7 +49,7 @@ _LABELS = re.compile(
 )
 _SENTENCE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”]?[.,:;!?]?|\d{1,3}|[&%-]s?")
 _BARE_NAMES = word_set("Authorization PASSWORD SECRET TOKEN")
-_GRAMMAR = word_set("the your must be are not of to for can't cannot required invalid")
+_FUNCTION_WORDS = word_set("the your must be are not of to for can't cannot required invalid")
 # The letter pairs that make up nearly all of the words in source code, but only a third of random text.
 _COMMON_PAIRS = """
     ab ac ad ag ai ak al am an ap ar as at au av ay ba be bi bj bl bo br bs bu ca cc ce ch ci ck cl co cr ct
@@ -52,7 +60,7 @@ _COMMON_PAIRS = """
     rm rn ro rr rs rt ru ry sa sc se sh si sl so sp ss st su sw sy ta tc te th ti tl to tr ts tt tu ty ua ub
     uc ue ug ui ul um un up ur us ut va ve vi wa wd we wh wi wo wr ws xc xi xp xt yp ys yt ze
 """
-_JUDGED_LENGTH = 512
+_MAX_EXAMINED_LENGTH = 512
 _LAST_LATIN = "\u036f"
 
 
@@ -63,7 +71,7 @@ def is_placeholder(value: str) -> bool:
 
 def is_secret(value: str, strength: Strength) -> bool:
     """Whether a literal that is given to a name of this strength is a secret."""
-    value = value.strip()[:_JUDGED_LENGTH]
+    value = value.strip()[:_MAX_EXAMINED_LENGTH]
     if strength == Strength.KEY:
         is_likely = bool(re.fullmatch(r"(?:base64:)?[\w+/=-]{16,}", value)) and looks_random(value)
         is_likely = is_likely and not re.fullmatch(r"\w{8}(?:-\w{4}){3}-\w{12}", value)
@@ -92,9 +100,9 @@ def _is_label(value: str) -> bool:
         return value.istitle() and bool(_LABELS.fullmatch(value))
     if sum(bool(_SENTENCE_WORD.fullmatch(part)) for part in parts) < 0.7 * len(parts):
         return False
-    is_about = any(strength_of(part) or _LABELS.fullmatch(part) for part in parts[:12])
-    is_sentence = value[0].isupper() and (is_about or not (value.istitle() or value[-1].isdigit()))
-    return is_sentence or len(parts) > 6 or value[-1] in ".:?" or not _GRAMMAR.isdisjoint(parts)
+    mentions_secret = any(strength_of(part) or _LABELS.fullmatch(part) for part in parts[:12])
+    is_sentence = value[0].isupper() and (mentions_secret or not (value.istitle() or value[-1].isdigit()))
+    return is_sentence or len(parts) > 6 or value[-1] in ".:?" or not _FUNCTION_WORDS.isdisjoint(parts)
 
 
 def _names_a_secret(value: str) -> bool:
@@ -116,7 +124,7 @@ def looks_random(value: str) -> bool:
     if re.fullmatch(r"(?=.*\d)(?=.*[a-fA-F])[0-9a-fA-F-]{16,}", value):
         return True
     pairs = odd = 0
-    for run in re.split(r"[_./:-]", value[:_JUDGED_LENGTH]):
+    for run in re.split(r"[_./:-]", value[:_MAX_EXAMINED_LENGTH]):
         pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|.", run)
         joints = max(len(pieces) - 1, 0)
         pairs += joints

@@ -1,4 +1,4 @@
-"""Knows a folder again after it has moved, without git and without writing into it."""
+"""Recognizes a folder after it has moved, without git and without writing into it."""
 
 import os
 import time
@@ -13,30 +13,30 @@ from codewhere.files.names import folder_reason
 
 SAMPLE_SIZE = 24
 _FILES_PER_FOLDER = 6
-_MOST_FOLDERS = 200
+_MAX_FOLDERS = 200
 
 
-class Landmarks(Struct, frozen=True):
+class Fingerprint(Struct, frozen=True, rename={"taken_at": "surveyed_at"}):
     """A folder's inode, and some of its files with their sizes. None stands for what is not known."""
 
     inode: int | None
     files: tuple[tuple[str, int | None], ...]
-    surveyed_at: float = 0
+    taken_at: float = 0
 
-    def fit(self, folder: str) -> bool:
+    def matches(self, folder: str) -> bool:
         return self._is_renamed(folder) or self._has_most_files(folder)
 
     def _is_renamed(self, folder: str) -> bool:
-        """A new folder may be given a freed inode, but then nothing in it is older than the survey."""
+        """A new folder may be given a freed inode, but then nothing in it is older than the fingerprint."""
         with suppress(OSError):
             if os.stat(folder).st_ino == self.inode:
                 for path in (*os.listdir(folder), *(path for path, _ in self.files)):
-                    if (status := _status(folder, path)) and status.st_ctime <= self.surveyed_at:
+                    if (status := _status(folder, path)) and status.st_ctime <= self.taken_at:
                         return True
         return False
 
     def _has_most_files(self, folder: str) -> bool:
-        """Two thirds of them, at their sizes."""
+        """Whether two thirds of the files are there, with the same sizes."""
         misses = 0
         for path, size in self.files:
             status = _status(folder, path)
@@ -53,19 +53,19 @@ def _status(folder: str, path: str) -> os.stat_result | None:
         return None
 
 
-def survey(folder: str, is_private: Callable[[str, bool], object]) -> Landmarks | None:
-    """None if the folder is not there. `is_private` is given a path and whether it is a folder."""
+def take_fingerprint(folder: str, is_private: Callable[[str, bool], object]) -> Fingerprint | None:
+    """Return None if the folder is missing. `is_private` is given a path and whether it is a folder."""
     try:
         inode = os.stat(folder).st_ino
     except OSError:
         return None
-    return Landmarks(inode, tuple(islice(_files(folder, is_private), SAMPLE_SIZE)), time.time())
+    return Fingerprint(inode, tuple(islice(_files(folder, is_private), SAMPLE_SIZE)), time.time())
 
 
 def _files(top: str, is_private: Callable[[str, bool], object]) -> Iterator[tuple[str, int]]:
-    """A few from each folder, the upper ones first. Hidden and empty files are alike in many projects."""
+    """Yield a few files of each folder, from the top. Hidden and empty ones are alike in many projects."""
     pending = deque([""])
-    for _ in range(_MOST_FOLDERS):
+    for _ in range(_MAX_FOLDERS):
         if not pending:
             return
         prefix = pending.popleft()
