@@ -63,7 +63,7 @@ def test_each_project_sees_its_version_and_content_is_stored_once(machine):
     assert old.search("splitEvenly", dependency="money").status == "empty"
     new.add_dependencies(["money"])
     store = new.workspace.store
-    first, second = ({hold for hold, _ in store.content.held_by(root)} for root in store.roots())
+    first, second = ({ref for ref, _ in store.content.refs_of(root)} for root in store.roots())
     assert {hold.path for hold in first & second} == set(MONEY)
     assert new.search("splitEvenly", dependency="*").results[0].repo_name == "money@2.0.0"
     assert [(each.version, each.workspaces) for each in old.dependencies().dependencies] == [

@@ -75,7 +75,7 @@ class Vectors:
     def drop_matrices(self, folder: Path) -> None:
         """Have a root's matrices made again from the cache."""
         for path in folder.glob(f"*.{self._tag}.*.vectors"):
-            with suppress(OSError):  # Windows keeps a mapped file, and the next `index` fills it in place.
+            with suppress(OSError):  # Windows keeps a mapped file, which is then filled in place.
                 path.unlink()
 
     def _matrix(self, segment: Segment, dimensions: int) -> NDArray[np.int8] | None:

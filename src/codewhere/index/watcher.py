@@ -56,7 +56,7 @@ class Watcher:
         return self._journal.watch_count if self._journal else 0
 
     def check(self, snapshot: Snapshot, rules: Rules) -> Check:
-        """Compare with the disk. If it differs, pass the update's result to `settle`. Calls must not overlap."""
+        """Compare with the disk. Calls must not overlap. After an update, pass its result to `settle`."""
         tree, journal = snapshot.head.tree, self._journal
         sweep = self._sweep_wanted and threading.current_thread() is self._thread
         if journal and not sweep and journal.proves(tree, rules):

@@ -20,7 +20,7 @@ def require_removable(
 ) -> None:
     """Each pattern must be the root's own, or among those that the same request adds."""
     for glob in (glob for glob in globs if not any(glob in each for each in added)):
-        having = [each for each in registry.excludes_in(root) if glob in each.globs and not each.sought]
+        having = [each for each in registry.excludes_in(root) if glob in each.globs and not each.fingerprints]
         if not having:
             listed = ", ".join(own_globs(registry, root))[:1000]
             hint = f"It has: {listed}." if listed else "It has none."
@@ -38,7 +38,7 @@ def take_out(registry: Registry, allowlist: PathAllowlist, root: str, globs: Seq
 
 def explanation(root: str, excludes: Sequence[Excludes], path: str = "", *, is_package: bool = False) -> str:
     """Which exclude hides the path, by default the root, and how to take it out. Empty if none does."""
-    if not (path or any(each.lead for each in excludes)):
+    if not (path or any(each.root_in_origin for each in excludes)):
         return ""
     from codewhere.files.excludes import Excluder
 
@@ -53,7 +53,9 @@ def require_included(registry: Registry, root: str) -> None:
 
 
 def _own(excludes: Sequence[Excludes]) -> list[Excludes]:
-    return [each for each in excludes if not (each.start or each.lead or each.sought)]
+    return [
+        each for each in excludes if not (each.origin_in_root or each.root_in_origin or each.fingerprints)
+    ]
 
 
 def _remedy(origin: str, glob: str) -> str:
