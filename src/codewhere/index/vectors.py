@@ -65,7 +65,7 @@ class Vectors:
     def write(self, segment: Segment, rows: Mapping[int, bytes]) -> None:
         if not rows or (matrix := self.matrix(segment)) is None:
             return
-        # This does not write through the mapping, where a full disk would kill the process instead of raising.
+        # A write through the mapping would kill the process on a full disk, instead of raising.
         with suppress(FileNotFoundError), self._path(segment, matrix.shape[1]).open("r+b", 0) as stream:
             for row, vector in rows.items():
                 if len(vector) == matrix.shape[1]:
