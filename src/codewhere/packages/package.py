@@ -15,6 +15,17 @@ from codewhere.files.roots import upwards, work_tree
 State = Literal["installed", "not_installed", "own", "linked"]
 Wanted = Callable[[str], bool]
 
+# Replies list the packages of each type under these keys.
+GROUPS = {
+    "wordpress_plugin": "wordpress_plugins",
+    "wordpress_theme": "wordpress_themes",
+    "composer": "composer_packages",
+    "npm": "npm_packages",
+    "python": "python_packages",
+    "go": "go_modules",
+    "cargo": "cargo_crates",
+}
+
 MAX_DEPTH = 3
 # Manifests in these are not the project's.
 _FOREIGN_FOLDERS = frozenset((

@@ -26,6 +26,7 @@ from codewhere.workspace.stores import TeamStores
 Listener = Callable[[Repository, Snapshot], None]
 
 SERVER_WAIT_SECONDS = 20
+LISTING_WAIT_SECONDS = 3  # A listing can say that an index is behind, so it waits less.
 # Linux gives a user 128 inotify instances by default. Further roots are swept for each answer.
 MAX_WATCHED_ROOTS = 24
 
@@ -119,8 +120,8 @@ class Workspace:
             registration for registration in self.registry.named() if self.allowlist.allows(registration.root)
         ]
 
-    def deadline(self) -> float:
-        return time.monotonic() + SERVER_WAIT_SECONDS if self.resident else math.inf
+    def deadline(self, server_seconds: float = SERVER_WAIT_SECONDS) -> float:
+        return time.monotonic() + server_seconds if self.resident else math.inf
 
     def drop_index(self, repository: Repository) -> None:
         for record in self.jobs.open(repository.root):

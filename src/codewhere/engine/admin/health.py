@@ -1,4 +1,4 @@
-"""Tries each part for real, and names the remedy for one that is unwell."""
+"""The health check tries each part, and names the remedy for one that fails."""
 
 import os
 import shutil
@@ -13,10 +13,11 @@ from codewhere.engine.replies.admin import Component, HealthReply
 from codewhere.engine.team.publishing import Publisher
 from codewhere.engine.team.stores import team_health
 from codewhere.errors import CodewhereError
-from codewhere.index.derive import SourceFile, derive_batch
+from codewhere.index.self_test import parses_sample
 from codewhere.index.workers import WorkerLost
 from codewhere.index.writers import suspended_writer
 from codewhere.lazy import Lazy
+from codewhere.notices.admin import DOWNLOAD_MODEL, RESTORE_FOLDER, WATCHER_IDLE
 from codewhere.storage import make_private
 from codewhere.workspace.graphs import Graphs
 from codewhere.workspace.scope import roots_in_scope
@@ -38,9 +39,9 @@ def _data_folder(workspace: Workspace) -> Component:
 
 def _repositories(workspace: Workspace) -> Component:
     named = workspace.named()
-    if lost := [str(registration.name) for registration in named if not os.path.isdir(registration.root)]:
-        remedy = "Put it back, or forget it with `codewhere repos remove NAME`."
-        return Component(False, f"the folder of {', '.join(lost[:20])} is gone", remedy)
+    if missing := [str(registration.name) for registration in named if not os.path.isdir(registration.root)]:
+        remedy = str(RESTORE_FOLDER(name="NAME"))
+        return Component(False, f"the folder of {', '.join(missing[:20])} is gone", remedy)
     return Component(True, f"root {workspace.root or 'none'}, {len(named)} named")
 
 
@@ -53,14 +54,13 @@ def _index(workspace: Workspace) -> Component:
 
 
 def _parsers(workspace: Workspace) -> Component:
-    sample = SourceFile(b"", ".py", "python", b"def probe():\n    pass\n")
     try:
-        (record,) = workspace.store.workers.call(15, derive_batch, [sample], True)
+        if parses_sample(workspace.store.workers):
+            return Component(True, "working")
+        problem = "a sample gave no symbols"
     except (WorkerLost, ImportError) as error:
-        return Component(False, f"a worker could not parse a sample: {error!r}", "Reinstall codewhere.")
-    if b"probe" not in record.outline:
-        return Component(False, "a sample gave no symbols", "Reinstall codewhere.")
-    return Component(True, "working")
+        problem = f"a worker could not parse a sample: {error!r}"
+    return Component(False, problem, "Reinstall codewhere.")
 
 
 def _embeddings(workspace: Workspace) -> Component:
@@ -68,9 +68,7 @@ def _embeddings(workspace: Workspace) -> Component:
     if model is None:
         return Component(True, "off")
     if not model.available():
-        return Component(
-            True, f"{model.name} is not downloaded; search goes by words", "Run `codewhere index`."
-        )
+        return Component(True, f"{model.name} is not downloaded; search goes by words", str(DOWNLOAD_MODEL()))
     return Component(True, f"{model.name}, {len(model.embed_query('probe'))} dimensions")
 
 
@@ -81,9 +79,7 @@ def _watcher(workspace: Workspace) -> Component:
     for watcher in watchers:
         if watcher.problem:
             return Component(True, "polling; answers are fresh, but slower", watcher.problem)
-    return Component(
-        True, f"{len(watchers)} running" if workspace.resident else "runs in `serve` and `watch`"
-    )
+    return Component(True, f"{len(watchers)} running" if workspace.resident else str(WATCHER_IDLE()))
 
 
 def _checks(graphs: Graphs) -> dict[str, Callable[[Workspace], Component]]:
@@ -103,10 +99,8 @@ def check(workspace: Workspace, graphs: Graphs, publisher: "Lazy[Publisher]") ->
     for name, probe in _checks(graphs).items():
         try:
             components[name] = probe(workspace)
-        except CodewhereError as error:
-            components[name] = Component(False, error.message, error.hint)
-        except (OSError, sqlite3.Error) as error:
-            failure = storage_failure(error)
+        except (CodewhereError, OSError, sqlite3.Error) as error:
+            failure = error if isinstance(error, CodewhereError) else storage_failure(error)
             components[name] = Component(False, failure.message, failure.hint)
     if workspace.team.kinds:
         components |= team_health(workspace, publisher().troubles)

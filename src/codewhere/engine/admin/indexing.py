@@ -13,6 +13,7 @@ from codewhere.index.exclusions import GlobList, checked_lists, cleaned
 from codewhere.index.jobs import OPEN, Job
 from codewhere.index.registry import NameTaken
 from codewhere.lazy import Lazy
+from codewhere.notices.admin import FREE_NAME, LIST_REPOSITORIES, VECTORS_MISSING
 from codewhere.workspace import excluding
 from codewhere.workspace.background import Task
 from codewhere.workspace.embeddings import GET_MODEL
@@ -35,7 +36,7 @@ def register(
     *,
     named: bool,
 ) -> Repository:
-    """The repository at `path`, with its name and excludes remembered. `named` makes sure of a name."""
+    """The name and the excludes are remembered. With `named`, a repository that has no name gets one."""
     root = workspace.folder(path) if path else workspace.root
     if root is None:
         raise CodewhereError(
@@ -60,11 +61,11 @@ def _remember(workspace: Workspace, root: str, name: str | None, lists: Sequence
     try:
         workspace.registry.register(root, name, lists)
     except NameTaken as taken:
-        holder = taken.holder.root if workspace.allowlist.allows(taken.holder.root) else "another repository"
+        owner = taken.holder.root if workspace.allowlist.allows(taken.holder.root) else "another repository"
         raise CodewhereError(
             "name_taken",
-            f"The name {name!r} already stands for {holder}.",
-            f"Choose another, or free it with `codewhere repos remove {name}`.",
+            f"The name {name!r} already stands for {owner}.",
+            FREE_NAME(name=str(name)),
         ) from None
 
 
@@ -86,21 +87,21 @@ def start(
 
     workspace.scheduler.resume(repository.root)
 
-    def send(job: Job) -> None:
+    def publish_if_wanted(job: Job) -> None:
         if publish:
-            workspace.watch(repository)  # a server goes on to publish each change
+            workspace.watch(repository)  # A server goes on to publish each change.
             job.message = " ".join([job.message, *publisher().publish(repository, job)])
 
     def work(job: Job) -> None:
-        job.report()  # a second attempt must not undo a `clear`, which cancels jobs first
+        job.report()  # A second attempt must not undo a `clear`, which cancels jobs first.
         snapshot = repository.index.refresh(repository.rules, job, force=force)
-        if not job.files_total:  # all were checked and found current, which 0 of 0 would not say
+        if not job.files_total:  # All were checked and found current, which 0 of 0 would not say.
             job.files_done = job.files_total = snapshot.file_count
         job.chunks = snapshot.chunk_count
         repository.tidy()
         graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
-        send(job)  # searchable by words at once, since vectors can take long
+        publish_if_wanted(job)  # The team can search by words at once, since vectors can take long.
         if not vectors or not workspace.embeddings.model:
             return
         workspace.embeddings.forget(repository.root)
@@ -110,10 +111,10 @@ def start(
                 workspace.embeddings.prepare(download)
             workspace.embeddings.fill(snapshot, job)
         except CodewhereError as error:
-            job.message += f" Vectors are missing, so search goes by words. {error}"
+            job.message += f" {VECTORS_MISSING(cause=str(error))}"
         else:
             job.message += " All have vectors." if workspace.embeddings.vectors() else f" {GET_MODEL}"
-        send(job)
+        publish_if_wanted(job)
 
     return repository.start(lambda job: with_rebuild([repository], lambda: work(job)), recorded=True)
 
@@ -145,8 +146,8 @@ def cancel(workspace: Workspace, job_id: str) -> Message:
 
 def clear(workspace: Workspace, repo_name: str | None) -> Message:
     repositories = resolve_scope(workspace, repo_name).local
+    names = ", ".join(repository.name for repository in repositories[:20])
     if len(repositories) > 1 and repo_name != ALL:
-        names = ", ".join(repository.name for repository in repositories[:20])
         raise CodewhereError(
             "ambiguous_repository",
             "Several repositories are in scope.",
@@ -154,7 +155,6 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
         )
     for repository in repositories:
         workspace.drop_index(repository)
-    names = ", ".join(repository.name for repository in repositories[:20])
     return Message(message=f"Cleared the index of {names}. It is built again when it is next used.")
 
 
@@ -162,8 +162,8 @@ def remove(workspace: Workspace, libraries: "Lazy[Libraries]", name: str) -> Mes
     repository = _named(workspace, name)
     repository.unwatch()
     workspace.drop_index(repository)
-    if additions := workspace.registry.dependencies.of(repository.root):
-        libraries().forget(additions)
+    if dependencies := workspace.registry.dependencies.of(repository.root):
+        libraries().forget(dependencies)
     workspace.registry.unregister(repository.root)
     workspace.added = [root for root in workspace.added if root != repository.root]
     return Message(message=f"Removed {name} and its index. The files in {repository.root} are untouched.")
@@ -177,6 +177,4 @@ def rename(workspace: Workspace, name: str, new_name: str) -> Message:
 def _named(workspace: Workspace, name: str) -> Repository:
     if registration := workspace.registry.by_name(name):
         return workspace.repository(registration.root)
-    raise CodewhereError(
-        "unknown_repository", f"No repository is named {name!r}.", "`codewhere repos` lists them."
-    )
+    raise CodewhereError("unknown_repository", f"No repository is named {name!r}.", LIST_REPOSITORIES())

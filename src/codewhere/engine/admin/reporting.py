@@ -1,7 +1,6 @@
 """The state of the indexes. Asking never starts a first build."""
 
 import os
-import time
 from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -20,17 +19,17 @@ from codewhere.engine.replies.admin import (
 )
 from codewhere.engine.replies.base import Skips, Status
 from codewhere.index.jobs import OPEN, JobProgress, timestamp
+from codewhere.notices.admin import BEING_INDEXED, NONE_NAMED, NOT_UPDATED, NOTHING_INDEXED
+from codewhere.notices.base import Notice, worded
 from codewhere.storage import Damaged
 from codewhere.workspace.excluding import own_globs
 from codewhere.workspace.repository import Outdated, Repository, StillIndexing, with_rebuild
 from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
 from codewhere.workspace.sources import describe
-from codewhere.workspace.workspace import Workspace
+from codewhere.workspace.workspace import LISTING_WAIT_SECONDS, Workspace
 
 if TYPE_CHECKING:
     from codewhere.workspace.graphs import Graphs
-
-CATCH_UP_SECONDS = 3
 
 
 def _state(workspace: Workspace, repository: Repository, deadline: float) -> RepositoryState:
@@ -65,7 +64,7 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
 
 
 def _states(workspace: Workspace, repo_name: str | None) -> list[RepositoryState]:
-    deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
+    deadline = workspace.deadline(LISTING_WAIT_SECONDS)
     if workspace.team.kinds:
         from codewhere.engine.team.stores import listing
 
@@ -89,17 +88,17 @@ def status(workspace: Workspace, graphs: "Graphs", repo_name: str | None) -> Sta
     states = _states(workspace, repo_name)
     chunks = sum(state.total_chunks for state in states)
     vectors = sum(state.vectors_count for state in states)
-    overall, hint = _overall(states)
+    overall, notices = _overall(states)
     cache, model = workspace.store.vectors, workspace.embeddings.model
     roots = {state.path for state in states}
     latest = next((job for job in workspace.jobs.all() if job.repo_path in roots), None)
     return StatusReply(
         status=overall,
-        hint=hint,
+        notices=notices,
         code_db=CodeState(
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
-        knowledge_db=_knowledge(workspace, roots),
+        knowledge_db=_dependency_state(workspace, roots),
         graph_db=graph_state(workspace, graphs, [state.path for state in states if _is_built(state)]),
         index=IndexState(sum(state.indexed_files for state in states), chunks),
         cache=CacheState(
@@ -117,44 +116,42 @@ def _is_built(state: RepositoryState) -> bool:
     return bool(state.snapshot) and state.status != "published"
 
 
-def _knowledge(workspace: Workspace, projects: set[str]) -> KnowledgeState:
+def _dependency_state(workspace: Workspace, projects: set[str]) -> KnowledgeState:
     anchors = {each.anchor for project in projects for each in workspace.registry.dependencies.of(project)}
     indexes = (workspace.repository(anchor).index for anchor in anchors if workspace.allowlist.allows(anchor))
     built = [snapshot for index in indexes if (snapshot := index.snapshot())]
     return KnowledgeState(sum(snapshot.chunk_count for snapshot in built), len(built))
 
 
-def _overall(states: list[RepositoryState]) -> tuple[Status, str]:
-    if not states:
-        return (
-            "empty",
-            "No repository is named. Add one with index_repository or `codewhere index DIR --name NAME`.",
-        )
+def _overall(states: list[RepositoryState]) -> tuple[Status, list[Notice]]:
     for state in states:
         if state.status == "indexing" and state.progress is not UNSET:
-            return "indexing", f"{state.repo_name} is being indexed ({describe(state.progress)})."
+            return "indexing", [BEING_INDEXED(name=state.repo_name, progress=describe(state.progress))]
         if state.status == "outdated":
-            return "weak", f"The index of {state.repo_name} could not be updated. Run `codewhere doctor`."
+            return "weak", [NOT_UPDATED(name=state.repo_name)]
     if any(state.status in ("ready", "published") for state in states):
-        return "ready", ""
-    return "empty", "Nothing is indexed yet. The first search builds the index, as does `codewhere index`."
+        return "ready", []
+    return "empty", [NOTHING_INDEXED() if states else NONE_NAMED()]
 
 
 def task(workspace: Workspace, graphs: "Graphs", task_id: str | None) -> TaskReply:
-    """`ready` as soon as searches are answered, even while vectors are still being added."""
-    if not task_id:
-        resolve_scope(workspace)
-        whole = status(workspace, graphs, None)
-        files = f"{whole.index.indexed_files:,} files are indexed."
-        progress = whole.repositories[0].progress
-        if whole.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
-            count, chunks = whole.index.indexed_files, whole.index.total_chunks
-            progress = JobProgress("done", count, count, 100.0, chunks_indexed=chunks)
-        return TaskReply(
-            status=whole.status, message=whole.hint or files, progress=progress, skipped=whole.skipped
-        )
+    """The status is `ready` as soon as searches are answered, even while vectors are still being added."""
+    return _job_task(workspace, task_id) if task_id else _root_task(workspace, graphs)
+
+
+def _root_task(workspace: Workspace, graphs: "Graphs") -> TaskReply:
+    resolve_scope(workspace)  # This fails if there is no repository.
+    overall = status(workspace, graphs, None)
+    files, progress = overall.index.indexed_files, overall.repositories[0].progress
+    if overall.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
+        progress = JobProgress("done", files, files, 100.0, chunks_indexed=overall.index.total_chunks)
+    message = worded(overall.notices) or f"{files:,} files are indexed."
+    return TaskReply(status=overall.status, message=message, progress=progress, skipped=overall.skipped)
+
+
+def _job_task(workspace: Workspace, task_id: str) -> TaskReply:
     job = workspace.job(task_id)
-    in_container = workspace.host_folder_around(job.repo_path)  # searchable only once it has published
+    in_container = workspace.host_folder_around(job.repo_path)  # It must publish before it is searched.
     snapshot = None if in_container else workspace.repository(job.repo_path).index.snapshot()
     building = job.status in OPEN and (
         in_container or job.progress.phase in ("waiting", "scanning", "parsing")

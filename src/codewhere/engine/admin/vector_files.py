@@ -8,6 +8,7 @@ import numpy as np
 from codewhere.engine.replies.base import Message
 from codewhere.errors import CodewhereError
 from codewhere.index.vectors import keys_of
+from codewhere.notices.admin import EMBED_FIRST, GIVE_EXPORT
 from codewhere.storage import replacing
 from codewhere.workspace.scope import resolve_scope
 from codewhere.workspace.workspace import Workspace
@@ -22,7 +23,7 @@ def export_vectors(workspace: Workspace, path: Path, repo_name: str | None) -> M
             keys.update(keys_of(segment)[alive.repeat(segment.chunk_counts)].tolist())
     found = vectors.cache.get(vectors.space, sorted(keys)) if vectors else {}
     if not vectors or not found:
-        raise CodewhereError("no_vectors", "This code has no vectors yet.", "Run `codewhere index` first.")
+        raise CodewhereError("no_vectors", "This code has no vectors yet.", EMBED_FIRST())
     rows = np.frombuffer(b"".join(found.values()), dtype=np.int8).reshape(len(found), -1)
     try:
         if path.exists() and not _is_export(path):
@@ -39,19 +40,19 @@ def export_vectors(workspace: Workspace, path: Path, repo_name: str | None) -> M
 
 
 def import_vectors(workspace: Workspace, path: Path) -> Message:
-    """Works before the model is downloaded, so that the first `index` has nothing to embed."""
+    """This works before the model is downloaded, so that the first `index` has nothing to embed."""
     space, keys, rows = _read(path)
-    cache, ours = workspace.store.vectors, workspace.embeddings.vectors()
-    if (ours and space != ours.space) or cache.dimensions(space) not in (None, rows.shape[1]):
+    cache, local = workspace.store.vectors, workspace.embeddings.vectors()
+    if (local and space != local.space) or cache.dimensions(space) not in (None, rows.shape[1]):
         raise CodewhereError(
             "other_model",
             f"{path} was made with another model than this machine uses: {space[:200]!r}.",
             "Use the same CODEWHERE_EMBEDDINGS and the same version of codewhere on both.",
         )
     cache.put(space, rows.shape[1], zip(keys.tolist(), map(bytes, rows), strict=True))
-    if ours:
+    if local:
         for root in workspace.store.roots():
-            ours.drop_matrices(workspace.store.folder_of(root))
+            local.drop_matrices(workspace.store.folder_of(root))
     return Message(message=f"Read {len(keys):,} vectors from {path}.")
 
 
@@ -70,8 +71,6 @@ def _read(path: Path) -> tuple[str, np.ndarray, np.ndarray]:
             raise ValueError("its arrays do not fit together")
     except (OSError, ValueError, KeyError, EOFError, MemoryError, zipfile.BadZipFile) as error:
         raise CodewhereError(
-            "bad_file",
-            f"Cannot read vectors from {path} ({error}).",
-            "Give a file from `codewhere vectors export`.",
+            "bad_file", f"Cannot read vectors from {path} ({error}).", GIVE_EXPORT()
         ) from None
     return space, keys, rows

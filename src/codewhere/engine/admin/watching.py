@@ -41,15 +41,15 @@ def follow(workspace: Workspace, repo_name: str | None, report: Callable[[str], 
     repositories = resolve_scope(workspace, repo_name).local
     for repository in repositories:
         while answer_from(workspace, [repository], lambda views: Answer(), Answer()).status == "indexing":
-            pass  # each round waits for the first build
-    told: dict[str, str] = {}
+            pass  # Each round waits for the first build.
+    last_lines: dict[str, str] = {}
     while not workspace.closed:
         for repository in repositories:
             snapshot = repository.index.snapshot()
             state = f"{snapshot.file_count:,} files, snapshot {snapshot.id[:8]}" if snapshot else "cleared"
             problem = repository.watcher.problem if repository.watcher else "There are too many to watch."
             line = f"{repository.name}: {state}. {repository.trouble or problem}".strip()
-            if told.get(repository.root) != line:
-                told[repository.root] = line
+            if last_lines.get(repository.root) != line:
+                last_lines[repository.root] = line
                 report(line)
         time.sleep(DEBOUNCE_SECONDS)

@@ -21,29 +21,29 @@ class DependencyOperations:
 
     @operation
     def detect_dependencies(self, path: str | None = None) -> "DetectedReply":
-        """What the project declares and what it has installed, direct dependencies first."""
-        from codewhere.engine.packages import upkeep
+        """List what the project declares and what it has installed, direct dependencies first."""
+        from codewhere.engine.packages import managing
 
-        return upkeep.detect(self.workspace, self.libraries(), path)
+        return managing.detect(self.workspace, self.libraries(), path)
 
     @operation
     def add_dependencies(
         self, names: Sequence[str], *, label: str = "", path: str | None = None, vectors: bool = True
     ) -> "AddedReply":
         """Index installed packages, or with `*` all direct ones. `label` stands for the project in lists."""
-        from codewhere.engine.packages import upkeep
+        from codewhere.engine.packages import managing
 
-        return upkeep.add(self.workspace, self.libraries(), names, label, path, vectors)
+        return managing.add(self.workspace, self.libraries(), names, label, path, vectors)
 
     @operation
     def dependencies(self) -> "IndexedReply":
-        """The dependencies that projects have added."""
-        from codewhere.engine.packages import upkeep
+        """List the dependencies that projects have added."""
+        from codewhere.engine.packages import managing
 
-        return upkeep.listed(self.workspace, self.libraries())
+        return managing.listed(self.workspace, self.libraries())
 
     @operation
     def remove_dependencies(self, names: Sequence[str], *, path: str | None = None) -> Message:
-        from codewhere.engine.packages import upkeep
+        from codewhere.engine.packages import managing
 
-        return upkeep.remove(self.workspace, self.libraries(), names, path)
+        return managing.remove(self.workspace, self.libraries(), names, path)

@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from codewhere.engine.packages.libraries import Libraries
-from codewhere.engine.packages.upkeep import direct, none_installed
+from codewhere.engine.packages.libraries import Libraries, none_installed
 from codewhere.errors import CodewhereError
 from codewhere.packages import detection
 from codewhere.packages.package import Package
@@ -15,20 +14,17 @@ from codewhere.workspace.workspace import Workspace
 def chosen(
     workspace: Workspace, libraries: Libraries, dependency: str, repo_name: str | None
 ) -> list[Repository]:
-    """The versions that the projects in scope have. Each counts as added from now on."""
+    """A search gets the versions that the projects in scope have. Each counts as added from now on."""
     try:
-        found = _found(
-            libraries,
-            [repository.root for repository in resolve_scope(workspace, repo_name).local],
-            dependency,
-        )
+        projects = [repository.root for repository in resolve_scope(workspace, repo_name).local]
+        found = _installed(libraries, projects, dependency)
     except CodewhereError as error:
         # A project that was given to `add` by its path need not be in scope.
         if repo_name or error.code not in ("no_repository", "unknown_dependency", "no_dependencies"):
             raise
         found = []
         with suppress(CodewhereError):
-            found = _found(libraries, libraries.visited[-1:], dependency)
+            found = _installed(libraries, libraries.visited[-1:], dependency)
         if not found:
             raise
     for project in dict.fromkeys(project for project, _ in found):
@@ -36,19 +32,19 @@ def chosen(
         libraries.remember(project, packages)
         missing = [package for package in packages if not libraries.repository(package).index.snapshot()]
         is_idle = not libraries.building or libraries.building.finished.is_set()
-        if workspace.resident and len(missing) > 1 and is_idle:  # so that work goes on after the reply
+        if workspace.resident and len(missing) > 1 and is_idle:  # The work goes on after the reply.
             libraries.build(project, missing, vectors=True)
     distinct = {package[:3]: package for _, package in reversed(found)}
     return [libraries.repository(distinct[key]) for key in sorted(distinct)]
 
 
-def _found(libraries: Libraries, projects: list[str], dependency: str) -> list[tuple[str, Package]]:
+def _installed(libraries: Libraries, projects: list[str], dependency: str) -> list[tuple[str, Package]]:
     if dependency != ALL:
         return detection.named(projects, dependency)
     found = [
         (project, package)
         for project in projects
-        for package in dict.fromkeys([*libraries.current(project), *direct(libraries, project)])
+        for package in dict.fromkeys([*libraries.current(project), *libraries.direct(project)])
     ]
     if not found:
         raise none_installed()

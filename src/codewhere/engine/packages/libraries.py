@@ -1,27 +1,37 @@
-"""Keeps each project's added dependencies pointing at the versions that it has on disk now."""
+"""Each project's added dependencies follow the versions that it has on disk now."""
 
 import os
 from collections.abc import Sequence
 
-from codewhere.engine.files.places import relative_to
 from codewhere.errors import CodewhereError
 from codewhere.files.explain import explain
 from codewhere.index.added_dependencies import RETIRED, AddedDependency
 from codewhere.index.jobs import Job
+from codewhere.notices.admin import VECTORS_MISSING
+from codewhere.notices.packages import SEE_DECLARED
 from codewhere.packages import detection
 from codewhere.packages.detection import identity
 from codewhere.packages.package import Package
+from codewhere.search.paths import relative_to
 from codewhere.workspace.background import Task
 from codewhere.workspace.graphs import Graphs
 from codewhere.workspace.repository import Repository, with_rebuild
 from codewhere.workspace.scope import roots_in_scope
 
 
+def none_installed() -> CodewhereError:
+    return CodewhereError(
+        "no_dependencies", "The project has no installed dependency of its own.", SEE_DECLARED()
+    )
+
+
 class Libraries:
+    """A library is an installed package that has an index of its own."""
+
     def __init__(self, graphs: Graphs) -> None:
         self._workspace, self._graphs = graphs.workspace, graphs
-        self._additions = self._workspace.registry.dependencies
-        self.visited: list[str] = []  # projects that were given to this process by their path
+        self._added = self._workspace.registry.dependencies
+        self.visited: list[str] = []  # These projects were given to this process by their path.
         self.building: Task[None] | None = None
 
     def repository(self, package: Package) -> Repository:
@@ -32,11 +42,16 @@ class Libraries:
     def is_in_reach(self, package: Package) -> bool:
         return package.state == "installed" and self._workspace.allowlist.allows(package.anchor)
 
-    def current(self, project: str, additions: Sequence[AddedDependency] | None = None) -> list[Package]:
-        """What is installed now under the names that the project added, or under some of them."""
-        additions = self._additions.of(project) if additions is None else additions
+    def direct(self, project: str) -> list[Package]:
+        return [
+            package for package in detection.detect(project) if package.direct and self.is_in_reach(package)
+        ]
+
+    def current(self, project: str, dependencies: Sequence[AddedDependency] | None = None) -> list[Package]:
+        """Find what is installed now under the names that the project added, or under some of them."""
+        dependencies = self._added.of(project) if dependencies is None else dependencies
         by_name: dict[tuple[str, str], list[Package]] = {
-            identity(each.type, each.name): [] for each in additions
+            identity(each.type, each.name): [] for each in dependencies
         }
         for package in detection.detect(project, {kind for kind, _ in by_name}, [n for _, n in by_name]):
             by_name.get(identity(package.type, package.name), []).append(package)
@@ -49,7 +64,7 @@ class Libraries:
     ) -> None:
         """Record the packages in place of their other versions. `hide` keeps them out of plain searches."""
         names = {identity(package.type, package.name) for package in packages}
-        old = [each for each in self._additions.of(project) if identity(each.type, each.name) in names]
+        old = [each for each in self._added.of(project) if identity(each.type, each.name) in names]
         before = {identity(each.type, each.name): each for each in old}
         new = []
         for package in packages:
@@ -60,18 +75,18 @@ class Libraries:
             new.append(AddedDependency(project, *package[:3], package.anchor, kept_label, hidden))
         if set(new) != set(old):
             retired = [each._replace(project=RETIRED) for each in old]
-            self._additions.replace(old, [*new, *retired])
+            self._added.replace(old, [*new, *retired])
 
-    def forget(self, additions: Sequence[AddedDependency]) -> None:
+    def forget(self, dependencies: Sequence[AddedDependency]) -> None:
         """An index goes with the last project that has added it."""
-        self._additions.replace(additions, [])
-        used = {each.anchor for each in self._additions.all() if each.project != RETIRED}
-        for anchor in {each.anchor for each in additions} - used:
+        self._added.replace(dependencies, [])
+        used = {each.anchor for each in self._added.all() if each.project != RETIRED}
+        for anchor in {each.anchor for each in dependencies} - used:
             if self._workspace.allowlist.allows(anchor):
                 self._workspace.drop_index(self._workspace.repository(anchor))
 
     def place_in(self, project: str, package: Package) -> str:
-        """Its path if the project's own index covers it, as it may a WordPress plugin."""
+        """A package has a place only if the project's own index covers it, as it may a plugin."""
         is_one_file = package.only == (os.path.basename(package.anchor),)
         path = relative_to(project, package.anchor if is_one_file else package.folder)
         if not path or explain(project, self._workspace.repository(project).rules, path):
@@ -79,9 +94,9 @@ class Libraries:
         return path if is_one_file else path + "/"
 
     def holding(self, path: str) -> list[Repository]:
-        """The added dependency that has the file at this absolute path, if any does."""
+        """Find the added dependency that has the file at this absolute path, if any does."""
         for project in roots_in_scope(self._workspace):
-            near = [a for a in self._additions.of(project) if relative_to(os.path.dirname(a.anchor), path)]
+            near = [a for a in self._added.of(project) if relative_to(os.path.dirname(a.anchor), path)]
             for package in self.current(project, near):
                 inner = relative_to(package.folder, path)
                 if inner and any(f"{inner}/".startswith(own and own + "/") for own in package.only or ("",)):
@@ -108,7 +123,7 @@ class Libraries:
                     elif vectors:
                         workspace.embeddings.fill(snapshot, job)
             except CodewhereError as error:
-                job.message += f" Vectors are missing, so search goes by words. {error}"
+                job.message += f" {VECTORS_MISSING(cause=str(error))}"
 
         owner = workspace.repository(project)
         self.building = owner.start(lambda job: with_rebuild(repositories, lambda: work(job)), recorded=True)

@@ -1,13 +1,11 @@
 """Detecting, adding, listing and removing dependencies."""
 
 import os
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from codewhere.engine.admin.reporting import CATCH_UP_SECONDS
-from codewhere.engine.packages.libraries import Libraries
+from codewhere.engine.packages.libraries import Libraries, none_installed
 from codewhere.engine.replies.base import Message
 from codewhere.engine.replies.packages import (
     AddedReply,
@@ -20,21 +18,12 @@ from codewhere.errors import CodewhereError
 from codewhere.index.added_dependencies import AddedDependency
 from codewhere.index.jobs import timestamp
 from codewhere.index.registry import check_name
+from codewhere.notices.packages import SEE_ADDED
 from codewhere.packages import detection
-from codewhere.packages.package import Package
+from codewhere.packages.package import GROUPS, Package
 from codewhere.workspace.repository import Outdated, StillIndexing, with_rebuild
 from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
-from codewhere.workspace.workspace import Workspace
-
-GROUPS = {
-    "wordpress_plugin": "wordpress_plugins",
-    "wordpress_theme": "wordpress_themes",
-    "composer": "composer_packages",
-    "npm": "npm_packages",
-    "python": "python_packages",
-    "go": "go_modules",
-    "cargo": "cargo_crates",
-}
+from codewhere.workspace.workspace import LISTING_WAIT_SECONDS, Workspace
 
 
 def _project(workspace: Workspace, path: str | None) -> str:
@@ -55,7 +44,7 @@ def detect(workspace: Workspace, libraries: Libraries, path: str | None) -> Dete
     details = []
     for package in detection.detect(project):
         is_shown = libraries.is_in_reach(package)
-        if package.anchor and not (is_shown or package.direct):  # outside what this server may read
+        if package.anchor and not (is_shown or package.direct):  # This server may not read it.
             continue
         if package.state == "installed":
             names[GROUPS[package.type]][package.name] = None
@@ -78,19 +67,7 @@ def detect(workspace: Workspace, libraries: Libraries, path: str | None) -> Dete
     )
 
 
-def direct(libraries: Libraries, project: str) -> list[Package]:
-    return [each for each in detection.detect(project) if each.direct and libraries.is_in_reach(each)]
-
-
-def none_installed() -> CodewhereError:
-    return CodewhereError(
-        "no_dependencies",
-        "The project has no installed dependency of its own.",
-        "detect_dependencies or `codewhere deps detect` shows what it declares.",
-    )
-
-
-def _checked(names: Sequence[str]) -> list[str]:
+def _split_names(names: Sequence[str]) -> list[str]:
     if listed := [part for name in names for part in map(str.strip, name.split(",")) if part]:
         return listed
     raise CodewhereError("bad_argument", "No dependency is named.", "Give names, or * for all.")
@@ -109,9 +86,9 @@ def add(
     if label:
         check_name(label)
     packages: list[Package] = []
-    for name in _checked(names):
+    for name in _split_names(names):
         packages += (
-            direct(libraries, project) if name == ALL else [p for _, p in detection.named([project], name)]
+            libraries.direct(project) if name == ALL else [p for _, p in detection.named([project], name)]
         )
     if not (packages := list(dict.fromkeys(packages))):
         raise none_installed()
@@ -134,31 +111,31 @@ def add(
 
 
 def remove(workspace: Workspace, libraries: Libraries, names: Sequence[str], path: str | None) -> Message:
-    """Goes by what was added, so that it also works for a package that is no longer installed."""
+    """Removal goes by what was added, so that it also works for a package that is no longer installed."""
     project = _project(workspace, path)
-    additions = workspace.registry.dependencies.of(project)
-    doomed: list[AddedDependency] = []
-    for name in _checked(names):
-        found = [each for each in additions if name in (ALL, each.name, f"{each.type}:{each.name}")]
+    added = workspace.registry.dependencies.of(project)
+    removed: list[AddedDependency] = []
+    for name in _split_names(names):
+        found = [each for each in added if name in (ALL, each.name, f"{each.type}:{each.name}")]
         if not found:
             with suppress(CodewhereError):
                 meant = {package[:2] for _, package in detection.named([project], name)}
-                found = [each for each in additions if (each.type, each.name) in meant]
+                found = [each for each in added if (each.type, each.name) in meant]
         if not found:
             message = f"This project has not added {name[:200]!r}."
-            raise CodewhereError("unknown_dependency", message, "`codewhere deps list` shows what it has.")
+            raise CodewhereError("unknown_dependency", message, SEE_ADDED())
         if name != ALL and len({each.type for each in found}) > 1:
             raise detection.ambiguous(name, {f"{each.type}:{each.name}" for each in found})
-        doomed += found
-    libraries.forget(doomed)
-    removed = ", ".join(dict.fromkeys(each.name for each in doomed))
-    return Message(message=f"Removed {removed}. The installed files are untouched.")
+        removed += found
+    libraries.forget(removed)
+    listing = ", ".join(dict.fromkeys(each.name for each in removed))
+    return Message(message=f"Removed {listing}. The installed files are untouched.")
 
 
 def listed(workspace: Workspace, libraries: Libraries) -> IndexedReply:
-    """Of every project. Those in scope come first, and are brought up to date."""
+    """The list covers every project. Those in scope come first, and are brought up to date."""
     own = roots_in_scope(workspace)
-    deadline = time.monotonic() + CATCH_UP_SECONDS if workspace.resident else workspace.deadline()
+    deadline = workspace.deadline(LISTING_WAIT_SECONDS)
     others = [each.project for each in workspace.registry.dependencies.all()]
     rows: dict[tuple[str, ...], IndexedPackage] = {}
     for project in dict.fromkeys([*own, *others]):
@@ -167,16 +144,16 @@ def listed(workspace: Workspace, libraries: Libraries) -> IndexedReply:
         repositories = {
             package.anchor: libraries.repository(package) for package in libraries.current(project)
         }
-        for addition in workspace.registry.dependencies.of(project):
-            repository = repositories.get(addition.anchor)
+        for dependency in workspace.registry.dependencies.of(project):
+            repository = repositories.get(dependency.anchor)
             if repository and project in own:
                 with suppress(StillIndexing, Outdated):
                     with_rebuild([repository], partial(repository.snapshot, deadline, workspace.observer))
             snapshot = repository.index.snapshot() if repository else None
             row = IndexedPackage(
-                name=addition.name,
-                version=addition.version,
-                type=addition.type,
+                name=dependency.name,
+                version=dependency.version,
+                type=dependency.type,
                 workspaces=[],
                 status="ready" if snapshot else "not_indexed" if repository else "not_installed",
                 chunks_count=snapshot.chunk_count if snapshot else 0,
@@ -184,5 +161,5 @@ def listed(workspace: Workspace, libraries: Libraries) -> IndexedReply:
                 path=repository.base if repository else "",
             )
             row = rows.setdefault((row.type, row.name, row.version, row.status), row)
-            row.workspaces.append(addition.label or workspace.registry.name_for(project))
+            row.workspaces.append(dependency.label or workspace.registry.name_for(project))
     return IndexedReply(total_dependencies=len(rows), dependencies=list(rows.values()))
