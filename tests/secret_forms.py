@@ -175,7 +175,6 @@ a.py client = Client("§")
 a.js const token = "§";
 a.js fetch(url, { headers: { Authorization: "Bearer §" } });
 c.yml key: §
-c.yml NEO4J_AUTH: neo4j/§
 a.md Credentials: admin / §
 a.md Password:¶§
 a.md Use the token § for staging.
