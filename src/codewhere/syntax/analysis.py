@@ -3,6 +3,7 @@
 from tree_sitter import Parser
 
 from codewhere.syntax.chunking import chunk_code
+from codewhere.syntax.extractor import AfterWalk
 from codewhere.syntax.facts import Facts
 from codewhere.syntax.language import Language, load_language
 from codewhere.syntax.link_rules import link_rules
@@ -14,7 +15,7 @@ from codewhere.syntax.splitting import BETWEEN, Splitter
 _READERS = {"markdown": analyze_markdown}
 
 
-def analyze(text: str, name: str) -> Facts:
+def analyze(text: str, name: str, after_walk: AfterWalk | None = None) -> Facts:
     """The symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
     language = load_language(name)
     if language is None:
@@ -23,7 +24,7 @@ def analyze(text: str, name: str) -> Facts:
     if parsed is None:
         return analyze_plain(text)
     rules = link_rules(name)
-    links = rules.extract(parsed) if rules else b""
+    links = rules.extract(parsed, after_walk) if rules else b""
     return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links, parsed.tree.root_node.has_error)
 
 

@@ -31,6 +31,7 @@ from codewhere.syntax.links import (
     Either,
     First,
     Instance,
+    LabelledUse,
     Links,
     Member,
     Name,
@@ -75,10 +76,15 @@ class FactExtractor:
         self.expressions: list[AnyExpression] = [Unknown()]
         self.branch_end = FOREVER  # the offset up to which what is assigned now is sure to hold
         self.misread: list[Node] = []
+        self.labelled: list[LabelledUse] = []
+        # For the rules of frameworks, these have each node's expression and scope, by the node's id.
+        self.node_values: dict[int, int] = {}
+        self.node_scopes: dict[int, int] = {}
+        self._records_nodes = False
         self._source = parsed.source
         self._ascii = parsed.source.decode() if parsed.source.isascii() else ""  # quicker to slice
         self._numbers: dict[AnyExpression, int] = {}
-        self._references: dict[Reference, None] = {}
+        self.references: dict[Reference, None] = {}
         # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
         self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
         self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
@@ -119,6 +125,10 @@ class FactExtractor:
             self.misread.append(node)
             self.scope, value = scope, UNKNOWN
         self._nesting = nesting
+        if self._records_nodes:
+            self.node_scopes[node.id] = scope
+            if value:
+                self.node_values[node.id] = value
         return value
 
     def visit_children(self, node: Node) -> int:
@@ -237,10 +247,17 @@ class FactExtractor:
         """Records a reference on the line of `at`, from the symbol around it unless one is given."""
         if value:
             line = at.start_point[0] + 1
-            if not (source := source or self._functions[self.scope]):
-                index = self._symbol_at[line]
-                source = self._keys[index] if index >= 0 else 0
-            self._references[Reference(kind, value, line, source)] = None
+            self.references[Reference(kind, value, line, source or self.source_at(line))] = None
+            if self._records_nodes and kind != CALLS:
+                self.node_values[at.id] = value
+
+    def source_at(self, line: int) -> int:
+        """The key of the symbol that code on this line, in the current scope, belongs to."""
+        index = self._symbol_at[line]
+        return self._functions[self.scope] or (self._keys[index] if index >= 0 else 0)
+
+    def callback(self, node: Node) -> None:
+        """Refers to the function that a string names, if the language calls functions by strings."""
 
     # Scopes and names
 
@@ -322,15 +339,21 @@ class FactExtractor:
 
     # The result
 
-    def encode(self, bare_members: str) -> bytes:
+    def encode(self, bare_members: str, after_walk: "AfterWalk | None" = None) -> bytes:
+        self._records_nodes = after_walk is not None
         self.read(self.parsed.tree.root_node)
         while self._postponed:
             node, self.scope = self._postponed.pop()
             self.visit(node)
+        if after_walk:
+            after_walk(self)
         self._settle_names(bare_members)
         shared = [(scope.shares, _offered(scope)) for scope in self.scopes if scope.shares is not None]
         extended = sorted({scope.name for scope in self.scopes if scope.kind == EXTENSION})
-        links = Links(shared, extended, self.scopes, self.exports, self.expressions, list(self._references))
+        references = list(self.references)
+        links = Links(
+            shared, extended, self.labelled, self.scopes, self.exports, self.expressions, references
+        )
         return msgspec.msgpack.encode(links)
 
     def _settle_names(self, bare_members: str) -> None:
@@ -359,6 +382,9 @@ class FactExtractor:
         for number, scope in enumerate(scopes):
             if scope.kind >= CALLABLE:
                 scope.bindings = needed.get(number, {})
+
+
+AfterWalk = Callable[[FactExtractor], None]  # It may add to the facts before they are encoded.
 
 
 def _offered(scope: Scope) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 from codewhere.syntax.languages import FOLDERS
 
 if TYPE_CHECKING:
-    from codewhere.syntax.extractor import FactExtractor
+    from codewhere.syntax.extractor import AfterWalk, FactExtractor
     from codewhere.syntax.outline import ParsedFile
 
 Result = TypeVar("Result")
@@ -115,9 +115,9 @@ class LinkRules:
     def strict_overloads(self) -> OverloadRules | None:
         return self.overloads if self.overloads and self.overloads.conversions else None
 
-    def extract(self, parsed: "ParsedFile") -> bytes:
+    def extract(self, parsed: "ParsedFile", after_walk: "AfterWalk | None" = None) -> bytes:
         """Returns the file's `Links`, encoded."""
-        return self.extractor(parsed).encode(self.bare_members)
+        return self.extractor(parsed).encode(self.bare_members, after_walk)
 
     def folded(self, name: str) -> str:
         return name.lower() if self.ignores_case else name

@@ -254,11 +254,22 @@ class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False):
     source: int  # This is the key of the enclosing symbol.
 
 
+class LabelledUse(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A use of something that a framework knows only by a string, such as a hook."""
+
+    label: str  # This says what kind of thing it is.
+    name: str
+    kind: ReferenceKind
+    line: int
+    source: int
+
+
 class Header(msgspec.Struct, array_like=True, gc=False):
     """The part of `Links` that must be known of every file before any is resolved."""
 
     shared: list[tuple[str, list[str]]]  # spaces, each with the names that the file adds to it
     extended: list[str]  # the names of the types that it extends
+    labelled: list[LabelledUse]
 
 
 class Links(Header):
