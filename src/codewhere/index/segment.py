@@ -1,9 +1,9 @@
-"""A segment: the postings and chunk table of some files. Written once, then mapped into memory."""
+"""A segment has the postings and the chunk table of some files. It is written once, then mapped."""
 
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 import numpy as np
@@ -16,22 +16,31 @@ from codewhere.index.terms import COUNT_BITS, MAX_CHUNKS
 from codewhere.index.traits import published_traits, traits_of
 from codewhere.storage import CHECKSUM_BYTES, Damaged, read_checksummed, replacing, write_checksummed
 
-# Bounds the memory that writing a segment takes.
+# This bounds the memory that writing a segment takes.
 MAX_POSTINGS = 12_000_000
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
-    """An indexed file."""
+    """An entry describes one indexed file."""
 
     path: str
-    key: bytes  # of its content
+    key: bytes  # The content store has the file's text and facts under this key.
     language: str
     chunk_count: int
-    masked: str
+    masked: str  # This names the rules that masked secrets in it, if any did.
+
+
+class ReadableSegment(Protocol):
+    """Search reads this much of a segment, whether it is on disk or was fetched from a store."""
+
+    entries: list[Entry]
+    postings: NDArray[np.uint64]
+    chunks: NDArray[np.void]
+    chunk_counts: NDArray[np.intp]
 
 
 class _Checksum(msgspec.Struct, array_like=True):
-    """Of an array's file. The content is hashed again only if the size or the date has changed."""
+    """An array's file is hashed again only if the size or the date has changed."""
 
     stamp: tuple[int, int]
     digest: bytes
@@ -40,7 +49,7 @@ class _Checksum(msgspec.Struct, array_like=True):
 
 class _SegmentManifest(msgspec.Struct, array_like=True):
     entries: list[Entry]
-    seals: dict[str, _Checksum]  # by file name ending
+    checksums: dict[str, _Checksum]  # The key is the ending of the array's file name.
 
 
 def _stamp(path: str | Path) -> tuple[int, int]:
@@ -78,22 +87,24 @@ class Segment:
             return False
 
     def _file(self, ending: str) -> Path:
-        """Its path. The file is watched by `is_intact` from now on."""
+        """Return the file's path. The file is watched by `is_intact` from now on."""
         path = self.folder / f"{self.name}.{ending}"
         self._stamps[str(path)] = _stamp(path)
         return path
 
     def _map(self, ending: str, kind: np.dtype[Any], manifest: _SegmentManifest) -> NDArray[Any]:
-        path, seal = self._file(ending), manifest.seals[ending]
+        path, checksum = self._file(ending), manifest.checksums[ending]
         stamp = self._stamps[str(path)]
-        if stamp[0] != seal.length * kind.itemsize or (stamp != seal.stamp and _digest(path) != seal.digest):
+        if stamp[0] != checksum.length * kind.itemsize or (
+            stamp != checksum.stamp and _digest(path) != checksum.digest
+        ):
             raise Damaged(f"{path.name} is not as it was written")
-        # Raw, because `np.load` parses its header with `ast`, which is not thread-safe in Python 3.11.
+        # Arrays are raw, because `np.load` parses its header with `ast`, which is not thread-safe in 3.11.
         return map_array(path, kind)
 
 
 class SegmentWriter:
-    """Takes files one by one, and writes them as few segments as memory allows."""
+    """The writer takes files one by one, and writes them as few segments as memory allows."""
 
     def __init__(self, folder: Path, *, in_package: bool = False) -> None:
         self._folder = folder
@@ -146,7 +157,7 @@ class SegmentWriter:
         for ending, array in (("postings", postings), ("chunks", chunks)):
             with replacing(path := self._folder / f"{name}.{ending}", durable=True) as stream:
                 stream.write(array.view(np.uint8).data)
-            manifest.seals[ending] = _Checksum(_stamp(path), _digest(path), len(array))
+            manifest.checksums[ending] = _Checksum(_stamp(path), _digest(path), len(array))
         write_checksummed(self._folder / f"{name}.files", msgspec.msgpack.encode(manifest), durable=True)
         self._written.append(Segment(self._folder, name))
         self._start()

@@ -1,10 +1,11 @@
-"""One whole state of a root's index. It never changes, so a request can read it without a lock."""
+"""A snapshot is one whole state of a root's index. It never changes, so reading it needs no lock."""
 
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from codewhere.files.scan import Tree
 from codewhere.index.content import ContentRef, ContentStore, Outline
-from codewhere.index.segment import Entry, Segment
+from codewhere.index.segment import Entry, ReadableSegment, Segment
 from codewhere.syntax.facts import Symbol
 
 DOCUMENTS_KEPT = 512
@@ -20,22 +21,22 @@ DOCUMENTS_KEPT = 512
 
 class Part(msgspec.Struct, array_like=True):
     segment: str
-    dead: list[int]  # rows of files that have changed or gone since the segment was written
+    dead: list[int]  # The files in these rows have changed or gone since the segment was written.
 
 
 class Head(msgspec.Struct):
-    """The one file that an update replaces to publish everything at once."""
+    """An update replaces this one file, and so makes all its changes visible at once."""
 
     tree: Tree
     parts: list[Part]
-    rejected: dict[str, str]  # files that were read and then skipped, with the reason
-    hashes: dict[str, bytes]  # by folder
+    rejected: dict[str, str]  # These files were read and then skipped, each for its reason.
+    hashes: dict[str, bytes]  # Each folder has a Merkle hash.
     updated_at: float
-    replaced_files: int  # since unused content was last collected
+    replaced_files: int  # The count starts again at each garbage collection.
 
 
 class Document:
-    """A file as it was indexed: decoded, with its secrets masked."""
+    """A document is a file as it was indexed: decoded, with its secrets masked."""
 
     def __init__(self, text: str, outline: Outline) -> None:
         self.symbols, self.chunks, self.has_errors = outline.symbols, outline.chunks, outline.has_errors
@@ -50,7 +51,7 @@ class Document:
         return self.text.split("\n")
 
     def between(self, first: int, last: int) -> str:
-        """Those lines, inclusive. Far quicker than `lines` for a few of a long file."""
+        """Return those lines, inclusive. This is far quicker than `lines` for a few of a long file."""
         ends = self._line_ends
         start = ends.item(first - 2) + 1 if first > 1 else 0
         return self._data[start : ends.item(last - 1) if last <= len(ends) else None].decode()
@@ -60,8 +61,8 @@ class Document:
         return np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n"))
 
 
-class Documents:
-    """The files that were last read, each in one version, so that edits do not fill the memory."""
+class _DocumentCache:
+    """The files that were last read are kept, each in one version, so that edits do not fill the memory."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -81,23 +82,45 @@ class Documents:
         return kept[1]
 
 
-_documents = Documents()
+_documents = _DocumentCache()
+
+
+class ReadableSnapshot(Protocol):
+    """Search and outlines read this much of a repository, whether it is local or published."""
+
+    base: str  # Its paths start at this folder, or at its name if it has no checkout.
+    has_checkout: bool
+    alive: list[NDArray[np.bool_]]  # Each segment has a mask of the files that are still current.
+
+    @property
+    def segments(self) -> Sequence[ReadableSegment]: ...
+
+    @property
+    def skip_counts(self) -> Counter[str]: ...
+
+    def entry(self, path: str) -> Entry | None: ...
+
+    def entries(self) -> Iterator[Entry]: ...
+
+    def document(self, entry: Entry) -> Document: ...
+
+    def symbols(self, entry: Entry) -> list[Symbol]: ...
 
 
 class Snapshot:
-    has_checkout = True  # whether `base` is a folder on this machine
+    has_checkout = True
 
     def __init__(
         self, root: str, folder: Path, head: Head, segments: list[Segment], content: ContentStore
     ) -> None:
         self.root = root
-        self.base = head.tree.rules.base(root)  # where its paths start
+        self.base = head.tree.rules.base(root)
         self.folder = folder
         self.head = head
         self.segments = segments
         self.content = content
         self.id = head.hashes.get("", b"").hex()
-        # Equal for snapshots whose chunks are numbered alike.
+        # The layout is equal for snapshots whose chunks are numbered alike.
         self.layout = tuple((part.segment, len(part.dead)) for part in head.parts)
         self.alive: list[NDArray[np.bool_]] = []
         for segment, part in zip(segments, head.parts, strict=True):
@@ -105,7 +128,7 @@ class Snapshot:
             self.alive[-1][part.dead] = False
 
     def locate(self, path: str) -> tuple[int, int] | None:
-        """The number of the segment that holds a file, and the file's row in it."""
+        """Return the number of the segment that has a file, and the file's row in it."""
         for number, segment in enumerate(self.segments):
             row = segment.row_of.get(path)
             if row is not None and self.alive[number][row]:
@@ -127,18 +150,18 @@ class Snapshot:
         return self.content.decoded(*self.content.get(entry.key, "outline")).symbols
 
     def is_held(self, entry: Entry) -> bool:
-        """False once the file's content has been cleared or collected."""
+        """This turns false once the file's content has been cleared or collected."""
         return self.content.is_held(ContentRef(entry.path, entry.key))
 
     def postings(self, entry: Entry) -> NDArray[np.uint64]:
-        """Of the file's content, with its chunks numbered from 0."""
+        """Return the postings of the file's content, with its chunks numbered from 0."""
         return np.frombuffer(self.content.get(entry.key, "postings")[0], "<u8")
 
     def links(self, entry: Entry) -> bytes:
         return bytes(self.content.get(entry.key, "links")[0])
 
     def skipped(self) -> Iterator[tuple[str, str]]:
-        """Every path that is left out, with the reason. A folder ends in a slash."""
+        """Yield every path that is left out, with the reason. A folder ends in a slash."""
         yield from self.head.tree.skipped()
         yield from self.head.rejected.items()
 

@@ -1,4 +1,4 @@
-"""The first stage: about a hundred chunks worth the ranker's attention, out of all of them."""
+"""The first stage picks about a hundred candidate chunks, for the ranker to put in order."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,22 @@ from numpy.typing import NDArray
 
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
-from codewhere.search.links import inherited_scores
 from codewhere.search.posting_lists import changes
 from codewhere.search.question import Question
+from codewhere.search.references import reference_scores
 from codewhere.search.semantic import Similarities
 from codewhere.syntax.facts import KINDS
 
-# How many candidates come each way.
-BY_WORDS, BY_MEANING, BY_FILE, BY_LINK, BY_VALUE = 60, 50, 35, 25, 15
-LEADERS = 8  # the best few pass their score on to what they refer to
+# The candidates are the union of several lists, which have these lengths.
+LEXICAL_CANDIDATES = 60
+SEMANTIC_CANDIDATES = 50
+FILE_CANDIDATES = 35
+REFERENCED_CANDIDATES = 25
+VALUE_CANDIDATES = 15
+TOP_REFERRERS = 8  # The best few chunks pass their score on to what they refer to.
 VALUE_BITS = sum(1 << KINDS.index(kind) for kind in ("constant", "variable", "field", "macro"))
 
-# How much a trait lowers a chunk's first score, unless the question is about that very thing.
+# A trait lowers a chunk's first-stage score by its factor, unless the question is about that very thing.
 _DISCOUNTS = (
     (TESTS, 0.5, "tests"),
     (Trait.PROSE, 0.5, "prose"),
@@ -27,55 +31,64 @@ _DISCOUNTS = (
     (Trait.FOREIGN | Trait.TOOLING, 0.8, ""),
 )
 
-Scores = NDArray[np.float32]  # single precision also hides the order in which a score was added up
+Scores = NDArray[np.float32]  # Single precision hides the order in which a score was added up.
 
 
 class Candidates(NamedTuple):
-    """Parallel arrays, in order of repository, path and line, so that ties never depend on the layout."""
+    """The arrays are parallel, and sorted by repository, path and line so that ties are stable."""
 
     chunks: Numbers
-    by_words: Floats  # between 0 and 1
-    combined: Floats  # the same, with meaning added
-    inherited: Floats  # from the leaders that refer to it
+    lexical: Floats  # The BM25 score is scaled to lie between 0 and 1.
+    combined: Floats  # This adds the vector's similarity to it.
+    referenced: Floats  # This comes from the best chunks that refer to the candidate.
 
 
-def choose(
+def select_candidates(
     corpus: Corpus,
     question: Question,
-    rough: Floats,
-    nearness: Similarities | None,
+    bm25: Floats,
+    similarities: Similarities | None,
     allowed: Mask,
     limit: int,
 ) -> Candidates:
     discounts, mild_discounts = _discounts(corpus, question, allowed)
-    combined = by_words = rough.astype(np.float32) * discounts
-    by_words /= max(by_words.max(initial=0), 1e-9)
-    chosen = set(_best(corpus, by_words, max(BY_WORDS, 2 * limit)))
-    if nearness:
-        # A standard score, raised by 3 so that a discount lowers it.
-        floor, scale = nearness.mean - 3 * nearness.spread, 1 / nearness.spread
-        by_meaning = (nearness.cosines.astype(np.float32) - floor) * scale * mild_discounts * nearness.known
-        combined = by_words + np.maximum(by_meaning - 3, 0) / 3
-        chosen.update(_best(corpus, by_meaning, max(BY_MEANING, limit)))
+    combined = lexical = bm25.astype(np.float32) * discounts
+    lexical /= max(lexical.max(initial=0), 1e-9)
+    chosen = set(_best(corpus, lexical, max(LEXICAL_CANDIDATES, 2 * limit)))
+    if similarities:
+        # The standard score is raised by 3 so that a discount lowers it.
+        floor, scale = similarities.mean - 3 * similarities.deviation, 1 / similarities.deviation
+        semantic = (
+            (similarities.cosines.astype(np.float32) - floor)
+            * scale
+            * mild_discounts
+            * similarities.has_vector
+        )
+        combined = lexical + np.maximum(semantic - 3, 0) / 3
+        chosen.update(_best(corpus, semantic, max(SEMANTIC_CANDIDATES, limit)))
     if question.topics["amount"]:
-        chosen.update(_best(corpus, combined * (corpus.column("kinds") & VALUE_BITS != 0), BY_VALUE))
-    strongest = _highest(combined, 12 * BY_FILE)
-    chosen.update(_best(corpus, combined, BY_MEANING, among=strongest))
-    chosen.update(_best(corpus, combined, BY_FILE, among=_best_in_each_file(corpus, combined, strongest)))
-    inherited: dict[int, float] = {}
+        chosen.update(_best(corpus, combined * (corpus.column("kinds") & VALUE_BITS != 0), VALUE_CANDIDATES))
+    strongest = _highest(combined, 12 * FILE_CANDIDATES)
+    chosen.update(_best(corpus, combined, SEMANTIC_CANDIDATES, among=strongest))
+    chosen.update(
+        _best(corpus, combined, FILE_CANDIDATES, among=_best_in_each_file(corpus, combined, strongest))
+    )
+    referenced: dict[int, float] = {}
     if not question.is_name:
-        leaders = corpus.in_order(_best(corpus, combined, LEADERS, among=strongest))
-        inherited = inherited_scores(corpus, leaders, combined[leaders].astype(float))
-        gains = {chunk: inherited[chunk] * combined.item(chunk) for chunk in corpus.in_order(inherited)}
-        chosen.update(sorted(filter(gains.get, gains), key=gains.__getitem__, reverse=True)[:BY_LINK])
+        referrers = corpus.in_order(_best(corpus, combined, TOP_REFERRERS, among=strongest))
+        referenced = reference_scores(corpus, referrers, combined[referrers].astype(float))
+        gains = {chunk: referenced[chunk] * combined.item(chunk) for chunk in corpus.in_order(referenced)}
+        chosen.update(
+            sorted(filter(gains.get, gains), key=gains.__getitem__, reverse=True)[:REFERENCED_CANDIDATES]
+        )
     chunks = corpus.in_order(chosen)
     found = np.array(chunks, dtype=np.intp)
-    shares = np.array([inherited.get(chunk, 0.0) for chunk in chunks])
-    return Candidates(found, by_words[found].astype(float), combined[found].astype(float), shares)
+    shares = np.array([referenced.get(chunk, 0.0) for chunk in chunks])
+    return Candidates(found, lexical[found].astype(float), combined[found].astype(float), shares)
 
 
 def _discounts(corpus: Corpus, question: Question, allowed: Mask) -> tuple[Scores, Scores]:
-    """A factor for each chunk, and its square root."""
+    """Return a factor for each chunk, and its square root."""
     asked = tuple(topic for _, _, topic in _DISCOUNTS if question.topics.get(topic))
     if ("discounts", asked) not in corpus.cache:
         traits = np.arange(2 * max(Trait))
@@ -89,7 +102,7 @@ def _discounts(corpus: Corpus, question: Question, allowed: Mask) -> tuple[Score
 
 
 def _highest(scores: Scores, count: int) -> Numbers:
-    """The positions of the highest positive scores, with all that tie at the cut."""
+    """Return the positions of the highest positive scores, with all that tie at the cut."""
     floor = 1e-12
     if len(scores) > 16 * count:
         # The best of a sample bounds the cut from below, which spares partitioning everything.
@@ -102,7 +115,7 @@ def _highest(scores: Scores, count: int) -> Numbers:
 
 
 def _best(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = None) -> list[int]:
-    """At most `count` chunks. Ties at the cut are settled by path, never by a chunk's number."""
+    """Return at most `count` chunks. Ties at the cut are settled by path, never by a chunk's number."""
     chunks = _highest(scores, count) if among is None else among[_highest(scores[among], count)]
     if len(chunks) <= count:
         return chunks.tolist()
@@ -112,6 +125,6 @@ def _best(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = No
 
 
 def _best_in_each_file(corpus: Corpus, scores: Scores, chunks: Numbers) -> Numbers:
-    """So that one long file cannot take every place."""
+    """Keep one chunk of each file, so that a long file cannot take every place."""
     chunks = chunks[np.lexsort((-scores[chunks], corpus.file_of[chunks]))]
     return chunks[changes(corpus.file_of[chunks])]

@@ -1,4 +1,4 @@
-"""The segments of one or more snapshots as one collection, so that scores compare across them."""
+"""A corpus joins the segments of one or more snapshots, so that scores compare across them."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
-from codewhere.index.snapshot import Snapshot
+from codewhere.index.snapshot import ReadableSnapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, Field, name_code
 from codewhere.search.posting_lists import Numbers as Numbers
 from codewhere.search.posting_lists import PostingLists, joined
@@ -19,32 +19,30 @@ from codewhere.search.posting_lists import PostingLists, joined
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-# glibc gives large blocks back to the system until it has seen a larger one freed. Without this, each
-# search would fault in the pages of its working arrays again, which takes longer than filling them.
-np.empty(30 << 20, np.uint8)
-
 
 class ChunkAddress(NamedTuple):
     snapshot: int
     entry: Entry
-    number: int  # of the chunk, within its file
+    number: int  # Chunks are counted from the start of their file.
 
 
 class Moments(NamedTuple):
+    """These sums over a set of cosines give its mean and its deviation."""
+
     known: int
     total: float
     squares: float
 
 
 def totals(groups: Numbers, values: NDArray[Any], count: int) -> Floats:
-    """The sum of the values in each of `count` groups."""
+    """Return the sum of the values in each of `count` groups."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
 
 
 class Corpus:
     """Chunks and files are numbered through all segments. Dead ones keep a number but never match."""
 
-    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+    def __init__(self, snapshots: Sequence[ReadableSnapshot]) -> None:
         self.snapshots = snapshots
         self.segments = [segment for snapshot in snapshots for segment in snapshot.segments]
         self.entries: list[Entry] = []
@@ -65,7 +63,7 @@ class Corpus:
         self.live_files = int((self.file_alive & (self.chunk_counts > 0)).sum())
         self._columns: dict[str, NDArray[Any]] = {}
         self._file_facts: dict[int, tuple[int, int, int]] = {}
-        self.cache: dict[object, Any] = {}  # for whatever else depends on the corpus alone
+        self.cache: dict[object, Any] = {}  # Other modules keep what depends on the corpus alone.
 
     def column(self, name: str) -> NDArray[Any]:
         if name not in self._columns:
@@ -87,61 +85,61 @@ class Corpus:
         lengths = totals(self.file_of, self.column("length"), len(self.chunk_counts))
         return lengths / max(1.0, self.total_length / max(1, self.live_files))
 
-    def usage(self, terms: NDArray[np.uint64], own: Floats) -> Floats:
-        """`PostingLists.usage` in all files that count, given that in the entries. See `Sample`."""
-        return own
+    def usage(self, postings: PostingLists) -> Floats:
+        """Return how much the whole corpus uses the terms of these postings, as `PostingLists.usage`."""
+        return postings.usage()
 
     def moments(self, cosines: Floats, vector: NDArray[np.float32]) -> Moments:
-        """Of the cosines between the vector and all chunks, which are 0 where unknown."""
+        """`cosines` compare the vector with every chunk, and are 0 for a chunk that has no vector."""
         return Moments(int(np.count_nonzero(cosines != 0)), float(cosines.sum()), float(cosines @ cosines))
 
     def file_facts(self, files: Numbers) -> Numbers:
-        """Three rows: how many terms each file's name has, how many files mention it, and its depth."""
+        """Return three rows: the terms in each file's name, the files that mention it, and its depth."""
         if new := [file for file in files.tolist() if file not in self._file_facts]:
             paths = [self.entries[file].path for file in new]
             titles = [title_terms(path) for path in paths]
-            mentions = self._files_holding(np.array([term for _, term in titles], dtype=np.uint64))
+            mentions = self._files_containing(np.array([term for _, term in titles], dtype=np.uint64))
             for file, path, (length, _), count in zip(new, paths, titles, mentions.tolist(), strict=True):
                 self._file_facts[file] = length, count, path.count("/")
         return np.array([self._file_facts[file] for file in files.tolist()]).T
 
-    def _files_holding(self, terms: NDArray[np.uint64]) -> Numbers:
+    def _files_containing(self, terms: NDArray[np.uint64]) -> Numbers:
         distinct, position = np.unique(terms, return_inverse=True)
-        found = self.postings(distinct)
-        return self.usage(distinct, found.usage(self.file_of[found.chunk]))[position, 0, 2].astype(np.intp)
+        return self.usage(self.postings(distinct))[position, 0, 2].astype(np.intp)
 
-    def place(self, chunk: int) -> ChunkAddress:
+    def address(self, chunk: int) -> ChunkAddress:
         file = self.file_of.item(chunk)
         return ChunkAddress(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
 
     def text(self, chunk: int) -> str:
-        snapshot, entry, number = self.place(chunk)
+        snapshot, entry, number = self.address(chunk)
         document = self.snapshots[snapshot].document(entry)
         span = document.chunks[number]
         return document.between(span.first_line, span.last_line)
 
     def passage(self, chunk: int) -> str:
-        snapshot, entry, number = self.place(chunk)
+        snapshot, entry, number = self.address(chunk)
         return passage(entry.path, self.snapshots[snapshot].document(entry), number)
 
     def in_order(self, chunks: Collection[int]) -> list[int]:
-        """By repository, path and line, which does not depend on how files are spread over segments."""
+        """Sort by repository, path and line, which is the same however files lie in segments."""
         files, entries, snapshot_of = self.file_of.take([*chunks]).tolist(), self.entries, self._snapshot_of
         keys = [(snapshot_of[file], entries[file].path, at) for file, at in zip(files, chunks, strict=True)]
         return [key[2] for key in sorted(keys)]
 
     def postings(self, terms: NDArray[np.uint64], fields: int = 1) -> PostingLists:
-        """The live ones."""
+        """Return the terms' postings in live chunks."""
         arrays = [segment.postings for segment in self.segments]
-        return PostingLists(arrays, self.chunk_offsets, self.alive if self.has_dead else None, terms, fields)
+        alive = self.alive if self.has_dead else None
+        return PostingLists(arrays, self.chunk_offsets, self.file_of, alive, terms, fields)
 
     def defining(self, name: str) -> Numbers:
-        """The chunks that declare a name."""
+        """Return the chunks that declare a name."""
         term = name_code(name) | Field.DEFINES << FIELD_SHIFT
         return self.postings(np.array([term], dtype=np.uint64)).chunk
 
-    def holds(self, term: int) -> bool:
-        """Whether the term stands in the text of any live chunk."""
+    def contains(self, term: int) -> bool:
+        """Say whether the term stands in the text of any live chunk."""
         bounds = np.array([term, term + (1 << FIELD_SHIFT)], dtype=np.uint64)
         for segment, offset in zip(self.segments, self.chunk_offsets, strict=False):
             start, end = segment.postings.searchsorted(bounds).tolist()

@@ -1,4 +1,4 @@
-"""Narrowing a search by path, language and kind."""
+"""Filters narrow a search by path, language and kind."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from codewhere.errors import CodewhereError
-from codewhere.index.snapshot import Snapshot
+from codewhere.index.snapshot import ReadableSnapshot
 from codewhere.search.corpus import Corpus, Mask
 from codewhere.search.paths import PathFilter, Tree, items_of
 from codewhere.syntax.detect import known_languages, languages_named
 from codewhere.syntax.facts import KINDS
 
-# A word that users give for a kind, and the kinds that they mean by it.
+# Users mean several kinds by each of these words.
 _WIDER_KINDS = {
     "function": ("function", "method"),
     "class": ("class", "struct", "object"),
@@ -91,6 +91,6 @@ def path_filter(corpus: Corpus, text: str) -> PathFilter:
     return remembered[1]
 
 
-def path_filter_over(snapshots: Sequence[Snapshot], text: str) -> PathFilter:
+def path_filter_over(snapshots: Sequence[ReadableSnapshot], text: str) -> PathFilter:
     trees = [Tree(each.base, (entry.path for entry in each.entries())) for each in snapshots]
     return PathFilter(text, trees)

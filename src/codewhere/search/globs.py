@@ -1,4 +1,4 @@
-"""Globs as regular expressions, for repositories whose own names hold brackets, as `app/[id]` does."""
+"""Globs become regular expressions here. Paths may have brackets of their own, as `app/[id]` does."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _ROUTE_PARAMETER = re.compile(r"\[+[^\[\]]+\]+")
 
 
 def glob_regex(glob: str, is_literal: Callable[[str], bool]) -> str:
-    """Matches whole names in a path that has a slash at both ends, so a folder stands for its contents.
+    """The regex matches whole names in a path with a slash at both ends, so a folder means its contents.
 
     `is_literal` says whether a group in brackets or braces stands for itself.
     """
@@ -36,33 +36,35 @@ def _expanded(glob: str, is_literal: Callable[[str], bool]) -> list[str]:
 
 
 def _path(glob: str, is_literal: Callable[[str], bool]) -> str:
-    runs = ["/"]
+    pieces = ["/"]
     for name in filter(None, re.sub(r"(?<![^/])\*\*(?=[^/*])", "**/*", glob).split("/")):
         if name == "**":
-            runs.append("")
+            pieces.append("")
         else:
-            runs[-1] += _name(name, is_literal) + "/"
-    return _joined(runs, "(?:[^/]+/)*?") + "." * glob.endswith("/**")
+            pieces[-1] += _name(name, is_literal) + "/"
+    return _joined(pieces, "(?:[^/]+/)*?") + "." * glob.endswith("/**")
 
 
 def _name(glob: str, is_literal: Callable[[str], bool]) -> str:
     if _ROUTE_PARAMETER.fullmatch(glob):
         return re.escape(glob)
-    runs = [""]
+    pieces = [""]
     for token in _TOKEN.findall(glob):
         if token == "*":
-            runs.append("")
+            pieces.append("")
         elif token == "?":
-            runs[-1] += "[^/]"
+            pieces[-1] += "[^/]"
         elif len(token) == 1 or is_literal(token):
-            runs[-1] += re.escape(token)
+            pieces[-1] += re.escape(token)
         else:
             one_of = translate(token.replace("[^", "[!", 1))
-            runs[-1] += "(?!/)" + one_of[: one_of.rindex("\\")]  # without its anchor at the end
-    return _joined(runs, "[^/]*?")
+            pieces[-1] += "(?!/)" + one_of[: one_of.rindex("\\")]  # This drops its end anchor.
+    return _joined(pieces, "[^/]*?")
 
 
-def _joined(runs: list[str], gap: str) -> str:
-    """Each run between two gaps takes its first match for good, so that matching never backtracks far."""
-    first, *others = runs
-    return first + "".join(f"(?>{gap}{run})" for run in others[:-1]) + "".join(gap + r for r in others[-1:])
+def _joined(pieces: list[str], gap: str) -> str:
+    """Each piece between two gaps takes its first match for good, so that matching never backtracks far."""
+    first, *others = pieces
+    return (
+        first + "".join(f"(?>{gap}{piece})" for piece in others[:-1]) + "".join(gap + r for r in others[-1:])
+    )

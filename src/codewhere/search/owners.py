@@ -141,7 +141,7 @@ def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Itera
     """Of a very common name only some are read, and those in the chunks `first` before others."""
     chunks = corpus.in_order(set(corpus.defining(name).tolist()))
     for chunk in sorted(chunks, key=lambda chunk: chunk not in first)[:MAX_DECLARATIONS]:
-        snapshot, entry, number = corpus.place(chunk)
+        snapshot, entry, number = corpus.address(chunk)
         document = corpus.snapshots[snapshot].document(entry)
         span = document.chunks[number]
         for symbol in document.symbols:
@@ -153,5 +153,5 @@ def _spelling(corpus: Corpus, parts: list[str], hits: Sequence[int]) -> list[int
     """The hits that lie in a file or a module so called, or else have the name just so, as `os.path.join`."""
     in_text = re.compile(rf"(?<!\w){(_JOINT + '[#$]?').join(parts)}(?!\w)")
     in_path = re.compile(rf"(?<!\w){'[./]'.join(parts)}(?!\w)")
-    named = [hit for hit in hits if in_path.search(corpus.place(hit).entry.path)]
+    named = [hit for hit in hits if in_path.search(corpus.address(hit).entry.path)]
     return named or [hit for hit in hits if in_text.search(corpus.text(hit))]

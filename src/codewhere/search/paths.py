@@ -1,4 +1,4 @@
-"""The path filter of search and of the graph's lists. docs/search.md gives its meaning."""
+"""Search and the graph's lists share this path filter. docs/search.md gives its meaning."""
 
 import os
 import posixpath
@@ -20,18 +20,18 @@ _DOTTED = rf"(?:^|[{_COMMAS}])\s*[{_NEGATIONS}]?(?=\.\.?(?:[/\\{_COMMAS}]|$))"
 _WORD_EDGE = r"(?-i:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
 _ESCAPED_BRACKETS = r"\\([\[(])([^/\\]*)\\([\])])"
 
-File = tuple[int, str]  # a tree's position, and a path in it
+File = tuple[int, str]  # A file is named by its tree's position and its path.
 
 
 class Tree(NamedTuple):
-    """A repository's indexed files."""
+    """A tree lists a repository's indexed files."""
 
-    base: str  # its folder, or its name if it has no checkout here
+    base: str  # This is its folder, or its name if it has no checkout here.
     paths: Iterable[str]
 
 
 def relative_to(root: str, path: str) -> str | None:
-    """`path` as the index spells it, or None if it lies outside the root."""
+    """Return `path` as the index spells it, or None if it lies outside the root."""
     if "\0" in path:
         return None
     whole = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
@@ -43,17 +43,17 @@ def relative_to(root: str, path: str) -> str | None:
 
 
 def items_of(text: str) -> list[str]:
-    """The values of a filter, which have commas between."""
+    """Return the values of a filter, which have commas between."""
     return [item.strip() for item in re.split(_COMMA, text)[::2] if item.strip()]
 
 
 def started_at(folder: str, text: str) -> str:
-    """The filter, with each value that begins with `.` or `..` made absolute."""
+    """Make each of the filter's values that begins with `.` or `..` absolute."""
     return re.sub(_DOTTED, lambda start: start[0] + os.path.join(folder, ""), text)
 
 
 class PathFilter:
-    """A filter, applied to all repositories in scope at once, since what a value means depends on them."""
+    """A filter applies to all repositories in scope at once, since what a value means depends on them."""
 
     def __init__(self, text: str, trees: Sequence[Tree]) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -73,7 +73,7 @@ class PathFilter:
                 wanted[item] = self._matching(item, excludes=False)
             elif pattern := item[1:].strip():
                 unwanted |= self._matching(pattern, excludes=True)
-        self.picks_files = bool(wanted)  # and does not only exclude
+        self.picks_files = bool(wanted)  # A filter that only excludes picks none.
         self.passed = (set().union(*wanted.values()) if wanted else set(self._files)) - unwanted
         self._unmatched = [item for item, files in wanted.items() if not files]
 
@@ -96,7 +96,7 @@ class PathFilter:
             del pieces[: count + 1]
 
     def _has_commas(self, item: str) -> bool:
-        """Whether the names around its commas are those of folders or files."""
+        """Say whether the names around its commas are those of folders or files."""
         names = re.split(r"[/\\]", item.strip().lstrip(_NEGATIONS).lower())
         return all(f"/{name}/" in self._all_names for name in names if re.search(_COMMA, name))
 
@@ -106,7 +106,7 @@ class PathFilter:
         return "\n".join([*folders, *self._files.values()]).lower()
 
     def _matching(self, item: str, *, excludes: bool) -> set[File]:
-        """The files of the first reading that has any."""
+        """A value can be read in several ways. Return the files of the first reading that has any."""
         item = re.sub(_ESCAPED_BRACKETS, r"\1\2\3", item).replace("\\", "/")
         if places := self._places(item):
             return set().union(*(self._from_root(path, number) for number, path in places.items()))
@@ -130,7 +130,7 @@ class PathFilter:
         yield glob
 
     def _places(self, item: str) -> dict[int, str]:
-        """For an absolute path, what it names in each repository that it lies in or above."""
+        """For an absolute path, return what it names in each repository that it lies in or above."""
         whole = os.path.expanduser(item) if "\0" not in item else ""
         places = {}
         for number, base in enumerate(self._bases) if os.path.isabs(whole) else ():
@@ -143,7 +143,7 @@ class PathFilter:
         return places
 
     def _under_name(self, item: str) -> set[File]:
-        """For a path that begins with its repository's name, as those of a published one do."""
+        """Match a path that begins with its repository's name, as those of a published one do."""
         name, _, path = item.partition("/")
         named = (number for number, base in enumerate(self._bases) if os.path.basename(base) == name)
         return set().union(*(self._from_root(path, number) for number in named if "/" in item))

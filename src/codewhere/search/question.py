@@ -1,4 +1,4 @@
-"""A query as groups of terms. The terms of one group are ways of saying the same thing."""
+"""A query is parsed into groups of terms. The terms of one group are ways of saying the same thing."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from codewhere.syntax.detect import language_of, role_of
 
 MAX_WORDS = 64
 MAX_WORDS_ADDED = 12
-RELATED_DECAY = 0.8  # from each related term to the next
+SYNONYM_DECAY = 0.8  # Each synonym counts this much less than the one before it.
 OTHER_SPELLING_WEIGHT = 0.6
 OTHER_SENSE_WEIGHT = 0.6
 # A run of CJK gives about twice as many pairs as it has words.
@@ -35,40 +35,41 @@ _WANTS_PROSE = re.compile(
 )
 
 
-class Kind(IntEnum):
+class TermKind(IntEnum):
     WORD = 0
-    COMPOUND = 1  # neighbouring words run together, as in an identifier
-    STUB = 2
-    SPELLED = 3  # something written as code, to be matched letter for letter with a declared name
-    NAMED = 4  # the same, whatever the case
-    TITLE = 5  # plain words that may be the whole name of a declaration or a file
-    RELATED = 6  # what programmers call a thing that the question puts in everyday words
+    COMPOUND = 1  # Neighbouring words are run together, as in an identifier.
+    PREFIX = 2  # A word's first letters match its abbreviations and other forms.
+    EXACT_NAME = 3  # What is written as code is matched letter for letter with a declared name.
+    FOLDED_NAME = 4  # The same is matched in any letter case.
+    WHOLE_NAME = 5  # Plain words may be the whole name of a declaration or a file.
+    SYNONYM = 6  # Programmers have their own word for what the question puts in everyday words.
 
 
 class Question:
     def __init__(self, query: str, occurs: Callable[[str], bool]) -> None:
         """`occurs` says whether a word stands anywhere in the corpus."""
-        self.sentence = query  # in English, for the model
+        self.sentence = query  # The embedding model reads this, so it is translated to English.
         self.is_translated = False
-        self._groups: dict[tuple[Kind, str], tuple[float, dict[int, float]]] = {}
+        self._groups: dict[tuple[TermKind, str], tuple[float, dict[int, float]]] = {}
         found = terms.identifiers(query)[: 4 * MAX_WORDS]
         names = [identifier for identifier in found if not terms.is_cjk(identifier)]
         self.is_name = len(query.split()) == 1 and names == found
         if self.is_name and len(names) > 1 and query.endswith(f".{names[-1]}") and _is_source_file(query):
-            names = found = names[:-1]  # the extension is not what is asked for
+            names = found = names[:-1]  # The extension is not what is asked for.
         self.names = [name for name in names if self.is_name or _looks_like_code(name, query)]
         self._add_names(self.names)
         self._add_words(names, keep_all=self.is_name)
-        self._own = {key for key in self._groups if key[0] == Kind.WORD}  # what the query itself says
+        # These are the query's own words, without translations and synonyms.
+        self._own = {key for key in self._groups if key[0] == TermKind.WORD}
         if names != found:
             self._add_cjk(query, [run for run in found if terms.is_cjk(run)], occurs)
         if not self._groups:
             self._add_words(names, keep_all=True)
         plain = [word for word in _plain_words(self.sentence)[: 4 * MAX_WORDS] if word.isascii()]
         if not self.is_name:
-            self._add_related(plain, occurs)
-        self.filler_share = sum(word in STOP_WORDS for word in plain) / max(len(plain), 1)
-        stems = {word for kind, word in self._groups if kind == Kind.WORD}
+            self._add_synonyms(plain, occurs)
+        self.stop_word_share = sum(word in STOP_WORDS for word in plain) / max(len(plain), 1)
+        stems = {word for kind, word in self._groups if kind == TermKind.WORD}
         self.topics = {topic: bool(stems & words) for topic, words in _TOPICS.items()}
         text = "" if self.is_name else " ".join(plain)
         self.topics["amount"] = bool(_AMOUNT.search(text))
@@ -79,7 +80,7 @@ class Question:
     def __bool__(self) -> bool:
         return bool(self._groups)
 
-    def _add(self, kind: Kind, label: str, variants: dict[int, float], weight: float = 1.0) -> None:
+    def _add(self, kind: TermKind, label: str, variants: dict[int, float], weight: float = 1.0) -> None:
         if len(self._groups) < 6 * MAX_WORDS:
             self._groups.setdefault((kind, label), (weight, variants))
 
@@ -87,8 +88,8 @@ class Question:
         for name in names:
             # In `Cart.total`, the last name is the one asked for.
             weight = 0.3 if self.is_name and name != names[-1] else 1.0
-            self._add(Kind.SPELLED, name, {terms.name_code(name): 1.0}, weight)
-            self._add(Kind.NAMED, name, {terms.folded_code(name): 1.0}, weight)
+            self._add(TermKind.EXACT_NAME, name, {terms.name_code(name): 1.0}, weight)
+            self._add(TermKind.FOLDED_NAME, name, {terms.folded_code(name): 1.0}, weight)
 
     def _add_words(self, identifiers: list[str], *, keep_all: bool) -> None:
         sequence: list[str] = []
@@ -110,23 +111,23 @@ class Question:
             terms.word_code(other): OTHER_SPELLING_WEIGHT for other in other_spellings().get(stem, ())
         }
         variants |= {terms.word_code(sense): OTHER_SENSE_WEIGHT for sense in senses}
-        self._add(Kind.WORD, stem, variants | {terms.code(stem): 1.0}, weight)
-        self._add(Kind.TITLE, stem, {terms.folded_code(word): 1.0}, weight)
+        self._add(TermKind.WORD, stem, variants | {terms.code(stem): 1.0}, weight)
+        self._add(TermKind.WHOLE_NAME, stem, {terms.folded_code(word): 1.0}, weight)
         if len(word) >= terms.STUB_LENGTH:
-            self._add(Kind.STUB, word[: terms.STUB_LENGTH], {terms.stub_code(word): 1.0}, weight)
+            self._add(TermKind.PREFIX, word[: terms.STUB_LENGTH], {terms.stub_code(word): 1.0}, weight)
 
     def _add_compound(self, parts: Iterable[str]) -> None:
         joined = "".join(parts)
-        self._add(Kind.COMPOUND, joined, {terms.word_code(joined): 1.0})
-        self._add(Kind.TITLE, joined, {terms.folded_code(joined): 1.0})
+        self._add(TermKind.COMPOUND, joined, {terms.word_code(joined): 1.0})
+        self._add(TermKind.WHOLE_NAME, joined, {terms.folded_code(joined): 1.0})
 
-    def _add_related(self, words: list[str], occurs: Callable[[str], bool]) -> None:
+    def _add_synonyms(self, words: list[str], occurs: Callable[[str], bool]) -> None:
         likeliest: list[str] = []
         for candidates in related_terms(words):
-            usable = [term for term in candidates if (Kind.WORD, terms.stem(term)) not in self._groups]
+            usable = [term for term in candidates if (TermKind.WORD, terms.stem(term)) not in self._groups]
             for rank, term in enumerate(usable):
                 stem = terms.stem("".join(terms.parts(term)))
-                self._add(Kind.RELATED, stem, {terms.code(stem): 1.0}, RELATED_DECAY**rank)
+                self._add(TermKind.SYNONYM, stem, {terms.code(stem): 1.0}, SYNONYM_DECAY**rank)
             likeliest += islice(filter(occurs, usable), 2)
         # The model gains from them too; but a translation is in programmers' words already.
         if likeliest and not self.is_translated:
@@ -148,10 +149,10 @@ class Question:
         for pair in pairwise(sequence):
             self._add_compound(pair)
         for pair_text in (pair for run in runs for pair in terms.parts(run)):
-            self._own.add((Kind.WORD, pair_text))
+            self._own.add((TermKind.WORD, pair_text))
             # Once translated, a pair that the code lacks says nothing against it.
             if not self.is_translated or occurs(pair_text):
-                self._add(Kind.WORD, pair_text, {terms.word_code(pair_text): 1.0}, CJK_PAIR_WEIGHT)
+                self._add(TermKind.WORD, pair_text, {terms.word_code(pair_text): 1.0}, CJK_PAIR_WEIGHT)
 
     def _flatten(self) -> None:
         """Lay the groups out as arrays: by group, and by term."""

@@ -1,4 +1,4 @@
-"""How near each chunk's vector is to the question's, on a scale that does not depend on the model."""
+"""Each chunk's vector is compared with the question's, on a scale that does not depend on the model."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from codewhere.embedding.cache import quantize
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 
-Matrices = Sequence[NDArray[np.int8] | None]  # one for each of the corpus's segments
+Matrices = Sequence[NDArray[np.int8] | None]  # Each of the corpus's segments has one.
 
-# In a handful of chunks, the spread of cosines says little; this much is assumed as well.
-ASSUMED_SPREAD, ASSUMED_CHUNKS = 0.03, 5
+# In a handful of chunks, the deviation of cosines says little, so a prior is mixed in.
+PRIOR_DEVIATION, PRIOR_CHUNKS = 0.03, 5
 
 
 class Similarities:
@@ -23,28 +23,28 @@ class Similarities:
         ]
         self.vector = vector
         query = quantize(vector)[None]
-        self.cosines: Floats = np.zeros(corpus.size)  # 0 where there is no vector
+        self.cosines: Floats = np.zeros(corpus.size)  # A chunk with no vector keeps 0.
         for rows, at in self._matrices:
             distances = np.asarray(simsimd.cdist(query, rows, "cosine"))[0]
             np.subtract(1, distances, out=self.cosines[at : at + len(rows)])
         if corpus.has_dead:
             self.cosines *= corpus.alive
-        self.known: Mask = self.cosines != 0
+        self.has_vector: Mask = self.cosines != 0
         count, total, squares = corpus.moments(self.cosines, vector)
         self.coverage = count / max(1, corpus.live_chunks)
-        # Rounded, so that the order of the chunks cannot change a result.
+        # Both are rounded, so that the order of the chunks cannot change a result.
         self.mean = round(total / max(count, 1), 6)
         squares = max(0.0, squares - count * self.mean**2)
-        self.spread = round(
-            ((squares + ASSUMED_CHUNKS * ASSUMED_SPREAD**2) / (count + ASSUMED_CHUNKS)) ** 0.5, 6
+        self.deviation = round(
+            ((squares + PRIOR_CHUNKS * PRIOR_DEVIATION**2) / (count + PRIOR_CHUNKS)) ** 0.5, 6
         )
 
     def scores_of(self, chunks: Numbers | slice) -> Floats:
-        """Standard scores; 0 for a chunk with no vector."""
-        return (self.cosines[chunks] - self.mean) / self.spread * self.known[chunks]
+        """Return standard scores, with 0 for a chunk with no vector."""
+        return (self.cosines[chunks] - self.mean) / self.deviation * self.has_vector[chunks]
 
     def vectors(self, chunks: Numbers) -> NDArray[np.float32]:
-        """Unit vectors, or zeros."""
+        """Return unit vectors, with zeros for a chunk that has none."""
         found = np.zeros((len(chunks), len(self.vector)), dtype=np.float32)
         for rows, at in self._matrices:
             here = (chunks >= at) & (chunks < at + len(rows))

@@ -1,4 +1,4 @@
-"""English as people ask about code: words that carry nothing, and words that code spells differently."""
+"""These lists have the stop words of questions, and the words that code spells or says differently."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -49,14 +49,14 @@ ws websocket
 
 @cache
 def other_spellings() -> dict[str, list[str]]:
-    """By a word's stem."""
+    """Map a word's stem to its other spellings."""
     groups = [group.split() for group in _SPELLINGS.split(",")]
     return {stem(word): [other for other in group if other != word] for group in groups for word in group}
 
 
 @cache
 def thesaurus() -> dict[str, str]:
-    """Everyday words and phrases, stemmed, to what programmers call the same thing, with `; ` between."""
+    """Map stemmed everyday phrases to what programmers call the same thing, with `; ` between."""
     lines = Path(__file__).with_name("thesaurus.tsv").read_text("utf-8").splitlines()
     entries = [line.split("\t") for line in lines if "\t" in line]
     keys = " ".join(stems(" | ".join(key for key, _ in entries).replace("-", " ").split())).split(" | ")
@@ -64,7 +64,7 @@ def thesaurus() -> dict[str, str]:
 
 
 def related_terms(words: list[str]) -> Iterator[list[str]]:
-    """For the longest known phrase at each word, what programmers call it, the likeliest first."""
+    """For the longest known phrase at each word, yield what programmers call it, the likeliest first."""
     stemmed = stems(words)
     for start, word in enumerate(words):
         for length in range(MAX_PHRASE_WORDS, int(word in STOP_WORDS), -1):

@@ -12,7 +12,7 @@ from codewhere.index.snapshot import Document
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters, kinds_in, languages_in, path_filter_over
-from codewhere.search.question import Kind
+from codewhere.search.question import TermKind
 from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
 from codewhere.workspace.sources import RepositoryView
@@ -50,7 +50,7 @@ def defining_place(views: Sequence[RepositoryView], corpus: Corpus, query: str) 
 
     for _, entry in places.files_called(views, halves[0]):
         for member in owners.inherited(corpus, entry.path, halves[1]):
-            base = corpus.snapshots[corpus.place(member.chunk).snapshot].base
+            base = corpus.snapshots[corpus.address(member.chunk).snapshot].base
             return f"{os.path.join(base, member.path)}:{member.symbol.line}"
     return query
 
@@ -128,9 +128,9 @@ def filled(
 def words_to_show(evidence: retrieval.Evidence) -> dict[str, float]:
     """What to look for in a hit's lines, in lower case, each with its worth."""
     question = evidence.question
-    groups = zip(question.kinds.tolist(), question.labels, evidence.matches.rarity.tolist(), strict=True)
+    groups = zip(question.kinds.tolist(), question.labels, evidence.matches.idf.tolist(), strict=True)
     return {
         label.lower().removesuffix("i") or label: worth  # the stem of "query" is "queri"
         for kind, label, worth in groups
-        if kind in (Kind.WORD, Kind.SPELLED)
+        if kind in (TermKind.WORD, TermKind.EXACT_NAME)
     }

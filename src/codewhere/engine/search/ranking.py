@@ -26,7 +26,7 @@ class RankedChunks(NamedTuple):
     """Plain values, which can come from another process. With no chunks, nothing matched."""
 
     chunks: Sequence[int] = ()
-    chances: Sequence[float] = ()
+    probabilities: Sequence[float] = ()
     names: Sequence[str] = ()  # what the query spells as code
     words: dict[str, float] = {}  # noqa: RUF012
     coverage: float = 0.0
@@ -58,7 +58,7 @@ class RankingService:
     ) -> RankedChunks:
         corpus = in_store.corpus if in_store else self.corpus(views)
         meaning, ranker = self.workspace.embeddings, default_ranker()
-        if not (question := retrieval.ask(corpus, request.query)):
+        if not (question := retrieval.parse_question(corpus, request.query)):
             return RankedChunks()
         allowed = allowed_chunks(corpus, request.filters)
         picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
@@ -88,7 +88,7 @@ class RankingService:
             doubt = "" if verdict.chunks else verdict.doubt or doubt
         return RankedChunks(
             chunks[: request.limit],
-            ranking.chances[: request.limit],
+            ranking.probabilities[: request.limit],
             question.names,
             words_to_show(evidence),
             evidence.coverage,

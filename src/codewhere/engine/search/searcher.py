@@ -106,8 +106,8 @@ class Searcher:
         hints = doubt, filter_complaint(corpus, request), elsewhere, advice, ranked.note
         reply.hint = " ".join(filter(None, hints))
         drafts = []
-        for chunk, chance in zip(ranked.chunks, ranked.chances, strict=True):
-            number, entry, position = corpus.place(chunk)
+        for chunk, chance in zip(ranked.chunks, ranked.probabilities, strict=True):
+            number, entry, position = corpus.address(chunk)
             drafts.append(
                 chunk_draft(views[number], entry, position, ranked.names, request, round(chance, 4))
             )
@@ -116,7 +116,7 @@ class Searcher:
     def _empty_hint(
         self, views: list[RepositoryView], corpus: Corpus, request: Request, reply: SearchReply
     ) -> str:
-        question = retrieval.ask(corpus, request.query)
+        question = retrieval.parse_question(corpus, request.query)
         cause = definers(self._workspace, self._libraries, views, corpus, question.names) or why_empty(
             corpus, views, request, reply
         )

@@ -72,7 +72,7 @@ class QdrantSearch:
     ) -> list[Candidate]:
         """From the repositories to be ranked. `judges` are those that say how rare a word is."""
         statistics = PartialCorpus(self._local, [], judges)
-        if not (question := retrieval.ask(statistics, query)):
+        if not (question := retrieval.parse_question(statistics, query)):
             return []
         matches = Matches(statistics, question)
         numbers = {snapshot.base: number for number, snapshot in enumerate(self.corpus.snapshots)}
@@ -81,8 +81,8 @@ class QdrantSearch:
             return (numbers[edition.base], path) in path_filter(self.corpus, filters.path).passed
 
         finder = Finder(self._records.connection, self.ranked, filters, passes_path, limit)
-        found = finder.by_words(question, matches.worth().T)
-        if self._vectors and not retrieval.is_just_a_name(question, matches):
+        found = finder.by_words(question, matches.match_weights().T)
+        if self._vectors and not retrieval.is_name_lookup(question, matches):
             vector = self._vector(question.sentence)
             for edition in self.ranked:
                 held = edition.held

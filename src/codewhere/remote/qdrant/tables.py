@@ -1,7 +1,6 @@
-"""What ranking needs to know of a whole repository, when it sees only some of its files."""
+"""These tables tell ranking about a whole repository, of which it fetches only some files."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,21 +8,23 @@ from numpy.typing import NDArray
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
-from codewhere.search.posting_lists import changes
+from codewhere.search.posting_lists import changes, tally
 
 USAGE_ROWS_IN_SHARD = 512
 SAMPLE_SHARDS, SAMPLE_ROWS = 16, 48
 
 
 def shard_count(rows: int, rows_in_shard: int) -> int:
-    """A power of two, so that it seldom changes."""
+    """The count is a power of two, so that it seldom changes."""
     return 1 << (rows // rows_in_shard).bit_length()
 
 
 def usage_shards(snapshot: Snapshot) -> list[bytes]:
     parts = np.concatenate([np.zeros(0, USAGE_ROW), *_usage_by_segment(snapshot)])
     parts = parts[np.argsort(parts["key"], kind="stable")]
-    rows = _summed(parts["key"], parts["counts"].T)
+    starts = changes(parts["key"]).nonzero()[0]
+    rows = parts[starts]
+    rows["counts"] = np.add.reduceat(parts["counts"], starts)
     count = shard_count(len(rows), USAGE_ROWS_IN_SHARD)
     edges = shard_of(rows["key"], count).searchsorted(np.arange(1, count))
     return [shard.tobytes() for shard in np.split(rows, edges)]
@@ -35,35 +36,29 @@ def _usage_by_segment(snapshot: Snapshot) -> Iterator[NDArray[np.void]]:
         files = file_of[segment.postings >> COUNT_BITS & CHUNK_MASK]
         postings, files = segment.postings[alive[files]], files[alive[files]]
         keys = postings >> FIELD_SHIFT << FIELD_SHIFT
-        is_new_file = changes(keys) | changes(files)
-        yield _summed(keys, [np.ones(len(keys), bool), postings.astype(np.uint8) & MAX_COUNT, is_new_file])
-
-
-def _summed(keys: NDArray[np.uint64], columns: Any) -> NDArray[np.void]:
-    starts = changes(keys).nonzero()[0]
-    rows = np.zeros(len(starts), USAGE_ROW)
-    rows["key"] = keys[starts]
-    for at, column in enumerate(columns):
-        rows["counts"][:, at] = np.add.reduceat(column, starts, dtype=np.uint32)
-    return rows
+        starts = changes(keys).nonzero()[0]
+        rows = np.zeros(len(starts), USAGE_ROW)
+        rows["key"] = keys[starts]
+        rows["counts"] = tally(starts, postings.astype(np.uint8) & MAX_COUNT, files)
+        yield rows
 
 
 def unit(rows: NDArray[np.int8]) -> NDArray[np.float32]:
-    """Unit vectors; a row of zeros stays so."""
+    """Scale each row to length 1. A row of zeros stays so."""
     vectors = rows.astype(np.float32)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
     return vectors
 
 
 class VectorSummary:
-    """The sum of all vectors, and a sample of them that a small change leaves mostly as it was."""
+    """This keeps the sum of all vectors, and a sample that a small change leaves mostly as it was."""
 
     def __init__(self, dimensions: int) -> None:
         self._sum = np.zeros(dimensions, dtype=np.int64)
         self._shards: list[list[tuple[int, bytes]]] = [[] for _ in range(SAMPLE_SHARDS)]
 
     def add(self, digests: NDArray[np.int64], matrix: NDArray[np.int8]) -> None:
-        # In whole numbers, so that the order of files makes no difference.
+        # The sum is kept in whole numbers, so that the order of files makes no difference.
         self._sum += np.rint(unit(matrix) * 2**20).astype(np.int64).sum(axis=0)
         for at in np.flatnonzero(matrix.any(axis=1)).tolist():
             shard = self._shards[digests.item(at) % SAMPLE_SHARDS]

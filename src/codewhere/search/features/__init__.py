@@ -1,4 +1,4 @@
-"""What the ranker knows about each candidate: how it matches, what it is, and what it is near.
+"""Features are what the ranker knows of a candidate: how it matches, what it is, and what it is near.
 
 After changing a feature, fit the weights again with `benchmarks/fit.py`.
 """
@@ -6,31 +6,33 @@ After changing a feature, fit the weights again with `benchmarks/fit.py`.
 from codewhere.search.candidates import Candidates
 from codewhere.search.corpus import Corpus
 from codewhere.search.features.base import FeatureInputs, Features
-from codewhere.search.features.meaning import by_meaning
-from codewhere.search.features.structure import by_structure, neighbour_features
-from codewhere.search.features.words import by_words
+from codewhere.search.features.lexical import lexical_features
+from codewhere.search.features.semantic import semantic_features
+from codewhere.search.features.structure import neighbour_features, structure_features
 from codewhere.search.lexical import Matches
 from codewhere.search.posting_lists import changes
 from codewhere.search.question import Question
 from codewhere.search.semantic import Similarities
 
-__all__ = ["Features", "describe"]
+__all__ = ["Features", "compute_features"]
 
 
-def describe(
+def compute_features(
     corpus: Corpus,
     question: Question,
     matches: Matches,
     candidates: Candidates,
-    nearness: Similarities | None,
+    similarities: Similarities | None,
 ) -> Features:
     file_of = corpus.file_of[candidates.chunks]
-    starts_file = changes(file_of)  # candidates are in order of file
+    starts_file = changes(file_of)  # Candidates are in order of file.
     files = file_of[starts_file]
-    subjects = FeatureInputs(
+    inputs = FeatureInputs(
         corpus, candidates.chunks, files, starts_file.cumsum() - 1, *corpus.file_facts(files)
     )
-    features = by_words(subjects, question, matches, candidates.by_words) | by_structure(subjects, question)
-    features |= neighbour_features(subjects, candidates)
-    features["inherited_amount"] = features["inherited"] * features["asked_for_amount"]
-    return features | by_meaning(subjects, nearness) if nearness else features
+    features = lexical_features(inputs, question, matches, candidates.lexical) | structure_features(
+        inputs, question
+    )
+    features |= neighbour_features(inputs, candidates)
+    features["reference_score_for_amount"] = features["reference_score"] * features["asked_for_amount"]
+    return features | semantic_features(inputs, similarities) if similarities else features

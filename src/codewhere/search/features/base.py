@@ -1,4 +1,4 @@
-"""What all features are computed over."""
+"""All features are computed from these inputs."""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from codewhere.search.corpus import Corpus, Floats, Numbers
 from codewhere.syntax.facts import KINDS
 
-# By name: a value for each candidate, or one that holds for them all.
+# A feature has a value for each candidate, or one that holds for them all.
 Features = dict[str, Floats | float]
 
 TINY = 1e-9
@@ -17,9 +17,9 @@ TINY = 1e-9
 class FeatureInputs(NamedTuple):
     corpus: Corpus
     chunks: Numbers
-    files: Numbers  # each once
-    slot: Numbers  # by chunk: its file's position in `files`
-    title_lengths: Numbers  # by file, as are the next two
+    files: Numbers  # Each of the chunks' files is listed once.
+    file_row: Numbers  # This gives the position of each chunk's file in `files`.
+    filename_lengths: Numbers  # This and the next two have a value for each file.
     mentions: Numbers
     depths: Numbers
 

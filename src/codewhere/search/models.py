@@ -1,4 +1,4 @@
-"""The kinds of learned model that ranking uses, as plain arrays."""
+"""Ranking uses three kinds of learned model, which are evaluated here with plain arrays."""
 
 from functools import cached_property
 from math import tanh
@@ -9,17 +9,19 @@ from numpy.typing import NDArray
 
 from codewhere.search.corpus import Floats
 
-QueryFeatures = dict[str, float]  # what is known of a search as a whole, or logistic weights for that
+# These are the features of a search as a whole, by name, or a logistic model's weights for them.
+QueryFeatures = dict[str, float]
 
 
-def chance(weights: QueryFeatures, signs: QueryFeatures) -> float:
-    return (1 + tanh(sum(weight * signs.get(name, 0.0) for name, weight in weights.items()) / 2)) / 2
+def logistic(weights: QueryFeatures, query_features: QueryFeatures) -> float:
+    logit = sum(weight * query_features.get(name, 0.0) for name, weight in weights.items())
+    return (1 + tanh(logit / 2)) / 2
 
 
 class Network(msgspec.Struct, dict=True):
-    """One hidden layer beside a linear model."""
+    """The score is the sum of a linear model and a network with one hidden layer."""
 
-    hidden: list[list[float]]  # a row for each feature, then one of biases
+    hidden: list[list[float]]  # It has a row for each feature, then one of biases.
     output: list[float]
     direct: list[float]
 
@@ -33,7 +35,7 @@ class Network(msgspec.Struct, dict=True):
 
 
 class BoostedTrees(msgspec.Struct, dict=True):
-    """Boosted trees of one depth, a row for each. Splits are listed level by level."""
+    """All trees have the same depth, and each is one row. Splits are listed level by level."""
 
     features: list[list[int]]
     thresholds: list[list[float]]
@@ -49,7 +51,7 @@ class BoostedTrees(msgspec.Struct, dict=True):
 
     def scores(self, table: Floats) -> Floats:
         features, thresholds, values = self._arrays
-        goes_right = table.T[features] > thresholds  # by split, tree and row
+        goes_right = table.T[features] > thresholds  # The axes are split, tree and row.
         # From the leaves up, each split takes the value of the side that a row goes to.
         while splits := len(values) // 2:
             values = np.where(goes_right[splits - 1 : 2 * splits - 1], values[1::2], values[::2])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import lightgbm
 import numpy as np
 
-from codewhere.search.learned import BoostedTrees
+from codewhere.search.models import BoostedTrees
 
 TREES, DEPTH = 160, 3
 OPTIONS = {
@@ -21,19 +21,19 @@ OPTIONS = {
 }
 
 
-def train_forest(
-    tables: Sequence[np.ndarray], grades: Sequence[np.ndarray], worth: Sequence[float]
+def train_trees(
+    tables: Sequence[np.ndarray], grades: Sequence[np.ndarray], importance: Sequence[float]
 ) -> BoostedTrees:
-    """For each question: a table with a row per file, each file's grade from 0 to 2, and its worth."""
+    """Each question has a table with a row per file, a grade from 0 to 2 per file, and an importance."""
     sizes = [len(table) for table in tables]
     data = lightgbm.Dataset(
-        np.concatenate(tables), np.concatenate(grades), weight=np.repeat(worth, sizes), group=sizes
+        np.concatenate(tables), np.concatenate(grades), weight=np.repeat(importance, sizes), group=sizes
     )
     trees = lightgbm.train(OPTIONS, data, TREES).dump_model()["tree_info"]
-    return BoostedTrees(*map(list, zip(*(_laid_out(tree["tree_structure"]) for tree in trees), strict=True)))
+    return BoostedTrees(*map(list, zip(*(_flattened(tree["tree_structure"]) for tree in trees), strict=True)))
 
 
-def _laid_out(root: dict) -> tuple[list[int], list[float], list[float]]:
+def _flattened(root: dict) -> tuple[list[int], list[float], list[float]]:
     """A leaf that comes early is repeated on both sides of a split that does not matter."""
     splits, level = [], [root]
     for _ in range(DEPTH):

@@ -1,4 +1,4 @@
-"""Questions made from a repository's own text, whose answers are therefore known.
+"""Synthetic queries are made from a repository's own text, so their answers are known.
 
 The suites ask only about source code, and mostly for classes. Fitted on them alone, the ranker would
 never show a test or a page of the manual, and would not know what to do with a pasted line.
@@ -18,7 +18,7 @@ PER_KIND = 4
 DEFINITIONS = ("function", "method", "constant", "class", "struct", "type")
 
 
-def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
+def synthetic_queries(snapshot: Snapshot, like: Case) -> Iterator[Case]:
     rng = random.Random(like.repository)
     files = sorted((entry for entry in snapshot.entries() if entry.chunk_count), key=lambda entry: entry.path)
 
@@ -31,7 +31,7 @@ def drills(snapshot: Snapshot, like: Case) -> Iterator[Case]:
     def case(kind: str, query: str, path: str, line: int) -> Case:
         target = Target(path, line, line)
         fields = {"language": "en", "path_filter": "", "secondary": ()}
-        return like._replace(suite="drills", id=kind, query=query, relevant=(target,), **fields)
+        return like._replace(suite="synthetic", id=kind, query=query, relevant=(target,), **fields)
 
     def named(document, kinds: tuple[str, ...], least_words: int) -> list:
         symbols = [

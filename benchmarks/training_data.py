@@ -1,4 +1,4 @@
-"""Runs the first stage of search for every question, and keeps what the ranker would see."""
+"""The first stage of search is run for every question, to keep what the ranker would see."""
 
 import copy
 import random
@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from drills import drills
 from suites import Case, Found
+from synthetic_queries import synthetic_queries
 
 from codewhere import Engine
 from codewhere.embedding.models import Model
@@ -17,7 +17,7 @@ from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.features import Features
 from codewhere.search.filters import Filters, allowed_chunks
-from codewhere.search.learned import QueryFeatures
+from codewhere.search.models import QueryFeatures
 from codewhere.search.semantic import Matrices, Similarities
 from codewhere.workspace.scope import resolve_scope
 
@@ -25,16 +25,16 @@ from codewhere.workspace.scope import resolve_scope
 ALL, HALF, NONE = STAGES = "all vectors", "half the vectors", "no vectors"
 
 
-class Sample(NamedTuple):
+class TrainingQuery(NamedTuple):
     case: Case
     stage: str
     found: list[Found]
     files: np.ndarray
     features: Features
-    signs: QueryFeatures
+    query_features: QueryFeatures
 
 
-def collect(cases: Sequence[Case], *, embed: bool) -> list[Sample]:
+def collect(cases: Sequence[Case], *, embed: bool) -> list[TrainingQuery]:
     samples = []
     for root, group in groupby(sorted(cases, key=lambda case: case.root), lambda case: case.root):
         with Engine(root) as engine:
@@ -44,7 +44,7 @@ def collect(cases: Sequence[Case], *, embed: bool) -> list[Sample]:
     return samples
 
 
-def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
+def _samples(engine: Engine, cases: list[Case]) -> Iterator[TrainingQuery]:
     workspace = engine.workspace
     snapshot = resolve_scope(workspace).local[0].snapshot(workspace.deadline(), workspace.observer)
     corpus = Corpus([snapshot])
@@ -53,17 +53,17 @@ def _samples(engine: Engine, cases: list[Case]) -> Iterator[Sample]:
     embedded = np.split(embedded.repeat(corpus.chunk_counts), corpus.chunk_offsets[1:-1])
     half = [matrix * some[:, None] for matrix, some in zip(whole, embedded, strict=True)]
     stages = dict(zip(STAGES, (whole, half, None), strict=True))
-    for number, case in enumerate([*cases, *drills(snapshot, cases[0])]):
-        yield from _asked(corpus, case, workspace.embeddings.model, stages)
-        if number % 3 == 0 and case.suite != "drills":
+    for number, case in enumerate([*cases, *synthetic_queries(snapshot, cases[0])]):
+        yield from _at_stages(corpus, case, workspace.embeddings.model, stages)
+        if number % 3 == 0 and case.suite != "synthetic":
             tiny = case._replace(suite="tiny", id="")
-            yield from _asked(
+            yield from _at_stages(
                 _tiny(snapshot, case), tiny, workspace.embeddings.model, {ALL: whole, NONE: None}
             )
 
 
 def _tiny(snapshot: Snapshot, case: Case) -> Corpus:
-    """A repository of the answer's file and a few short others. Many users' projects are no larger."""
+    """Keep only the answer's file and a few short others. Many users' projects are no larger."""
     rng = random.Random(case.query)
     short = sorted(entry.path for entry in snapshot.entries() if 0 < entry.chunk_count < 12)
     paths = {*rng.sample(short, min(len(short), rng.randint(1, 8)))}
@@ -73,17 +73,21 @@ def _tiny(snapshot: Snapshot, case: Case) -> Corpus:
     return Corpus([view])
 
 
-def _asked(corpus: Corpus, case: Case, model: Model, stages: dict[str, Matrices | None]) -> Iterator[Sample]:
-    question = retrieval.ask(corpus, case.query)
+def _at_stages(
+    corpus: Corpus, case: Case, model: Model, stages: dict[str, Matrices | None]
+) -> Iterator[TrainingQuery]:
+    question = retrieval.parse_question(corpus, case.query)
     vector = model.embed_query(question.sentence)
     allowed = allowed_chunks(corpus, Filters(case.path_filter))
     for stage, matrices in stages.items():
-        nearness = matrices and Similarities(corpus, matrices, vector)
-        evidence = retrieval.gather(corpus, question, allowed, 10, lambda _, given=nearness: given)
+        similarities = matrices and Similarities(corpus, matrices, vector)
+        evidence = retrieval.gather_evidence(
+            corpus, question, allowed, 10, lambda _, given=similarities: given
+        )
         if evidence is None:
-            yield Sample(case, stage, [], np.zeros(0, int), {}, {})
+            yield TrainingQuery(case, stage, [], np.zeros(0, int), {}, {})
             continue
         paths = [case.prefix + corpus.entries[file].path for file in evidence.files]
         spans = (corpus.column(name)[evidence.chunks].tolist() for name in ("first_line", "last_line"))
         found = list(map(Found, paths, *spans))
-        yield Sample(case, stage, found, evidence.files, evidence.features, evidence.signs)
+        yield TrainingQuery(case, stage, found, evidence.files, evidence.features, evidence.query_features)
