@@ -63,7 +63,7 @@ class RankingService:
         allowed = allowed_chunks(corpus, request.filters)
         picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
         own = None if picks_files else own_chunks(self.workspace, views, corpus)
-        evidence = retrieval.gather(
+        evidence = retrieval.gather_evidence(
             corpus,
             question,
             allowed if own is None else allowed & own,
