@@ -141,8 +141,8 @@ def test_the_weights_were_fitted_on_the_features_that_search_computes(engine):
     corpus = Corpus([repository.snapshot(math.inf, print)])
     question = retrieval.parse_question(corpus, "send a request")
     computed = set(retrieval.gather_evidence(corpus, question, corpus.alive, 10, lambda _: None).features)
-    of_vectors = {name for name in default_ranker().weights.features if name.startswith("near")}
-    assert set(default_ranker().weights.features) - computed == of_vectors | {"has_vector", "coverage"}
+    of_vectors = {name for name in default_ranker().weights.features if "similarity" in name}
+    assert set(default_ranker().weights.features) - computed == of_vectors | {"has_vector", "vector_coverage"}
     assert computed <= set(default_ranker().weights.features)
 
 
