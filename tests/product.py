@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,25 @@ def eventually(probe, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+class FastClock:
+    """A clock for an engine, which runs `speed` times as fast as the real one."""
+
+    def __init__(self, speed=1):
+        self.speed = speed
+        self._real, self._now = time.monotonic(), 0.0
+        self._lock = threading.Lock()
+
+    def advance(self, seconds):
+        with self._lock:
+            self._now += seconds
+
+    def __call__(self):
+        with self._lock:
+            before, self._real = self._real, time.monotonic()
+            self._now += (self._real - before) * self.speed
+            return self._now
 
 
 class Project:

@@ -1,8 +1,8 @@
 import pytest
+from product import FastClock
 
 from codewhere import CodewhereError
 from codewhere.storage import locked
-from codewhere.workspace import workspace
 
 
 def rows(reply):
@@ -149,16 +149,18 @@ def test_a_first_search_does_not_build_a_large_graph(machine):
     assert engine.search("m1.py:g1").results[0].callers.total == 1
 
 
-def test_a_server_says_indexing_while_another_process_links(machine, files, monkeypatch):
+def test_a_server_says_indexing_while_another_process_links(machine, files):
+    clock = FastClock()
     project = machine.project({"tax.py": files["tax.py"], "till.py": files["till.py"]})
-    engine = machine.engine(project, resident=True)
+    engine = machine.engine(project, resident=True, clock=clock)
     engine.index()
     project.write({"more.py": "from tax import levy\nlevy(1)\n"})
     assert engine.outline("more.py").status == "empty"
     (lock,) = machine.data.rglob("graph.db")
-    with locked(lock.with_name("linking.lock")), monkeypatch.context() as patch:
-        patch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.3)
+    with locked(lock.with_name("linking.lock")):
+        clock.speed = 60
         assert engine.usages("levy").status == "indexing"
+        clock.speed = 1
     assert engine.usages("levy").total_usages == 3
 
 

@@ -6,6 +6,8 @@ import pytest
 from product import eventually
 from shop import FILES, QUESTION, many_files
 
+from codewhere.workspace.embeddings import FILLING
+
 
 def age(folder, days):
     then = time.time() - days * 86400
@@ -67,7 +69,9 @@ def test_vectors_that_arrive_after_a_clear_are_dropped(machine, service):
     eventually(lambda: service.texts)
     machine.engine(shop).clear()
     service.answering.set()
-    assert server.workspace.embeddings._filling[shop.root].finished.wait(30)
+    eventually(
+        lambda: not server.workspace.scheduler.running(server.workspace.repository(shop.root), FILLING)
+    )
     status = server.status()
     assert (status.cache.cached_embeddings, status.index.indexed_files) == (0, 0)
 

@@ -8,13 +8,12 @@ from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
-from product import eventually
+from product import FastClock, eventually
 from shop import FILES, many_files
 
 from codewhere.index import derive
 from codewhere.index.progress import Progress
 from codewhere.index.workers import WorkerLost, Workers
-from codewhere.workspace import workspace
 
 HELLO = (
     '{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18",'
@@ -103,11 +102,10 @@ def test_a_job_is_followed_and_stopped_from_another_process(machine, service, ho
     assert other.index().status == "completed" and other.status().code_db.vector_coverage == 1
 
 
-def test_a_build_that_is_killed_is_taken_over(machine, monkeypatch):
-    monkeypatch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.5)
+def test_a_build_that_is_killed_is_taken_over(machine):
     shop = machine.project(many_files(400))
     writer = machine.start("index", cwd=shop, env={"CODEWHERE_WORKERS": "1"})
-    server = machine.engine(shop, resident=True)
+    server = machine.engine(shop, resident=True, clock=FastClock(40))
     eventually(lambda: running_job(server).progress.current_file)
     writer.kill()
     eventually(lambda: server.search("step_399_7").status != "indexing")
@@ -116,10 +114,9 @@ def test_a_build_that_is_killed_is_taken_over(machine, monkeypatch):
     assert server.jobs().jobs[-1].status == "failed"
 
 
-def test_a_server_says_indexing_while_another_process_writes(machine, monkeypatch):
-    monkeypatch.setattr(workspace, "SERVER_WAIT_SECONDS", 0.5)
+def test_a_server_says_indexing_while_another_process_writes(machine):
     shop = machine.project(FILES)
-    server = machine.engine(shop, resident=True)
+    server = machine.engine(shop, resident=True, clock=FastClock(40))
     with machine.engine(shop).workspace.repository(shop.root).index.writing(Progress()):
         reply = eventually(lambda: (reply := server.search("tally")).progress.phase == "waiting" and reply)
         assert (reply.status, reply.results) == ("indexing", []) and "another writer" in reply.hint

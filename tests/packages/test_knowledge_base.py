@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from layouts import SITE, needs, npm, paths, plugin, wheel
-from product import eventually
+from product import FastClock, eventually
 
 from codewhere import CodewhereError
 
@@ -153,9 +153,10 @@ def test_an_added_plugin_leaves_plain_searches(machine):
     assert paths(engine.search("send_form")) == {theirs, ours}
 
 
-def test_a_server_hands_back_a_job_when_adding_takes_long(machine, monkeypatch):
-    monkeypatch.setattr("codewhere.workspace.workspace.SERVER_WAIT_SECONDS", 0)
-    engine = machine.engine(machine.project(SHOP | npm("money", "1.0.0", MONEY)), resident=True)
+def test_a_server_hands_back_a_job_when_adding_takes_long(machine):
+    clock = FastClock(10**7)
+    engine = machine.engine(machine.project(SHOP | npm("money", "1.0.0", MONEY)), resident=True, clock=clock)
     job_id = engine.add_dependencies(["*"]).job_id
+    clock.speed = 1
     eventually(lambda: engine.job(job_id).status == "completed")
     assert engine.dependencies().dependencies[0].status == "ready"

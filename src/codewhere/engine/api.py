@@ -1,6 +1,7 @@
 """`Engine`, the one door to every operation. Each imports what only it needs, to keep start-up short."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -27,7 +28,7 @@ from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, server_root, work_tree
 from codewhere.lazy import Lazy
 from codewhere.settings import Settings, load_settings
-from codewhere.workspace.background import Observer
+from codewhere.workspace.background import Clock, Observer
 from codewhere.workspace.scope import resolve_scope
 from codewhere.workspace.sources import answer_from
 from codewhere.workspace.workspace import Workspace
@@ -58,6 +59,7 @@ class Engine(GraphOperations, DependencyOperations):
     A `resident` engine, as in a server, adds vectors in the background, and answers `indexing`
     rather than wait more than 20 seconds. `observer` is called while a caller waits for a build.
     If `allowed` is given, even empty, nothing outside those folders and the root is indexed, read or listed.
+    `clock` measures the engine's deadlines and pauses.
     """
 
     def __init__(
@@ -68,11 +70,12 @@ class Engine(GraphOperations, DependencyOperations):
         resident: bool = False,
         observer: Observer = lambda progress: None,
         allowed: Sequence[str] | None = None,
+        clock: Clock = time.monotonic,
     ) -> None:
         settings = settings or load_settings()
         given = settings.root if root is None else os.fspath(root)
         chosen = (server_root if resident else checked_root)(given) if given else default_root()
-        self.workspace = Workspace(settings, chosen, resident, observer, allowed)
+        self.workspace = Workspace(settings, chosen, resident, observer, allowed, clock)
         self.graphs = Lazy(self._build_graphs)
         self.cypher_runner = Lazy(self._build_cypher_runner)
         self.libraries = Lazy(self._build_libraries)

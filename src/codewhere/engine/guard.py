@@ -1,48 +1,69 @@
-"""Turns what can go wrong below the engine into errors that name the cause and the remedy."""
+"""What surrounds every operation: its arguments are checked, and its reply or error is made fit to show."""
 
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from codewhere.descriptors import TooManyOpenFiles, is_exhaustion
 from codewhere.engine.replies.base import Answer
 from codewhere.errors import CodewhereError
 from codewhere.index.progress import Cancelled
+from codewhere.notices import workspace as notices
 from codewhere.notices.base import worded
 from codewhere.storage import Damaged
-from codewhere.workspace.path_redaction import veiled
+from codewhere.workspace.path_redaction import PathRedactor
+from codewhere.workspace.workspace import Workspace
 
+
+class HasWorkspace(Protocol):
+    workspace: Workspace
+
+
+Owner = TypeVar("Owner", bound=Workspace | HasWorkspace)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def operation(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """For a method of the engine, or a function that takes the workspace first."""
-    return veiled(_explained(method))
+def operation(
+    function: Callable[Concatenate[Owner, Arguments], Result],
+) -> Callable[Concatenate[Owner, Arguments], Result]:
+    """Guard a method of the engine, or a function whose first argument is a workspace or has one."""
 
-
-def _explained(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    @wraps(method)
-    def guarded(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        _require_unicode([*arguments, *named.values()])
+    @wraps(function)
+    def guarded(owner: Owner, /, *positional: Arguments.args, **named: Arguments.kwargs) -> Result:
+        workspace = owner if isinstance(owner, Workspace) else owner.workspace
+        arguments = [*positional, *named.values()]
+        _require_unicode(arguments)
+        redactor = PathRedactor(workspace.allowlist, arguments)
         try:
-            reply = method(*arguments, **named)
-        except Cancelled:
-            raise CodewhereError(
-                "cancelled", "Indexing was cancelled.", "Ask again to go on with it."
-            ) from None
-        except Damaged as error:
-            raise CodewhereError(
-                "damaged", f"The index is damaged ({error}).", "Run `codewhere index --force`."
-            ) from error
-        except (OSError, sqlite3.OperationalError) as error:
-            raise storage_failure(error) from error
+            with _explained_failures():
+                reply = function(owner, *positional, **named)
+        except CodewhereError as error:
+            redactor.redact_error(error)
+            raise
         if isinstance(reply, Answer):
             reply.hint = f"{worded(reply.notices)} {reply.hint}".strip()
+        redactor.redact_reply(reply)
         return reply
 
     return guarded
+
+
+@contextmanager
+def _explained_failures() -> Iterator[None]:
+    """Turn what can go wrong below the engine into errors that name the cause and the remedy."""
+    try:
+        yield
+    except Cancelled:
+        raise CodewhereError("cancelled", "Indexing was cancelled.", "Ask again to go on with it.") from None
+    except Damaged as error:
+        raise CodewhereError(
+            "damaged", f"The index is damaged ({error}).", notices.REBUILD_DAMAGED()
+        ) from error
+    except (OSError, sqlite3.OperationalError) as error:
+        raise storage_failure(error) from error
 
 
 def storage_failure(error: OSError | sqlite3.Error) -> CodewhereError:
@@ -51,14 +72,10 @@ def storage_failure(error: OSError | sqlite3.Error) -> CodewhereError:
         return TooManyOpenFiles()
     if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
         return CodewhereError(
-            "busy",
-            "Another process keeps a database of the data folder locked.",
-            "Ask again. `codewhere doctor` names the process if it is suspended.",
+            "busy", "Another process keeps a database of the data folder locked.", notices.FIND_LOCK_HOLDER()
         )
     return CodewhereError(
-        "storage_failed",
-        f"The data folder cannot be used ({error}).",
-        "Check its free space and permissions, or move it with CODEWHERE_HOME.",
+        "storage_failed", f"The data folder cannot be used ({error}).", notices.CHECK_DATA_FOLDER()
     )
 
 

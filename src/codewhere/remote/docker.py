@@ -17,26 +17,26 @@ from codewhere.index.progress import Progress
 from codewhere.network import check_address
 from codewhere.settings import Settings
 
-DATA_FOLDER = "/var/lib/codewhere"  # as in the Dockerfile
+DATA_FOLDER = "/var/lib/codewhere"  # The Dockerfile uses the same.
 LABEL = "codewhere.indexer"
 MAX_LINE_BYTES = 1 << 16
 
 
 class Command(NamedTuple):
     words: Sequence[str]
-    folder: str  # of the host. It has the same path inside, so that results name the host's files.
+    folder: str  # This folder of the host has the same path inside, so that results name the host's files.
     environment: Mapping[str, str] = {}
     network: str = "none"
     volume: str = ""
 
 
 def run(settings: Settings, command: Command, progress: Progress, on_line: Callable[[bytes], None]) -> bytes:
-    """Its standard output. `on_line` gets each line of standard error. Cancelling `progress` ends it."""
+    """Return standard output. `on_line` gets each line of standard error. Cancelling `progress` ends it."""
     output = bytearray()
     with (
         _connected(settings) as engine,
         _container(engine, settings.indexer_image, command) as name,
-        # Attached before it starts, as the engine removes a container and its log the moment it ends.
+        # We attach before it starts, as the engine removes a container and its log the moment it ends.
         closing(engine.attach(name, stream=True, demux=True)) as frames,
     ):
         engine.start(name)
@@ -57,7 +57,7 @@ def _connected(settings: Settings) -> Iterator[docker.APIClient]:
             scheme = "https" if options.get("tls") else "http"
             check_address(re.sub(r"^\w+", scheme, host), "DOCKER_HOST", settings)
         with docker.APIClient(**options) as engine:
-            engine.trust_env = False  # and not by way of a proxy
+            engine.trust_env = False  # They must not pass through a proxy.
             yield engine
     except docker.errors.APIError as error:
         raise CodewhereError(
@@ -81,14 +81,14 @@ def _container(engine: docker.APIClient, image: str, command: Command) -> Iterat
     limits = engine.create_host_config(
         mounts=mounts,
         network_mode=command.network,
-        auto_remove=True,  # also if this process is killed
+        auto_remove=True,  # The engine removes it even if this process is killed.
         init=True,
         read_only=True,
         tmpfs={"/tmp": ""},
         cap_drop=["ALL"],
         security_opt=["no-new-privileges"],
     )
-    # Named here, so that it can be removed even if the engine's answer is lost.
+    # It is named here, so that it can be removed even if the engine's answer is lost.
     name = f"codewhere-indexer-{os.urandom(6).hex()}"
     try:
         engine.create_container(
@@ -107,7 +107,7 @@ def _container(engine: docker.APIClient, image: str, command: Command) -> Iterat
         try:
             engine.remove_container(name, force=True, v=True)
         except docker.errors.APIError as error:
-            if error.status_code not in (404, 409):  # gone already, or being removed
+            if error.status_code not in (404, 409):  # It is gone already, or being removed.
                 raise
 
 
@@ -115,9 +115,9 @@ def _read(
     frames: Iterable[tuple[bytes | None, bytes | None]], output: bytearray, on_line: Callable[[bytes], None]
 ) -> None:
     unfinished = b""
-    with suppress(OSError, ValueError):  # closed under us, when the job is cancelled
-        for out, said in frames:
-            output += out or b""
-            *lines, unfinished = (unfinished[-MAX_LINE_BYTES:] + (said or b"")).split(b"\n")
+    with suppress(OSError, ValueError):  # Cancelling the job closes the stream.
+        for stdout, stderr in frames:
+            output += stdout or b""
+            *lines, unfinished = (unfinished[-MAX_LINE_BYTES:] + (stderr or b"")).split(b"\n")
             for line in lines:
                 on_line(line)

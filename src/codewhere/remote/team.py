@@ -13,6 +13,7 @@ import msgspec
 
 from codewhere.errors import CodewhereError
 from codewhere.index.store import INDEX_FORMAT
+from codewhere.notices import workspace as notices
 
 if TYPE_CHECKING:
     from codewhere.graph.queries.reader import Reader
@@ -26,20 +27,20 @@ MAX_ATTEMPTS = 8
 
 
 class PublishedRepository(msgspec.Struct, kw_only=True):
-    """What a store holds under a name. A store may subclass it, to add what its readers need."""
+    """This is what a store holds under a name. A store may subclass it, to add what its readers need."""
 
     name: str
     origin: str
-    snapshot: str  # the Merkle root
-    published_at: float  # seconds since 1970
+    snapshot: str  # This is the Merkle root.
+    published_at: float  # It counts seconds since 1970.
     files: int = 0
     chunks: int = 0
     vectors: int = 0
-    format: int = 1  # the publisher's INDEX_FORMAT
+    format: int = 1  # This is the publisher's INDEX_FORMAT.
 
     @property
     def is_outdated(self) -> bool:
-        """Whether its text was masked by earlier rules."""
+        """Say whether its text was masked by earlier rules."""
         return self.format < INDEX_FORMAT
 
     def require_readable(self) -> None:
@@ -53,7 +54,7 @@ class Publication(NamedTuple):
     origin: str
     snapshot: "Snapshot"
     vectors: "Vectors | None"
-    graph: "Callable[[], AbstractContextManager[Reader]]"  # opens the graph of this snapshot
+    graph: "Callable[[], AbstractContextManager[Reader]]"  # It opens the graph of this snapshot.
 
 
 class Superseded(Exception):
@@ -61,6 +62,7 @@ class Superseded(Exception):
 
 
 def retried(action: Callable[[], Result]) -> Result:
+    """Run `action` again for as long as other publishers supersede it, up to a limit."""
     for _ in range(MAX_ATTEMPTS):
         try:
             return action()
@@ -70,27 +72,27 @@ def retried(action: Callable[[], Result]) -> Result:
 
 
 class TeamStore(Protocol):
-    """Opening one checks its settings and connects to nothing. Thread-safe.
+    """Opening one checks its settings and connects to nothing. It is thread-safe.
 
     Whatever goes wrong is a `CodewhereError` that names the store and quotes no key or password.
     """
 
-    label: str  # as users know it: "Qdrant"
+    label: str  # This is the name that users know, such as "Qdrant".
 
-    def holdings(self) -> list[PublishedRepository]:
-        """Every repository that has been published whole, in order of name."""
+    def repositories(self) -> list[PublishedRepository]:
+        """List every repository that has been published completely, in order of name."""
 
     def publish(self, publication: Publication, progress: "Progress") -> str:
-        """Send what differs, then switch readers over in one step. Says what was sent, or "" if nothing.
+        """Send what differs, then switch readers over in one step. Say what was sent, if anything.
 
-        Idempotent, and safe beside other publishers. It calls `require_origin` and `progress.tick`.
+        It is idempotent, and safe beside other publishers. It calls `require_origin` and `progress.tick`.
         """
 
     def unpublish(self, name: str) -> bool:
-        """Remove all that is held under the name, finished or not. False if there was nothing."""
+        """Remove all that is held under the name, finished or not. Return False if there was nothing."""
 
     def health(self) -> str:
-        """A few words on its state, after trying it."""
+        """Try the store, and describe its state in a few words."""
 
     def close(self) -> None: ...
 
@@ -100,7 +102,7 @@ def require_origin(label: str, name: str, holder: str, origin: str) -> None:
         raise CodewhereError(
             "name_taken",
             f"In {label}, the name {name!r} belongs to {holder}, and this is {origin}.",
-            f"Choose another name, or free it for everyone with `codewhere repos unpublish {name}`.",
+            notices.FREE_PUBLISHED_NAME(name=name),
         )
 
 

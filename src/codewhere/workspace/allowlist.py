@@ -4,10 +4,11 @@ import os
 from collections.abc import Sequence
 
 from codewhere.errors import CodewhereError
+from codewhere.notices import workspace as notices
 
 
 class PathAllowlist:
-    """With `allowed` as None, it holds every folder. Otherwise it holds those and the root."""
+    """It allows the root and the `allowed` folders, or every folder if `allowed` is None."""
 
     def __init__(self, root: str | None, allowed: Sequence[str] | None) -> None:
         self.folders = None if allowed is None else [*filter(None, [root]), *map(_real_folder, allowed)]
@@ -24,14 +25,10 @@ class PathAllowlist:
     def require(self, path: str) -> None:
         """The refusal is the same whether or not the path exists."""
         if not self.allows(path):
-            choice = (
-                f"Give a path under {', '.join(self.folders[:10])}, or start" if self.folders else "Start"
-            )
-            raise CodewhereError(
-                "not_allowed",
-                f"{path[:300]!r} is outside the folders that this server may read.",
-                f"{choice} the server with `--allow DIR`.",
-            )
+            folders = ", ".join((self.folders or [])[:10])
+            problem = f"{path[:300]!r} is outside the folders that this server may read."
+            remedy = notices.USE_ALLOWED(folders=folders) if folders else notices.ALLOW_FOLDER()
+            raise CodewhereError("not_allowed", problem, remedy)
 
 
 def _real_folder(path: str) -> str:

@@ -16,7 +16,7 @@ class Reply(Struct, kw_only=True):
 
 
 class PublishedSnapshot(Struct, kw_only=True):
-    """A snapshot in a team's store."""
+    """This names a snapshot in a team's store."""
 
     repo_name: str
     snapshot: str
@@ -25,13 +25,13 @@ class PublishedSnapshot(Struct, kw_only=True):
 
 
 class Answer(Reply, kw_only=True):
-    """A reply about code. Every status but `ready` comes with a hint."""
+    """An answer is a reply about code. Every status but `ready` comes with a hint."""
 
     status: Status = "ready"
-    hint: str = ""  # the notices in words
+    hint: str = ""  # This is the notices in words.
     notices: list[Notice] = field(default_factory=list)
     progress: JobProgress | UnsetType = UNSET
-    published: list[PublishedSnapshot] | UnsetType = UNSET  # what it reflects, if it came from a store
+    published: list[PublishedSnapshot] | UnsetType = UNSET  # It is set if a store was read.
 
 
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)

@@ -12,8 +12,12 @@ from codewhere.index.progress import Progress
 
 Result = TypeVar("Result")
 Observer = Callable[[Progress], None]
+Clock = Callable[[], float]  # It counts seconds, as `time.monotonic` does. Deadlines are its readings.
 
+POLL_SECONDS = 0.1
 STOP_SECONDS = 5
+# After the model or a store has failed, it is left alone for this long.
+BACKOFF_SECONDS = 20
 LARGE_TASK_CPU_SECONDS = 0.1
 
 
@@ -27,7 +31,7 @@ def _without_frames(error: BaseException) -> BaseException:
 
 
 def _copy_of(error: BaseException) -> BaseException:
-    """Raising the task's own would tie it to each waiter's frames, and those back to the task."""
+    """Raising the task's own error would tie it to each waiter's frames, and those back to the task."""
     copy = type(error).__new__(type(error), *error.__reduce__()[1])
     vars(copy).update(vars(error))
     copy.__cause__ = error.__cause__
@@ -35,10 +39,10 @@ def _copy_of(error: BaseException) -> BaseException:
 
 
 class Task(Generic[Result]):
-    """A job running in a thread."""
+    """A task is a job that runs in a thread."""
 
-    def __init__(self, job: Job, work: Callable[[Job], Result]) -> None:
-        self.job = job
+    def __init__(self, job: Job, work: Callable[[Job], Result], clock: Clock) -> None:
+        self.job, self._clock = job, clock
         self.finished = threading.Event()
         self._error: BaseException | None = None
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
@@ -50,15 +54,15 @@ class Task(Generic[Result]):
         except BaseException as error:
             self._error = _without_frames(error)
         self.finished.set()
-        del self, work  # a traceback holds this frame
+        del self, work  # A traceback keeps this frame alive.
         if time.thread_time() > LARGE_TASK_CPU_SECONDS:
             heap.give_back_unused()
 
     def wait(self, deadline: float, observer: Observer) -> bool:
-        """True once it has finished; False at the deadline, a time on the monotonic clock."""
-        while not self.finished.wait(min(0.1, max(0, deadline - time.monotonic()))):
+        """Return True once the task has finished, or False at the deadline."""
+        while not self.finished.wait(min(POLL_SECONDS, max(0, deadline - self._clock()))):
             observer(self.job)
-            if time.monotonic() >= deadline:
+            if self._clock() >= deadline:
                 return False
         return True
 
@@ -80,8 +84,8 @@ class Subject(Protocol):
 class Scheduler:
     """Starts every task of a process, and keeps at most one running for each repository and purpose."""
 
-    def __init__(self, jobs: Jobs) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: Jobs, clock: Clock) -> None:
+        self._jobs, self.clock = jobs, clock
         self._lock = threading.RLock()
         self._tasks: list[Task[Any]] = []
         self._latest: dict[tuple[str, str], Task[None]] = {}  # The key is a root and a purpose.
@@ -95,7 +99,7 @@ class Scheduler:
         if recorded:
             job.record()
         with self._lock:
-            task = Task(job, work)
+            task = Task(job, work, self.clock)
             self._tasks = [*(other for other in self._tasks if not other.finished.is_set()), task]
         return task
 
@@ -117,6 +121,13 @@ class Scheduler:
             last = self._latest.get((subject.root, purpose))
             if not (self._closed or (last and last.job.cancelled)):
                 self.ensure(subject, purpose, work)
+
+    def pause(self, progress: Progress, seconds: float) -> None:
+        """Let time pass inside a task, which can still be cancelled."""
+        deadline = self.clock() + seconds
+        while self.clock() < deadline:
+            progress.tick()
+            time.sleep(POLL_SECONDS)
 
     def resume(self, root: str) -> None:
         """Forget what was cancelled for a root, because the user has asked for indexing again."""

@@ -7,11 +7,13 @@ from codewhere.errors import CodewhereError
 from codewhere.files.tree import Excludes
 from codewhere.index.exclusions import GlobList
 from codewhere.index.registry import Registry
+from codewhere.notices import workspace as notices
+from codewhere.notices.base import Notice, Template
 from codewhere.workspace.allowlist import PathAllowlist
 
 
 def own_globs(registry: Registry, root: str) -> list[str]:
-    """Those given for this very folder: here, in another worktree, or where it was before."""
+    """List the patterns given for this folder: here, in another worktree, or where it was before."""
     return list(dict.fromkeys(glob for each in _own(registry.excludes_in(root)) for glob in each.globs))
 
 
@@ -20,14 +22,18 @@ def require_removable(
 ) -> None:
     """Each pattern must be the root's own, or among those that the same request adds."""
     for glob in (glob for glob in globs if not any(glob in each for each in added)):
-        having = [each for each in registry.excludes_in(root) if glob in each.globs and not each.fingerprints]
-        if not having:
+        matching = [
+            each for each in registry.excludes_in(root) if glob in each.globs and not each.fingerprints
+        ]
+        if not matching:
             listed = ", ".join(own_globs(registry, root))[:1000]
             hint = f"It has: {listed}." if listed else "It has none."
             raise CodewhereError("not_excluded", f"{glob[:200]!r} is not among this folder's excludes.", hint)
-        if not any(allowlist.allows(each.origin) for each in _own(having)):
+        if not any(allowlist.allows(each.origin) for each in _own(matching)):
             problem = f"{glob[:200]!r} cannot be taken out here."
-            raise CodewhereError("not_excluded", problem, _remedy(having[0].origin, glob))
+            raise CodewhereError(
+                "not_excluded", problem, _naming_origin(notices.EXCLUDE_GIVEN_FOR, matching[0].origin, glob)
+            )
 
 
 def take_out(registry: Registry, allowlist: PathAllowlist, root: str, globs: Sequence[str]) -> None:
@@ -36,15 +42,17 @@ def take_out(registry: Registry, allowlist: PathAllowlist, root: str, globs: Seq
         registry.take_out(filter(allowlist.allows, origins), globs)
 
 
-def explanation(root: str, excludes: Sequence[Excludes], path: str = "", *, is_package: bool = False) -> str:
-    """Which exclude hides the path, by default the root, and how to take it out. Empty if none does."""
+def explanation(
+    root: str, excludes: Sequence[Excludes], path: str = "", *, is_package: bool = False
+) -> Notice | None:
+    """Say which exclude hides the path, by default the root, and how to take it out."""
     if not (path or any(each.root_in_origin for each in excludes)):
-        return ""
+        return None
     from codewhere.files.excludes import Excluder
 
     if match := Excluder(root, excludes, is_package=is_package).hiding(path):
-        return f"It is excluded by {match.pattern.text!r}. {_remedy(match.origin, match.pattern.text)}"
-    return ""
+        return _naming_origin(notices.EXCLUDED_BY, match.origin, match.pattern.text)
+    return None
 
 
 def require_included(registry: Registry, root: str) -> None:
@@ -58,6 +66,6 @@ def _own(excludes: Sequence[Excludes]) -> list[Excludes]:
     ]
 
 
-def _remedy(origin: str, glob: str) -> str:
+def _naming_origin(template: Template, origin: str, glob: str) -> Notice:
     where = "where" if os.path.isdir(origin) else "which has moved. In its new place"
-    return f"That was given for {origin!r}, {where} a person can run `codewhere index --no-exclude {glob!r}`."
+    return template(origin=repr(origin), where=where, glob=repr(glob))

@@ -2,76 +2,73 @@
 
 import os
 import re
-from collections.abc import Callable
-from functools import partial, wraps
+from collections.abc import Iterable
 from pathlib import PurePath
-from typing import Any, ParamSpec, TypeVar
 
 from codewhere.errors import CodewhereError
 from codewhere.notices.base import Notice
 from codewhere.workspace.allowlist import PathAllowlist
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+REDACTED = "(a path outside the allowed folders)"
 
-OUTSIDE = "(a path outside the allowed folders)"
-# An absolute path in a sentence: between quotes, or else up to the next space.
-_START = r"(?:/|[A-Za-z]:\\)"
-_PATH = rf"""(?<=(?<!\w)'){_START}[^']+(?=')|(?<![^\s(`"]){_START}[^\s`"]*[^\s`".,:;)]"""
-# The fields of replies that hold our own sentences, and those that hold more such records.
-_SENTENCES = ("message", "hint", "state", "remedy", "problem")
-_RECORDS = ("components", "jobs", "roots")
+_ROOT = r"(?:/|[A-Za-z]:\\)"
+_QUOTED_PATH = rf"(?<=(?<!\w)'){_ROOT}[^']+(?=')"
+# A path without quotes ends at the next space, and the punctuation after it is not part of it.
+_BARE_PATH = rf"""(?<![^\s(`"]){_ROOT}[^\s`"]*[^\s`".,:;)]"""
 
-
-def veiled(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    @wraps(method)
-    def veiling(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        owner: Any = arguments[0]
-        allowlist: PathAllowlist = getattr(owner, "workspace", owner).allowlist
-        if allowlist.folders is None:
-            return method(*arguments, **named)
-        asked = " ".join(value for value in (*arguments, *named.values()) if isinstance(value, str))
-        veil = partial(re.sub, _PATH, partial(_shown, allowlist, asked))
-        try:
-            reply = method(*arguments, **named)
-        except CodewhereError as error:
-            error.message, remedy = veil(error.message), error.remedy
-            error.remedy = veil(remedy) if isinstance(remedy, str) else _redacted(remedy, veil)
-            raise
-        _veil_sentences(reply, veil)
-        return reply
-
-    return veiling
+# These fields of a reply hold our own sentences. The user's code, in other fields, is never changed.
+_SENTENCE_FIELDS = ("message", "hint", "state", "remedy", "problem")
+_NESTED_FIELDS = ("components", "jobs", "roots")
 
 
-def _shown(allowlist: PathAllowlist, asked: str, match: re.Match[str]) -> str:
-    path, parts = match[0], PurePath(match[0]).parts
-    # A route or an ignore pattern looks like a path, but does not lead into a folder of this machine.
-    is_local = len(parts) > 2 and os.path.isdir(os.path.join(*parts[:2]))
-    # A space in the name of an allowed folder ends the match early.
-    is_cut_short = any(
-        len(folder) > len(path) and match.string.startswith(folder, match.start())
-        for folder in allowlist.folders or ()
-    )
-    return path if not is_local or is_cut_short or path in asked or allowlist.allows(path) else OUTSIDE
+class PathRedactor:
+    """Redacts the reply or the error of one request. A path that the request itself gave stays visible."""
 
+    def __init__(self, allowlist: PathAllowlist, arguments: Iterable[object]) -> None:
+        self._allowlist = allowlist
+        self._request = " ".join(value for value in arguments if isinstance(value, str))
 
-def _redacted(notice: Notice, redact: Callable[[str], str]) -> Notice:
-    def shown(text: str) -> str:
-        is_path = os.path.isabs(text) and "'" not in text  # Only quotes keep a path with spaces whole.
-        return redact(redact(f"'{text}'")[1:-1] if is_path else text)
+    def redact_error(self, error: CodewhereError) -> None:
+        remedy = error.remedy
+        error.message = self._text(error.message)
+        error.remedy = self._text(remedy) if isinstance(remedy, str) else self._notice(remedy)
 
-    texts = {name: shown(value) for name, value in notice.arguments.items() if isinstance(value, str)}
-    return Notice(notice.code, notice.arguments | texts)
+    def redact_reply(self, reply: object) -> None:
+        for field in _SENTENCE_FIELDS:
+            if isinstance(sentence := getattr(reply, field, None), str):
+                setattr(reply, field, self._text(sentence))
+        notices: list[Notice] = getattr(reply, "notices", [])
+        notices[:] = map(self._notice, notices)
+        for field in _NESTED_FIELDS:
+            records = getattr(reply, field, ())
+            for record in records.values() if isinstance(records, dict) else records:
+                self.redact_reply(record)
 
+    def _notice(self, notice: Notice) -> Notice:
+        arguments = notice.arguments
+        texts = {name: self._argument(value) for name, value in arguments.items() if isinstance(value, str)}
+        return Notice(notice.code, arguments | texts)
 
-def _veil_sentences(record: object, veil: Callable[[str], str]) -> None:
-    for name in _SENTENCES:
-        if isinstance(sentence := getattr(record, name, None), str):
-            setattr(record, name, veil(sentence))
-    notices: list[Notice] = getattr(record, "notices", [])
-    notices[:] = [_redacted(notice, veil) for notice in notices]
-    for name in _RECORDS:
-        inner = getattr(record, name, ())
-        for each in inner.values() if isinstance(inner, dict) else inner:
-            _veil_sentences(each, veil)
+    def _argument(self, text: str) -> str:
+        if os.path.isabs(text) and "'" not in text:  # Only quotes keep a path with spaces whole.
+            text = self._text(f"'{text}'")[1:-1]
+        return self._text(text)
+
+    def _text(self, text: str) -> str:
+        if self._allowlist.folders is None:
+            return text
+        pattern = f"{_QUOTED_PATH}|{_BARE_PATH}"
+        return re.sub(pattern, lambda match: match[0] if self._may_show(match) else REDACTED, text)
+
+    def _may_show(self, match: re.Match[str]) -> bool:
+        path, parts = match[0], PurePath(match[0]).parts
+        # A route or an ignore pattern looks like a path, but does not lead into a folder of this machine.
+        is_on_disk = len(parts) > 2 and os.path.isdir(os.path.join(*parts[:2]))
+        # A space in the name of an allowed folder ends the match early.
+        begins_allowed_folder = any(
+            len(folder) > len(path) and match.string.startswith(folder, match.start())
+            for folder in self._allowlist.folders or ()
+        )
+        return (
+            not is_on_disk or begins_allowed_folder or path in self._request or self._allowlist.allows(path)
+        )

@@ -4,7 +4,6 @@ import math
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,6 +18,7 @@ from codewhere.index.registry import Registry
 from codewhere.index.root_index import Check, RootIndex
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
+from codewhere.notices import workspace as notices
 from codewhere.storage import Damaged
 from codewhere.workspace.background import STOP_SECONDS, Observer, Scheduler, Task
 
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-TIDY_EVERY_SECONDS = 3600
+GARBAGE_COLLECTION_SECONDS = 3600
 
 
 class StillIndexing(Exception):
-    """The caller's patience ran out. The work goes on."""
+    """The caller's deadline has passed. The work goes on."""
 
     def __init__(self, repository: "Repository", progress: Progress) -> None:
         super().__init__(repository.root)
@@ -43,25 +43,24 @@ class Outdated(CodewhereError):
 
     def __init__(self, name: str, snapshot: Snapshot, changed: list[str], cause: Exception) -> None:
         files = ", ".join(repr(path[-100:]) for path in changed[:3]) + ", ..." * (len(changed) > 3)
-        super().__init__(
-            "storage_failed",
-            f"The index of {name} is out of date for {files}, because it cannot be written ({cause}).",
-            "Check the data folder's free space and permissions, or move it with CODEWHERE_HOME.",
-        )
+        self.notice = notices.INDEX_OUTDATED(name=name, files=files, cause=str(cause))
+        super().__init__("storage_failed", str(self.notice), notices.CHECK_DATA_FOLDER())
         self.snapshot = snapshot
 
 
 class Repository:
+    """A repository is a folder with its index: a project, or one of its installed packages."""
+
     def __init__(self, root: str, store: Store, registry: Registry, scheduler: Scheduler) -> None:
         self.root = root
         self.index = RootIndex(store, root)
         self.watcher: Watcher | None = None
-        self.package = ""  # its name and version, if it is a dependency
-        self.trouble = ""  # why the last refresh in the background failed
+        self.package = ""  # This is its name and version, if it is a dependency.
+        self.refresh_failure = ""  # This says why the last refresh in the background failed.
         self._store, self._registry, self._scheduler = store, registry, scheduler
         settings, home = store.settings, os.path.realpath(store.settings.home)
         self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
-        self._tidied_at = time.monotonic()
+        self._collected_at = self._scheduler.clock()
         self._lock = threading.RLock()
         self._update: Task[Snapshot] | None = None
 
@@ -86,7 +85,7 @@ class Repository:
         return update.job if update and not update.finished.is_set() else None
 
     def snapshot(self, deadline: float, observer: Observer) -> Snapshot:
-        """A snapshot that matches the disk as it was when this was called, or later."""
+        """Return a snapshot that matches the disk as it was when this was called, or later."""
         while True:
             with self._lock:
                 # An update that is under way may have looked at the disk before this call.
@@ -105,12 +104,14 @@ class Repository:
             if update.job.cancelled:
                 raise Cancelled
 
-    def watch(self, then: Callable[[Snapshot], None]) -> None:
-        """Keep the index current in the background, once it exists. `then` follows each refresh."""
+    def watch(self, on_refresh: Callable[[Snapshot], None]) -> None:
+        """Keep the index current in the background, once it exists."""
         from codewhere.index.watcher import Watcher
 
         with self._lock:
-            self.watcher = self.watcher or Watcher(self.index, lambda: self._refresh_unasked(then))
+            self.watcher = self.watcher or Watcher(
+                self.index, lambda: self._refresh_in_background(on_refresh)
+            )
 
     def unwatch(self) -> None:
         with self._lock:
@@ -121,7 +122,7 @@ class Repository:
     def tidy(self) -> None:
         from codewhere.index.maintenance import tidy
 
-        self._tidied_at = time.monotonic()
+        self._collected_at = self._scheduler.clock()
         tidy(self._store, self._registry)
 
     def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
@@ -154,7 +155,7 @@ class Repository:
             if watcher:
                 watcher.settle(snapshot)
             if check is None:
-                self.tidy()  # only now, so that a moved root has taken over its content
+                self.tidy()  # It comes last, so that a moved root has taken over its content.
             return snapshot
 
         self._update = self.start(update)
@@ -163,21 +164,21 @@ class Repository:
         from codewhere.index.update import changed_files
 
         snapshot, scan = self.index.check(self.index.snapshot(), self.rules)
-        if snapshot is None or scan.hidden:  # what a rule has begun to hide is never shown
+        if snapshot is None or scan.hidden:  # What a rule has begun to hide is never shown.
             raise cause
         if changed := changed_files(snapshot, scan):
             raise Outdated(self.name, snapshot, changed, cause) from cause
         return snapshot
 
-    def _refresh_unasked(self, then: Callable[[Snapshot], None]) -> None:
+    def _refresh_in_background(self, on_refresh: Callable[[Snapshot], None]) -> None:
         try:
             if self.updating or self.index.snapshot():
-                then(with_rebuild([self], lambda: self.snapshot(math.inf, lambda progress: None)))
-            if time.monotonic() - self._tidied_at > TIDY_EVERY_SECONDS:
+                on_refresh(with_rebuild([self], lambda: self.snapshot(math.inf, lambda progress: None)))
+            if self._scheduler.clock() - self._collected_at > GARBAGE_COLLECTION_SECONDS:
                 self.tidy()
-            self.trouble = ""
-        except Exception as error:  # the next request meets it too, and reports it
-            self.trouble = str(error)
+            self.refresh_failure = ""
+        except Exception as error:  # The next request meets it too, and reports it.
+            self.refresh_failure = str(error)
 
 
 def with_rebuild(repositories: Sequence[Repository], action: Callable[[], Result]) -> Result:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
+from codewhere.notices import workspace as notices
 from codewhere.workspace.repository import Repository
 from codewhere.workspace.stores import StoreKind
 from codewhere.workspace.workspace import Workspace
@@ -39,8 +40,7 @@ def resolve_scope(workspace: Workspace, repo_name: str | None = None, kind: Stor
         raise CodewhereError(
             "no_repository",
             "There is no repository to look in: this is not a project's folder, and none is named.",
-            "Give a project's folder to index_repository or code_index, "
-            "or run `codewhere index DIR --name NAME`.",
+            notices.NAME_A_REPOSITORY(),
         )
     return scope
 
@@ -52,7 +52,7 @@ def _with_published(
 
     present = [repository for repository in local if os.path.isdir(repository.root)]
     try:
-        published = workspace.team.store(kind).holdings()
+        published = workspace.team.store(kind).repositories()
     except CodewhereError as error:
         if not present:
             raise
@@ -72,7 +72,7 @@ def _scope_called(workspace: Workspace, name: str, kind: StoreKind | None) -> Sc
     elsewhere = ""
     if kind and not (root and os.path.isdir(root)):
         store = workspace.team.store(kind)
-        published = store.holdings()
+        published = store.repositories()
         if found := [each for each in published if each.name == name]:
             return Scope([], found)
         if published:
@@ -112,16 +112,16 @@ def _root_called(workspace: Workspace, name: str) -> str | None:
 def _unknown_repository(workspace: Workspace, name: str, elsewhere: str) -> CodewhereError:
     known = [workspace.registry.name_for(root) for root in roots_in_scope(workspace, ALL)]
     shown = get_close_matches(name, known) or list(dict.fromkeys(known))[:20]
-    return CodewhereError(
-        "unknown_repository",
-        f"No repository is called {name[:200]!r}.",
-        (f"Use {', '.join(shown)}, or add it" if shown else "Add it")
-        + f" with index_repository or `codewhere index DIR --name NAME`.{elsewhere}",
+    remedy = (
+        notices.USE_KNOWN(known=", ".join(shown), published=elsewhere)
+        if shown
+        else notices.ADD_UNKNOWN(published=elsewhere)
     )
+    return CodewhereError("unknown_repository", f"No repository is called {name[:200]!r}.", remedy)
 
 
 def is_in_reach(workspace: Workspace, folder: str) -> bool:
-    """A named repository, one in scope, or the top of a worktree of one in scope."""
+    """Say whether the folder is a named repository, one in scope, or a worktree of one in scope."""
     if not workspace.allowlist.allows(folder):
         return False
     if folder in roots_in_scope(workspace, ALL):

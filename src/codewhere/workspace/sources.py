@@ -11,6 +11,8 @@ from msgspec import UNSET
 from codewhere.errors import CodewhereError
 from codewhere.index.jobs import JobProgress, timestamp
 from codewhere.index.snapshot import Snapshot
+from codewhere.notices import workspace as notices
+from codewhere.notices.base import Notice, worded
 from codewhere.workspace import excluding
 from codewhere.workspace.answer import Answer, AnyAnswer, PublishedSnapshot, Skips
 from codewhere.workspace.repository import Outdated, Repository, StillIndexing, with_rebuild
@@ -25,7 +27,7 @@ NAMED_IN_HINT = 3
 
 
 class RepositoryView(Protocol):
-    """A `CheckoutView`, or a published repository, which has no checkout."""
+    """A view is a `CheckoutView`, or a published repository, which has no checkout."""
 
     @property
     def name(self) -> str: ...
@@ -35,12 +37,12 @@ class RepositoryView(Protocol):
 
 
 class CheckoutView(NamedTuple):
-    """A repository as one request sees it."""
+    """This is a local repository as one request sees it."""
 
     name: str
     repository: Repository
     snapshot: Snapshot
-    outdated: str = ""  # how and why the snapshot differs from the disk, if it does
+    outdated: Outdated | None = None  # This says how and why the snapshot differs from the disk.
 
 
 def skips_of(views: Sequence[RepositoryView]) -> Skips:
@@ -63,8 +65,7 @@ def answer_in_scope(
         else:
             reply = read([], published)
         if store_error:
-            reply.status = "weak" if reply.status == "ready" else reply.status
-            reply.hint = f"The team's repositories are left out. {store_error} {reply.hint}".strip()
+            _weaken(reply, notices.STORE_LEFT_OUT(cause=str(store_error)))
         elif published and reply.status != "indexing" and reply.published is UNSET:
             say_source(reply, workspace.team.store(kind).label, published)
         return reply
@@ -85,38 +86,45 @@ def answer_from(
     """Run `read` on snapshots that match the disk, or say in `blank` that they are not ready."""
     deadline = workspace.deadline()
     present = [repository for repository in repositories if os.path.isdir(repository.base)]
-    lost = [repository for repository in repositories if repository not in present]
-    notice = " ".join(f"{repository.name} is no longer at {repository.root}." for repository in lost)
+    missing = [
+        notices.REPOSITORY_MISSING(name=each.name, root=each.root)
+        for each in repositories
+        if each not in present
+    ]
     if not present:
-        raise CodewhereError("not_found", notice, "Put it back, or forget it with `codewhere repos remove`.")
+        raise CodewhereError("not_found", worded(missing), notices.RESTORE_OR_FORGET(name="NAME"))
+
+    def attempt() -> AnyAnswer:
+        views = [current_view(workspace, repository, deadline) for repository in present]
+        reply = read(views)
+        for view in views:
+            _add_caveats(reply, view)
+        return reply
+
     try:
-        reply = with_rebuild(present, lambda: _read(workspace, present, read, deadline))
+        reply = with_rebuild(present, attempt)
     except StillIndexing as pending:
         blank.status, blank.progress = "indexing", _progress_of(workspace, pending)
-        blank.hint = (
-            f"{pending.repository.name} is being indexed ({describe(blank.progress)}). Ask again shortly."
-        )
+        blank.notices = [
+            notices.STILL_INDEXING(name=pending.repository.name, progress=describe(blank.progress))
+        ]
         return blank
-    reply.hint = f"{reply.hint} {notice}".strip()
+    reply.notices += missing
     return reply
 
 
-def _read(
-    workspace: Workspace,
-    repositories: list[Repository],
-    read: Callable[[list[CheckoutView]], AnyAnswer],
-    deadline: float,
-) -> AnyAnswer:
-    views = [current_view(workspace, repository, deadline) for repository in repositories]
-    reply = read(views)
-    if outdated := [view.outdated for view in views if view.outdated]:
-        reply.status = "weak" if reply.status == "ready" else reply.status
-        reply.hint = " ".join([*outdated, reply.hint])
-    for view in views:
-        rules = view.snapshot.head.tree.rules
-        if why := excluding.explanation(view.snapshot.base, rules.excludes, is_package=rules.package):
-            reply.hint = f"{view.name} is not indexed. {why} {reply.hint}".strip()
-    return reply
+def _add_caveats(reply: Answer, view: CheckoutView) -> None:
+    if view.outdated:
+        _weaken(reply, view.outdated.notice, notices.CHECK_DATA_FOLDER())
+    rules = view.snapshot.head.tree.rules
+    if why := excluding.explanation(view.snapshot.base, rules.excludes, is_package=rules.package):
+        reply.notices[:0] = notices.NOT_INDEXED(name=view.name), why
+
+
+def _weaken(reply: Answer, *reasons: Notice) -> None:
+    if reply.status == "ready":
+        reply.status = "weak"
+    reply.notices[:0] = reasons
 
 
 def current_view(workspace: Workspace, repository: Repository, deadline: float) -> CheckoutView:
@@ -124,7 +132,7 @@ def current_view(workspace: Workspace, repository: Repository, deadline: float) 
     try:
         snapshot = repository.snapshot(deadline, workspace.observer)
     except Outdated as outdated:
-        return CheckoutView(repository.name, repository, outdated.snapshot, str(outdated))
+        return CheckoutView(repository.name, repository, outdated.snapshot, outdated)
     if workspace.resident:
         for listener in workspace.snapshot_listeners:
             listener(repository, snapshot)
@@ -148,25 +156,25 @@ def describe(progress: JobProgress) -> str:
     return f"{progress.phase}, {progress.progress_pct:.0f}%" if progress.progress_pct else progress.phase
 
 
-def say_source(reply: Answer, label: str, held: "list[PublishedRepository]") -> None:
+def say_source(reply: Answer, label: str, published: "list[PublishedRepository]") -> None:
     """Tell which snapshots the reply reflects, and how old they are."""
     now = time.time()
     reply.published = [
         PublishedSnapshot(
-            repo_name=holding.name,
-            snapshot=holding.snapshot,
-            published_at=timestamp(holding.published_at),
-            age_seconds=max(0, round(now - holding.published_at)),
+            repo_name=each.name,
+            snapshot=each.snapshot,
+            published_at=timestamp(each.published_at),
+            age_seconds=max(0, round(now - each.published_at)),
         )
-        for holding in sorted(held, key=lambda holding: holding.published_at)
+        for each in sorted(published, key=lambda each: each.published_at)
     ]
     shown = [
         f"{each.repo_name} at snapshot {each.snapshot[:8]}, published {_age(each.age_seconds)} ago"
         for each in reply.published[:NAMED_IN_HINT]
     ]
-    more = f"; and {len(held) - len(shown)} newer" if len(held) > len(shown) else ""
+    more = f"; and {len(published) - len(shown)} newer" if len(published) > len(shown) else ""
     if shown:
-        reply.hint = f"{reply.hint} From {label}: {'; '.join(shown)}{more}.".strip()
+        reply.notices.append(notices.FROM_STORE(store=label, snapshots="; ".join(shown) + more))
 
 
 def _age(seconds: int) -> str:

@@ -18,7 +18,7 @@ from codewhere.index.store import Store, index_folder
 from codewhere.settings import Settings
 from codewhere.workspace import excluding
 from codewhere.workspace.allowlist import PathAllowlist
-from codewhere.workspace.background import Observer, Scheduler
+from codewhere.workspace.background import Clock, Observer, Scheduler
 from codewhere.workspace.embeddings import EmbeddingService
 from codewhere.workspace.repository import Repository, with_rebuild
 from codewhere.workspace.stores import TeamStores
@@ -32,28 +32,32 @@ MAX_WATCHED_ROOTS = 24
 
 
 class Workspace:
+    """A `resident` workspace belongs to a server: it watches its repositories and works in the background."""
+
     def __init__(
         self,
         settings: Settings,
         root: str | None,
-        resident: bool,
-        observer: Observer,
-        allowed: Sequence[str] | None,
+        resident: bool = False,
+        observer: Observer = lambda progress: None,
+        allowed: Sequence[str] | None = None,
+        clock: Clock = time.monotonic,
     ) -> None:
         self.settings = settings
         self.root = root
         self.allowlist = PathAllowlist(root, allowed)
         self.resident = resident
         self.observer = observer
-        # First, because a migration reads the earlier indexes that the store deletes.
+        self.clock = clock
+        # The registry comes first, because a migration reads the earlier indexes that the store deletes.
         self.registry = Registry(settings.data, index_folder(settings))
         self.store = Store(settings)
         self.jobs = Jobs(self.registry.database)
-        self.embeddings = EmbeddingService(self.store)
-        self.scheduler = Scheduler(self.jobs)
+        self.scheduler = Scheduler(self.jobs, clock)
+        self.embeddings = EmbeddingService(self.store, self.scheduler)
         self.team = TeamStores(settings)
-        self.added: list[str] = []  # roots that were named through this process
-        self.added_names: set[str] = set()  # published by containers that this process started
+        self.added: list[str] = []  # These roots were indexed through this process.
+        self.added_names: set[str] = set()  # This process's containers publish these.
         # A resident workspace calls these with each snapshot that a request or a watcher has found current.
         self.snapshot_listeners: list[Listener] = [self.embeddings.fill_later]
         # These are called first, and only when a watcher has refreshed a repository.
@@ -63,7 +67,7 @@ class Workspace:
         self._lock = threading.Lock()
 
     def repository(self, root: str) -> Repository:
-        """The only way to a folder's files and index, and so the place where the fence is enforced."""
+        """This is the only way to a folder's files and index, so the allowlist is enforced here."""
         self.allowlist.require(root)
         with self._lock:
             if root not in self._repositories:
@@ -75,26 +79,22 @@ class Workspace:
 
     def watch(self, repository: Repository) -> None:
         """Start the repository's watcher, if this process is one that watches."""
-        if (
-            repository.watcher
-            or repository.package
-            or not (self.resident and self.settings.watch)
-            or self.closed
-        ):
+        is_watching = self.resident and self.settings.watch and not self.closed
+        if not is_watching or repository.watcher or repository.package:
             return
         if sum(bool(other.watcher) for other in self.opened()) < MAX_WATCHED_ROOTS:
-            repository.watch(lambda snapshot: self._follow_up(repository, snapshot))
+            repository.watch(lambda snapshot: self._after_change(repository, snapshot))
 
-    def _follow_up(self, repository: Repository, snapshot: Snapshot) -> None:
+    def _after_change(self, repository: Repository, snapshot: Snapshot) -> None:
         if not self.closed:
             for listener in (*self.change_listeners, *self.snapshot_listeners):
                 listener(repository, snapshot)
 
     def folder(self, path: str) -> str:
-        """The real path of a folder that may be indexed. A relative one starts at the root."""
-        whole = os.path.join(self.root or "", os.path.expanduser(path))
-        self.allowlist.require(whole)  # first, so that no error tells what exists outside
-        excluding.require_included(self.registry, folder := checked_root(whole))
+        """Return the real path of a folder that may be indexed. A relative one starts at the root."""
+        absolute = os.path.join(self.root or "", os.path.expanduser(path))
+        self.allowlist.require(absolute)  # It comes first, so that no error tells what exists outside.
+        excluding.require_included(self.registry, folder := checked_root(absolute))
         return folder
 
     def host_folder_around(self, path: str) -> str | None:
@@ -113,6 +113,7 @@ class Workspace:
         return record
 
     def shows(self, job: JobRecord) -> bool:
+        """Say whether callers may see the job, which may be one for a folder outside the allowlist."""
         return self.allowlist.allows(job.repo_path) or bool(self.host_folder_around(job.repo_path))
 
     def named(self) -> list[Registration]:
@@ -120,8 +121,9 @@ class Workspace:
             registration for registration in self.registry.named() if self.allowlist.allows(registration.root)
         ]
 
-    def deadline(self, server_seconds: float = SERVER_WAIT_SECONDS) -> float:
-        return time.monotonic() + server_seconds if self.resident else math.inf
+    def deadline(self, seconds: float = SERVER_WAIT_SECONDS) -> float:
+        """A server waits only so long for a build. Any other caller waits until it ends."""
+        return self.clock() + seconds if self.resident else math.inf
 
     def drop_index(self, repository: Repository) -> None:
         for record in self.jobs.open(repository.root):

@@ -103,5 +103,5 @@ def check(workspace: Workspace, graphs: Graphs, publisher: "Lazy[Publisher]") ->
             failure = error if isinstance(error, CodewhereError) else storage_failure(error)
             components[name] = Component(False, failure.message, failure.hint)
     if workspace.team.kinds:
-        components |= team_health(workspace, publisher().troubles)
+        components |= team_health(workspace, publisher().failures)
     return HealthReply(healthy=all(part.healthy for part in components.values()), components=components)

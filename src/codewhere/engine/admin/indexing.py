@@ -14,9 +14,9 @@ from codewhere.index.jobs import OPEN, Job
 from codewhere.index.registry import NameTaken
 from codewhere.lazy import Lazy
 from codewhere.notices.admin import FREE_NAME, LIST_REPOSITORIES, VECTORS_MISSING
+from codewhere.notices.workspace import NO_MODEL
 from codewhere.workspace import excluding
 from codewhere.workspace.background import Task
-from codewhere.workspace.embeddings import GET_MODEL
 from codewhere.workspace.repository import Repository, with_rebuild
 from codewhere.workspace.scope import ALL, resolve_scope
 from codewhere.workspace.workspace import Workspace
@@ -113,7 +113,7 @@ def start(
         except CodewhereError as error:
             job.message += f" {VECTORS_MISSING(cause=str(error))}"
         else:
-            job.message += " All have vectors." if workspace.embeddings.vectors() else f" {GET_MODEL}"
+            job.message += " All have vectors." if workspace.embeddings.vectors() else f" {NO_MODEL()}"
         publish_if_wanted(job)
 
     return repository.start(lambda job: with_rebuild([repository], lambda: work(job)), recorded=True)

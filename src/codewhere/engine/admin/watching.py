@@ -48,7 +48,7 @@ def follow(workspace: Workspace, repo_name: str | None, report: Callable[[str], 
             snapshot = repository.index.snapshot()
             state = f"{snapshot.file_count:,} files, snapshot {snapshot.id[:8]}" if snapshot else "cleared"
             problem = repository.watcher.problem if repository.watcher else "There are too many to watch."
-            line = f"{repository.name}: {state}. {repository.trouble or problem}".strip()
+            line = f"{repository.name}: {state}. {repository.refresh_failure or problem}".strip()
             if last_lines.get(repository.root) != line:
                 last_lines[repository.root] = line
                 report(line)

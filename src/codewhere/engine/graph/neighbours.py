@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 from contextlib import suppress
 from heapq import nsmallest
 from typing import Any
@@ -78,7 +77,7 @@ def catch_up(graphs: Graphs, repository: Repository, snapshot: Snapshot) -> None
         if workspace.resident and not repository.watcher:  # a watcher does it, once the edits pause
             graphs.sync_later(repository, snapshot)
     elif workspace.resident:
-        deadline = time.monotonic() + (SMALL_SECONDS if is_small else SMALL_CHANGE_SECONDS)
+        deadline = workspace.clock() + (SMALL_SECONDS if is_small else SMALL_CHANGE_SECONDS)
         graphs.start_sync(repository).wait(deadline, workspace.observer)
     else:
         most_files = math.inf if is_small else SMALL_CHANGE_FILES

@@ -68,7 +68,7 @@ class RankingService:
             question,
             allowed if own is None else allowed & own,
             request.limit,
-            in_store.nearness if in_store else lambda text: meaning.nearness(corpus, text),
+            in_store.nearness if in_store else lambda text: meaning.similarities(corpus, text),
         )
         if evidence is None:
             return RankedChunks()

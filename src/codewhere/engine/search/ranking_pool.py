@@ -90,4 +90,4 @@ def rank_in_worker(
             return None
         views.append(CheckoutView("", repository, snapshot))
     ranked = ranking.rank(views, request)
-    return None if ranking.workspace.embeddings.trouble else ranked
+    return None if ranking.workspace.embeddings.failure else ranked

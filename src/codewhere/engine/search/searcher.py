@@ -15,6 +15,7 @@ from codewhere.engine.search.ranking import RankingService
 from codewhere.engine.search.ranking_pool import RankingPool
 from codewhere.engine.search.request import Request, checked
 from codewhere.lazy import Lazy
+from codewhere.notices.base import worded
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters
@@ -98,8 +99,12 @@ class Searcher:
         if not ranked.chunks:
             reply.status, reply.hint = "empty", self._empty_hint(views, corpus, request, reply)
             return reply
-        meaning, command = self._workspace.embeddings, "deps add NAME" if reply.folders else "index"
-        advice = published.advice(ranked.coverage) if published else meaning.advice(ranked.coverage, command)
+        meaning = self._workspace.embeddings
+        advice = (
+            published.advice(ranked.coverage)
+            if published
+            else worded(meaning.advice(ranked.coverage, of_dependency=bool(reply.folders)))
+        )
         if doubt := missed or ranked.doubt:
             reply.status = "weak"
         elsewhere = definers(self._workspace, self._libraries, views, corpus, ranked.names)
@@ -122,4 +127,4 @@ class Searcher:
         )
         # With vectors, a question that no filter narrows always has some hit.
         lacks_vectors = question and corpus.live_chunks and not question.is_name and not any(request.filters)
-        return f"{cause} {self._workspace.embeddings.advice(0 if lacks_vectors else 1)}".strip()
+        return f"{cause} {worded(self._workspace.embeddings.advice(0 if lacks_vectors else 1))}".strip()

@@ -21,13 +21,13 @@ from codewhere.settings import environment_of
 from codewhere.workspace.excluding import require_included
 from codewhere.workspace.workspace import Workspace
 
-AT_ONCE = 2
+MAX_CONTAINERS = 2
 # An indexer gets the settings that shape an index or name a store. It never gets the server's key.
 SHARED_SETTINGS = ("embeddings", "openai_", "qdrant_", "neo4j_", "allow_remote", "max_", "batch_", "workers")
 
 
-class _Ending(msgspec.Struct):
-    """What is needed of the reply of `codewhere index --json`."""
+class _IndexReply(msgspec.Struct):
+    """These are the fields that we need of the container's reply."""
 
     message: str
     progress: JobProgress
@@ -47,7 +47,7 @@ class Indexers:
             workspace.scheduler,
         )
         self._workspace = workspace
-        self._turns = threading.Semaphore(AT_ONCE)
+        self._slots = threading.Semaphore(MAX_CONTAINERS)
 
     def start(
         self,
@@ -71,11 +71,11 @@ class Indexers:
             [f"--name={name}", *["--force"] * force], checked_lists(excludes), cleaned(no_excludes)
         )
         return self._scheduler.start(
-            name, path, lambda job: self._in_turn(job, path, request), recorded=True
+            name, path, lambda job: self._run_queued(job, path, request), recorded=True
         ).job
 
-    def _in_turn(self, job: Job, path: str, request: _Request) -> None:
-        while not self._turns.acquire(timeout=0.1):
+    def _run_queued(self, job: Job, path: str, request: _Request) -> None:
+        while not self._slots.acquire(timeout=0.1):
             job.begin("waiting", 0)
         try:
             job.begin("scanning", 0)
@@ -83,10 +83,10 @@ class Indexers:
             real = self._real_path(job, path)
             self._index(job, real, [*request.options, *self._exclude_options(real, request)])
         finally:
-            self._turns.release()
+            self._slots.release()
 
     def _exclude_options(self, path: str, request: _Request) -> list[str]:
-        """They are remembered here and given to each container, whose data folder may end with it."""
+        """Excludes are remembered here and given to each container, whose data folder may end with it."""
         require_included(self._registry, path)
         if request.excludes:
             self._registry.register(path, None, request.excludes)
@@ -97,7 +97,7 @@ class Indexers:
         return [*map("--exclude={}".format, given), *map("--no-exclude={}".format, request.no_excludes)]
 
     def _real_path(self, job: Job, path: str) -> str:
-        """The engine would follow a link to anywhere on the host. So a container follows it first."""
+        """Docker would follow a link to anywhere on the host. So a container follows it first."""
         from codewhere.remote.docker import Command, run
 
         around = self._workspace.host_folder_around(path)
@@ -116,14 +116,14 @@ class Indexers:
     def _index(self, job: Job, path: str, options: list[str]) -> None:
         from codewhere.remote.docker import Command, run
 
-        settings, last_words = self._settings, "nothing"
+        settings, last_line = self._settings, "nothing"
 
         def on_line(line: bytes) -> None:
-            nonlocal last_words
+            nonlocal last_line
             try:
                 msgspec.json.decode(line, type=JobProgress).copy_to(job)
             except ValueError:
-                last_words = line.decode(errors="replace")[:300]
+                last_line = line.decode(errors="replace")[:300]
 
         words = ["codewhere", "index", "--json", "--progress", "--publish", *options, "--", path]
         environment = environment_of(settings, SHARED_SETTINGS)
@@ -132,15 +132,15 @@ class Indexers:
         command = Command(words, path, environment, settings.indexer_network, settings.indexer_volume)
         reply = run(settings, command, job, on_line)
         with suppress(ValueError):
-            ending = msgspec.json.decode(reply, type=_Ending)
-            ending.progress.copy_to(job)
-            job.message = ending.message
+            finished = msgspec.json.decode(reply, type=_IndexReply)
+            finished.progress.copy_to(job)
+            job.message = finished.message
             return
         with suppress(ValueError):
             failure = msgspec.json.decode(reply, type=Failure)
             raise CodewhereError(failure.code, failure.error, failure.hint)
         raise CodewhereError(
             "container_failed",
-            f"The indexer's container ended without a result. It last said: {last_words}.",
+            f"The indexer's container ended without a result. It last said: {last_line}.",
             "It may have run out of memory. Index again to go on.",
         )

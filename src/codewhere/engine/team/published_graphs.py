@@ -1,6 +1,5 @@
 """Graphs that are in the team's Neo4j: as sources for the graph tools, and under free Cypher."""
 
-import time
 from contextlib import ExitStack
 from functools import partial
 
@@ -25,7 +24,7 @@ def open_sources(
     for holding in held:
         copy, wanted = store.copy_of(holding.name), edition(holding)
         if not copy.has(wanted):
-            if time.monotonic() > deadline:
+            if workspace.clock() > deadline:
                 break
             copy.sync(wanted, remask=holding.is_outdated)
         reading = partial(copy.reading, wanted)
@@ -47,12 +46,12 @@ def query(
     text = querying.checked_text(statement)
 
     def attempt() -> QueryReply | None:
-        if not store.holdings():
+        if not store.repositories():
             return None
         reply = reply_of(statement, cypher.in_worker(querying.run, workspace.settings, text, limit))
         if reply.omitted == querying.MAX_COUNTED:
             reply.hint = f"At least {reply.hint}"
-        held = store.holdings()
+        held = store.repositories()
         local = {workspace.registry.name_for(root) for root in roots_in_scope(workspace, ALL)}
         if absent := sorted(local - {holding.name for holding in held}):
             reply.hint += f" Not published, and so left out: {', '.join(absent[:10])}."

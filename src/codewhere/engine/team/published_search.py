@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codewhere.engine.replies.base import Answer
+from codewhere.notices.base import worded
 from codewhere.remote.qdrant.searching import QdrantSearch
 from codewhere.remote.qdrant.snapshot import RemoteSnapshot
 from codewhere.remote.team import PublishedRepository
@@ -32,8 +33,8 @@ class PublishedSearch:
     def advice(self, coverage: float) -> str:
         """What keeps a search from using meaning."""
         vectors = self._meaning.vectors()
-        if vectors is None or self._meaning.trouble:
-            return self._meaning.advice(coverage)
+        if vectors is None or self._meaning.failure:
+            return worded(self._meaning.advice(coverage))
         heads = [view.snapshot.held for view in self.views]
         if coverage >= 0.5:
             return ""

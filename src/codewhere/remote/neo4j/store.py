@@ -37,7 +37,7 @@ class Neo4jStore:
         self._copies: dict[str, GraphCopy] = {}
         self._names: set[str] | None = None
 
-    def holdings(self) -> list[PublishedRepository]:
+    def repositories(self) -> list[PublishedRepository]:
         held = self._held("(r:CodewhereRepository)")
         if (names := {holding.name for holding in held}) != self._names:
             self._names = names

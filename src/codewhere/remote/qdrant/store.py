@@ -23,7 +23,7 @@ class QdrantStore:
     def close(self) -> None:
         self.connection.close()
 
-    def holdings(self) -> list[PublishedRepository]:
+    def repositories(self) -> list[PublishedRepository]:
         heads = (
             msgspec.convert(payload, PublishedHead) for payload in self.connection.payloads(layout.HEADS)
         )
@@ -63,4 +63,4 @@ class QdrantStore:
         return True
 
     def health(self) -> str:
-        return f"{self.connection.place}, {len(self.holdings())} published"
+        return f"{self.connection.place}, {len(self.repositories())} published"
