@@ -47,25 +47,25 @@ class Editor:
     """Plays a person at work: saves in place or by renaming, commits, and goes from branch to branch."""
 
     def __init__(self, project: Project, paths: list[str]) -> None:
-        self._project, self._luck = project, random.Random(0)
+        self._project, self._rng = project, random.Random(0)
         self._originals = {
-            path: (project.path / path).read_bytes() for path in self._luck.sample(paths, EDITED_FILES)
+            path: (project.path / path).read_bytes() for path in self._rng.sample(paths, EDITED_FILES)
         }
         self._names: dict[tuple[int, str], str] = {}  # by branch and path
         self._branch = self._edits = 0
         for branch in range(1, BRANCHES):  # each lacks another tenth of the files
             project.git("checkout", "-qB", f"trial{branch}")
             others = sorted(set(paths) - self._originals.keys())
-            project.write(dict.fromkeys(self._luck.sample(others, len(others) // 10))).commit()
+            project.write(dict.fromkeys(self._rng.sample(others, len(others) // 10))).commit()
             project.git("checkout", "-q", "--detach", "HEAD~")
         project.git("checkout", "-qB", "trial0")
 
     def edit(self) -> list[str]:
         """Returns the new function's name, and that of the one it replaces."""
         self._edits += 1
-        path, name = self._luck.choice(list(self._originals)), word(2 * self._edits)
+        path, name = self._rng.choice(list(self._originals)), word(2 * self._edits)
         added = FUNCTION_AND_CALLER[Path(path).suffix].format(name, word(2 * self._edits + 1))
-        saved_as = f"{path}.tmp" if self._luck.random() < 0.3 else path
+        saved_as = f"{path}.tmp" if self._rng.random() < 0.3 else path
         self._project.write({saved_as: self._originals[path] + added.encode()})
         (self._project.path / saved_as).replace(self._project.path / path)
         old, self._names[self._branch, path] = self._names.get((self._branch, path)), name
@@ -74,7 +74,7 @@ class Editor:
     def switch(self) -> list[str]:
         """Returns a name from the branch that is entered, if it has one."""
         self._project.commit()
-        self._branch = (self._branch + self._luck.randrange(1, BRANCHES)) % BRANCHES
+        self._branch = (self._branch + self._rng.randrange(1, BRANCHES)) % BRANCHES
         self._project.git("checkout", "-q", f"trial{self._branch}")
         return [name for (branch, _), name in self._names.items() if branch == self._branch][:1]
 

@@ -21,7 +21,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 import psutil
-from timing import memory_of
+from timing import cpu_seconds, memory_of
 
 from codewhere import Engine
 from codewhere.workspace.scope import resolve_scope
@@ -94,15 +94,11 @@ def _problem(head: bytes, body: bytes) -> str | None:
     return None
 
 
-def _cpu_seconds(server: psutil.Process) -> float:
-    return sum(sum(member.cpu_times()[:2]) for member in (server, *server.children()))
-
-
 def measure(server: psutil.Popen, key: str, queries: Iterator[str], options: argparse.Namespace) -> Load:
     port = int(re.search(r":(\d+)/mcp", server.stderr.readline())[1])
     asyncio.run(Load(port, key, options.protocol).run(4, islice(queries, 200), 600))  # loads everything
     load = Load(port, key, options.protocol)
-    started, own, servers = time.perf_counter(), time.process_time(), _cpu_seconds(server)
+    started, own, servers = time.perf_counter(), time.process_time(), cpu_seconds(server)
     asyncio.run(load.run(options.clients, queries, options.seconds))
     elapsed, count = time.perf_counter() - started, len(load.seconds)
     print(f"{options.clients} clients, {elapsed:.1f} s, protocol {options.protocol}, {os.cpu_count()} cores")
@@ -111,7 +107,7 @@ def measure(server: psutil.Popen, key: str, queries: Iterator[str], options: arg
         cuts = statistics.quantiles(load.seconds, n=100)
         print(f"latency: median {cuts[49] * 1000:.0f} ms, 99th percentile {cuts[98] * 1000:.0f} ms")
         print(
-            f"server: {(_cpu_seconds(server) - servers) / count * 1000:.2f} ms of CPU a search,",
+            f"server: {(cpu_seconds(server) - servers) / count * 1000:.2f} ms of CPU a search,",
             end=" ",
         )
         print(f"{memory_of(server) / 1e6:.0f} MB")

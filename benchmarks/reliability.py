@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from timing import cpu_seconds, wait_until_idle
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
@@ -206,19 +207,11 @@ def switches(machine: Machine, project: Project, server, count: int, first_size:
 
 def idling(seconds: int) -> Figure:
     (server,) = (child for child in psutil.Process().children() if "serve" in child.cmdline())
-
-    def used() -> float:
-        return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children()))
-
     # The last switch may still be being linked. A server that never rests is measured all the same.
-    for _ in range(30):
-        before = used()
-        time.sleep(2)
-        if used() - before < 0.02:
-            break
-    before = used()
+    wait_until_idle(server, 60)
+    before = cpu_seconds(server)
     time.sleep(seconds)
-    share = (used() - before) / seconds
+    share = (cpu_seconds(server) - before) / seconds
     return Figure(f"idle server, over {seconds} s: {share:.2%} of a core", share < 0.005)
 
 

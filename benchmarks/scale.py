@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 import rignore
 from peers import QUESTIONS
-from timing import CODEWHERE, Server, environment, median, run
+from timing import CODEWHERE, Server, environment, median, run, wait_until_idle
 
 from codewhere.syntax.detect import language_of, role_of
 
@@ -46,17 +46,6 @@ def write_tree(chosen: list[Source], root: Path) -> None:
     for path, place in chosen:
         (root / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, root / place)
-
-
-def wait_until_idle(server: Server) -> None:
-    """A server builds the call graph after its first answer."""
-    process = psutil.Process(server.process.pid)
-    spent, before = 0.0, -1.0
-    while abs(spent - before) > 0.05:
-        time.sleep(1)
-        family = [process, *process.children(recursive=True)]
-        times = (member.as_dict(["cpu_times"])["cpu_times"] for member in family if member.is_running())
-        before, spent = spent, sum(each.user + each.system for each in times if each)
 
 
 def edit_seconds(server: Server, file: Path) -> float:
@@ -88,7 +77,7 @@ def measure(chosen: list[Source], scratch: Path) -> dict[str, float]:
             server.call("search_code", query=query)
 
         median(ask, ["warm up the server", "warm_up", "and once more"])
-        wait_until_idle(server)
+        wait_until_idle(psutil.Process(server.process.pid))  # It builds the graph after its first answer.
         figures["MCP search for a name, ms"] = 1000 * median(ask, list(names.values())[:30])
         figures["MCP search for a question, no vectors, ms"] = 1000 * median(ask, QUESTIONS)
         edits = [edit_seconds(server, file) for file in list(names)[:EDITS]]

@@ -1,6 +1,7 @@
 """Times programs and MCP servers from outside, in a scratch home, with telemetry and update checks off."""
 
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -64,14 +65,37 @@ def run(
     return Cost(seconds, max(peak) / 1e6)
 
 
-def memory_of(process: psutil.Process) -> int:
-    total = 0
+def _sum_over_family(process: psutil.Process, measure: Callable[[psutil.Process], float]) -> float:
+    """Any of the process and its descendants may end meanwhile."""
+    total = 0.0
     with suppress(psutil.Error):
         for member in [process, *process.children(recursive=True)]:
             with suppress(psutil.Error):
-                usage = member.memory_full_info()
-                total += getattr(usage, "pss", usage.rss)
+                total += measure(member)
     return total
+
+
+def memory_of(process: psutil.Process) -> float:
+    def own(member: psutil.Process) -> float:
+        usage = member.memory_full_info()
+        return getattr(usage, "pss", usage.rss)
+
+    return _sum_over_family(process, own)
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """The user and system time of a process and its descendants, including those that have ended."""
+    return _sum_over_family(process, lambda member: sum(member.cpu_times()[:4]))
+
+
+def wait_until_idle(process: psutil.Process, seconds: float = math.inf) -> None:
+    """Return once the process and its descendants take under 1% of a core, or after `seconds`."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        before = cpu_seconds(process)
+        time.sleep(2)
+        if abs(cpu_seconds(process) - before) < 0.02:
+            return
 
 
 def median(work: Callable[..., object], inputs: Sequence[object]) -> float:

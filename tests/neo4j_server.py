@@ -4,10 +4,10 @@ import secrets
 import shutil
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import neo4j
+from product import eventually
 
 SETTINGS = """
 dbms.usage_report.enabled=false
@@ -63,11 +63,8 @@ class Neo4jServer:
     def start(self):
         with (self.home / "output.log").open("a") as log:
             self._process = subprocess.Popen([self._program, self.home], stdout=log, stderr=log)
-        deadline = time.monotonic() + START_SECONDS
-        while not self._answers():
-            is_hopeless = self._process.poll() is not None or time.monotonic() > deadline
-            assert not is_hopeless, (self.home / "output.log").read_text()
-            time.sleep(0.3)
+        eventually(lambda: self._process.poll() is not None or self._answers(), START_SECONDS, pause=0.3)
+        assert self._process.poll() is None, (self.home / "output.log").read_text()
 
     def kill(self):
         """As a power cut would."""

@@ -16,12 +16,12 @@ import codewhere
 PROGRAM = shutil.which("codewhere", path=sysconfig.get_path("scripts"))
 
 
-def eventually(probe, seconds=60):
+def eventually(probe, seconds=60, pause=0.02):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 

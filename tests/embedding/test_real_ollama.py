@@ -3,11 +3,12 @@ import os
 import shutil
 import socket
 import subprocess
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from product import eventually
 
 from codewhere.embedding.base import unit
 from codewhere.embedding.models import open_model
@@ -41,10 +42,9 @@ def ollama(tmp_path_factory):
     environment = {**os.environ, **private, "OLLAMA_NO_CLOUD": "1"}
     with subprocess.Popen(["ollama", "serve"], env=environment) as server:
         try:
-            deadline = time.monotonic() + 60
-            while subprocess.run(["ollama", "list"], env=environment, capture_output=True).returncode:
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.1)
+            listing = partial(subprocess.run, ["ollama", "list"], env=environment, capture_output=True)
+            eventually(lambda: server.poll() is not None or listing().returncode == 0, pause=0.1)
+            assert server.poll() is None
             subprocess.run(["ollama", "create", "all-minilm"], env=environment, cwd=flat, check=True)
             yield host
         finally:

@@ -4,8 +4,10 @@ import time
 from pathlib import Path
 
 import pytest
+from product import eventually
 
 from codewhere.files.scan import Rules, scan
+from codewhere.files.tree import UNTRUSTED, trusted_stamp
 
 
 class Project:
@@ -16,6 +18,7 @@ class Project:
         self.root = str(self.path)
         self.rules = Rules((), 1000, 1000)
         self.path.mkdir()
+        self.clock_file = self.path.with_name(f"{self.path.name}.clock")  # Its times show the disk's clock.
 
     def write(self, files):
         for name, content in files.items():
@@ -35,8 +38,19 @@ class Project:
 
     def settled(self):
         """A tree taken once the files are old enough for their stamps to be trusted."""
-        time.sleep(0.07)
+        self.clock_file.touch()
+        eventually(lambda: trusted_stamp(self.clock_file.stat(), time.time_ns()) != UNTRUSTED)
         return self.scan().tree
+
+    def wait_for_next_tick(self):
+        """From then on, a change gets a later time than every change so far."""
+
+        def now():
+            self.clock_file.touch()
+            return self.clock_file.stat().st_mtime_ns
+
+        start = now()
+        eventually(lambda: now() > start, pause=0.001)
 
     def files(self):
         return set(self.scan().touched)

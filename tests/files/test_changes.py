@@ -53,28 +53,28 @@ def contents(project, paths):
     return {path: (project.path / path).read_bytes() for path in paths}
 
 
-def change_something(project, chance):
+def change_something(project, rng):
     """Return the paths that a watcher would report."""
 
     def folder():
-        return "".join(chance.choices(["a/", "b/", "vendor/"], k=chance.randrange(3)))
+        return "".join(rng.choices(["a/", "b/", "vendor/"], k=rng.randrange(3)))
 
-    path = folder() + chance.choice(["x.py", "y.py", "a", "b"])
-    action = chance.choice(["write"] * 4 + ["rules", "rules", "mark", "remove", "remove", "move"])
+    path = folder() + rng.choice(["x.py", "y.py", "a", "b"])
+    action = rng.choice(["write"] * 4 + ["rules", "rules", "mark", "remove", "remove", "move"])
     if action == "write":
-        project.write({path: str(chance.random()) * chance.choice([1, 1, 100])})
+        project.write({path: str(rng.random()) * rng.choice([1, 1, 100])})
     elif action == "rules":
-        path = folder() + chance.choice([".gitignore", ".codewhereignore", ".git/info/exclude"])
-        project.write({path: "\n".join(chance.sample(["x.py", "!x.py", "/b/", "a/*", "!a", "#", "#"], 2))})
+        path = folder() + rng.choice([".gitignore", ".codewhereignore", ".git/info/exclude"])
+        project.write({path: "\n".join(rng.sample(["x.py", "!x.py", "/b/", "a/*", "!a", "#", "#"], 2))})
     elif action == "mark":
-        path = folder() + chance.choice(["pyvenv.cfg", "composer/installed.json"])
+        path = folder() + rng.choice(["pyvenv.cfg", "composer/installed.json"])
         project.touch(path)
     elif action == "move":
-        target = folder() + chance.choice("ab")
+        target = folder() + rng.choice("ab")
         os.rename(project.path / path, project.path / target)
         return [path, target]
     else:
-        entry = chance.choice([project.path / path, *sorted(project.path.rglob("*"))])
+        entry = rng.choice([project.path / path, *sorted(project.path.rglob("*"))])
         shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
         path = entry.relative_to(project.path).as_posix()
     return [path]
@@ -83,15 +83,17 @@ def change_something(project, chance):
 @pytest.mark.parametrize("watched", [False, True])
 def test_incremental_scans_equal_fresh_ones(project, watched, monkeypatch):
     # An untrusted stamp makes a scan look again, which would hide a wrong shortcut.
-    monkeypatch.setattr("codewhere.files.tree._FINE_TICK", 12_000_000)
-    chance = random.Random(watched)
+    # So for most steps the clock is set ahead, and the files seem old.
+    real_time, ahead = time.time_ns, 0
+    monkeypatch.setattr(time, "time_ns", lambda: real_time() + ahead)
+    rng = random.Random(watched)
     tree, known = project.scan().tree, {}
     for step in range(250):
         reported = []
         with suppress(OSError):
-            reported = change_something(project, chance)
-        if step % 4:
-            time.sleep(0.013)
+            reported = change_something(project, rng)
+        ahead = 10 * 10**9 if step % 4 else 0
+        project.wait_for_next_tick()
         before = msgspec.msgpack.encode(tree)
         result, fresh = project.scan(tree, reported if watched else None), project.scan()
         assert msgspec.msgpack.encode(tree) == before

@@ -39,35 +39,33 @@ def ignored_by_git(project, paths):
     return set(run.stdout.decode().split("\0")[:-1])
 
 
-def random_line(chance):
-    parts = chance.choices(GLOBS + ["**", "a", "b"] * 3, k=chance.choice([1, 1, 1, 2, 3]))
-    return chance.choice(["", "", "!", "/", "!/"]) + "/".join(parts) + chance.choice(["", "", "/"])
+def random_line(rng):
+    parts = rng.choices(GLOBS + ["**", "a", "b"] * 3, k=rng.choice([1, 1, 1, 2, 3]))
+    return rng.choice(["", "", "!", "/", "!/"]) + "/".join(parts) + rng.choice(["", "", "/"])
 
 
-def in_utf8(chance):
-    lines = [random_line(chance).encode() for _ in range(4)]
-    lines.insert(chance.randrange(4), chance.choice(NOISE))
-    return chance.choice([b"", b"\xef\xbb\xbf"]) + chance.choice([b"\n", b"\r\n"]).join(lines)
+def in_utf8(rng):
+    lines = [random_line(rng).encode() for _ in range(4)]
+    lines.insert(rng.randrange(4), rng.choice(NOISE))
+    return rng.choice([b"", b"\xef\xbb\xbf"]) + rng.choice([b"\n", b"\r\n"]).join(lines)
 
 
-def in_any_encodings(chance):
-    encodings = chance.choices(["utf-8", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "gbk", "latin-1"], k=4)
-    return b"".join(f"{random_line(chance)}\r\n".encode(encoding, "replace") for encoding in encodings)
+def in_any_encodings(rng):
+    encodings = rng.choices(["utf-8", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "gbk", "latin-1"], k=4)
+    return b"".join(f"{random_line(rng)}\r\n".encode(encoding, "replace") for encoding in encodings)
 
 
 @pytest.mark.parametrize("ignore_case", ["true", "false"])
 @pytest.mark.parametrize("rules", [in_utf8, in_any_encodings])
 def test_whatever_git_ignores_is_ignored(project, rules, ignore_case):
-    chance, paths = random.Random(ignore_case), set()
+    rng, paths = random.Random(ignore_case), set()
     project.git("init")
     project.git("config", "core.ignoreCase", ignore_case)
     project.rules = replace(project.rules, max_files=10_000)
     for case in range(80):
-        folders = [
-            f"{case}/" + "".join(f"{name}/" for name in chance.choices(NAMES[:4], k=k)) for k in range(4)
-        ]
-        project.write({folder + ".gitignore": rules(chance) for folder in folders})
-        files = (folder + name for folder in folders for name in chance.sample(NAMES, 5))
+        folders = [f"{case}/" + "".join(f"{name}/" for name in rng.choices(NAMES[:4], k=k)) for k in range(4)]
+        project.write({folder + ".gitignore": rules(rng) for folder in folders})
+        files = (folder + name for folder in folders for name in rng.sample(NAMES, 5))
         paths.update(path for path in files if not (project.path / path).is_dir())
     project.touch(*paths)
     ours, gits = paths - project.files(), ignored_by_git(project, paths)

@@ -2,6 +2,7 @@ import os
 import shutil
 import time
 
+import psutil
 import pytest
 from product import eventually
 from shop import FILES, QUESTION, many_files
@@ -22,10 +23,10 @@ def test_a_second_worktree_and_a_moved_root_parse_and_embed_nothing(machine, ser
     moved = shop.path.rename(machine.folder / "moved")
     for root in (moved, machine.folder / "second"):
         service.texts.clear()
-        engine = machine.engine(root)
+        engine, workers = machine.engine(root), set(psutil.Process().children())
         engine.index()
         assert not service.texts and engine.status().code_db.vector_coverage == 1
-        assert not engine.workspace.store.workers._idle, "no parser was started"
+        assert set(psutil.Process().children()) <= workers, "no parser was started"
 
 
 @pytest.mark.parametrize("how", ["ignored", "excluded", "cleared", "vanished"])

@@ -3,6 +3,7 @@ import mmap
 import os
 import signal
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -98,9 +99,18 @@ def test_a_change_that_gives_no_event_is_found_by_a_later_sweep(machine, shop, s
     eventually(lambda: found(engine, "toll"), 20)
 
 
-def test_overflow(engine, shop, sweeps, settle):
+def test_overflow(engine, shop, sweeps, settle, monkeypatch):
+    from inotify_simple import INotify
+
+    suspended, read = threading.Lock(), INotify.read
+
+    def read_unless_suspended(events, **options):
+        with suspended:
+            return read(events, **options)
+
+    monkeypatch.setattr(INotify, "read", read_unless_suspended)
     room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
-    with engine.workspace.repository(shop.root).watcher._journal._lock:  # as if the process were suspended
+    with suspended:
         for _ in range(room // 2 + 1):
             os.utime(shop.path / ".gitignore"), os.utime(shop.path / "c/till.py")
         shop.write({"a/b/cart.py": "def total(): ...\n"})
