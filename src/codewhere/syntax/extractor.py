@@ -1,11 +1,13 @@
 """The walk that turns a tree into links. A language subclasses it, with a method per node type."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import msgspec
 from tree_sitter import Node
 
+from codewhere.syntax.expressions import MAX_CHOICES, ExpressionTable
 from codewhere.syntax.facts import FUNCTION_KINDS
 from codewhere.syntax.links import (
     ALIAS,
@@ -21,16 +23,10 @@ from codewhere.syntax.links import (
     PRIVATE,
     REFERENCES,
     UNKNOWN,
-    AnyExpression,
-    Apply,
     Binding,
     BindingFlags,
-    Builtin,
     Call,
     Definition,
-    Either,
-    First,
-    Instance,
     LabelledUse,
     Links,
     Member,
@@ -40,6 +36,7 @@ from codewhere.syntax.links import (
     Roles,
     Scope,
     ScopeKind,
+    Super,
     Unknown,
     qualified_names,
     symbol_keys,
@@ -48,13 +45,12 @@ from codewhere.syntax.outline import ParsedFile
 
 MAX_NESTING = 80  # of `visit`: what lies deeper is read afterwards, and its value is unknown
 MAX_SCOPES = 60  # that a name is looked for in
-MAX_CHOICES = 8
 FOREVER = 1 << 62
 _NAMED = (Name, Definition)
 _SCOPE_STEPS = (None,) * MAX_SCOPES
 
 
-class FactExtractor:
+class FactExtractor(ExpressionTable):
     """`on_<node type>` reads a node and returns its expression. Other nodes have their children visited.
 
     A name that was assigned earlier in the same function stands for that value at once, so locals
@@ -69,11 +65,12 @@ class FactExtractor:
         cls._handlers.update({name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")})
 
     def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__()
         self.parsed = parsed
         self.scopes = [Scope(MODULE, -1)]
         self.scope = 0
         self.exports = 0
-        self.expressions: list[AnyExpression] = [Unknown()]
+        self.returned: list[int] = []  # The function being read returns these values.
         self.branch_end = FOREVER  # the offset up to which what is assigned now is sure to hold
         self.misread: list[Node] = []
         self.labelled: list[LabelledUse] = []
@@ -83,11 +80,9 @@ class FactExtractor:
         self._records_nodes = False
         self._source = parsed.source
         self._ascii = parsed.source.decode() if parsed.source.isascii() else ""  # quicker to slice
-        self._numbers: dict[AnyExpression, int] = {}
         self.references: dict[Reference, None] = {}
         # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
         self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
-        self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
         self._imported: set[int] = set()
         self._functions = [0]  # by scope, the key of the function symbol that it is in
         self._nesting = 0
@@ -136,6 +131,26 @@ class FactExtractor:
             self.visit(child)
         return UNKNOWN
 
+    def field(self, node: Node, name: str) -> int:
+        """Visits the child that the grammar gives this field name."""
+        return self.visit(node.child_by_field_name(name))
+
+    def visit_all(self, listed: Node | None) -> tuple[int, ...]:
+        """The values of a list, such as one of arguments."""
+        return tuple(map(self.visit, parts(listed)))
+
+    def visit_either(self, node: Node) -> int:
+        """Visits a node whose value is that of any of its children."""
+        return self.either([self.visit(child) for child in node.named_children])
+
+    def visit_sequence(self, node: Node) -> int:
+        """Visits a node whose value is that of its last child."""
+        return (UNKNOWN, *self.visit_all(node))[-1]
+
+    def visit_last(self, node: Node) -> int:
+        """Visits the last child alone, as those before it are labels or modifiers."""
+        return self.visit(node.named_children[-1])
+
     def visit_branch(self, node: Node) -> int:
         """Visits code that may not run, so that after it a local may also have its earlier value."""
         outer, self.branch_end = self.branch_end, node.end_byte
@@ -158,13 +173,6 @@ class FactExtractor:
         return self._source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     # Expressions
-
-    def add(self, expression: AnyExpression) -> int:
-        number = self._numbers.get(expression)
-        if number is None:
-            number = self._numbers[expression] = len(self.expressions)
-            self.expressions.append(expression)
-        return number
 
     def name(self, node: Node, role: Roles = ANY) -> int:
         """What the identifier stands for at its place."""
@@ -215,33 +223,20 @@ class FactExtractor:
         self.refer(CALLS, value, at)
         return value
 
-    def instance(self, of: int) -> int:
-        return of and self.add(Instance(of))
+    def this(self, node: Node | None = None) -> int:
+        """The receiver of the method around. It takes a node so that it can serve as a handler."""
+        return self.instance_of(self.enclosing(CLASS, EXTENSION))
 
-    def bare(self, value: int) -> int:
-        """Without its type arguments."""
-        expression = self.expressions[value]
-        return expression.of if type(expression) is Apply else value
+    def inherited(self, node: Node | None = None) -> int:
+        """The receiver with only what its class inherits, as `super` is."""
+        owner = self.enclosing(CLASS)
+        return owner and self.add(Super(owner))
 
-    def builtin(self, name: str, *arguments: int) -> int:
-        """An instance of a type in the prelude."""
-        value = self._builtins.get((name, arguments))
-        if value is None:
-            generic = self.add(Builtin(name))
-            value = self.instance(self.add(Apply(generic, arguments)) if any(arguments) else generic)
-            self._builtins[name, arguments] = value
-        return value
-
-    def either(self, values: Iterable[int]) -> int:
-        known = tuple(filter(None, values))
-        if len(known) > 1:
-            known = tuple(dict.fromkeys(known))[:MAX_CHOICES]
-        return self.add(Either(known)) if len(known) > 1 else known[0] if known else UNKNOWN
-
-    def first(self, preferred: int, otherwise: int) -> int:
-        if preferred and otherwise and preferred != otherwise:
-            return self.add(First((preferred, otherwise)))
-        return preferred or otherwise
+    def function_type(self, parameters: tuple[int, ...], result: int) -> int:
+        """A function with no code: a callback's type, or a member that the language supplies."""
+        scope = self.open(CALLABLE)
+        scope.parameters, scope.result = parameters, result
+        return self.close()
 
     def refer(self, kind: ReferenceKind, value: int, at: Node, source: int = 0) -> None:
         """Records a reference on the line of `at`, from the symbol around it unless one is given."""
@@ -286,6 +281,21 @@ class FactExtractor:
         number, self.scope = self.scope, self.scopes[self.scope].parent
         return UNKNOWN if self.scopes[number].kind == BLOCK else self.add(Definition(number))
 
+    def add_scope(self, kind: ScopeKind, shares: str | None = None) -> int:
+        """Adds a scope inside the current one without entering it, and returns its number."""
+        outer = self.scope
+        self.open(kind).shares = shares
+        number, self.scope = self.scope, outer
+        return number
+
+    @contextmanager
+    def function_body(self) -> Iterator[None]:
+        """Gives a function its own `returned`, and frees it from the branch that it is written in."""
+        outer = self.returned, self.branch_end
+        self.returned, self.branch_end = [], FOREVER
+        yield
+        self.returned, self.branch_end = outer
+
     def enclosing(self, *kinds: ScopeKind) -> int:
         """The number of the nearest scope of one of these kinds, or 0."""
         scope = self.scope
@@ -307,6 +317,10 @@ class FactExtractor:
             self._locals.setdefault((scope, name), []).append((binding, self.branch_end, FOREVER))
             if binding.flags & ALIAS:
                 self._imported.add(binding.value)
+
+    def alias(self, name: str, value: int, role: int = ANY, scope: int | None = None) -> None:
+        """Binds another name for a declaration, as an import does."""
+        self.bind(name, Binding(value, flags=ALIAS, role=role), scope)
 
     def assign(self, name: Node, value: int) -> bool:
         """Gives the nearest variable of this name a new value. False if none was declared so far."""
@@ -385,6 +399,11 @@ class FactExtractor:
 
 
 AfterWalk = Callable[[FactExtractor], None]  # It may add to the facts before they are encoded.
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children that are not comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 def _offered(scope: Scope) -> list[str]:

@@ -1,11 +1,12 @@
 """An extractor for languages in which a variable is declared before its use and never changes its type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from codewhere.syntax.extractor import MAX_CHOICES, FactExtractor
-from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, First, Group, Item, Name, ReferenceKind, Roles
+from codewhere.syntax.extractor import FactExtractor
+from codewhere.syntax.links import ANY, REFERENCES, UNKNOWN, ReferenceKind, Roles
 from codewhere.syntax.outline import ParsedFile
 
 
@@ -41,6 +42,13 @@ class LexicalExtractor(FactExtractor):
             else:
                 self.variables[name] = earlier
 
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        """Ends the variables that are declared inside it."""
+        mark = self.mark()
+        yield
+        self.release(mark)
+
     def visit_block(self, node: Node) -> int:
         """Visits the children as one block, whose value is that of the last."""
         mark, value = self.mark(), UNKNOWN
@@ -53,32 +61,12 @@ class LexicalExtractor(FactExtractor):
     def name(self, node: Node, role: Roles = ANY) -> int:
         text = self.text(node)
         value = self.variables.get(text)
-        return self.add(Name(self.scope, text, role)) if value is None else value
+        return self.free_name(text, role) if value is None else value
 
     def use(self, node: Node, kind: ReferenceKind = REFERENCES, role: Roles = ANY) -> int:
         text = self.text(node)
         value = self.variables.get(text)
         if value is None:
-            value = self.add(Name(self.scope, text, role))
+            value = self.free_name(text, role)
             self.refer(kind, value, node)
         return value
-
-    def field(self, node: Node, name: str) -> int:
-        return self.visit(node.child_by_field_name(name))
-
-    def any_of(self, values: Iterable[int]) -> int:
-        """Of values that must have one type, the first whose type is known."""
-        known = tuple(dict.fromkeys(filter(None, values)))[:MAX_CHOICES]
-        return self.add(First(known)) if len(known) > 1 else known[0] if known else UNKNOWN
-
-    def group(self, values: Iterable[int]) -> int:
-        items = tuple(values)
-        return self.add(Group(items)) if any(items) else UNKNOWN
-
-    def item(self, of: int, position: int = -1) -> int:
-        return of and self.add(Item(of, position))
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children that are not comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []

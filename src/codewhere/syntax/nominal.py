@@ -1,19 +1,17 @@
 """The base for languages such as Java and C#: classes in packages, with generics, overloads and lambdas."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import MAX_SCOPES
-from codewhere.syntax.lexical import LexicalExtractor, parts
+from codewhere.syntax.extractor import MAX_SCOPES, parts
+from codewhere.syntax.lexical import LexicalExtractor
 from codewhere.syntax.link_rules import Files, ImportTarget
 from codewhere.syntax.links import (
-    ANY,
     CALLABLE,
     CLASS,
-    REFERENCES,
     TYPE,
     UNKNOWN,
     Binding,
@@ -26,6 +24,13 @@ from codewhere.syntax.outline import ParsedFile
 CONSTRUCTOR = "<init>"
 
 _TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
+
+
+class DeclaredParameter(NamedTuple):
+    name: Node
+    value: int = UNKNOWN  # A variadic parameter has the value of one argument.
+    is_variadic: bool = False
+    default: Node | None = None
 
 
 def locate_primitive(files: Files, path: str, specifier: str) -> ImportTarget:
@@ -41,8 +46,8 @@ class NominalExtractor(LexicalExtractor):
     """The file's own scope holds the library's types that need no import, so everything else hides them."""
 
     library_types: ClassVar[Mapping[str, str]]  # the package of each
-    numbers: ClassVar[tuple[str, ...]]  # from `int` to the widest
-    truth: ClassVar[str]
+    number_names: ClassVar[tuple[str, ...]]  # from `int` to the widest
+    boolean_name: ClassVar[str]
     contextual: ClassVar[tuple[str, ...]]  # the expressions that take their type from where they stand
 
     def __init__(self, parsed: ParsedFile) -> None:
@@ -51,13 +56,13 @@ class NominalExtractor(LexicalExtractor):
         self.package = ""
         self.expected = UNKNOWN  # of the contextual expression that is visited next
         self.string = self.builtin("String")
-        self.boolean = self.primitive(self.truth)
-        self._numbers_by_width = [self.primitive(name) for name in self.numbers]
+        self.boolean = self.primitive(self.boolean_name)
+        self._numbers_by_width = [self.primitive(name) for name in self.number_names]
         self.integer = self._numbers_by_width[0]
 
     # Names
 
-    def global_name(self, name: str, role: links.Roles) -> int:
+    def free_name(self, name: str, role: links.Roles) -> int:
         """What a name that is no variable stands for. Lookups from one class share their expression."""
         number = self.scope
         for _ in range(MAX_SCOPES):
@@ -70,26 +75,10 @@ class NominalExtractor(LexicalExtractor):
             self.bind(name, Binding(value, flags=links.ALIAS | links.PRIVATE, role=TYPE), 0)
         return self.add(Name(number, name, role))
 
-    def use(self, node: Node, kind: links.ReferenceKind = REFERENCES, role: links.Roles = ANY) -> int:
-        name = self.text(node)
-        value = self.variables.get(name)
-        if value is None:
-            value = self.global_name(name, role)
-            self.refer(kind, value, node)
-        return value
-
     def receiver_named(self, node: Node) -> int:
         """An undeclared name is a library's class only if it looks like one. A field may hold anything."""
         name, value = self.text(node), self.use(node, links.QUALIFIES, links.VALUE | TYPE)
         return value if name in self.variables or name[:1].isupper() else self.add(links.Indexed(value))
-
-    def this(self) -> int:
-        owner = self.enclosing(CLASS)
-        return owner and self.instance(self.add(links.Definition(owner)))
-
-    def inherited(self) -> int:
-        owner = self.enclosing(CLASS)
-        return owner and self.add(links.Super(owner))
 
     # Types
 
@@ -116,9 +105,8 @@ class NominalExtractor(LexicalExtractor):
     def value_of_type(self, node: Node | None) -> int:
         return self.visit(node)
 
-    def applied(self, generic: int, listed: Node | None) -> int:
-        arguments = tuple([self.value_of_type(one) for one in parts(listed)])
-        return self.add(links.Apply(generic, arguments)) if generic and any(arguments) else generic
+    def with_arguments(self, generic: int, listed: Node | None) -> int:
+        return self.applied(generic, tuple([self.value_of_type(one) for one in parts(listed)]))
 
     def class_symbol(self, declaration: Node) -> int:
         """By its node, as a constructor on the same line has the same name."""
@@ -136,24 +124,35 @@ class NominalExtractor(LexicalExtractor):
 
     # Functions
 
-    def declare_parameters(self, scope: Scope, parameters: Iterable[tuple[Node, int, bool]]) -> None:
-        """From each one's name, its value, and whether it takes all remaining arguments."""
+    def declare_parameters(self, scope: Scope, parameters: Iterable[DeclaredParameter]) -> None:
         scope.most = 0
-        for name, value, is_variadic in parameters:
+        for name, value, is_variadic, default in parameters:
             self.let(self.text(name), self.array(value) if is_variadic else value)
+            self.visit(default)
             scope.parameters += (value,)
-            scope.fewest += not is_variadic
-            scope.most = links.MANY if is_variadic else scope.fewest
+            scope.fewest += not (is_variadic or default)
+            scope.most = links.MANY if is_variadic else len(scope.parameters)
 
-    def anonymous_function(self, parameters: Sequence[tuple[Node, int]], body: Node | None) -> int:
-        """A parameter with no type has that of the interface or delegate which is expected here."""
-        expected, mark = self.take_expected(), self.mark()
+    def declare_extension(self, method: Scope) -> None:
+        """Binds a method once more, in its namespace, with its first parameter as the receiver."""
         scope = self.open(CALLABLE)
-        scope.fewest = scope.most = len(parameters)
-        for position, (name, value) in enumerate(parameters):
-            self.let(self.text(name), value or (expected and self.add(links.Parameter(expected, position))))
-        scope.result = self.visit(body) or scope.result
-        self.release(mark)
+        scope.name = f"{self.package}.{method.name}" if self.is_prelude else method.name
+        scope.symbol, scope.generics, scope.result = method.symbol, method.generics, method.result
+        scope.subject, scope.parameters = method.parameters[0], method.parameters[1:]
+        scope.fewest, scope.most = method.fewest - 1, method.most - (method.most != links.MANY)
+        binding = Binding(self.close(), method.symbol, role=links.FUNCTION)
+        self.bind("." + method.name, binding)  # An import of its class's members brings it too.
+        self.bind("." + method.name, binding, 0 if self.is_prelude else self.enclosing(links.MODULE))
+
+    def anonymous_function(self, parameters: Iterable[DeclaredParameter], body: Node | None) -> int:
+        """A parameter with no type has that of the interface or delegate which is expected here."""
+        declared, expected = list(parameters), self.take_expected()
+        scope = self.open(CALLABLE)
+        scope.fewest = scope.most = len(declared)
+        with self.block():
+            for position, one in enumerate(declared):
+                self.let(self.text(one.name), one.value or self.parameter(expected, position))
+            scope.result = self.visit(body) or scope.result
         return self.close()
 
     def take_expected(self) -> int:
@@ -193,12 +192,14 @@ class NominalExtractor(LexicalExtractor):
 
     # Expressions
 
+    on_this = LexicalExtractor.this
+    on_super = LexicalExtractor.inherited
+
     def on_block(self, node: Node) -> int:
         self.visit_block(node)
         return UNKNOWN
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in node.named_children])
+    on_parenthesized_expression = LexicalExtractor.visit_either
 
     def on_binary_expression(self, node: Node) -> int:
         left, right = self.field(node, "left"), self.field(node, "right")
@@ -229,6 +230,11 @@ class NominalExtractor(LexicalExtractor):
     def on_conditional_expression(self, node: Node) -> int:
         self.field(node, "condition")
         return self.either((self.field(node, "consequence"), self.field(node, "alternative")))
+
+    def on_true(self, node: Node) -> int:
+        return self.boolean
+
+    on_false = on_boolean_literal = on_true
 
     def on_string_literal(self, node: Node) -> int:
         return self.string

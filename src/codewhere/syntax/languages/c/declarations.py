@@ -9,7 +9,7 @@ import re
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import FactExtractor
+from codewhere.syntax.extractor import FactExtractor, parts
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.c.library import is_library_function
 from codewhere.syntax.links import (
@@ -48,10 +48,8 @@ class CDeclarations(FactExtractor):
         self.path: tuple[str, ...] = ()  # the namespaces and classes around
         self.is_internal = False  # inside an unnamed namespace
         self.scopes[0].shares = ""
-        self.open(MODULE).shares = LINKED
-        self._linked, self.scope = self.scope, 0
-        self.open(BLOCK)
-        self.exports, self.scope = self.scope, 0
+        self._linked = self.add_scope(MODULE, LINKED)
+        self.exports = self.add_scope(BLOCK)
 
     # The preprocessor
 
@@ -133,7 +131,7 @@ class CDeclarations(FactExtractor):
         return value
 
     def on_type_descriptor(self, node: Node) -> int:
-        return self.visit(node.child_by_field_name("type"))
+        return self.field(node, "type")
 
     def on_struct_specifier(self, node: Node, alias: Node | None = None) -> int:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
@@ -176,8 +174,8 @@ class CDeclarations(FactExtractor):
         return UNKNOWN
 
     def on_enumerator(self, node: Node) -> int:
-        self.visit(node.child_by_field_name("value"))
-        self.introduce(node.named_children[0], self.instance(self.add(links.Definition(self.scope))), VALUE)
+        self.field(node, "value")
+        self.introduce(node.named_children[0], self.instance(self.definition(self.scope)), VALUE)
         return UNKNOWN
 
     def on_type_definition(self, node: Node) -> int:
@@ -223,7 +221,7 @@ class CDeclarations(FactExtractor):
 
     def _visit_sizes(self, part: Node | None) -> None:
         while part is not None:
-            self.visit(part.child_by_field_name("size"))
+            self.field(part, "size")
             part = part.child_by_field_name("declarator")
 
     def initialised(self, written: Node | None, kind: int, declarator: Declarator) -> int:
@@ -252,8 +250,7 @@ class CDeclarations(FactExtractor):
         return (f"{full}()",) if defines else (f"{full}()", f"{full}/{len(self.parameters_of(function))}")
 
     def parameters_of(self, function: Node) -> list[Node]:
-        listed = function.child_by_field_name("parameters")
-        found = [one for one in listed.named_children if not one.is_extra] if listed else []
+        found = parts(function.child_by_field_name("parameters"))
         return [] if len(found) == 1 and self.text(found[0]) == "void" else found
 
     def open_function(self, name: Node | None, function: Node) -> Scope:
@@ -262,7 +259,7 @@ class CDeclarations(FactExtractor):
         for parameter in self.parameters_of(function):
             written = parameter.child_by_field_name("type")
             declarator = take_apart(parameter.child_by_field_name("declarator"))
-            self.visit(parameter.child_by_field_name("default_value"))
+            self.field(parameter, "default_value")
             own_name = parameter if parameter.type == "identifier" else declarator.name
             bound.append((own_name, self.value_of(written, self.visit(written), declarator)))
         scope = self.open(CALLABLE, name)
@@ -301,7 +298,7 @@ class CDeclarations(FactExtractor):
         declarator = take_apart(node.child_by_field_name("declarator"))
         if declarator.name is None or declarator.function is None:  # a macro followed by a block
             self.open(BLOCK)
-            self.visit(node.child_by_field_name("body"))
+            self.field(node, "body")
             return self.close()
         self.define_function(node, self.visit(written), declarator.name, declarator.function)
         return UNKNOWN

@@ -25,6 +25,7 @@ class CExtractor(CDeclarations):
         "primitive_type", "sized_type_specifier", "preproc_call", "attribute_specifier",
         "break_statement", "continue_statement", "goto_statement", "statement_identifier",
     )  # fmt: skip
+    counts_arguments = False
 
     def on_compound_statement(self, node: Node) -> int:
         children = node.named_children
@@ -52,7 +53,7 @@ class CExtractor(CDeclarations):
     on_comma_expression = on_parenthesized_expression
 
     def on_pointer_expression(self, node: Node) -> int:
-        return self.visit(node.child_by_field_name("argument"))
+        return self.field(node, "argument")
 
     on_update_expression = on_pointer_expression
 
@@ -63,15 +64,15 @@ class CExtractor(CDeclarations):
         return self.visit(holder)
 
     def on_cast_expression(self, node: Node) -> int:
-        self.visit(node.child_by_field_name("value"))
-        return self.instance(self.visit(node.child_by_field_name("type")))
+        self.field(node, "value")
+        return self.instance(self.field(node, "type"))
 
     on_compound_literal_expression = on_cast_expression
 
     def on_conditional_expression(self, node: Node) -> int:
-        self.visit(node.child_by_field_name("condition"))
-        first = self.visit(node.child_by_field_name("consequence"))
-        return self.first(first, self.visit(node.child_by_field_name("alternative")))
+        self.field(node, "condition")
+        first = self.field(node, "consequence")
+        return self.first(first, self.field(node, "alternative"))
 
     def on_field_expression(self, node: Node) -> int:
         children = node.named_children
@@ -85,23 +86,21 @@ class CExtractor(CDeclarations):
         function = children[0]
         self.visit_children(children[-1])
         if function.type == "identifier":
-            return self.call_named(self.name(function, CALLED), [], function)
+            return self.call_named(self.name(function, CALLED), (), function)
         self.visit(function)
         if function.type == "field_expression":
             field = function.named_children[-1]
             self.call(self.member(UNKNOWN, field, FUNCTION), [], field)
         return UNKNOWN
 
-    def call_named(self, callee: int, arguments: list[int], at: Node) -> int:
+    def call_named(self, callee: int, arguments: tuple[int, ...], at: Node) -> int:
         """A call by a bare name, which has no edge if that is a local variable's."""
         if not callee:
             return UNKNOWN
-        result = self.add(Call(callee, tuple(arguments), spread=not self.counts_arguments))
+        result = self.add(Call(callee, arguments, spread=not self.counts_arguments))
         if type(self.expressions[callee]) in (Name, First):
             self.refer(CALLS, result, at)
         return result
-
-    counts_arguments = False
 
 
 RULES = LinkRules(

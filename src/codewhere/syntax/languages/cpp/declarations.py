@@ -19,7 +19,6 @@ from codewhere.syntax.links import (
     TYPE,
     UNKNOWN,
     VALUE,
-    Apply,
     Binding,
     Name,
     Scope,
@@ -59,9 +58,7 @@ class CppDeclarations(CExtractor):
             return self.within(self.named, node.child_by_field_name("name"), role, holder)
         if kind in _GENERIC:
             generic = self.within(self.named, node.child_by_field_name("name"), role, holder)
-            listed = node.named_children[-1].named_children
-            arguments = tuple(self.visit(one) for one in listed if not one.is_extra)
-            return self.add(Apply(generic, arguments)) if generic and any(arguments) else generic
+            return self.applied(generic, self.visit_all(node.named_children[-1]))
         if kind == "dependent_name":
             return self.within(self.named, node.named_children[0], role, holder)
         if kind == "decltype":
@@ -103,7 +100,7 @@ class CppDeclarations(CExtractor):
             for word in re.findall(r"\w+", self.text(name))[:MAX_PATH]:
                 self.path += (word,)
                 self.open(MODULE).shares = ".".join(self.path[-MAX_PATH:])
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
         self.scope, self.path, self.is_internal = outer
         return UNKNOWN
 
@@ -112,7 +109,7 @@ class CppDeclarations(CExtractor):
         value = self.add(Name(self.scope, first, TYPE))
         for word in rest[:MAX_PATH]:
             value = self.add(links.Member(value, word, TYPE))
-        self.bind(self.text(node.named_children[0]), Binding(value, flags=ALIAS, role=TYPE))
+        self.alias(self.text(node.named_children[0]), value, TYPE)
         return UNKNOWN
 
     def on_using_declaration(self, node: Node) -> int:
@@ -140,13 +137,10 @@ class CppDeclarations(CExtractor):
         value = super().value_of(written, kind, declarator)
         return value and self.builtin("array", value) if declarator.dimensions else value
 
-    def on_dependent_type(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
-
-    on_decltype = on_dependent_type
+    on_dependent_type = on_decltype = CExtractor.visit_last
 
     def on_alias_declaration(self, node: Node) -> int:
-        value = self.visit(node.child_by_field_name("type"))
+        value = self.field(node, "type")
         if generics := self._templates.get(self.scope):
             scope = self.open(links.SYNONYM)
             scope.generics, scope.result = generics, self.instance(value)
@@ -204,7 +198,7 @@ class CppDeclarations(CExtractor):
                         self.refer(links.EXTENDS, self.bare(scope.bases[-1]), base, scope.symbol)
         self.scope = own
         if scope.name:  # subclasses inherit the name, whichever namespace they are in
-            self.bind(scope.name, Binding(self.add(links.Definition(own)), scope.symbol, role=TYPE))
+            self.bind(scope.name, Binding(self.definition(own), scope.symbol, role=TYPE))
         self.visit_children(body)
 
     def on_friend_declaration(self, node: Node) -> int:
@@ -287,7 +281,7 @@ class CppDeclarations(CExtractor):
             fixture = self.visit(self.parameters_of(function)[0].child_by_field_name("type"))
             self.open(EXTENSION).subject = fixture
         self.open(CALLABLE, name)
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
 
     def variable(self, node: Node, name: Node, value: int) -> None:
         if name.type == "structured_binding_declarator":

@@ -10,7 +10,7 @@ from codewhere.syntax.languages.c.declarations import CALLED
 from codewhere.syntax.languages.c.declarators import Declarator, split_qualified, take_apart
 from codewhere.syntax.languages.cpp.declarations import CppDeclarations
 from codewhere.syntax.link_rules import ImplicitMethods
-from codewhere.syntax.links import BLOCK, CLASS, EXTENSION, TYPE, UNKNOWN, VALUE, Unwrap
+from codewhere.syntax.links import BLOCK, TYPE, UNKNOWN, VALUE
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _MAKERS = ("make_unique", "make_shared")
@@ -27,12 +27,12 @@ class CppExtractor(CppDeclarations):
         written = node.child_by_field_name("type")
         declarator = take_apart(node.child_by_field_name("declarator"))
         self.open(BLOCK)
-        self.visit(node.child_by_field_name("initializer"))
-        items = self.visit(node.child_by_field_name("right"))
+        self.field(node, "initializer")
+        items = self.field(node, "right")
         declared = self.value_of(written, self.visit(written), declarator)
         if declarator.name:
-            self.variable(node, declarator.name, declared or (items and self.add(links.Element(items))))
-        self.visit(node.child_by_field_name("body"))
+            self.variable(node, declarator.name, declared or self.element(items))
+        self.field(node, "body")
         return self.close()
 
     def on_catch_clause(self, node: Node) -> int:
@@ -44,22 +44,19 @@ class CppExtractor(CppDeclarations):
 
     def _with_parameters(self, node: Node, function: Node | None) -> int:
         self.open(BLOCK)
-        self.visit(node.child_by_field_name("captures"))
+        self.field(node, "captures")
         for parameter in self.parameters_of(function) if function else ():
             self.on_declaration(parameter)
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
         return self.close()
 
     def on_lambda_capture_initializer(self, node: Node) -> int:
-        self.variable(node, node.named_children[0], self.visit(node.child_by_field_name("right")))
+        self.variable(node, node.named_children[0], self.field(node, "right"))
         return UNKNOWN
 
     # Constructing
 
-    def _arguments(self, listed: Node | None) -> list[int]:
-        return [self.visit(one) for one in listed.named_children if not one.is_extra] if listed else []
-
-    def _construct(self, kind: int, arguments: list[int], at: Node) -> int:
+    def _construct(self, kind: int, arguments: tuple[int, ...], at: Node) -> int:
         if type(self.expressions[self.bare(kind)]) in (links.Name, links.Member):
             self.call(kind, arguments, at)
         return self.instance(kind)
@@ -72,7 +69,7 @@ class CppExtractor(CppDeclarations):
         if written and initial and is_object and initial.type in ("argument_list", "initializer_list"):
             is_assigned = (before := initial.prev_sibling) and before.type == "="
             if not is_assigned:
-                self._construct(kind, self._arguments(initial), written)
+                self._construct(kind, self.visit_all(initial), written)
                 return self.value_of(written, kind, declarator)
         return super().initialised(written, kind, declarator)
 
@@ -93,31 +90,29 @@ class CppExtractor(CppDeclarations):
                 value = self.named(misread, CALLED if is_called else VALUE)
                 if is_called:
                     self.call(value, [], misread, spread=True)
-        self.variable(node, name, self._construct(result, [], written))
+        self.variable(node, name, self._construct(result, (), written))
 
     def on_new_expression(self, node: Node) -> int:
         written = node.child_by_field_name("type")
-        self.visit(node.child_by_field_name("placement"))
-        self.visit(node.child_by_field_name("declarator"))
-        arguments = self._arguments(node.child_by_field_name("arguments"))
+        self.field(node, "placement")
+        self.field(node, "declarator")
+        arguments = self.visit_all(node.child_by_field_name("arguments"))
         return self._construct(self.visit(written), arguments, written or node)
 
     def on_compound_literal_expression(self, node: Node) -> int:
-        arguments = self._arguments(node.child_by_field_name("value"))
-        return self._construct(self.visit(node.child_by_field_name("type")), arguments, node)
+        arguments = self.visit_all(node.child_by_field_name("value"))
+        return self._construct(self.field(node, "type"), arguments, node)
 
     def on_field_initializer(self, node: Node) -> int:
         """Of a field or of a base, and only a base is a type."""
         name = node.named_children[0]
-        arguments = self._arguments(node.named_children[-1])
+        arguments = self.visit_all(node.named_children[-1])
         self.call(self.add(links.Indexed(self.bare(self.named(name, TYPE)))), arguments, name)
         return UNKNOWN
 
     # Expressions
 
-    def on_this(self, node: Node) -> int:
-        owner = self.enclosing(CLASS, EXTENSION)
-        return owner and self.instance(self.add(links.Definition(owner)))
+    on_this = CppDeclarations.this
 
     def on_string_literal(self, node: Node) -> int:
         return self.primitive("char*")
@@ -136,20 +131,17 @@ class CppExtractor(CppDeclarations):
             self.primitive("int") if text.isdigit() else self.primitive("double") if "." in text else UNKNOWN
         )
 
-    def _through(self, value: int, operator: str) -> int:
-        return value and self.add(Unwrap(value, operator))
-
     def on_pointer_expression(self, node: Node) -> int:
         value = super().on_pointer_expression(node)
-        return self._through(value, "operator*") if node.children[0].type == "*" else value
+        return self.unwrap(value, "operator*") if node.children[0].type == "*" else value
 
     def on_subscript_expression(self, node: Node) -> int:
-        return self._through(super().on_subscript_expression(node), "operator[]")
+        return self.unwrap(super().on_subscript_expression(node), "operator[]")
 
     def _field(self, node: Node, role: links.Roles) -> int:
-        holder = self.visit(node.child_by_field_name("argument"))
+        holder = self.field(node, "argument")
         if (operator := node.child_by_field_name("operator")) and operator.type == "->":
-            holder = self._through(holder, "operator->")
+            holder = self.unwrap(holder, "operator->")
         field = node.named_children[-1]
         return self.named(field, role, None if field.type == "qualified_identifier" else holder)
 
@@ -162,7 +154,7 @@ class CppExtractor(CppDeclarations):
 
     def on_call_expression(self, node: Node) -> int:
         children = node.named_children
-        function, arguments = children[0], self._arguments(children[-1])
+        function, arguments = children[0], self.visit_all(children[-1])
         kind = function.type
         if kind == "identifier":
             return self.call_named(self.name(function, CALLED), arguments, function)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.csharp.names import CSharpNames
-from codewhere.syntax.lexical import parts
-from codewhere.syntax.links import CALLABLE, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Scope
-from codewhere.syntax.nominal import CONSTRUCTOR
+from codewhere.syntax.links import CALLABLE, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Binding
+from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter
 
 CURRENT, INDEXER, CONVERTER, INVOKE = "get Current", "this[]", "implicit operator", "Invoke"
 
@@ -47,7 +47,7 @@ class CSharpDeclarations(CSharpNames):
         is_top = self.scopes[scope.parent].kind == links.MODULE
         self.bind(
             key,
-            Binding(self.add(Definition(number)), symbol, role=TYPE),
+            Binding(self.definition(number), symbol, role=TYPE),
             0 if self.is_prelude and is_top else scope.parent,
         )
         self.package = f"{outer}.{key}" if outer else key
@@ -87,19 +87,20 @@ class CSharpDeclarations(CSharpNames):
             )
             implements = is_interface and declaration.type != "interface_declaration"
             self.refer(links.IMPLEMENTS if implements else links.EXTENDS, named, base, scope.symbol)
-            scope.bases += (self.applied(named, arguments),)
+            scope.bases += (self.with_arguments(named, arguments),)
 
     def _primary_constructor(self, listed: Node, declaration: Node) -> None:
         """Its parameters serve as fields. Those of a delegate are what `Invoke` takes."""
         scope, is_delegate = self.open(CALLABLE), declaration.type == "delegate_declaration"
         mark = self.mark()
-        declared = self._parameters(scope, listed)
+        declared = list(self.parameters(listed))
+        self.declare_parameters(scope, declared)
         scope.result = self.typed(declaration) if is_delegate else UNKNOWN
         function = self.close()
         self.bind(INVOKE if is_delegate else CONSTRUCTOR, Binding(function, role=FUNCTION))
         if declaration.type == "record_declaration":
-            for name, value, _ in declared:
-                self.bind(self.text(name), Binding(value, role=VALUE))
+            for one in declared:
+                self.bind(self.text(one.name), Binding(one.value, role=VALUE))
         self.release(mark if is_delegate else self.mark())
 
     def on_enum_member_declaration(self, node: Node) -> int:
@@ -140,7 +141,7 @@ class CSharpDeclarations(CSharpNames):
         name, mark, value = node.child_by_field_name("name"), self.mark(), self.typed(node)
         scope = self.open(CALLABLE)
         scope.result = value
-        self._parameters(scope, node.child_by_field_name("parameters"))
+        self.declare_parameters(scope, self.parameters(node.child_by_field_name("parameters")))
         self.let("value", value)
         for child in node.named_children:
             if child.type in ("attribute_list", "accessor_list"):
@@ -160,35 +161,25 @@ class CSharpDeclarations(CSharpNames):
 
     on_indexer_declaration = on_event_declaration = on_property_declaration
 
-    def on_arrow_expression_clause(self, node: Node) -> int:
-        return self.on_return_statement(node)
+    on_arrow_expression_clause = CSharpNames.on_return_statement
 
     # Methods
 
-    def parameters(self, listed: Node | None) -> Iterator[tuple[Node, int, bool]]:
+    def parameters(self, listed: Node | None) -> Iterator[DeclaredParameter]:
         for parameter in listed.named_children if listed else ():
             if parameter.type == "parameter" and (name := parameter.child_by_field_name("name")):
-                first = parameter.named_children[0]
+                first, children = parameter.named_children[0], parameter.children
                 self.visit(first if first.type == "attribute_list" else None)
-                yield name, self.typed(parameter), False
-        if listed and (name := listed.child_by_field_name("name")):  # `params`
-            value = self.typed(listed)
-            yield name, value and self.add(links.Element(value)), True
-
-    def _parameters(self, scope: Scope, listed: Node | None) -> list[tuple[Node, int, bool]]:
-        declared = list(self.parameters(listed))
-        self.declare_parameters(scope, declared)
-        for parameter in listed.named_children if listed else ():
-            if parameter.child_count > 3 and parameter.children[-2].type == "=":
-                self.visit(parameter.children[-1])
-                scope.fewest -= 1
-        return declared
+                default = children[-1] if len(children) > 3 and children[-2].type == "=" else None
+                yield DeclaredParameter(name, self.typed(parameter), default=default)
+        if listed and (name := listed.child_by_field_name("name")):  # It is marked `params`.
+            yield DeclaredParameter(name, self.element(self.typed(listed)), is_variadic=True)
 
     def on_method_declaration(self, node: Node) -> int:
         name, listed = node.child_by_field_name("name"), node.child_by_field_name("parameters")
         mark, scope = self.mark(), self.open(CALLABLE, name)
         scope.generics = self._type_parameters(node, self.scope)
-        self._parameters(scope, listed)
+        self.declare_parameters(scope, self.parameters(listed))
         scope.result = self.typed(node, "returns") or self.typed(node)
         key = CONSTRUCTOR if node.type == "constructor_declaration" else scope.name
         has_body = False
@@ -207,25 +198,8 @@ class CSharpDeclarations(CSharpNames):
         if key and node.type != "destructor_declaration":
             self.bind(key, method)
         if scope.parameters and listed and "this" in self._modifiers(parts(listed)[0]):
-            self._extension(scope)
+            self.declare_extension(scope)
         return UNKNOWN
 
     on_constructor_declaration = on_destructor_declaration = on_operator_declaration = on_method_declaration
     on_conversion_operator_declaration = on_local_function_statement = on_method_declaration
-
-    def _extension(self, method: Scope) -> None:
-        """The method once more, in its namespace, with its first parameter as the receiver."""
-        scope = self.open(CALLABLE)
-        scope.name, scope.symbol, scope.generics, scope.result = (
-            method.name,
-            method.symbol,
-            method.generics,
-            method.result,
-        )
-        if self.is_prelude:
-            scope.name = f"{self.package}.{method.name}"
-        scope.subject, scope.parameters = method.parameters[0], method.parameters[1:]
-        scope.fewest, scope.most = method.fewest - 1, method.most - (method.most != links.MANY)
-        binding = Binding(self.close(), method.symbol, role=FUNCTION)
-        self.bind("." + method.name, binding)  # for `using static`
-        self.bind("." + method.name, binding, 0 if self.is_prelude else self.enclosing(links.MODULE))

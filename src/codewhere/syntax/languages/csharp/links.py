@@ -5,6 +5,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.csharp import library, modules
 from codewhere.syntax.languages.csharp.declarations import (
     CONVERTER,
@@ -13,10 +14,9 @@ from codewhere.syntax.languages.csharp.declarations import (
     INVOKE,
     CSharpDeclarations,
 )
-from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules, OverloadRules
 from codewhere.syntax.links import ANY, CLASS, FUNCTION, QUALIFIES, TYPE, UNKNOWN, VALUE, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
+from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter, NominalExtractor, locate_primitive
 from codewhere.syntax.outline import ParsedFile
 
 _ACCESSES = ("member_access_expression", "member_binding_expression")
@@ -43,11 +43,11 @@ class CSharpExtractor(CSharpDeclarations):
     on_switch_expression_arm = on_query_expression = NominalExtractor.visit_block
 
     def on_foreach_statement(self, node: Node) -> int:
-        items, mark = self.field(node, "right"), self.mark()
-        if left := node.child_by_field_name("left"):
-            self._store(left, self.typed(node) or (items and self.add(links.Element(items))))
-        self.field(node, "body")
-        self.release(mark)
+        items = self.field(node, "right")
+        with self.block():
+            if left := node.child_by_field_name("left"):
+                self._store(left, self.typed(node) or self.element(items))
+            self.field(node, "body")
         return UNKNOWN
 
     def _store(self, target: Node, value: int) -> None:
@@ -80,21 +80,19 @@ class CSharpExtractor(CSharpDeclarations):
 
     def on_from_clause(self, node: Node) -> int:
         items = self.visit(node.named_children[-1])
-        return self._declare(node, items and self.add(links.Element(items)))
+        return self._declare(node, self.element(items))
 
     def on_let_clause(self, node: Node) -> int:
         return self.designate(node.named_children[0], self.visit(node.named_children[-1]))
 
     def on_select_clause(self, node: Node) -> int:
-        return self.builtin("IEnumerable", self.on_parenthesized_expression(node))
+        return self.builtin("IEnumerable", self.visit_either(node))
 
     # Values
 
-    def on_identifier(self, node: Node) -> int:
-        return self.use(node)
+    on_identifier = NominalExtractor.use
 
-    def on_generic_name(self, node: Node) -> int:
-        return self.value_of_type(node)
+    on_generic_name = CSharpDeclarations.value_of_type
 
     def on_integer_literal(self, node: Node) -> int:
         text = self.text(node).lower()
@@ -105,9 +103,6 @@ class CSharpExtractor(CSharpDeclarations):
 
     on_real_literal = on_integer_literal
 
-    def on_boolean_literal(self, node: Node) -> int:
-        return self.boolean
-
     def on_character_literal(self, node: Node) -> int:
         return self.primitive("System.Char")
 
@@ -116,8 +111,8 @@ class CSharpExtractor(CSharpDeclarations):
         return self.string
 
     on_verbatim_string_literal = on_raw_string_literal = NominalExtractor.on_string_literal
-    on_prefix_unary_expression = on_postfix_unary_expression = NominalExtractor.on_parenthesized_expression
-    on_ref_expression = on_checked_expression = NominalExtractor.on_parenthesized_expression
+    on_prefix_unary_expression = on_postfix_unary_expression = NominalExtractor.visit_either
+    on_ref_expression = on_checked_expression = NominalExtractor.visit_either
 
     def on_typeof_expression(self, node: Node) -> int:
         self.typed(node)
@@ -131,14 +126,13 @@ class CSharpExtractor(CSharpDeclarations):
     on_is_expression = on_as_expression
 
     def on_await_expression(self, node: Node) -> int:
-        value = self.on_parenthesized_expression(node)
-        return value and self.add(links.Unwrap(value, "GetResult"))
+        return self.unwrap(self.visit_either(node), "GetResult")
 
     def on_switch_expression(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in parts(node)][1:])
+        return self.either(self.visit_all(node)[1:])
 
     def on_tuple_expression(self, node: Node) -> int:
-        return self.group([self.visit(child) for child in parts(node)])
+        return self.group(self.visit_all(node))
 
     def on_argument(self, node: Node) -> int:
         return self.visit(node.children[-1])
@@ -181,11 +175,7 @@ class CSharpExtractor(CSharpDeclarations):
             return self.within(self._access, node, VALUE | TYPE)
         return self.visit(node)
 
-    def on_this(self, node: Node) -> int:
-        return self.this()
-
-    def on_base(self, node: Node) -> int:
-        return self.inherited()
+    on_base = NominalExtractor.inherited
 
     def _holder_of(self, access: Node) -> int:
         return self._receiver(access.children[0]) if access.type == _ACCESSES[0] else self._tested
@@ -197,7 +187,7 @@ class CSharpExtractor(CSharpDeclarations):
         if holder in self.underlying and self.text(name) == "Value":
             return self.underlying[holder]
         if name.type == "generic_name":
-            value = self.applied(*self.type_in(holder, name))
+            value = self.with_arguments(*self.type_in(holder, name))
         else:
             value = self.member(holder, name, role)
         self.refer(QUALIFIES, value, name)
@@ -236,11 +226,11 @@ class CSharpExtractor(CSharpDeclarations):
             self.visit(listed)
             return self.string
         elif text and text not in self.variables:
-            callee = self.global_name(text, FUNCTION)
+            callee = self.free_name(text, FUNCTION)
         else:
             callee = self.instance(self.visit(function))
             callee = callee and self.add(Member(callee, INVOKE, FUNCTION))
-        result = self._invoke(self.applied(callee, arguments), listed, name)
+        result = self._invoke(self.with_arguments(callee, arguments), listed, name)
         if is_member and text == "GetValueOrDefault":
             return self.underlying.get(holder, result)
         return self.string if text == "ToString" else result
@@ -248,7 +238,7 @@ class CSharpExtractor(CSharpDeclarations):
     def on_object_creation_expression(self, node: Node) -> int:
         written = node.child_by_field_name("type")
         if written:
-            made = self.applied(*self.named_type(written))
+            made = self.with_arguments(*self.named_type(written))
             value = self.instance(made)
             made = made if self.type_parameter(self.text(written)) is None else UNKNOWN
         else:  # `new()`
@@ -272,9 +262,7 @@ class CSharpExtractor(CSharpDeclarations):
                 else:
                     self.visit_as(given, field)
             else:
-                self.visit_as(
-                    child, value and child.type in self.contextual and self.add(links.Element(value))
-                )
+                self.visit_as(child, self.element(value) if child.type in self.contextual else UNKNOWN)
         return value
 
     def on_anonymous_object_creation_expression(self, node: Node) -> int:
@@ -295,7 +283,7 @@ class CSharpExtractor(CSharpDeclarations):
         return self._initialize(last, value) if last.type == "initializer_expression" else value
 
     def on_implicit_array_creation_expression(self, node: Node) -> int:
-        return self.array(self.on_parenthesized_expression(node.children[-1]))
+        return self.array(self.visit_either(node.children[-1]))
 
     def on_constructor_initializer(self, node: Node) -> int:
         bases = self.scopes[self.enclosing(CLASS)].bases
@@ -308,12 +296,9 @@ class CSharpExtractor(CSharpDeclarations):
 
     def on_lambda_expression(self, node: Node) -> int:
         listed = node.child_by_field_name("parameters")
-        declared = (
-            [(listed, UNKNOWN, False)]
-            if listed and listed.type == "implicit_parameter"
-            else self.parameters(listed)
-        )
-        return self.anonymous_function([one[:2] for one in declared], node.children[-1])
+        if listed and listed.type == "implicit_parameter":
+            return self.anonymous_function([DeclaredParameter(listed)], node.children[-1])
+        return self.anonymous_function(self.parameters(listed), node.children[-1])
 
     on_anonymous_method_expression = on_lambda_expression
 

@@ -3,10 +3,10 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import MAX_CHOICES
+from codewhere.syntax.expressions import MAX_CHOICES
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.csharp import library
 from codewhere.syntax.languages.csharp.modules import FOLDERS, GLOBAL_USINGS
-from codewhere.syntax.lexical import parts
 from codewhere.syntax.links import MODULE, REFERENCES, TYPE, UNKNOWN, Binding, Indexed, Member, Space
 from codewhere.syntax.nominal import NominalExtractor
 from codewhere.syntax.outline import ParsedFile
@@ -19,8 +19,8 @@ class CSharpNames(NominalExtractor):
     """A generic type is bound with its count of parameters, as in Box`1, since `Box` may be another type."""
 
     library_types = library.COMMON
-    numbers = ("System.Int32", "System.Int64", "System.Single", "System.Double", "System.Decimal")
-    truth = "System.Boolean"
+    number_names = ("System.Int32", "System.Int64", "System.Single", "System.Double", "System.Decimal")
+    boolean_name = "System.Boolean"
     contextual = ("lambda_expression", "anonymous_method_expression", "implicit_object_creation_expression")
 
     def __init__(self, parsed: ParsedFile) -> None:
@@ -68,7 +68,7 @@ class CSharpNames(NominalExtractor):
         self.refer(links.IMPORTS, value, node)
         holder = self._global_scope() if "global" in keywords else self.scope
         if alias:
-            value = self.applied(value, arguments[0] if arguments else None)
+            value = self.with_arguments(value, arguments[0] if arguments else None)
             self.bind(self.text(alias), Binding(value, flags=links.ALIAS | links.PRIVATE, role=TYPE), holder)
         else:
             self.scopes[holder].wildcards += (value,)
@@ -80,12 +80,10 @@ class CSharpNames(NominalExtractor):
 
     def _global_scope(self) -> int:
         if not self._global_usings:
-            outer, folder = self.scope, len(self.scopes)
             self.open(MODULE).shares = FOLDERS[0]
-            self.open(MODULE)
-            self._global_usings = self.scope
-            self.bind(GLOBAL_USINGS, Binding(self.close()), folder)
-            self.scope = outer
+            self._global_usings = self.add_scope(MODULE)
+            self.bind(GLOBAL_USINGS, Binding(self.definition(self._global_usings)))
+            self.scope = self.scopes[self.scope].parent
         return self._global_usings
 
     # Types
@@ -115,7 +113,7 @@ class CSharpNames(NominalExtractor):
         return self.first(ours, self._type_named(holder, name)), listed
 
     def _type_named(self, holder: int, name: str) -> int:
-        return self.add(Member(holder, name, TYPE)) if holder else self.global_name(name, TYPE)
+        return self.add(Member(holder, name, TYPE)) if holder else self.free_name(name, TYPE)
 
     def value_of_type(self, node: Node | None) -> int:
         if node is None or node.type not in _NAMES:
@@ -130,7 +128,7 @@ class CSharpNames(NominalExtractor):
             return parameter
         named, listed = self.named_type(node)
         self.refer(REFERENCES, named, node)
-        return self.instance(self.applied(named, listed))
+        return self.instance(self.with_arguments(named, listed))
 
     on_qualified_name = on_alias_qualified_name = _value_of_name
 
@@ -178,7 +176,7 @@ class CSharpNames(NominalExtractor):
         written = self.named_type(name)[0]
         if name.type == "identifier":
             written = self.first(
-                self.add(Indexed(self.global_name(self.text(name) + "Attribute", TYPE))), written
+                self.add(Indexed(self.free_name(self.text(name) + "Attribute", TYPE))), written
             )
         self.refer(REFERENCES, written, name)
         for listed in arguments:

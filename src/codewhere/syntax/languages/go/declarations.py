@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.go import modules
-from codewhere.syntax.lexical import LexicalExtractor, parts
+from codewhere.syntax.lexical import LexicalExtractor
 from codewhere.syntax.links import (
     ALIAS,
     CALLABLE,
@@ -17,7 +18,6 @@ from codewhere.syntax.links import (
     UNKNOWN,
     Apply,
     Binding,
-    Definition,
     Import,
     Member,
     Space,
@@ -40,12 +40,6 @@ class GoDeclarations(LexicalExtractor):
         self._extensions: dict[str, int] = {}  # scopes, by the text of the receiver's type
         self._interfaces = 0  # the scope that offers them to the types that may satisfy them
 
-    def _share(self, space: str) -> int:
-        self.open(MODULE).shares = space
-        number = self.scope
-        self.close()
-        return number
-
     def on_package_clause(self, node: Node) -> int:
         name = self.text(parts(node)[0])
         if name == modules.COMMAND:
@@ -54,7 +48,9 @@ class GoDeclarations(LexicalExtractor):
             self.scopes[0].shares = modules.EXTERNAL_TESTS
         else:
             self.scopes[0].shares = ""
-            self.bind(name, Binding(self.add(Space("")), flags=ALIAS), self._share(modules.IMPORTED))
+            self.bind(
+                name, Binding(self.add(Space("")), flags=ALIAS), self.add_scope(MODULE, modules.IMPORTED)
+            )
         return UNKNOWN
 
     def on_import_spec(self, node: Node) -> int:
@@ -97,22 +93,16 @@ class GoDeclarations(LexicalExtractor):
         self.refer(REFERENCES, named, node)
         return self.instance(named)
 
-    def applied(self, node: Node) -> int:
-        return self.add(Apply(self.type_name(node), tuple(map(self.visit, parts(node.named_children[-1])))))
+    def generic_type(self, node: Node) -> int:
+        return self.add(Apply(self.type_name(node), self.visit_all(node.named_children[-1])))
 
     def on_generic_type(self, node: Node) -> int:
         self.refer(REFERENCES, self.type_name(node), node)
-        return self.instance(self.applied(node))
+        return self.instance(self.generic_type(node))
 
-    def on_pointer_type(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
+    on_pointer_type = on_parenthesized_type = on_negated_type = LexicalExtractor.visit_last
 
-    on_parenthesized_type = on_negated_type = on_pointer_type
-
-    def on_type_elem(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in node.named_children])
-
-    on_type_constraint = on_type_elem
+    on_type_elem = on_type_constraint = LexicalExtractor.visit_either
 
     def on_slice_type(self, node: Node) -> int:
         self.field(node, "length")
@@ -152,9 +142,9 @@ class GoDeclarations(LexicalExtractor):
                     text = named.name if isinstance(named, links.Name | Member) else self.text(kind)
                     self.bind(text, Binding(value, role=links.VALUE))
         if node.type == "interface_type" and scope.symbol and scope.bindings:
-            self._interfaces = self._interfaces or self._share(links.INTERFACES)
+            self._interfaces = self._interfaces or self.add_scope(MODULE, links.INTERFACES)
             rarest = max(scope.bindings, key=len)
-            self.bind(rarest, Binding(self.add(Definition(self.scope))), self._interfaces)
+            self.bind(rarest, Binding(self.definition(self.scope)), self._interfaces)
 
     def _embed(self, kind: Node, value: int) -> int:
         scope = self.scopes[self.scope]
@@ -184,7 +174,7 @@ class GoDeclarations(LexicalExtractor):
         name, *_, kind = parts(node)
         listed = node.child_by_field_name("type_parameters")
         is_alias = node.type == "type_alias"
-        self.define(name, self.add(Definition(len(self.scopes))))
+        self.define(name, self.definition(len(self.scopes)))
         scope, mark = self.open(links.SYNONYM if is_alias else CLASS, name), self.mark()
         scope.generics = self._type_parameters(listed)
         if is_alias:
@@ -253,7 +243,7 @@ class GoDeclarations(LexicalExtractor):
         if extension == len(self.scopes):
             scope = self.open(EXTENSION)
             scope.name = self.text(kind.named_children[0] if is_generic else kind)
-            scope.subject = self.applied(kind) if is_generic else self.name(kind)
+            scope.subject = self.generic_type(kind) if is_generic else self.name(kind)
         self.scope = extension
         self.declare(name, self.function(node, name))
         self.scope = outer

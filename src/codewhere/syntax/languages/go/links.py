@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.go import modules
 from codewhere.syntax.languages.go.declarations import BASIC_TYPES, CALL, GoDeclarations
-from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import QUALIFIES, REFERENCES, UNKNOWN, Apply, Element, Name, Parameter
 
@@ -127,10 +127,8 @@ class GoExtractor(GoDeclarations):
     def on_call_expression(self, node: Node) -> int:
         children = node.named_children
         function = children[0]
-        arguments = [
-            self.visit(argument) for argument in children[-1].named_children if not argument.is_extra
-        ]
-        types = tuple(map(self.visit, parts(node.child_by_field_name("type_arguments"))))
+        arguments = self.visit_all(children[-1])
+        types = self.visit_all(node.child_by_field_name("type_arguments"))
         if function.type == "index_expression" and function.named_children[0].type == "identifier":
             generic = self.name(function.named_children[0])
             if type(self.expressions[generic]) is Name:  # `Keep[T](a, b)`, or else `table[key](a, b)`
@@ -152,7 +150,7 @@ class GoExtractor(GoDeclarations):
         value = self.visit(operand)
         if kind.type != "generic_type":
             return self.visit(kind)
-        return self.call(self.applied(kind), (value,), kind)  # the grammar reads `Keep[T](a)` so too
+        return self.call(self.generic_type(kind), (value,), kind)  # the grammar reads `Keep[T](a)` so too
 
     def on_type_assertion_expression(self, node: Node) -> int:
         self.field(node, "operand")

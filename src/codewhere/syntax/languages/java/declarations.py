@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.java.library import IMPLICIT
-from codewhere.syntax.lexical import parts
-from codewhere.syntax.links import ANY, CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor
+from codewhere.syntax.links import CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding
+from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter, NominalExtractor
 from codewhere.syntax.outline import ParsedFile
+from codewhere.syntax.package_scopes import PackageScopes
 
 FUNCTIONAL = "()"  # another name for an interface's abstract method, which a lambda implements
 
@@ -19,42 +20,32 @@ _CLAUSES = {
     "super_interfaces": links.IMPLEMENTS,
 }
 _MARKERS = ("Serializable", "Cloneable")  # interfaces that cannot be where a missing method comes from
-_PACKAGE, _IMPORTS = 1, 2
 
 
 class JavaDeclarations(NominalExtractor):
-    """Scopes, from outside in: wildcard imports, the package, and the imports by name."""
-
     library_types = IMPLICIT
-    numbers = ("int", "long", "float", "double")
-    truth = "boolean"
+    number_names = ("int", "long", "float", "double")
+    boolean_name = "boolean"
     contextual = ("lambda_expression",)
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.superclasses: dict[int, int] = {}
-        self.open(links.MODULE).shares = ""
-        self.open(links.MODULE)
+        self.packages = PackageScopes(self)
 
     def on_package_declaration(self, node: Node) -> int:
-        self.package = self.scopes[_PACKAGE].shares = "".join(self.text(parts(node)[-1]).split())
+        self.packages.enter("".join(self.text(parts(node)[-1]).split()))
         return UNKNOWN
 
     def on_import_declaration(self, node: Node) -> int:
-        path, *asterisk = parts(node)
-        names = "".join(self.text(path).split()).split(".")
-        is_static = node.children[1].type == "static"
-        last = len(names) - 1 - (is_static and not asterisk)
-        first_class = next((at for at, name in enumerate(names[:last]) if name[:1].isupper()), last)
-        value = self.add(links.Space(".".join(names[:first_class])))
-        for name in names[first_class : last + 1]:
-            value = self.add(Member(value, name, TYPE))
-        self.refer(links.IMPORTS, value, node)
+        written, *asterisk = parts(node)
+        path = "".join(self.text(written).split()).split(".")
         if asterisk:
-            self.scopes[0].wildcards += (value,)
+            self.packages.import_all(path, node)
+        elif node.children[1].type == "static":
+            self.packages.import_member(path, node)
         else:
-            value = self.add(Member(value, names[-1])) if is_static else value
-            self.bind(names[-1], Binding(value, flags=links.ALIAS, role=ANY if is_static else TYPE), _IMPORTS)
+            self.packages.import_type(path, node)
         return UNKNOWN
 
     # Types
@@ -70,10 +61,11 @@ class JavaDeclarations(NominalExtractor):
             return self.within(self.named_type, node.named_children[-1])
         name = self.text(node)
         parameter = self.type_parameter(name)
-        return self.global_name(name, TYPE) if parameter is None else parameter
+        return self.free_name(name, TYPE) if parameter is None else parameter
 
-    def with_arguments(self, named: int, node: Node) -> int:
-        return self.applied(named, node.named_children[-1]) if node.type == "generic_type" else named
+    def as_written(self, named: int, node: Node) -> int:
+        """The class with the type arguments that the node gives it."""
+        return self.with_arguments(named, node.named_children[-1]) if node.type == "generic_type" else named
 
     def on_type_identifier(self, node: Node) -> int:
         name = self.text(node)
@@ -83,7 +75,7 @@ class JavaDeclarations(NominalExtractor):
         if self.type_parameter(name) is not None:
             return named
         self.refer(links.REFERENCES, named, node)
-        return self.instance(self.with_arguments(named, node))
+        return self.instance(self.as_written(named, node))
 
     on_scoped_type_identifier = on_generic_type = on_type_identifier
 
@@ -103,10 +95,7 @@ class JavaDeclarations(NominalExtractor):
                 value = self.array(value)
         return value
 
-    def on_wildcard(self, node: Node) -> int:
-        return self.on_parenthesized_expression(node)
-
-    on_annotated_type = on_catch_type = on_wildcard
+    on_wildcard = on_annotated_type = on_catch_type = NominalExtractor.visit_either
 
     def on_annotation(self, node: Node) -> int:
         name = node.named_children[0]
@@ -137,13 +126,12 @@ class JavaDeclarations(NominalExtractor):
         number, symbol = len(self.scopes), self.class_symbol(node)
         generics = self._type_parameters(node, number)
         bases = [self.builtin("Enum")] if node.type == "enum_declaration" else []
-        holder = self.scope if self.scope != _IMPORTS else 0 if self.is_prelude else _PACKAGE
         for clause in node.named_children:
             if clause.type in _CLAUSES:
                 bases += self._bases(clause, symbol, number)
             elif clause.type == "permits":
                 self.visit(clause)
-        self.bind(self.text(name), Binding(self.add(Definition(number)), symbol, role=TYPE), holder)
+        self.bind(self.text(name), Binding(self.definition(number), symbol, role=TYPE), self.packages.home())
         scope = self.open_class(name, symbol)
         scope.generics, scope.bases = generics, tuple(bases)
         self._implicit_members(node)
@@ -163,13 +151,13 @@ class JavaDeclarations(NominalExtractor):
             if clause.type == "superclass":
                 self.superclasses[owner] = named
             is_marker = self.text(base).endswith(_MARKERS)
-            yield self.add(links.Indexed(named)) if is_marker else self.with_arguments(named, base)
+            yield self.add(links.Indexed(named)) if is_marker else self.as_written(named, base)
 
     def _implicit_members(self, node: Node) -> None:
         results = {}
         if node.type == "enum_declaration":
             results = {"values": self.array(self.this()), "valueOf": self.this()}
-        for name, value, is_variadic in self.parameters(node.child_by_field_name("parameters")):
+        for name, value, is_variadic, _ in self.parameters(node.child_by_field_name("parameters")):
             results[self.text(name)] = value = self.array(value) if is_variadic else value
             self.declare(name, value, role=VALUE)
         for text, result in results.items():
@@ -210,17 +198,17 @@ class JavaDeclarations(NominalExtractor):
 
     on_constant_declaration = on_local_variable_declaration = on_field_declaration
 
-    def parameters(self, listed: Node | None) -> Iterator[tuple[Node, int, bool]]:
+    def parameters(self, listed: Node | None) -> Iterator[DeclaredParameter]:
         for parameter in parts(listed):
             children = parameter.named_children
             if parameter.type == "identifier":
-                yield parameter, UNKNOWN, False
+                yield DeclaredParameter(parameter)
             elif parameter.type == "spread_parameter":
                 value = self.either([self.visit(child) for child in children[:-1]])
-                yield children[-1].named_children[0], value, True
+                yield DeclaredParameter(children[-1].named_children[0], value, is_variadic=True)
             elif name := parameter.child_by_field_name("name"):
                 self.visit(children[0] if children[0].type == "modifiers" else None)
-                yield name, self.dimensioned(self.field(parameter, "type"), parameter), False
+                yield DeclaredParameter(name, self.dimensioned(self.field(parameter, "type"), parameter))
 
     def on_method_declaration(self, node: Node) -> int:
         name, body, mark = node.child_by_field_name("name"), node.child_by_field_name("body"), self.mark()

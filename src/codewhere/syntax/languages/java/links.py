@@ -3,12 +3,12 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.java import library
 from codewhere.syntax.languages.java.declarations import FUNCTIONAL, JavaDeclarations
-from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules, OverloadRules
 from codewhere.syntax.links import CLASS, FUNCTION, QUALIFIES, REFERENCES, TYPE, UNKNOWN, VALUE, Member
-from codewhere.syntax.nominal import CONSTRUCTOR, NominalExtractor, locate_primitive
+from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter, NominalExtractor, locate_primitive
 
 
 class JavaExtractor(JavaDeclarations):
@@ -23,10 +23,10 @@ class JavaExtractor(JavaDeclarations):
     on_try_with_resources_statement = on_switch_rule = NominalExtractor.on_block
 
     def on_enhanced_for_statement(self, node: Node) -> int:
-        items, mark = self.field(node, "value"), self.mark()
-        self._variable(node, self.field(node, "type") or (items and self.add(links.Element(items))))
-        self.field(node, "body")
-        self.release(mark)
+        items = self.field(node, "value")
+        with self.block():
+            self._variable(node, self.field(node, "type") or self.element(items))
+            self.field(node, "body")
         return UNKNOWN
 
     def _variable(self, node: Node, value: int) -> int:
@@ -56,19 +56,12 @@ class JavaExtractor(JavaDeclarations):
 
     on_record_pattern_component = on_type_pattern
 
-    def on_labeled_statement(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
+    on_labeled_statement = NominalExtractor.visit_last
 
     # Values
 
     def on_identifier(self, node: Node) -> int:
         return self.use(node, role=VALUE | TYPE)
-
-    def on_this(self, node: Node) -> int:
-        return self.this()
-
-    def on_super(self, node: Node) -> int:
-        return self.inherited()
 
     def on_decimal_integer_literal(self, node: Node) -> int:
         return self.primitive("long") if self.text(node)[-1] in "lL" else self.integer
@@ -81,11 +74,7 @@ class JavaExtractor(JavaDeclarations):
     def on_character_literal(self, node: Node) -> int:
         return self.primitive("char")
 
-    def on_true(self, node: Node) -> int:
-        return self.boolean
-
-    on_false = on_true
-    on_unary_expression = on_update_expression = NominalExtractor.on_parenthesized_expression
+    on_unary_expression = on_update_expression = NominalExtractor.visit_either
     on_ternary_expression = NominalExtractor.on_conditional_expression
 
     def on_class_literal(self, node: Node) -> int:
@@ -122,8 +111,8 @@ class JavaExtractor(JavaDeclarations):
             holder = self.receiver_named(receiver) if receiver.type == "identifier" else self.visit(receiver)
             callee = self.member(holder, name, FUNCTION)
         else:
-            callee = self.global_name(self.text(name), FUNCTION)
-        callee = self.applied(callee, node.child_by_field_name("type_arguments"))
+            callee = self.free_name(self.text(name), FUNCTION)
+        callee = self.with_arguments(callee, node.child_by_field_name("type_arguments"))
         result = self.invoke(callee, parts(node.child_by_field_name("arguments")), name)
         return result if self.text(name) != "getClass" else self.builtin("Class")
 
@@ -136,7 +125,7 @@ class JavaExtractor(JavaDeclarations):
         else:  # `outer.new Inner()`
             inner = made.named_children[0] if made.type == "generic_type" else made
             named = self.member(self.visit(children[0]), inner, TYPE)
-        applied = self.with_arguments(named, made)
+        applied = self.as_written(named, made)
         self.invoke(applied, parts(node.child_by_field_name("arguments")), made)
         if children[-1].type == "class_body":
             return self.anonymous_class(applied, children[-1])
@@ -153,8 +142,8 @@ class JavaExtractor(JavaDeclarations):
 
     def on_lambda_expression(self, node: Node) -> int:
         listed = node.named_children[0]
-        declared = [(listed, UNKNOWN, False)] if listed.type == "identifier" else self.parameters(listed)
-        return self.anonymous_function([one[:2] for one in declared], node.child_by_field_name("body"))
+        declared = [DeclaredParameter(listed)] if listed.type == "identifier" else self.parameters(listed)
+        return self.anonymous_function(declared, node.child_by_field_name("body"))
 
     def on_method_reference(self, node: Node) -> int:
         if node.children[-1].type == "new":

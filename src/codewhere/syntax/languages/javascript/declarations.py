@@ -1,13 +1,13 @@
 """Functions, classes, object literals and the patterns that bind names."""
 
+from abc import abstractmethod
+
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import FOREVER
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.javascript import FUNCTIONS
-from codewhere.syntax.languages.javascript.imports import ScriptImports
-from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL
-from codewhere.syntax.lexical import parts
+from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, ScriptTypes
 from codewhere.syntax.links import (
     ALIAS,
     CALLABLE,
@@ -22,8 +22,6 @@ from codewhere.syntax.links import (
     Definition,
     Item,
     Member,
-    Parameter,
-    Unwrap,
 )
 from codewhere.syntax.outline import ParsedFile
 
@@ -31,13 +29,16 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
-class ScriptDeclarations(ScriptImports):
+class ScriptDeclarations(ScriptTypes):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.owner = 0  # the scope that `this` is an instance of
-        self._returned: list[int] = []
         self._wanted = UNKNOWN  # what the function at hand should return
         self._attached: dict[tuple[int, str], int] = {}
+
+    @abstractmethod
+    def value(self, node: Node | None, expected: int, name: Node | None = None) -> int:
+        """Visits an expression, given the type that its place calls for and the name that it gets."""
 
     # Patterns
 
@@ -51,7 +52,7 @@ class ScriptDeclarations(ScriptImports):
             for child in node.children:
                 position += child.type == ","
                 if child.is_named:
-                    self.within(self.pattern, child, value and self.add(Item(value, position)))
+                    self.within(self.pattern, child, self.item(value, position))
         elif kind == "object_pattern":
             for child in parts(node):
                 key = child.named_children[0] if child.named_child_count else child
@@ -66,7 +67,7 @@ class ScriptDeclarations(ScriptImports):
 
     def on_variable_declarator(self, node: Node) -> int:
         name, right = node.named_children[0], node.child_by_field_name("value")
-        declared = self.visit(node.child_by_field_name("type"))
+        declared = self.field(node, "type")
         value = self.value(right, declared, name if name.type == "identifier" else None)
         if right and self.parsed.source.startswith((b"require(", b"await import("), right.start_byte):
             return self.pattern(name, value, 0 if type(self.expressions[value]) is Call else ALIAS)
@@ -77,30 +78,30 @@ class ScriptDeclarations(ScriptImports):
     # Functions
 
     def function(self, node: Node, expected: int = UNKNOWN, name: Node | None = None, owner: int = 0) -> int:
-        outer = self._returned, self._wanted, self.branch_end, self.owner
-        self._returned, self.branch_end = [], FOREVER
+        outer = self._wanted, self.owner
         if node.type != "arrow_function":
             self.owner = owner
-        own_name = node.child_by_field_name("name")
-        scope = self.open(CALLABLE, name or own_name)
-        if own_name and node.type in FUNCTIONS:
-            self.declare(own_name, self.add(Definition(self.scope)), role=VALUE)
-        scope.generics = self.type_parameters(node)
-        self._parameters(node, expected)
-        declared = self.visit(node.child_by_field_name("return_type"))
-        self._wanted = declared or (expected and self.add(Call(expected, spread=True)))
-        is_async = any(child.type == "async" for child in node.children[:4])
-        if is_async and self._wanted:
-            self._wanted = self.add(Unwrap(self._wanted, AWAITED))
-        body = node.child_by_field_name("body")
-        if body and body.type == "statement_block":
-            self.visit_children(body)
-        else:
-            self._returned.append(self.value(body, self._wanted))
-        scope.result = declared or self.either(self._returned)
+        with self.function_body():
+            own_name = node.child_by_field_name("name")
+            scope = self.open(CALLABLE, name or own_name)
+            if own_name and node.type in FUNCTIONS:
+                self.declare(own_name, self.definition(self.scope), role=VALUE)
+            scope.generics = self.type_parameters(node)
+            self._parameters(node, expected)
+            declared = self.field(node, "return_type")
+            self._wanted = declared or (expected and self.add(Call(expected, spread=True)))
+            is_async = any(child.type == "async" for child in node.children[:4])
+            if is_async:
+                self._wanted = self.unwrap(self._wanted, AWAITED)
+            body = node.child_by_field_name("body")
+            if body and body.type == "statement_block":
+                self.visit_children(body)
+            else:
+                self.returned.append(self.value(body, self._wanted))
+            scope.result = declared or self.either(self.returned)
         if is_async and not declared:
-            scope.result = self.builtin("Promise", scope.result and self.add(Unwrap(scope.result, AWAITED)))
-        self._returned, self._wanted, self.branch_end, self.owner = outer
+            scope.result = self.builtin("Promise", self.unwrap(scope.result, AWAITED))
+        self._wanted, self.owner = outer
         return self.close()
 
     on_arrow_function = on_function_expression = on_generator_function = on_function_type = function
@@ -109,7 +110,7 @@ class ScriptDeclarations(ScriptImports):
         value = self.function(node)
         definition = self.expressions[value]
         assert type(definition) is Definition
-        self.scopes[definition.scope].result = self.visit(node.child_by_field_name("type"))
+        self.scopes[definition.scope].result = self.field(node, "type")
         return value
 
     def _parameters(self, function: Node, expected: int) -> None:
@@ -118,23 +119,16 @@ class ScriptDeclarations(ScriptImports):
         is_variadic = False
         for parameter in [single] if single else parts(function.child_by_field_name("parameters")):
             pattern = parameter.child_by_field_name("pattern") or parameter
-            declared = self.visit(parameter.child_by_field_name("type"))
+            declared = self.field(parameter, "type")
             if pattern.type == "this":
                 continue
             is_variadic = pattern.type == "rest_pattern"
-            given = declared or (expected and self.add(Parameter(expected, len(values))))
+            given = declared or self.parameter(expected, len(values))
             value = self.first(given, self.value(parameter.child_by_field_name("value"), declared))
             self.pattern(pattern, value, DECLARED if declared else 0)
             values.append(self.add(Item(declared)) if is_variadic and declared else declared)
-            if (
-                parameter.type == "required_parameter"
-                and not is_variadic
-                and parameter.children[-1]
-                in (
-                    pattern,
-                    parameter.child_by_field_name("type"),
-                )
-            ):
+            is_required = parameter.type == "required_parameter" and not is_variadic
+            if is_required and parameter.children[-1] in (pattern, parameter.child_by_field_name("type")):
                 scope.fewest = len(values)
             if parameter.start_byte < pattern.start_byte:
                 self._modified_parameter(parameter, pattern, value)
@@ -150,11 +144,8 @@ class ScriptDeclarations(ScriptImports):
 
     def on_return_statement(self, node: Node) -> int:
         for child in parts(node):
-            returns_this = child.type == "this" and self.owner
-            own = returns_this and links.TypeParameter(
-                self.owner, links.SELF, self.add(Definition(self.owner))
-            )
-            self._returned.append(self.add(own) if own else self.value(child, self._wanted))
+            is_this = child.type == "this"
+            self.returned.append(self.self_type(self.owner) if is_this else self.value(child, self._wanted))
         return UNKNOWN
 
     def on_function_declaration(self, node: Node) -> int:
@@ -163,9 +154,7 @@ class ScriptDeclarations(ScriptImports):
         may_construct &= self.parsed.source.find(b"this.", node.start_byte, node.end_byte) >= 0
         owner = self.attached(name) if may_construct else 0
         value = self.function(node, owner=owner)
-        self.declare(
-            name, self.either((value, owner and self.instance(self.add(Definition(owner))))), role=VALUE
-        )
+        self.declare(name, self.either((value, self.instance_of(owner))), role=VALUE)
         return UNKNOWN
 
     on_generator_function_declaration = on_function_signature = on_function_declaration
@@ -174,8 +163,7 @@ class ScriptDeclarations(ScriptImports):
         """The scope for what is assigned to a name's properties, or to those of its prototype."""
         key = self.scope, self.text(name)
         if key not in self._attached:
-            self.open(CLASS)
-            self._attached[key], self.scope = self.scope, key[0]
+            self._attached[key] = self.add_scope(CLASS)
         return self._attached[key]
 
     # Classes
@@ -232,7 +220,7 @@ class ScriptDeclarations(ScriptImports):
         name = node.named_children[0]
         self.open(CLASS, name)
         for member in parts(node.child_by_field_name("body")):
-            self.visit(member.child_by_field_name("value"))
+            self.field(member, "value")
             self.declare(member.child_by_field_name("name") or member, UNKNOWN)
         self.declare(name, self.close())
         return UNKNOWN
@@ -244,7 +232,7 @@ class ScriptDeclarations(ScriptImports):
         value = self.function(node, expected and self.member(expected, name), owner=holder)
         modifiers = {child.type for child in node.children if child.start_byte < name.start_byte}
         if "decorator" in modifiers:
-            self.visit(node.child_by_field_name("decorator"))
+            self.field(node, "decorator")
         if "set" not in modifiers:
             value = self.add(Call(value)) if "get" in modifiers else value
             self.bind(self.text(name), Binding(value, self.symbol(name), DECLARED), holder)
@@ -267,7 +255,7 @@ class ScriptDeclarations(ScriptImports):
         name = node.child_by_field_name("name") or node.child_by_field_name("property")
         for decorator in node.children_by_field_name("decorator"):
             self.visit(decorator)
-        declared = self.visit(node.child_by_field_name("type"))
+        declared = self.field(node, "type")
         value = self.value(node.child_by_field_name("value"), declared, name)
         if name:
             self.declare(name, self.first(declared, value), DECLARED if declared else 0)
@@ -277,20 +265,20 @@ class ScriptDeclarations(ScriptImports):
 
     def object_value(self, node: Node, expected: int = UNKNOWN) -> int:
         """Its members are read in the scope around it, whose locals they see."""
-        outer, scope = self.scope, self.open(CLASS)
-        holder, self.scope = self.scope, outer
+        holder = self.add_scope(CLASS)
+        scope = self.scopes[holder]
         for child in node.named_children:
             kind = child.type
             if kind == "pair":
                 self._pair(child, holder, expected)
             elif kind == "shorthand_property_identifier":
                 if value := self.use(child, role=VALUE):
-                    self.bind(self.text(child), Binding(value, flags=ALIAS), holder)
+                    self.alias(self.text(child), value, scope=holder)
             elif kind == "method_definition":
                 self.within(self.method, child, holder, expected)
-            elif kind == "spread_element" and (value := self.last_part(child)):
+            elif kind == "spread_element" and (value := self.visit_sequence(child)):
                 scope.bases = (value, *scope.bases[:7])
-        return self.instance(self.add(Definition(holder))) if scope.bindings or scope.bases else UNKNOWN
+        return self.instance_of(holder) if scope.bindings or scope.bases else UNKNOWN
 
     on_object = object_value
 

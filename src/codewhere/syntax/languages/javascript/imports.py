@@ -4,8 +4,7 @@ from abc import abstractmethod
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.typescript.annotations import ScriptTypes
-from codewhere.syntax.lexical import parts
+from codewhere.syntax.extractor import FactExtractor, parts
 from codewhere.syntax.links import (
     ALIAS,
     IMPORTS,
@@ -23,7 +22,7 @@ from codewhere.syntax.outline import ParsedFile
 DEFAULT, WHOLE = "default", "="  # `export default x`, and `module.exports = x`
 
 
-class ScriptImports(ScriptTypes):
+class ScriptImports(FactExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self._declared: list[str] = []  # at the top, by the statement that is being exported
@@ -38,8 +37,7 @@ class ScriptImports(ScriptTypes):
         """Visits an expression, given the type that its place calls for and the name that it gets."""
 
     def read(self, root: Node) -> None:
-        self.open(MODULE)
-        self.exports, self.scope = self.scope, 0
+        self.exports = self.add_scope(MODULE)
         kinds = {child.type for child in root.named_children}
         if "ambient_declaration" in kinds and not kinds & {"import_statement", "export_statement"}:
             self.scopes[0].shares = ""
@@ -75,12 +73,12 @@ class ScriptImports(ScriptTypes):
         for clause in node.named_children:
             if clause.type == "import_require_clause":
                 value = self.required(clause.child_by_field_name("source"))
-                self.bind(self.text(clause.named_children[0]), Binding(value, flags=ALIAS))
+                self.alias(self.text(clause.named_children[0]), value)
             for child in parts(clause) if clause.type == "import_clause" else ():
                 if child.type == "identifier":
                     self.bind(self.text(child), self._binding_from(module, DEFAULT, child))
                 elif child.type == "namespace_import":
-                    self.bind(self.text(child.named_children[0]), Binding(module, flags=ALIAS))
+                    self.alias(self.text(child.named_children[0]), module)
                 else:
                     for specifier in parts(child):
                         name, alias = self._names(specifier)

@@ -3,11 +3,11 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.javascript import FUNCTIONS, modules
 from codewhere.syntax.languages.javascript.declarations import ScriptDeclarations
-from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE
+from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE, ScriptImports
 from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX
-from codewhere.syntax.lexical import parts
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     ASSIGNED,
@@ -16,12 +16,8 @@ from codewhere.syntax.links import (
     UNKNOWN,
     VALUE,
     Binding,
-    Definition,
-    Element,
-    Item,
     Member,
     Parameter,
-    Unwrap,
 )
 
 _CHOICES = ("||", "??", "&&")
@@ -35,8 +31,11 @@ _GLOBALS = """
 """
 
 
-class ScriptExtractor(ScriptDeclarations):
-    skipped = ("comment", "number", "true", "false", "null", "undefined", "literal_type", "jsx_text")
+class ScriptExtractor(ScriptImports, ScriptDeclarations):
+    skipped = (
+        "comment", "number", "true", "false", "null", "undefined", "literal_type", "infer_type", "jsx_text",
+        "jsx_closing_element",
+    )  # fmt: skip
 
     def value(self, node: Node | None, expected: int, name: Node | None = None) -> int:
         kind = node.type if node and (expected or name) else ""
@@ -59,10 +58,7 @@ class ScriptExtractor(ScriptDeclarations):
 
     on_for_statement = on_switch_body = on_statement_block
 
-    def on_switch_case(self, node: Node) -> int:
-        return self.visit_branch(node)
-
-    on_else_clause = on_switch_case
+    on_switch_case = on_else_clause = ScriptDeclarations.visit_branch
 
     def on_variable_declaration(self, node: Node) -> int:
         """`var` belongs to the whole function."""
@@ -77,20 +73,18 @@ class ScriptExtractor(ScriptDeclarations):
         return UNKNOWN
 
     def on_for_in_statement(self, node: Node) -> int:
-        items, operator = self.visit(node.child_by_field_name("right")), node.child_by_field_name("operator")
+        items, operator = self.field(node, "right"), node.child_by_field_name("operator")
         self.open(BLOCK)
         if left := node.child_by_field_name("left"):
-            self.pattern(
-                left, self.add(Element(items)) if items and operator and operator.type == "of" else 0
-            )
-        self.visit(node.child_by_field_name("body"))
+            self.pattern(left, self.element(items) if operator and operator.type == "of" else UNKNOWN)
+        self.field(node, "body")
         return self.close()
 
     def on_catch_clause(self, node: Node) -> int:
         self.open(BLOCK)
         if parameter := node.child_by_field_name("parameter"):
             self.pattern(parameter, UNKNOWN)
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
         return self.close()
 
     def on_if_statement(self, node: Node) -> int:
@@ -154,7 +148,7 @@ class ScriptExtractor(ScriptDeclarations):
         subject = holder if name == path else holder.named_children[0]
         owner = self.attached(subject)
         if not self.scopes[owner].bindings or len(bound) == 1:
-            members = self.instance(self.add(Definition(owner)))
+            members = self.instance_of(owner)
             self.bind(name, Binding(self.either((bound[-1].value, members)), bound[-1].symbol, role=VALUE))
         return owner
 
@@ -169,7 +163,7 @@ class ScriptExtractor(ScriptDeclarations):
         return self.use(node, role=VALUE)
 
     def on_this(self, node: Node) -> int:
-        return self.owner and self.instance(self.add(Definition(self.owner)))
+        return self.instance_of(self.owner)
 
     def on_super(self, node: Node) -> int:
         return self.owner and self.add(links.Super(self.owner))
@@ -199,7 +193,7 @@ class ScriptExtractor(ScriptDeclarations):
         if value and key.type == "string":
             return self.add(Member(value, self.text(key)[1:-1]))
         digit = self.text(key) if key.type == "number" else ""
-        return value and self.add(Item(value, int(digit) if len(digit) == 1 else -1))
+        return self.item(value, int(digit) if len(digit) == 1 else -1)
 
     def on_call_expression(self, node: Node) -> int:
         function, listed = node.named_children[0], node.child_by_field_name("arguments")
@@ -210,7 +204,7 @@ class ScriptExtractor(ScriptDeclarations):
             return self.required(next(iter(parts(listed)), None))
         if kind == "await_expression":  # as the grammar reads `await f<T>(x)`
             result = self._call(node, function.named_children[0], listed)
-            return result and self.add(Unwrap(result, AWAITED))
+            return self.unwrap(result, AWAITED)
         return self._call(node, function, listed)
 
     def on_new_expression(self, node: Node) -> int:
@@ -228,7 +222,7 @@ class ScriptExtractor(ScriptDeclarations):
         elif type(named) is Member and named.of and named.name in ("call", "apply", "bind"):
             return self._borrowed(named, callee, function, listed)
         if types := node.child_by_field_name("type_arguments"):
-            callee = self.applied(callee, tuple(map(self.visit, parts(types))))
+            callee = self.applied(callee, self.visit_all(types))
         arguments = []
         nodes = parts(listed) if listed and listed.type == "arguments" else []
         for position, argument in enumerate(nodes):
@@ -251,15 +245,14 @@ class ScriptExtractor(ScriptDeclarations):
         return self.call(self.first(callee, named.of), (), at, spread=True)
 
     def on_await_expression(self, node: Node) -> int:
-        value = self.last_part(node)
-        return value and self.add(Unwrap(value, AWAITED))
+        return self.unwrap(self.visit_sequence(node), AWAITED)
 
     def on_parenthesized_expression(self, node: Node, expected: int = 0, name: Node | None = None) -> int:
         inner, *annotation = parts(node)
         stated = self.visit(annotation[0]) if annotation else UNKNOWN
         return self.first(stated, self.value(inner, expected, name))
 
-    on_non_null_expression = on_sequence_expression = ScriptDeclarations.last_part
+    on_non_null_expression = on_sequence_expression = ScriptDeclarations.visit_sequence
 
     def on_as_expression(self, node: Node, expected: int = UNKNOWN, name: Node | None = None) -> int:
         inner, *written = parts(node)
@@ -289,14 +282,13 @@ class ScriptExtractor(ScriptDeclarations):
         return self.value(right, expected)
 
     def on_array(self, node: Node, expected: int = UNKNOWN) -> int:
-        wanted = expected and self.add(Element(expected))
+        wanted = self.element(expected)
         return self.builtin(
             "Array", self.either([self.value(child, wanted) for child in node.named_children])
         )
 
     def on_spread_element(self, node: Node) -> int:
-        items = self.last_part(node)
-        return items and self.add(Element(items))
+        return self.element(self.visit_sequence(node))
 
     def on_jsx_opening_element(self, node: Node) -> int:
         for child in node.named_children:
@@ -305,9 +297,6 @@ class ScriptExtractor(ScriptDeclarations):
         return UNKNOWN
 
     on_jsx_self_closing_element = on_jsx_opening_element
-
-    def on_jsx_closing_element(self, node: Node) -> int:
-        return UNKNOWN
 
 
 RULES = LinkRules(

@@ -47,7 +47,7 @@ _CALLBACK_AT = {name: position for position, names in enumerate(_TAKERS) for nam
 _FILE = "./file"  # stands for the file's own path
 
 
-class CallableExtractor(PhpNames):
+class PhpCallables(PhpNames):
     def literal(self, node: Node) -> str:
         """The value of a string that is known without running anything, or ""."""
         text = ""

@@ -3,9 +3,8 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import FOREVER
-from codewhere.syntax.languages.php.callables import CallableExtractor
-from codewhere.syntax.languages.php.names import Tags
+from codewhere.syntax.extractor import parts
+from codewhere.syntax.languages.php.names import PhpNames, Tags
 from codewhere.syntax.links import CALLABLE, CLASS, DECLARED, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Member
 from codewhere.syntax.outline import ParsedFile
 
@@ -15,12 +14,11 @@ _VAGUE = ("", "array", "?array", "callable", "object")  # results that the retur
 _MAX_GAP = 200  # bytes between a docblock and its declaration
 
 
-class PhpDeclarations(CallableExtractor):
+class PhpDeclarations(PhpNames):
     """Functions and classes are bound in lower case, and properties with their `$`."""
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.returned: list[int] = []
         self.has_traits: set[int] = set()
         self.docblock: Node | None = None  # the last one passed
 
@@ -42,7 +40,7 @@ class PhpDeclarations(CallableExtractor):
                 self._bases(child, tags, of_interface=node.type == "interface_declaration")
         for tag, described, member in tags:
             self._magic_member(tag, described, member)
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
         value, self.templates = self.close(), templates
         if name:
             self.bind(scope.name.lower(), Binding(value, scope.symbol, role=TYPE), self.home)
@@ -77,8 +75,7 @@ class PhpDeclarations(CallableExtractor):
         elif tag.startswith("property") and (value := self.documented_type(described)):
             self.bind(name, Binding(value, flags=DECLARED, role=VALUE))
         elif tag == "method" and name and (value := self.documented_type(described)):
-            self.open(CALLABLE).result = value
-            method = self.close()
+            method = self.function_type((), value)
             self.bind(name.lower(), Binding(method, flags=links.PROTOTYPE | links.ASSIGNED, role=FUNCTION))
 
     def on_use_declaration(self, node: Node) -> int:
@@ -90,13 +87,13 @@ class PhpDeclarations(CallableExtractor):
         for rule in listed.named_children if listed.type == "use_list" else ():
             if rule.type == "comment":
                 continue
-            source, *_ = parts = rule.named_children
+            source, *_ = children = rule.named_children
             *trait, method = source.named_children or [source]
             owners = [self.qualified(self.text(trait[0]), TYPE)] if trait else traits
-            alias = method if rule.type == "use_instead_of_clause" else parts[-1]
+            alias = method if rule.type == "use_instead_of_clause" else children[-1]
             if alias.type == "name":
                 value = self.add(links.Indexed(self.member(self.either(owners), method, FUNCTION)))
-                self.bind(self.text(alias).lower(), Binding(value, flags=links.ALIAS, role=FUNCTION))
+                self.alias(self.text(alias).lower(), value, FUNCTION)
         return UNKNOWN
 
     def on_property_declaration(self, node: Node) -> int:
@@ -104,7 +101,7 @@ class PhpDeclarations(CallableExtractor):
         declared = self.typed(node.child_by_field_name("type"), described)
         for child in node.named_children:
             if child.type == "property_element":
-                self.visit(child.child_by_field_name("default_value"))
+                self.field(child, "default_value")
                 self._property(child.named_children[0], declared, self.scope)
             elif child.type in ("attribute_list", "property_hook_list"):
                 self.visit(child)
@@ -124,7 +121,7 @@ class PhpDeclarations(CallableExtractor):
     def on_enum_case(self, node: Node) -> int:
         if name := node.child_by_field_name("name"):
             self.declare(name, self.instance(self.qualified("self", TYPE)), role=VALUE)
-        return self.visit(node.child_by_field_name("value"))
+        return self.field(node, "value")
 
     def on_function_definition(self, node: Node) -> int:
         owner = self.scope if node.type == "method_declaration" else self.home
@@ -147,30 +144,31 @@ class PhpDeclarations(CallableExtractor):
             for tag, text, variable in tags
             if variable[:1] == "$" or tag == "return"
         }
-        outer = self.returned, self.branch_end, self.templates
-        self.returned, self.branch_end = [], FOREVER
+        templates = self.templates
         owner, scope = self.scope, self.open(CALLABLE, name)
         self.declare_templates(tags)
-        self.visit(node.child_by_field_name("attributes"))
-        captured += [
-            (variable, self.documented_type(text)) for tag, text, variable in tags if tag == "global"
-        ]
-        for variable, value in captured:
-            self.bind(variable, Binding(value))
-        if listed := node.child_by_field_name("parameters"):
-            scope.parameters = tuple(
-                self._parameter(one, described, owner) for one in listed.named_children if not one.is_extra
-            )
-        scope.result = self.typed(node.child_by_field_name("return_type"), described.get("", ""))
-        if body := node.child_by_field_name("body"):
-            self.returned.append(self.visit(body))
-        # The returns whose types are known say little of a result that is stated to be `mixed`.
-        returns = node.child_by_field_name("return_type")
-        if not scope.result and (described.get("") or (self.text(returns) if returns else "")) in _VAGUE:
-            this = self.instance(self.qualified("self", TYPE))
-            inferred = self.either(self.own_type() if value == this else value for value in self.returned)
-            scope.result = self.first(self._inherited_result(owner, scope.name, tags), inferred)
-        self.returned, self.branch_end, self.templates = outer
+        self.field(node, "attributes")
+        with self.function_body():
+            captured += [
+                (variable, self.documented_type(text)) for tag, text, variable in tags if tag == "global"
+            ]
+            for variable, value in captured:
+                self.bind(variable, Binding(value))
+            if listed := node.child_by_field_name("parameters"):
+                scope.parameters = tuple(self._parameter(one, described, owner) for one in parts(listed))
+            scope.result = self.typed(node.child_by_field_name("return_type"), described.get("", ""))
+            if body := node.child_by_field_name("body"):
+                self.returned.append(self.visit(body))
+            # The returns whose types are known say little of a result that is stated to be `mixed`.
+            returns = node.child_by_field_name("return_type")
+            if not scope.result and (described.get("") or (self.text(returns) if returns else "")) in _VAGUE:
+                this = self.instance(self.qualified("self", TYPE))
+                inferred = self.either(
+                    self.self_type(self.enclosing(CLASS)) if value == this else value
+                    for value in self.returned
+                )
+                scope.result = self.first(self._inherited_result(owner, scope.name, tags), inferred)
+        self.templates = templates
         return self.close()
 
     def _inherited_result(self, owner: int, name: str, tags: Tags) -> int:
@@ -184,9 +182,9 @@ class PhpDeclarations(CallableExtractor):
         if name is None:
             return UNKNOWN
         name = name.named_children[-1] if name.type == "by_ref" else name
-        self.visit(node.child_by_field_name("attributes"))
+        self.field(node, "attributes")
         declared = self.typed(node.child_by_field_name("type"), described.get(self.text(name), ""))
-        default = self.visit(node.child_by_field_name("default_value"))
+        default = self.field(node, "default_value")
         value = self.array_of(declared) if node.type == "variadic_parameter" else declared or default
         self.bind(self.text(name), Binding(value))
         if node.type == "property_promotion_parameter":

@@ -3,9 +3,9 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import MAX_SCOPES
+from codewhere.syntax.extractor import MAX_SCOPES, parts
 from codewhere.syntax.languages.php import modules
-from codewhere.syntax.languages.php.callables import STRINGS
+from codewhere.syntax.languages.php.callables import STRINGS, PhpCallables
 from codewhere.syntax.languages.php.declarations import NAMES, PhpDeclarations
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
@@ -26,7 +26,7 @@ _CONSTRUCTS = ("isset", "empty", "die", "exit")  # these look like calls
 _EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
-class PhpExtractor(PhpDeclarations):
+class PhpExtractor(PhpDeclarations, PhpCallables):
     skipped = (
         "text", "text_interpolation", "php_tag", "integer", "float", "boolean", "null", "nowdoc",
         "string_content", "heredoc_start", "heredoc_end", "declare_directive", "goto_statement",
@@ -130,23 +130,21 @@ class PhpExtractor(PhpDeclarations):
 
     # Control flow
 
-    def on_compound_statement(self, node: Node) -> int:
-        return self.visit_branch(node)
-
-    on_colon_block = on_case_statement = on_default_statement = on_compound_statement
+    on_compound_statement = on_colon_block = PhpDeclarations.visit_branch
+    on_case_statement = on_default_statement = PhpDeclarations.visit_branch
 
     def on_return_statement(self, node: Node) -> int:
-        self.returned.append(self.on_parenthesized_expression(node))
+        self.returned.append(self.visit_either(node))
         return UNKNOWN
 
     def on_foreach_statement(self, node: Node) -> int:
-        source, target, *body = (child for child in node.named_children if not child.is_extra)
+        source, target, *body = parts(node)
         documented, self._documented = self._documented, {}
         items = self.visit(source)
         if target.type == "pair":
             self._store(target.named_children[0], UNKNOWN)
             target = target.named_children[-1]
-        self._store(target, documented.get(self.text(target)) or (items and self.add(links.Element(items))))
+        self._store(target, documented.get(self.text(target)) or self.element(items))
         for child in body:
             self.visit(child)
         return UNKNOWN
@@ -155,7 +153,7 @@ class PhpExtractor(PhpDeclarations):
         caught = self.declared_type(node.child_by_field_name("type"))
         if name := node.child_by_field_name("name"):
             self._store(name, caught)
-        return self.visit(node.child_by_field_name("body"))
+        return self.field(node, "body")
 
     def on_if_statement(self, node: Node) -> int:
         condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
@@ -183,19 +181,19 @@ class PhpExtractor(PhpDeclarations):
             if not pending:
                 break
             test, holds = pending.pop()
-            kind, parts = test.type, test.named_children
+            kind, operands = test.type, test.named_children
             operator = test.children[1].type if kind == "binary_expression" else ""
             if kind == "parenthesized_expression" or operator == ("&&" if holds else "||"):
-                pending += [(part, holds) for part in parts]
+                pending += [(one, holds) for one in operands]
             elif kind == "unary_op_expression" and test.children[0].type == "!":
-                pending.append((parts[-1], not holds))
+                pending.append((operands[-1], not holds))
             elif (
                 operator == "instanceof"
                 and holds
-                and parts[0].type == "variable_name"
-                and parts[-1].type in NAMES
+                and operands[0].type == "variable_name"
+                and operands[-1].type in NAMES
             ):
-                self.narrow(parts[0], self.instance(self.qualified(self.text(parts[-1]), TYPE)), until)
+                self.narrow(operands[0], self.instance(self.qualified(self.text(operands[-1]), TYPE)), until)
 
     def on_conditional_expression(self, node: Node) -> int:
         condition, body = node.named_children[0], node.child_by_field_name("body")
@@ -203,7 +201,7 @@ class PhpExtractor(PhpDeclarations):
         if body:
             self._narrow(condition, body.end_byte, holds=True)
             value = self.visit(body)
-        return self.either((value, self.visit(node.child_by_field_name("alternative"))))
+        return self.either((value, self.field(node, "alternative")))
 
     def on_binary_expression(self, node: Node) -> int:
         left, right, operator = node.named_children[0], node.named_children[-1], node.children[1].type
@@ -220,10 +218,8 @@ class PhpExtractor(PhpDeclarations):
 
     # Expressions
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in node.named_children])
-
-    on_clone_expression = on_error_suppression_expression = on_parenthesized_expression
+    on_parenthesized_expression = on_clone_expression = PhpDeclarations.visit_either
+    on_error_suppression_expression = PhpDeclarations.visit_either
 
     def on_name(self, node: Node) -> int:
         """A constant."""
@@ -235,8 +231,7 @@ class PhpExtractor(PhpDeclarations):
 
     on_qualified_name = on_relative_name = on_name
 
-    def on_named_type(self, node: Node) -> int:
-        return self.declared_type(node)
+    on_named_type = PhpDeclarations.declared_type
 
     def on_string(self, node: Node) -> int:
         if self.parsed.source.find(b"::", node.start_byte, node.end_byte) >= 0:
@@ -248,7 +243,7 @@ class PhpExtractor(PhpDeclarations):
         return self.on_string(node)
 
     def on_array_creation_expression(self, node: Node) -> int:
-        items = [item for item in node.named_children if not item.is_extra]
+        items = parts(node)
         values = [self.visit(item) for item in items]
         if len(items) == 2 and items[0].named_child_count == items[1].named_child_count == 1:
             receiver, method = items[0].named_children[0], items[1].named_children[0]
@@ -271,7 +266,7 @@ class PhpExtractor(PhpDeclarations):
 
     def on_subscript_expression(self, node: Node) -> int:
         value, *_ = [self.visit(child) for child in node.named_children]
-        return value and self.add(links.Item(value))
+        return self.item(value)
 
     def _class(self, node: Node, kind: links.ReferenceKind) -> int:
         """What stands before `::`, or after `instanceof`."""
@@ -365,7 +360,7 @@ class PhpExtractor(PhpDeclarations):
         return self._call(self.member(receiver, name, FUNCTION), listed, values, name)
 
     def on_object_creation_expression(self, node: Node) -> int:
-        named, *rest = (child for child in node.named_children if not child.is_extra)
+        named, *rest = parts(node)
         self.visit(rest[-1] if rest else None)
         if named.type not in NAMES:
             return self.instance(self.visit(named))
@@ -375,10 +370,9 @@ class PhpExtractor(PhpDeclarations):
 
     def on_attribute(self, node: Node) -> int:
         self._class(node.named_children[0], REFERENCES)
-        return self.visit(node.child_by_field_name("parameters"))
+        return self.field(node, "parameters")
 
-    def on_argument(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
+    on_argument = PhpDeclarations.visit_last
 
 
 RULES = LinkRules(

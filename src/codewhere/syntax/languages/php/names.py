@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.extractor import FactExtractor
-from codewhere.syntax.links import BLOCK, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Apply, Definition, Group
+from codewhere.syntax.links import BLOCK, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Apply, Group
 from codewhere.syntax.outline import ParsedFile
 
 Tags = list[tuple[str, str, str]]  # each tag, its first word or type, and the name after that
@@ -55,7 +55,7 @@ class PhpNames(FactExtractor):
     def on_namespace_definition(self, node: Node) -> int:
         name = node.child_by_field_name("name")
         self._enter(self.text(name) if name else "")
-        return self.visit(node.child_by_field_name("body"))
+        return self.field(node, "body")
 
     def on_namespace_use_declaration(self, node: Node) -> int:
         group = node.child_by_field_name("body")
@@ -89,17 +89,8 @@ class PhpNames(FactExtractor):
             return self.add(links.Name(self.home, name, role))
         if not slash and lower in ("self", "static", "parent"):
             owner = self.enclosing(CLASS)
-            return (
-                self.parents.get(owner, UNKNOWN)
-                if lower == "parent"
-                else owner and self.add(Definition(owner))
-            )
+            return self.parents.get(owner, UNKNOWN) if lower == "parent" else owner and self.definition(owner)
         return self.absolute(f"{self.namespace}\\{rest if lower == 'namespace' else name}", role)
-
-    def own_type(self) -> int:
-        """`static`: the class of the receiver, which may be a subclass."""
-        owner = self.enclosing(CLASS)
-        return owner and self.add(links.TypeParameter(owner, links.SELF, self.add(Definition(owner))))
 
     def declared_type(self, node: Node | None) -> int:
         """A value of the type that a declaration states."""
@@ -124,7 +115,7 @@ class PhpNames(FactExtractor):
         if not text or not depth or text.lower().lstrip("\\") in _PLAIN:
             return UNKNOWN
         if text in ("static", "$this"):
-            return self.own_type()
+            return self.self_type(self.enclosing(CLASS))
         if _CLASS_NAME.fullmatch(text):
             return (
                 self.templates[text] if text in self.templates else self.instance(self.qualified(text, TYPE))

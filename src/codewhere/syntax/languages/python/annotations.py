@@ -2,7 +2,7 @@
 
 from tree_sitter import Node, Parser
 
-from codewhere.syntax.extractor import FactExtractor
+from codewhere.syntax.extractor import FactExtractor, parts
 from codewhere.syntax.links import (
     CALLABLE,
     CLASS,
@@ -12,7 +12,6 @@ from codewhere.syntax.links import (
     UNKNOWN,
     Apply,
     Binding,
-    Definition,
     Group,
     TypeOf,
     TypeParameter,
@@ -37,7 +36,7 @@ class PythonAnnotations(FactExtractor):
             case "identifier" | "attribute" | "member_type":
                 name = self.last_name(node)
                 if name == SELF and (owner := self.enclosing(CLASS)):
-                    return self.add(TypeParameter(owner, SELF, self.add(Definition(owner))))
+                    return self.self_type(owner)
                 return UNKNOWN if name in _SAYS_NOTHING else self.instance(self._named_type(node))
             case "binary_operator" | "union_type":
                 return self.either([self.annotation(child) for child in node.named_children])
@@ -61,9 +60,9 @@ class PythonAnnotations(FactExtractor):
         return self.text(node) if node.type == "identifier" else ""
 
     def generic(self, node: Node) -> int:
-        base, *arguments = (child for child in node.named_children if not child.is_extra)
+        base, *arguments = parts(node)
         if node.type == "generic_type":
-            arguments = [child for child in arguments[0].named_children if not child.is_extra]
+            arguments = parts(arguments[0])
         name = self.last_name(base)
         if name == "Literal" or not arguments:
             return UNKNOWN

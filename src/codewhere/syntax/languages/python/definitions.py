@@ -3,10 +3,8 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import FOREVER
 from codewhere.syntax.languages.python.annotations import PythonAnnotations
 from codewhere.syntax.links import (
-    ALIAS,
     BLOCK,
     CALLABLE,
     CLASS,
@@ -33,12 +31,11 @@ _SPLATS = ("list_splat_pattern", "dictionary_splat_pattern")
 class PythonDefinitions(PythonAnnotations):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._returned: list[int] = []
         self._yielded: list[int] = []
         self._receivers: dict[int, int] = {}  # the expressions `self` and `cls`, to their class's scope
         self._outer_names: set[tuple[int, str]] = set()  # declared global or nonlocal, by scope
         self._string = self.builtin("str")
-        self._untelling = {UNKNOWN, self._string}
+        self._uninformative = {UNKNOWN, self._string}
 
     # Imports
 
@@ -49,8 +46,7 @@ class PythonDefinitions(PythonAnnotations):
             module = self.add(Import(name))
             self.refer(IMPORTS, module, child)
             top = name.partition(".")[0]
-            binding = Binding(module if alias else self.add(Import(top)), flags=ALIAS)
-            self.bind(self.text(alias) if alias else top, binding)
+            self.alias(self.text(alias) if alias else top, module if alias else self.add(Import(top)))
         return UNKNOWN
 
     def on_import_from_statement(self, node: Node) -> int:
@@ -61,13 +57,10 @@ class PythonDefinitions(PythonAnnotations):
             name = child.child_by_field_name("name") or child
             value = self.member(module, name)
             self.refer(links.IMPORTS_NAME, value, name)
-            self.bind(self.text(child.child_by_field_name("alias") or name), Binding(value, flags=ALIAS))
+            self.alias(self.text(child.child_by_field_name("alias") or name), value)
         if node.named_children[-1].type == "wildcard_import":
             scope = self.scopes[self.scope]
             scope.wildcards = (module, *scope.wildcards)  # the last one wins
-        return UNKNOWN
-
-    def on_future_import_statement(self, node: Node) -> int:
         return UNKNOWN
 
     def on_global_statement(self, node: Node) -> int:
@@ -95,7 +88,7 @@ class PythonDefinitions(PythonAnnotations):
 
     def on_lambda(self, node: Node) -> int:
         scope = self._open_function(node, None, UNKNOWN)
-        scope.result = self.visit(node.child_by_field_name("body"))
+        scope.result = self.field(node, "body")
         return self.close()
 
     def _function(self, node: Node, decorators: set[str]) -> int:
@@ -104,29 +97,29 @@ class PythonDefinitions(PythonAnnotations):
             return self.visit_children(node)
         receiver = UNKNOWN
         if self.scopes[self.scope].kind == CLASS and "staticmethod" not in decorators:
-            receiver = self.add(Definition(self.scope))
+            receiver = self.definition(self.scope)
             if "classmethod" not in decorators and self.text(name) not in ("__new__", "__init_subclass__"):
                 receiver = self.instance(receiver)
             self._receivers[receiver] = self.scope
-        outer = self._returned, self._yielded, self.branch_end
-        self._returned, self._yielded, self.branch_end = [], [], FOREVER
-        home = self.scope
-        if generics := node.child_by_field_name("type_parameters"):
-            self.open(BLOCK)
-            self.type_parameters(generics)
-        returns = node.child_by_field_name("return_type")
-        declared = self.annotation(returns)
-        scope = self._open_function(node, name, receiver)
-        scope.result = declared
-        if body := node.child_by_field_name("body"):
-            self.visit_children(body)
-        if self._yielded and not returns:
-            scope.result = self.builtin("Iterator", self.either(self._yielded))
-        elif not returns:
-            scope.result = self.either(self._own_type(value) for value in self._returned)
-        if decorators & _CONTEXT_MANAGERS:
-            scope.result = self.builtin("ContextManager", self.add(Element(scope.result)))
-        self._returned, self._yielded, self.branch_end = outer
+        outer, self._yielded = self._yielded, []
+        with self.function_body():
+            home = self.scope
+            if generics := node.child_by_field_name("type_parameters"):
+                self.open(BLOCK)
+                self.type_parameters(generics)
+            returns = node.child_by_field_name("return_type")
+            declared = self.annotation(returns)
+            scope = self._open_function(node, name, receiver)
+            scope.result = declared
+            if body := node.child_by_field_name("body"):
+                self.visit_children(body)
+            if self._yielded and not returns:
+                scope.result = self.builtin("Iterator", self.either(self._yielded))
+            elif not returns:
+                scope.result = self.either(self._own_type(value) for value in self.returned)
+            if decorators & _CONTEXT_MANAGERS:
+                scope.result = self.builtin("ContextManager", self.add(Element(scope.result)))
+        self._yielded = outer
         function, self.scope = self.close(), home
         if decorators & _PROPERTIES:
             self.declare(name, self.add(Call(function)), DECLARED)
@@ -139,7 +132,7 @@ class PythonDefinitions(PythonAnnotations):
         owner = self._receivers.get(value)
         if owner is None or type(self.expressions[value]) is Definition:
             return value
-        return self.add(links.TypeParameter(owner, links.SELF, self.add(Definition(owner))))
+        return self.self_type(owner)
 
     def _open_function(self, function: Node, own_name: Node | None, receiver: int) -> links.Scope:
         """Annotations and defaults are read first, as they belong to the scope outside."""
@@ -152,7 +145,7 @@ class PythonDefinitions(PythonAnnotations):
                     continue
                 name = parameter.named_children[0]
                 declared = self.annotation(parameter.child_by_field_name("type"))
-                default = self.visit(parameter.child_by_field_name("value"))
+                default = self.field(parameter, "value")
             splat = parameter if parameter.type in _SPLATS else name if name.type in _SPLATS else None
             if splat and splat.named_child_count:
                 name = splat.named_children[0]
@@ -223,11 +216,11 @@ class PythonDefinitions(PythonAnnotations):
         return UNKNOWN
 
     def on_return_statement(self, node: Node) -> int:
-        self._returned += [self.visit(child) for child in node.named_children]
+        self.returned += [self.visit(child) for child in node.named_children]
         return UNKNOWN
 
     def on_yield(self, node: Node) -> int:
-        value = self.either(map(self.visit, node.named_children))
+        value = self.visit_either(node)
         delegates = node.child_count > 1 and node.children[1].type == "from"
         self._yielded.append(self.add(Element(value)) if delegates and value else value)
         return UNKNOWN

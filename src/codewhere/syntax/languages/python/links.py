@@ -5,7 +5,8 @@ import builtins
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import MAX_CHOICES
+from codewhere.syntax.expressions import MAX_CHOICES
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.python import modules
 from codewhere.syntax.languages.python.definitions import PythonDefinitions
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
@@ -19,11 +20,9 @@ from codewhere.syntax.links import (
     UNKNOWN,
     Binding,
     Call,
-    Element,
     Group,
     Item,
     Name,
-    Unwrap,
 )
 
 _UNPACKING = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
@@ -36,15 +35,12 @@ _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_st
 
 
 class PythonExtractor(PythonDefinitions):
-    skipped = ("comment", "integer", "float", "true", "false", "none", "pass_statement", "ellipsis")
+    skipped = (
+        "comment", "integer", "float", "true", "false", "none", "pass_statement", "ellipsis",
+        "future_import_statement",
+    )  # fmt: skip
 
     # Assignments
-
-    def free_name(self, name: str, role: links.Roles) -> int:
-        """In a class's body, `date: date` means the `date` outside it."""
-        here = self.scopes[self.scope]
-        is_outside = here.kind == CLASS and name not in here.bindings
-        return self.add(Name(here.parent if is_outside else self.scope, name, role))
 
     def on_assignment(self, node: Node) -> int:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -89,7 +85,7 @@ class PythonExtractor(PythonDefinitions):
                 self.bind(field, Binding(value, flags=flags or ASSIGNED), owner)
         elif kind in _UNPACKING:
             for position, child in enumerate(target.named_children):
-                self.within(self._store, child, value and self.add(Item(value, position)))
+                self.within(self._store, child, self.item(value, position))
         elif kind in ("list_splat_pattern", "as_pattern_target") and target.named_child_count:
             self.within(self._store, target.named_children[0], value if kind[0] == "a" else UNKNOWN)
         else:
@@ -97,16 +93,16 @@ class PythonExtractor(PythonDefinitions):
         return UNKNOWN
 
     def on_named_expression(self, node: Node) -> int:
-        value = self.visit(node.child_by_field_name("value"))
+        value = self.field(node, "value")
         self._store(node.named_children[0], value)
         return value
 
     def on_for_statement(self, node: Node) -> int:
-        items = self.visit(node.child_by_field_name("right"))
+        items = self.field(node, "right")
         if left := node.child_by_field_name("left"):
-            self._store(left, items and self.add(Element(items)))
-        self.visit(node.child_by_field_name("body"))
-        return self.visit(node.child_by_field_name("alternative"))
+            self._store(left, self.element(items))
+        self.field(node, "body")
+        return self.field(node, "alternative")
 
     on_for_in_clause = on_for_statement
 
@@ -114,15 +110,14 @@ class PythonExtractor(PythonDefinitions):
         item = node.child_by_field_name("value")
         if item is None or item.type != "as_pattern":
             return self.visit(item)
-        if value := self.visit(item.named_children[0]):
-            value = self.add(Unwrap(self.add(Unwrap(value, "__aenter__")), "__enter__"))
+        value = self.unwrap(self.unwrap(self.visit(item.named_children[0]), "__aenter__"), "__enter__")
         return self._store(item.named_children[-1], value)
 
     def on_as_pattern(self, node: Node) -> int:
         """Of `except` and `case`."""
-        return self._store(node.named_children[-1], self._instance_of(node.named_children[0]))
+        return self._store(node.named_children[-1], self._caught(node.named_children[0]))
 
-    def _instance_of(self, classes: Node) -> int:
+    def _caught(self, classes: Node) -> int:
         listed = classes.named_children if classes.type == "tuple" else [classes]
         return self.either([self.instance(self.visit(one)) for one in listed])
 
@@ -139,8 +134,7 @@ class PythonExtractor(PythonDefinitions):
 
     # Control flow
 
-    def on_block(self, node: Node) -> int:
-        return self.visit_branch(node)
+    on_block = PythonDefinitions.visit_branch
 
     def on_if_statement(self, node: Node) -> int:
         condition, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
@@ -177,6 +171,12 @@ class PythonExtractor(PythonDefinitions):
 
     on_identifier = PythonDefinitions.use
 
+    def free_name(self, name: str, role: links.Roles) -> int:
+        """In a class's body, `date: date` means the `date` outside it."""
+        here = self.scopes[self.scope]
+        is_outside = here.kind == CLASS and name not in here.bindings
+        return self.add(Name(here.parent if is_outside else self.scope, name, role))
+
     def on_call(self, node: Node) -> int:
         children = node.named_children
         function, listed = children[0], children[-1]
@@ -186,7 +186,7 @@ class PythonExtractor(PythonDefinitions):
         name = getattr(self.expressions[callee], "name", "")
         if name == "super" and (owner := self.enclosing(CLASS)):
             return self.add(links.Super(owner))
-        while arguments and arguments[-1] in self._untelling:
+        while arguments and arguments[-1] in self._uninformative:
             arguments.pop()
         if not callee:
             return UNKNOWN
@@ -201,7 +201,7 @@ class PythonExtractor(PythonDefinitions):
         return result
 
     def on_keyword_argument(self, node: Node) -> int:
-        self.visit(node.child_by_field_name("value"))
+        self.field(node, "value")
         return UNKNOWN
 
     def on_subscript(self, node: Node) -> int:
@@ -221,20 +221,17 @@ class PythonExtractor(PythonDefinitions):
                     self.visit_children(child)
         return self._string
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        return self.either(map(self.visit, node.named_children))
-
-    on_await = on_parenthesized_expression
+    on_parenthesized_expression = on_await = PythonDefinitions.visit_either
 
     def on_boolean_operator(self, node: Node) -> int:
-        left = self.visit(node.child_by_field_name("left"))
+        left = self.field(node, "left")
         if node.children[1].type != "and":
-            return self.either((left, self.visit(node.child_by_field_name("right"))))
+            return self.either((left, self.field(node, "right")))
         self._narrow(node.named_children[0], node.end_byte)
-        return self.visit(node.child_by_field_name("right"))
+        return self.field(node, "right")
 
     def on_conditional_expression(self, node: Node) -> int:
-        children = [child for child in node.named_children if not child.is_extra]
+        children = parts(node)
         if len(children) != 3:
             return self.visit_children(node)
         self.visit(children[1])
@@ -243,22 +240,22 @@ class PythonExtractor(PythonDefinitions):
 
     def on_tuple(self, node: Node) -> int:
         items = tuple(map(self.visit, node.named_children))
-        is_telling = not self._untelling.issuperset(items)
-        return self.add(Group(items)) if is_telling and len(items) <= MAX_CHOICES else UNKNOWN
+        is_informative = not self._uninformative.issuperset(items)
+        return self.add(Group(items)) if is_informative and len(items) <= MAX_CHOICES else UNKNOWN
 
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> int:
-        return self.builtin(node.type, self.on_parenthesized_expression(node))
+        return self.builtin(node.type, self.visit_either(node))
 
     on_set = on_list
 
     def on_dictionary(self, node: Node) -> int:
-        return self.builtin("dict", UNKNOWN, self.on_parenthesized_expression(node))
+        return self.builtin("dict", UNKNOWN, self.visit_either(node))
 
     def on_pair(self, node: Node) -> int:
-        self.visit(node.child_by_field_name("key"))
-        return self.visit(node.child_by_field_name("value"))
+        self.field(node, "key")
+        return self.field(node, "value")
 
     def on_list_comprehension(self, node: Node) -> int:
         body = node.child_by_field_name("body")

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.rust import own_name
-from codewhere.syntax.languages.rust.paths import AROUND, PATHS
-from codewhere.syntax.languages.rust.patterns import PatternExtractor
-from codewhere.syntax.lexical import parts
+from codewhere.syntax.languages.rust.paths import AROUND, PATHS, RustPaths
+from codewhere.syntax.languages.rust.patterns import bind_pattern
 from codewhere.syntax.links import (
     CALLABLE,
     CLASS,
@@ -34,7 +34,7 @@ _MARKERS = {
 }  # fmt: skip
 
 
-class RustDeclarations(PatternExtractor):
+class RustDeclarations(RustPaths):
     # Types
 
     def on_type_identifier(self, node: Node) -> int:
@@ -51,11 +51,8 @@ class RustDeclarations(PatternExtractor):
     def on_primitive_type(self, node: Node) -> int:
         return self.instance(self.add(Name(AROUND, self.text(node), TYPE)))
 
-    def on_reference_type(self, node: Node) -> int:
-        return self.visit(node.named_children[-1])
-
-    on_pointer_type = on_dynamic_type = on_abstract_type = on_reference_type
-    on_type_binding = on_parameter = on_higher_ranked_trait_bound = on_reference_type
+    on_reference_type = on_pointer_type = on_dynamic_type = on_abstract_type = RustPaths.visit_last
+    on_type_binding = on_parameter = on_higher_ranked_trait_bound = RustPaths.visit_last
 
     def on_qualified_type(self, node: Node) -> int:
         return self.any_of((self.field(node, "type"), self.field(node, "alias")))
@@ -75,14 +72,11 @@ class RustDeclarations(PatternExtractor):
         return self.builtin("slice", self.field(node, "element"))
 
     def on_tuple_type(self, node: Node) -> int:
-        return self.group(map(self.visit, parts(node)))
+        return self.group(self.visit_all(node))
 
     def on_function_type(self, node: Node) -> int:
-        scope = self.open(CALLABLE)
-        listed = parts(node.child_by_field_name("parameters"))
-        scope.parameters = tuple(map(self.visit, listed))
-        scope.result = self.field(node, "return_type")
-        return self.close()
+        parameters = self.visit_all(node.child_by_field_name("parameters"))
+        return self.function_type(parameters, self.field(node, "return_type"))
 
     @contextmanager
     def _item(self, node: Node, kind: links.ScopeKind, name: Node | None) -> Iterator[links.Scope]:
@@ -119,20 +113,13 @@ class RustDeclarations(PatternExtractor):
             elif bound and type(known) is TypeParameter and known.name != SELF:
                 self.expressions[number] = TypeParameter(known.scope, name, self.either((known.of, bound)))
 
-    def _here(self) -> int:
-        return self.add(Definition(self.scope))
-
-    def _own_type(self, scope: links.Scope) -> int:
-        return self.instance(
-            self.add(Apply(self._here(), scope.generics)) if scope.generics else self._here()
-        )
-
     # Items
 
     def on_struct_item(self, node: Node) -> int:
         name, body = _name(node), node.child_by_field_name("body")
         with self._item(node, CLASS, name) as scope:
-            definition, self.types[SELF] = self._here(), self._own_type(scope)
+            definition = self.definition(self.scope)
+            self.types[SELF] = self.instance(self.applied(definition, scope.generics))
             self._fields(body)
         is_tuple = body and body.type == "ordered_field_declaration_list"
         self.declare(name, definition, role=TYPE | FUNCTION if is_tuple else TYPE)
@@ -170,7 +157,7 @@ class RustDeclarations(PatternExtractor):
     def on_type_item(self, node: Node) -> int:
         name = _name(node)
         with self._item(node, links.SYNONYM, name) as scope:
-            definition, scope.result = self._here(), self.field(node, "type")
+            definition, scope.result = self.definition(self.scope), self.field(node, "type")
         if self.scopes[self.scope].kind == links.EXTENSION:
             definition = self.types[f"Self::{self.text(name)}"] = scope.result
         self.declare(name, definition, role=TYPE)
@@ -193,7 +180,7 @@ class RustDeclarations(PatternExtractor):
     def on_trait_item(self, node: Node) -> int:
         name = _name(node)
         with self._item(node, CLASS, name) as scope:
-            definition = self._here()
+            definition = self.definition(self.scope)
             self.types[SELF] = self.add(TypeParameter(self.scope, SELF, definition))
             for bound in parts(node.child_by_field_name("bounds")):
                 if bound.type != "lifetime":
@@ -236,7 +223,7 @@ class RustDeclarations(PatternExtractor):
     def on_function_item(self, node: Node) -> int:
         name = _name(node)
         with self._item(node, CALLABLE, name) as scope:
-            definition = self._here()
+            definition = self.definition(self.scope)
             for parameter in parts(node.child_by_field_name("parameters")):
                 pattern = parameter.child_by_field_name("pattern")
                 if parameter.type == "self_parameter":
@@ -245,7 +232,7 @@ class RustDeclarations(PatternExtractor):
                     self.let("self", self.field(parameter, "type"))
                 elif pattern:
                     scope.parameters += (self.field(parameter, "type"),)
-                    self.pattern(pattern, scope.parameters[-1])
+                    bind_pattern(self, pattern, scope.parameters[-1])
             scope.result = self.field(node, "return_type")
             self.field(node, "body")
         self.bind(self.text(name), Binding(definition, scope.symbol, role=FUNCTION))

@@ -2,11 +2,12 @@
 
 from tree_sitter import Node
 
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.rust import modules, own_name
-from codewhere.syntax.languages.rust.macros import MacroExtractor
+from codewhere.syntax.languages.rust.declarations import RustDeclarations
+from codewhere.syntax.languages.rust.macros import MacroReader
 from codewhere.syntax.languages.rust.paths import PATHS
-from codewhere.syntax.languages.rust.patterns import WRAPPERS
-from codewhere.syntax.lexical import parts
+from codewhere.syntax.languages.rust.patterns import WRAPPERS, bind_pattern
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     CALLABLE,
@@ -18,10 +19,9 @@ from codewhere.syntax.links import (
     UNKNOWN,
     VALUE,
     Apply,
-    Element,
     Member,
-    Parameter,
 )
+from codewhere.syntax.outline import ParsedFile
 
 # Methods that are usually derived or come from a blanket `impl`, and give their receiver's type.
 _SAME_TYPE = {"clone", "to_owned", "default", "from", "by_ref"}
@@ -46,15 +46,25 @@ _BUILTINS = {
 }  # fmt: skip
 
 
-class RustExtractor(MacroExtractor):
+class RustExtractor(RustDeclarations):
     skipped = (
         "line_comment", "block_comment", "inner_attribute_item", "lifetime", "label", "integer_literal",
         "float_literal", "boolean_literal", "char_literal", "visibility_modifier", "token_tree",
     )  # fmt: skip
 
-    on_block = on_while_expression = on_else_clause = MacroExtractor.visit_block
-    on_unsafe_block = on_parenthesized_expression = on_reference_expression = MacroExtractor.visit_block
-    on_unary_expression = on_async_block = on_const_block = MacroExtractor.visit_block
+    on_block = on_while_expression = on_else_clause = RustDeclarations.visit_block
+    on_unsafe_block = on_parenthesized_expression = on_reference_expression = RustDeclarations.visit_block
+    on_unary_expression = on_async_block = on_const_block = RustDeclarations.visit_block
+
+    def __init__(self, parsed: ParsedFile) -> None:
+        super().__init__(parsed)
+        self._macros = MacroReader(self)
+
+    def on_macro_definition(self, node: Node) -> int:
+        return self._macros.definition(node)
+
+    def on_macro_invocation(self, node: Node) -> int:
+        return self._macros.invocation(node)
 
     # Statements
 
@@ -68,33 +78,30 @@ class RustExtractor(MacroExtractor):
         if kind := node.child_by_field_name("type"):
             declared = self.visit(kind)
             value = self.first(value, declared) if _has_gap(self.text(kind)) else declared
-        return self.within(self.pattern, node.child_by_field_name("pattern"), value)
+        return bind_pattern(self, node.child_by_field_name("pattern"), value)
 
     on_let_condition = on_let_declaration
 
     def on_if_expression(self, node: Node) -> int:
-        mark = self.mark()
-        self.field(node, "condition")
-        value = self.field(node, "consequence")
-        self.release(mark)
+        with self.block():
+            self.field(node, "condition")
+            value = self.field(node, "consequence")
         return self.any_of((value, self.field(node, "alternative")))
 
     def on_match_expression(self, node: Node) -> int:
         value, results = self.field(node, "value"), []
         for arm in parts(node.child_by_field_name("body")):
             if guarded := arm.child_by_field_name("pattern"):
-                mark = self.mark()
-                self.pattern(guarded.children[0], value)
-                self.field(guarded, "condition")
-                results.append(self.field(arm, "value"))
-                self.release(mark)
+                with self.block():
+                    bind_pattern(self, guarded.children[0], value)
+                    self.field(guarded, "condition")
+                    results.append(self.field(arm, "value"))
         return self.any_of(results)
 
     def on_for_expression(self, node: Node) -> int:
-        mark, items = self.mark(), self.field(node, "value")
-        self.within(self.pattern, node.child_by_field_name("pattern"), items and self.add(Element(items)))
-        self.field(node, "body")
-        self.release(mark)
+        with self.block():
+            bind_pattern(self, node.child_by_field_name("pattern"), self.element(self.field(node, "value")))
+            self.field(node, "body")
         return UNKNOWN
 
     def on_closure_expression(self, node: Node, expected: int = UNKNOWN) -> int:
@@ -102,10 +109,10 @@ class RustExtractor(MacroExtractor):
         listed = node.child_by_field_name("parameters")
         parameters = [one for one in listed.children if one.is_named or one.type == "_"] if listed else []
         for position, parameter in enumerate(parameters):
-            value = expected and self.add(Parameter(expected, position))
+            value = self.parameter(expected, position)
             if parameter.type == "parameter":
                 value = self.field(parameter, "type") or value
-            self.pattern(parameter.children[0] if parameter.type == "parameter" else parameter, value)
+            bind_pattern(self, parameter.children[0] if parameter.type == "parameter" else parameter, value)
         scope.result = self.first(self.field(node, "return_type"), self.field(node, "body"))
         self.release(mark)
         return self.close()
@@ -155,9 +162,7 @@ class RustExtractor(MacroExtractor):
         given = tuple(self.visit(one) for one in types if one.type != "lifetime")
         applied = self.add(Apply(callee, given)) if any(given) else callee
         arguments = [
-            self.within(
-                self.on_closure_expression, argument, applied and self.add(Parameter(applied, position))
-            )
+            self.within(self.on_closure_expression, argument, self.parameter(applied, position))
             if argument.type == "closure_expression"
             else self.visit(argument)
             for position, argument in enumerate(parts(listed))
@@ -204,7 +209,7 @@ class RustExtractor(MacroExtractor):
         return value if index.type == "range_expression" else self.item(value)
 
     def on_tuple_expression(self, node: Node) -> int:
-        return self.group(map(self.visit, parts(node)))
+        return self.group(self.visit_all(node))
 
     def on_array_expression(self, node: Node) -> int:
         items = [self.visit(item) for item in parts(node)]

@@ -4,11 +4,9 @@ import re
 
 from tree_sitter import Node, Parser, Range
 
-from codewhere.syntax.languages.rust.declarations import RustDeclarations
-from codewhere.syntax.languages.rust.paths import AROUND
-from codewhere.syntax.lexical import parts
-from codewhere.syntax.links import FUNCTION, UNKNOWN, VALUE, Binding, Call, Member
-from codewhere.syntax.outline import ParsedFile
+from codewhere.syntax.extractor import parts
+from codewhere.syntax.languages.rust.paths import AROUND, RustPaths
+from codewhere.syntax.links import UNKNOWN, VALUE, Binding, Member
 
 MAX_MACRO_DEPTH = 6  # each level parses its text once more
 
@@ -18,39 +16,39 @@ _LIKE_THEIR_ARGUMENT = ("dbg", "pin")
 _UNWRAPPING = ("try", "r#try", "ready")
 
 
-class MacroExtractor(RustDeclarations):
-    def __init__(self, parsed: ParsedFile) -> None:
-        super().__init__(parsed)
+class MacroReader:
+    def __init__(self, rust: RustPaths) -> None:
+        parsed = rust.parsed
+        self._rust, self._source = rust, parsed.source
         self._parser = Parser(parsed.language.compiled_grammar)
         self._terminated = parsed.prepared + b"\n;"  # the `;` makes a statement of any arguments
         end, row = len(self._terminated), len(parsed.lines)
         self._terminator = Range((row, 0), (row, 1), end - 1, end)
         self._macro_depth = 0
 
-    def unwrapped(self, value: int, method: str = "unwrap") -> int:
-        return value and self.add(Call(self.add(Member(value, method, FUNCTION))))
-
-    def on_macro_definition(self, node: Node) -> int:
+    def definition(self, node: Node) -> int:
         name = node.named_children[0]
-        for scope in (AROUND, self.scope):
-            self.bind(self.text(name), Binding(UNKNOWN, self.symbol(name), role=VALUE), scope)
+        for scope in (AROUND, self._rust.scope):
+            self._rust.bind(
+                self._rust.text(name), Binding(UNKNOWN, self._rust.symbol(name), role=VALUE), scope
+            )
         for rule in node.named_children[1:]:
             self._calls_by_name(rule.child_by_field_name("right"))
         return UNKNOWN
 
-    def on_macro_invocation(self, node: Node) -> int:
+    def invocation(self, node: Node) -> int:
         macro, *_, tokens = node.named_children
-        callee = self.path(macro, VALUE)
-        name = self.name_of(callee)
-        self.call(callee, (), macro)
+        callee = self._rust.path(macro, VALUE)
+        name = self._rust.name_of(callee)
+        self._rust.call(callee, (), macro)
         is_passed_on = name == "vec" or name in _LIKE_THEIR_ARGUMENT or name in _UNWRAPPING
         has_code = _WORTH_PARSING.search(self._source, tokens.start_byte + 1, tokens.end_byte)
         value = self._arguments(tokens) if name not in _TEMPLATES and (has_code or is_passed_on) else UNKNOWN
         if name == "vec":
-            return self.builtin("Vec", self.item(value))
+            return self._rust.builtin("Vec", self._rust.item(value))
         if name in _UNWRAPPING:
-            return self.unwrapped(value)
-        return value if is_passed_on else self.builtin("String") if name == "format" else UNKNOWN
+            return self._rust.unwrapped(value)
+        return value if is_passed_on else self._rust.builtin("String") if name == "format" else UNKNOWN
 
     def _arguments(self, tokens: Node) -> int:
         if self._macro_depth >= MAX_MACRO_DEPTH:
@@ -60,11 +58,11 @@ class MacroExtractor(RustDeclarations):
         if root.has_error and self._source[tokens.start_byte] == ord("{"):
             self._calls_by_name(tokens)
         self._macro_depth += 1
-        misread = len(self.misread)
+        misread = len(self._rust.misread)
         statements = parts(root)
         code = parts(statements[0]) if statements and statements[0].type == "expression_statement" else []
-        value = self.visit(code[0] if code and len(statements) == 1 else root)
-        del self.misread[misread:]  # a macro's syntax is its own
+        value = self._rust.visit(code[0] if code and len(statements) == 1 else root)
+        del self._rust.misread[misread:]  # a macro's syntax is its own
         self._macro_depth -= 1
         return value
 
@@ -83,5 +81,5 @@ class MacroExtractor(RustDeclarations):
                         name and name.type == "identifier" and self._source[child.start_byte] == ord("(")
                     )
                     if name and is_call and not (before and before.type == "fn"):
-                        self.call(self.add(Member(UNKNOWN, self.text(name))), (), name)
+                        self._rust.call(self._rust.add(Member(UNKNOWN, self._rust.text(name))), (), name)
         return UNKNOWN

@@ -7,19 +7,20 @@ fields and macros.
 from tree_sitter import Node
 
 from codewhere.syntax import links
+from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.rust import modules
-from codewhere.syntax.lexical import LexicalExtractor, parts
+from codewhere.syntax.lexical import LexicalExtractor
 from codewhere.syntax.links import (
     ALIAS,
     ANY,
+    FUNCTION,
     IMPORTS,
     MODULE,
     QUALIFIES,
     TYPE,
     UNKNOWN,
-    Apply,
     Binding,
-    Definition,
+    Call,
     Import,
     Member,
     Name,
@@ -82,7 +83,7 @@ class RustPaths(LexicalExtractor):
             specifier = f"{'path' if path else 'mod'} {'/'.join([*folders, step])}"
         module = self.add(Import(specifier))
         self.refer(IMPORTS, module, name)
-        self.bind(self.text(name), Binding(module, flags=ALIAS, role=TYPE))
+        self.alias(self.text(name), module, TYPE)
         if path or folders:
             self.open(MODULE).shares = specifier
             self.bind("super", Binding(self._module(0), flags=ALIAS))
@@ -91,7 +92,7 @@ class RustPaths(LexicalExtractor):
 
     def _module(self, levels_up: int) -> int:
         if levels_up < len(self._modules):
-            return self.add(Definition(self._modules[-1 - levels_up][0]))
+            return self.definition(self._modules[-1 - levels_up][0])
         levels = levels_up + 1 - len(self._modules)
         if levels > 1:
             return self.add(Import(f"super {levels}"))
@@ -114,7 +115,7 @@ class RustPaths(LexicalExtractor):
             crate = self._module(0) if text == "self" else crate
             self.refer(IMPORTS, crate, name)
             alias = node.child_by_field_name("alias") or name
-            self.bind(self.text(alias), Binding(crate, flags=ALIAS, role=TYPE))
+            self.alias(self.text(alias), crate, TYPE)
         return UNKNOWN
 
     # Paths
@@ -135,7 +136,7 @@ class RustPaths(LexicalExtractor):
             generic, *_, listed = node.named_children
             named = self.within(self.path, generic, role)
             arguments = tuple(self.visit(one) for one in parts(listed) if one.type != "lifetime")
-            return self.add(Apply(named, arguments)) if named and any(arguments) else named
+            return self.applied(named, arguments)
         if kind in ("identifier", "type_identifier"):
             return self._head(self.text(node), role)
         if kind == "bracketed_type":
@@ -169,6 +170,9 @@ class RustPaths(LexicalExtractor):
     def mention(self, kind: links.ReferenceKind, value: int, at: Node, source: int = 0) -> None:
         if self.name_of(value):
             self.refer(kind, self.bare(value), at, source)
+
+    def unwrapped(self, value: int, method: str = "unwrap") -> int:
+        return value and self.add(Call(self.add(Member(value, method, FUNCTION))))
 
     # Imports
 
@@ -207,7 +211,7 @@ class RustPaths(LexicalExtractor):
             if type(self.expressions[value]) is Name:  # it may be a macro, and must not find itself
                 value = self.add(Name(AROUND if name == head else self.scope, head, role))
         self.refer(IMPORTS, value, segments[-1])
-        self.bind(name, Binding(value, flags=ALIAS, role=role))
+        self.alias(name, value, role)
 
     def _followed(self, value: int, segments: list[Node]) -> int:
         for count, segment in enumerate(segments, 2):

@@ -3,11 +3,9 @@
 from tree_sitter import Node
 
 from codewhere.syntax import links
-from codewhere.syntax.extractor import FactExtractor
-from codewhere.syntax.lexical import parts
+from codewhere.syntax.extractor import FactExtractor, parts
 from codewhere.syntax.links import (
     BLOCK,
-    CALLABLE,
     CLASS,
     DECLARED,
     EXTENDS,
@@ -15,10 +13,8 @@ from codewhere.syntax.links import (
     REFERENCES,
     TYPE,
     UNKNOWN,
-    Apply,
     Binding,
     Call,
-    Definition,
     TypeParameter,
     Unwrap,
 )
@@ -30,12 +26,9 @@ _TRANSPARENT = {"Partial", "Required", "Readonly", "NonNullable", "Omit", "Pick"
 
 
 class ScriptTypes(FactExtractor):
-    def last_part(self, node: Node) -> int:
-        """The value of a node that only wraps another."""
-        return [UNKNOWN, *map(self.visit, parts(node))][-1]
-
-    on_type_annotation = on_parenthesized_type = on_readonly_type = on_optional_type = last_part
-    on_constraint = on_default_type = on_opting_type_annotation = on_omitting_type_annotation = last_part
+    on_type_annotation = on_parenthesized_type = on_readonly_type = FactExtractor.visit_sequence
+    on_optional_type = on_constraint = on_default_type = on_type_query = FactExtractor.visit_sequence
+    on_opting_type_annotation = on_omitting_type_annotation = FactExtractor.visit_sequence
 
     def on_type_identifier(self, node: Node) -> int:
         return self.instance(self.named_type(node, REFERENCES))
@@ -55,7 +48,7 @@ class ScriptTypes(FactExtractor):
 
     def on_generic_type(self, node: Node) -> int:
         name = node.named_children[0]
-        arguments = tuple(map(self.visit, parts(node.named_children[-1])))
+        arguments = self.visit_all(node.named_children[-1])
         text = self.text(name)
         if text in _TRANSPARENT:
             return arguments[0]
@@ -69,12 +62,9 @@ class ScriptTypes(FactExtractor):
             return self._table_of(arguments[-1])
         return self.instance(self.applied(self.named_type(name, REFERENCES), arguments))
 
-    def applied(self, generic: int, arguments: tuple[int, ...]) -> int:
-        return self.add(Apply(generic, arguments)) if generic and any(arguments) else generic
-
     def base(self, node: Node, kind: links.ReferenceKind, source: int) -> int:
         if node.type == "generic_type":
-            arguments = tuple(map(self.visit, parts(node.named_children[-1])))
+            arguments = self.visit_all(node.named_children[-1])
             if self.text(node.named_children[0]) in _TRANSPARENT:
                 return arguments[0]
             return self.applied(self.named_type(node.named_children[0], kind, source), arguments)
@@ -83,26 +73,20 @@ class ScriptTypes(FactExtractor):
     def on_predefined_type(self, node: Node) -> int:
         return self.builtin("String") if self.text(node) == "string" else UNKNOWN
 
-    def on_union_type(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in node.named_children])
-
-    on_intersection_type = on_union_type
+    on_union_type = on_intersection_type = FactExtractor.visit_either
 
     def on_conditional_type(self, node: Node) -> int:
-        return self.either([self.visit(child) for child in parts(node)][2:])
+        return self.either(self.visit_all(node)[2:])
 
     def on_array_type(self, node: Node) -> int:
-        return self.builtin("Array", self.last_part(node))
+        return self.builtin("Array", self.visit_sequence(node))
 
     def on_tuple_type(self, node: Node) -> int:
         items = (child.child_by_field_name("type") or child for child in parts(node))
         return self.add(links.Group(tuple(map(self.visit, items))))
 
-    on_type_query = last_part
-
     def on_this_type(self, node: Node) -> int:
-        owner = self.enclosing(CLASS)
-        return owner and self.add(TypeParameter(owner, links.SELF, self.add(Definition(owner))))
+        return self.self_type(self.enclosing(CLASS))
 
     def on_lookup_type(self, node: Node) -> int:
         holder, key = parts(node)
@@ -111,9 +95,6 @@ class ScriptTypes(FactExtractor):
         if not value:
             return UNKNOWN
         return self.add(links.Member(value, text[1:-1]) if text[0] in "'\"" else links.Item(value))
-
-    def on_infer_type(self, node: Node) -> int:
-        return UNKNOWN
 
     def type_parameters(self, declaration: Node) -> tuple[int, ...]:
         """Binds a declaration's type parameters in the current scope."""
@@ -142,7 +123,7 @@ class ScriptTypes(FactExtractor):
     def on_type_alias_declaration(self, node: Node) -> int:
         name = node.named_children[0]
         scope = self.open_type(links.SYNONYM, node, name)
-        scope.result = self.visit(node.child_by_field_name("value"))
+        scope.result = self.field(node, "value")
         self.declare(name, self.close_type(), role=TYPE)
         return UNKNOWN
 
@@ -152,7 +133,7 @@ class ScriptTypes(FactExtractor):
         for child in node.named_children:
             if child.type == "extends_type_clause":
                 scope.bases = tuple(self.base(base, EXTENDS, scope.symbol) for base in parts(child))
-        self.visit(node.child_by_field_name("body"))
+        self.field(node, "body")
         # The prelude's interfaces stand for classes too.
         self.declare(name, self.close_type(), role=TYPE if self.parsed.symbols else links.ANY)
         return UNKNOWN
@@ -164,11 +145,11 @@ class ScriptTypes(FactExtractor):
 
     def on_property_signature(self, node: Node) -> int:
         if name := node.child_by_field_name("name"):
-            self.declare(name, self.visit(node.child_by_field_name("type")), DECLARED)
+            self.declare(name, self.field(node, "type"), DECLARED)
         return UNKNOWN
 
     def on_index_signature(self, node: Node) -> int:
-        self._bind_index(self.visit(node.child_by_field_name("type")))
+        self._bind_index(self.field(node, "type"))
         return UNKNOWN
 
     def _table_of(self, value: int) -> int:
@@ -179,5 +160,4 @@ class ScriptTypes(FactExtractor):
         return self.instance(self.close())
 
     def _bind_index(self, value: int) -> None:
-        self.open(CALLABLE).result = value
-        self.bind(INDEX, Binding(self.close()))
+        self.bind(INDEX, Binding(self.function_type((), value)))
