@@ -5,7 +5,8 @@ from typing import Literal
 
 Role = Literal["code", "prose", "data"]
 
-# Each language's extensions. A word that starts with "/" is a whole file name.
+# Each language has one row, of its extensions and of three kinds of marked words: "/" starts a whole
+# file name, "=" another name for the language, and "!" a program that runs its scripts.
 _CODE = {
     "assembly": "asm s",
     "astro": "astro",
@@ -15,7 +16,7 @@ _CODE = {
     "cmake": "cmake /cmakelists.txt",
     "cpp": "cpp cc cxx c++ hpp hh hxx h++ ipp tpp inl cppm ixx cu cuh ino",
     "crystal": "cr",
-    "csharp": "cs csx",
+    "csharp": "cs csx =c#",
     "dart": "dart",
     "dockerfile": "dockerfile /dockerfile /containerfile",
     "elixir": "ex exs",
@@ -23,22 +24,22 @@ _CODE = {
     "erlang": "erl hrl",
     "fish": "fish",
     "fortran": "f f90 f95 f03",
-    "fsharp": "fs fsi fsx",
+    "fsharp": "fs fsi fsx =f#",
     "gleam": "gleam",
-    "go": "go",
+    "go": "go =golang",
     "graphql": "graphql gql",
     "groovy": "groovy gradle /jenkinsfile",
     "haskell": "hs hsc",
     "java": "java",
-    "javascript": "js jsx mjs cjs",
+    "javascript": "js jsx mjs cjs =node",
     "julia": "jl",
     "kotlin": "kt kts",
     "lisp": "lisp el scm rkt",
-    "lua": "lua",
+    "lua": "lua !luajit",
     "make": "mk mak /makefile /gnumakefile /justfile",
     "nim": "nim",
     "nix": "nix",
-    "objc": "m mm",
+    "objc": "m mm =objective-c",
     "ocaml": "ml mli",
     "pascal": "pas",
     "perl": "pl pm",
@@ -52,16 +53,16 @@ _CODE = {
     "rust": "rs",
     "scala": "scala sc sbt",
     "shader": "glsl hlsl wgsl vert frag metal",
-    "shell": "sh bash zsh ksh bats /.bashrc /.bash_profile /.zshrc /.profile /pkgbuild",
+    "shell": "sh bash zsh ksh bats /.bashrc /.bash_profile /.zshrc /.profile /pkgbuild !dash !ash",
     "solidity": "sol",
     "sql": "sql",
     "starlark": "bzl bazel star",
     "svelte": "svelte",
     "swift": "swift",
-    "tcl": "tcl",
+    "tcl": "tcl !tclsh",
     "terraform": "tf hcl",
     "tsx": "tsx",
-    "typescript": "ts mts cts",
+    "typescript": "ts mts cts !deno",
     "verilog": "v sv",
     "vhdl": "vhd vhdl",
     "vim": "vim",
@@ -89,27 +90,27 @@ _DATA = {
     "xml": "xml xsd xsl xslt svg plist csproj props targets xaml resx",
     "yaml": "yaml yml",
 }
-_ALIASES = {"c#": "csharp", "f#": "fsharp", "golang": "go", "node": "javascript", "objective-c": "objc"}
-_INTERPRETERS = {"dash": "shell", "ash": "shell", "deno": "typescript", "luajit": "lua", "tclsh": "tcl"}
 _CPP_LINE_STARTS = (b"class ", b"namespace ", b"template<", b"template <", b"public:", b"private:", b"using ")
 
 
 @cache
-def _by_suffix() -> dict[str, str]:
-    return {word: name for name, words in (_CODE | _PROSE | _DATA).items() for word in words.split()}
+def _marked(mark: str) -> dict[str, str]:
+    """Maps the words with this mark to their languages. An extension has the empty mark."""
+    rows = (_CODE | _PROSE | _DATA).items()
+    words = ((word, name) for name, row in rows for word in row.split())
+    return {word[len(mark) :]: name for word, name in words if mark == (word[0] if word[0] in "/=!" else "")}
 
 
 def language_of(path: str, head: bytes = b"") -> str:
     """The language of the file at `path`, whose content starts with `head`; "text" if it is unknown."""
     name = path.replace("\\", "/").rpartition("/")[2].lower()
     stem, dot, extension = name.rpartition(".")
-    table = _by_suffix()
     if dot and extension == "h":
         return "cpp" if _looks_like_cpp(head) else "c"
     return (
-        table.get("/" + name)
-        or (dot and table.get(extension))
-        or table.get("/" + stem)  # Dockerfile.dev, Makefile.am
+        _marked("/").get(name)
+        or (dot and _marked("").get(extension))
+        or _marked("/").get(stem)  # This finds Dockerfile.dev and Makefile.am.
         or _by_shebang(head)
         or "text"
     )
@@ -134,7 +135,7 @@ def role_of(language: str) -> Role:
 def _named(word: str) -> str | None:
     if word in _CODE or word in _PROSE or word in _DATA:
         return word
-    return _ALIASES.get(word) or _by_suffix().get(word) or _by_suffix().get("/" + word)
+    return _marked("=").get(word) or _marked("").get(word) or _marked("/").get(word)
 
 
 def _by_shebang(head: bytes) -> str | None:
@@ -143,7 +144,7 @@ def _by_shebang(head: bytes) -> str | None:
     for word in head[2:200].partition(b"\n")[0].decode("latin-1").split():
         program = word.rpartition("/")[2].rstrip("0123456789.")
         if program != "env" and not word.startswith("-") and "=" not in word:
-            return _INTERPRETERS.get(program) or _named(program)
+            return _marked("!").get(program) or _named(program)
     return None
 
 
