@@ -11,7 +11,7 @@ from codewhere.syntax.markdown import analyze_markdown
 from codewhere.syntax.outline import ParsedFile, read_outline
 from codewhere.syntax.splitting import BETWEEN, Splitter
 
-# Formats that have an outline but need no grammar.
+# These formats have an outline but need no grammar.
 _READERS = {"markdown": analyze_markdown}
 
 

@@ -20,7 +20,7 @@ def calls_by_name(language: str) -> type[FactExtractor]:
             cursor = QueryCursor(query(self.parsed.language.compiled_grammar))
             cursor.set_max_start_depth(MAX_DEPTH)
             captures = cursor.captures(root)
-            # What only looks like a call, such as the head of a function in Elixir.
+            # Some code only looks like a call, such as the head of a function in Elixir.
             declared = {at for node in captures.get("declared", ()) for at in range(*node.byte_range)}
             names = [node for node in captures.get("call", ()) if node.start_byte not in declared]
             for name in sorted(names, key=lambda node: node.start_byte):

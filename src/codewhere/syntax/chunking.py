@@ -8,7 +8,7 @@ from codewhere.syntax.outline import MAX_DEPTH, ParsedFile
 from codewhere.syntax.splitting import BETWEEN, DECLARATION, REMAINDER, Splitter
 
 _CLOSER = re.compile(r"[\s)\]};,]*+(?:end|#endif)?[\s)\]};,]*+")
-_SMALL_NODE = 12  # lines: too few to need a cut inside
+_SMALL_NODE = 12  # A node of so few lines needs no cut inside.
 _COST_PER_LEVEL = 10
 
 
@@ -26,7 +26,7 @@ class _Chunker:
         self.splitter = Splitter(parsed.lines, self.costs.at)
         self.chunks: list[Chunk] = []
         self.children: dict[int, list[int]] = {}
-        self.has_code: set[int] = set()  # the symbols that are, or hold, a function with a body
+        self.has_code: set[int] = set()  # These symbols are, or hold, a function with a body.
         for index, symbol in enumerate(self.symbols):
             self.children.setdefault(symbol.parent, []).append(index)
             if symbol.kind in FUNCTION_KINDS and index not in parsed.abstract and index not in parsed.inline:
@@ -61,7 +61,7 @@ class _Chunker:
         symbol = self.symbols[index]
         is_short = symbol.last_line - symbol.first_line < _SMALL_NODE
         if is_short and symbol.parent >= 0 and self.symbols[symbol.parent].kind in FUNCTION_KINDS:
-            return False  # it would leave scraps of the long function around it
+            return False  # It would leave scraps of the long function around it.
         if index in self.has_code:
             return True
         if index in self.parsed.inline or symbol.first_line == symbol.last_line:
@@ -100,7 +100,7 @@ class _CutCosts:
     def at(self, line: int) -> int:
         cost = _COST_PER_LEVEL * self._depths.get(line, MAX_DEPTH)
         if line - 1 in self.parsed.leads:
-            cost += 10 * _COST_PER_LEVEL  # a comment stays with what follows it
+            cost += 10 * _COST_PER_LEVEL  # A comment stays with what follows it.
         layout = self.layout.layout_cost(line)
         return cost + (layout // 4 if line in self._depths else layout)
 

@@ -43,8 +43,8 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-MAX_NESTING = 80  # of `visit`: what lies deeper is read afterwards, and its value is unknown
-MAX_SCOPES = 60  # that a name is looked for in
+MAX_NESTING = 80  # What `visit` finds deeper than this is read afterwards, and its value is unknown.
+MAX_SCOPES = 60  # A name is looked for in this many scopes at most.
 FOREVER = 1 << 62
 _NAMED = (Name, Definition)
 _SCOPE_STEPS = (None,) * MAX_SCOPES
@@ -57,7 +57,7 @@ class FactExtractor(ExpressionTable):
     cost the resolver nothing. All other names are looked up when the file is resolved.
     """
 
-    skipped: ClassVar[tuple[str, ...]] = ()  # node types with nothing of interest inside
+    skipped: ClassVar[tuple[str, ...]] = ()  # These node types hold nothing of interest.
     _handlers: ClassVar[dict[str, Callable[[Any, Node], int] | None]]
 
     def __init_subclass__(cls) -> None:
@@ -71,7 +71,7 @@ class FactExtractor(ExpressionTable):
         self.scope = 0
         self.exports = 0
         self.returned: list[int] = []  # The function being read returns these values.
-        self.branch_end = FOREVER  # the offset up to which what is assigned now is sure to hold
+        self.branch_end = FOREVER  # What is assigned now is sure to hold up to this offset.
         self.misread: list[Node] = []
         self.labelled: list[LabelledUse] = []
         # For the rules of frameworks, these have each node's expression and scope, by the node's id.
@@ -79,12 +79,13 @@ class FactExtractor(ExpressionTable):
         self.node_scopes: dict[int, int] = {}
         self._records_nodes = False
         self._source = parsed.source
-        self._ascii = parsed.source.decode() if parsed.source.isascii() else ""  # quicker to slice
+        # Slicing it saves decoding each node.
+        self._ascii = parsed.source.decode() if parsed.source.isascii() else ""
         self.references: dict[Reference, None] = {}
-        # By scope and name: each value, the offset up to which it is sure, and that at which it lapses.
+        # Each local has its values, each with the offset up to which it is sure and that at which it lapses.
         self._locals: dict[tuple[int, str], list[tuple[Binding, int, int]]] = {}
         self._imported: set[int] = set()
-        self._functions = [0]  # by scope, the key of the function symbol that it is in
+        self._functions = [0]  # Each scope has the key of the function symbol that it is in.
         self._nesting = 0
         self._postponed: list[tuple[Node, int]] = []
         symbols = parsed.symbols
@@ -116,7 +117,7 @@ class FactExtractor(ExpressionTable):
         self._nesting += 1
         try:
             value = handler(self, node)
-        except (IndexError, ValueError):  # the node lacks a child that sound code would have
+        except (IndexError, ValueError):  # The node lacks a child that sound code would have.
             self.misread.append(node)
             self.scope, value = scope, UNKNOWN
         self._nesting = nesting
@@ -178,7 +179,7 @@ class FactExtractor(ExpressionTable):
         """What the identifier stands for at its place."""
         name, scope = self.text(node), self.scope
         history = self._locals.get((scope, name))
-        if history:  # by far the most common case: a local whose last assignment is sure to hold
+        if history:  # Most names are locals whose last assignment is sure to hold.
             binding, sure_until, _ = history[-1]
             if binding.role & role and node.start_byte < sure_until:
                 return binding.value
@@ -261,7 +262,7 @@ class FactExtractor(ExpressionTable):
         line, text = name.start_point[0] + 1, self.text(name)
         if key := self._key_of.get((line, text)):
             return key
-        index = self._symbol_at[line]  # overloads may be one symbol
+        index = self._symbol_at[line]  # Overloads may be one symbol.
         return self._keys[index] if index >= 0 and self.parsed.symbols[index].name == text else 0
 
     def open(self, kind: ScopeKind, name: Node | None = None) -> Scope:

@@ -15,14 +15,15 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
     """A named declaration. Symbols are listed in source order, a parent before its children."""
 
     name: str
-    kind: str  # one of KINDS
-    line: int  # where the name stands
-    first_line: int  # where its comment or decorators begin
+    kind: str  # It is one of `KINDS`.
+    line: int  # The name stands on this line.
+    first_line: int  # Its comment or decorators begin here.
     last_line: int
-    parent: int  # the enclosing symbol's index, or -1
-    owner: str  # the type or module it belongs to, as "class:Cart", even if declared outside it; or ""
-    signature: str  # its head on one line
-    package: str = ""  # for a top-level symbol, the package or namespace that a statement above it declares
+    parent: int  # This is the enclosing symbol's index, or -1.
+    # It belongs to this type or module, as "class:Cart", even if declared outside it. It may be "".
+    owner: str
+    signature: str  # This is its head, on one line.
+    package: str = ""  # A top-level symbol has the package or namespace that a statement above it declares.
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):
@@ -33,12 +34,12 @@ class Chunk(msgspec.Struct, array_like=True, gc=False):
 
     first_line: int
     last_line: int
-    symbol: int  # the declaration that it is, or is a part of; -1 for what lies between declarations
+    symbol: int  # It is all or part of this declaration. What lies between declarations has -1.
 
 
 class Facts(msgspec.Struct):
     symbols: list[Symbol]
     chunks: list[Chunk]
-    comments: list[tuple[int, int]]  # UTF-8 byte spans of comments and docstrings, in order
-    links: bytes = b""  # what the call graph needs, encoded; empty if the language has no rules for it
-    has_errors: bool = False  # of syntax, so that some symbols may be missing
+    comments: list[tuple[int, int]]  # UTF-8 byte spans of comments and docstrings, in order.
+    links: bytes = b""  # The call graph needs these. They are empty if the language has no rules for it.
+    has_errors: bool = False  # The syntax is wrong somewhere, so some symbols may be missing.

@@ -18,23 +18,23 @@ class OutlineMatch:
     node: Node
     kind: str
     name: Node
-    owner: Node | None  # the type that it names as its own, as a Go receiver does
-    body: Node | None  # where the signature ends, if not at the node's `body` field
-    abstract: bool  # it is a signature with no code
-    clause: bool  # the next declaration continues it, if that has the same name
+    owner: Node | None  # It names this type as its own, as a Go receiver does.
+    body: Node | None  # The signature ends here, if not at the node's `body` field.
+    abstract: bool  # It is a signature with no code.
+    clause: bool  # The next declaration continues it, if that has the same name.
 
 
 @dataclass(frozen=True)
 class Language:
     grammar: Callable[[], object]
-    queries: tuple[str, ...]  # paths under `languages/`; the first pattern to match a name wins
-    # The kind of an owner that the file does not declare.
+    queries: tuple[str, ...]  # They lie under `languages/`. The first pattern to match a name wins.
+    # An owner that the file does not declare has this kind.
     owner_kind: str = "type"
-    # Corrects a declaration in ways that a query cannot express. Returns False to drop it.
+    # It corrects a declaration in ways that a query cannot express, or returns False to drop it.
     refine: Callable[[OutlineMatch], bool] | None = None
-    # Overwrites what the grammar cannot parse, keeping every offset and line end.
+    # It overwrites what the grammar cannot parse, keeping every offset and line end.
     prepare: Callable[[bytes], bytes] | None = None
-    # The parts of the file that hold code, if not all of it does.
+    # It finds the parts of the file that hold code, if not all of it does.
     ranges: Callable[[bytes], list[Range]] | None = None
 
     @cached_property

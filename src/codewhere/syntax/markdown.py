@@ -17,7 +17,7 @@ def analyze_markdown(text: str) -> Facts:
     lines = text.split("\n")
     symbols: list[Symbol] = []
     fenced: set[int] = set()
-    open_sections: list[tuple[int, int]] = []  # level and index
+    open_sections: list[tuple[int, int]] = []  # Each has its level and its symbol's index.
     for line, level, title in _headings(lines, fenced):
         while open_sections and open_sections[-1][0] >= level:
             symbols[open_sections.pop()[1]].last_line = line - 1
@@ -41,7 +41,7 @@ def analyze_markdown(text: str) -> Facts:
 def _headings(lines: list[str], fenced: set[int]) -> Iterator[tuple[int, int, str]]:
     """Each heading's line, level and title. Adds the lines inside code fences to `fenced`."""
     fence = ""
-    paragraph = 0  # how many lines of plain text came just before
+    paragraph = 0  # This many lines of plain text came just before.
     skipped = _front_matter_length(lines)
     for number, line in enumerate(lines[skipped:], skipped + 1):
         before, paragraph = paragraph, 0

@@ -45,16 +45,16 @@ def by_name(packages: Mapping[str, str]) -> dict[str, str]:
 class NominalExtractor(LexicalExtractor):
     """The file's own scope holds the library's types that need no import, so everything else hides them."""
 
-    library_types: ClassVar[Mapping[str, str]]  # the package of each
-    number_names: ClassVar[tuple[str, ...]]  # from `int` to the widest
+    library_types: ClassVar[Mapping[str, str]]  # It gives the package of each type that needs no import.
+    number_names: ClassVar[tuple[str, ...]]  # They run from `int` to the widest.
     boolean_name: ClassVar[str]
-    contextual: ClassVar[tuple[str, ...]]  # the expressions that take their type from where they stand
+    contextual: ClassVar[tuple[str, ...]]  # These node types take their type from where they stand.
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.is_prelude = not parsed.symbols  # it has no outline
+        self.is_prelude = not parsed.symbols  # A prelude has no outline.
         self.package = ""
-        self.expected = UNKNOWN  # of the contextual expression that is visited next
+        self.expected = UNKNOWN  # The contextual expression that is visited next has this type.
         self.string = self.builtin("String")
         self.boolean = self.primitive(self.boolean_name)
         self._numbers_by_width = [self.primitive(name) for name in self.number_names]
@@ -117,7 +117,7 @@ class NominalExtractor(LexicalExtractor):
         is_top = self.scopes[self.scope].kind == links.MODULE
         scope = self.open(CLASS)
         scope.name, scope.symbol = self.text(name) if name else "", symbol
-        if self.is_prelude:  # externals are named after it
+        if self.is_prelude:  # External targets are named after the scope.
             outer = self.package if is_top else self.scopes[scope.parent].name
             scope.name = f"{outer}.{scope.name}" if outer else scope.name
         return scope

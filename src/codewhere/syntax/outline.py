@@ -9,11 +9,11 @@ from tree_sitter import Node, QueryCursor, Tree
 from codewhere.syntax.facts import FUNCTION_KINDS, KINDS, MODULE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol
 from codewhere.syntax.language import Language, OutlineMatch
 
-MAX_DEPTH = 120  # of the tree: deeper nodes are not looked at
+MAX_DEPTH = 120  # Nodes that lie deeper in the tree are not looked at.
 MAX_SIGNATURE = 240
 _MAX_INDENT = 200
-_MAX_MODIFIERS = 60  # bytes before a declaration's node, such as `export default`
-_SHORT_SCOPE = 40  # lines
+_MAX_MODIFIERS = 60  # So many bytes, such as `export default`, may come before a declaration's node.
+_SHORT_SCOPE = 40  # It counts lines.
 _KINDS = frozenset(KINDS)
 _OWNER_KINDS = frozenset((*TYPE_KINDS, *MODULE_KINDS))
 # In a function these are its locals; C++'s `Lock guard(mutex);` reads as a prototype.
@@ -27,17 +27,18 @@ class ParsedFile:
 
     language: Language
     tree: Tree
-    source: bytes  # as written
-    prepared: bytes  # as parsed, after `Language.prepare`: this is what `Node.text` shows
+    source: bytes  # This is the file as it was written.
+    prepared: bytes  # The parser saw this, after `Language.prepare`, and `Node.text` shows it.
     lines: list[str]
     symbols: list[Symbol] = field(default_factory=list)
-    symbol_of_node: dict[int, int] = field(default_factory=dict)  # a declaration's `Node.id` to its index
+    # It maps a declaration's `Node.id` to its index.
+    symbol_of_node: dict[int, int] = field(default_factory=dict)
     comments: list[tuple[int, int]] = field(default_factory=list)
-    packages: dict[int, str] = field(default_factory=dict)  # by the line that declares each
+    packages: dict[int, str] = field(default_factory=dict)  # The key is the line that declares the package.
     # The last line of each attribute, and of each comment that starts a line, to its first line.
     leads: dict[int, int] = field(default_factory=dict)
-    abstract: set[int] = field(default_factory=set)  # the symbols that are signatures with no code
-    inline: set[int] = field(default_factory=set)  # the symbols inside a short anonymous function
+    abstract: set[int] = field(default_factory=set)  # These symbols are signatures with no code.
+    inline: set[int] = field(default_factory=set)  # These symbols lie in a short anonymous function.
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
@@ -146,7 +147,7 @@ class _Frame:
 
     start: int
     end: int
-    symbol: int  # the nearest enclosing one, or -1
+    symbol: int  # This is the nearest enclosing symbol, or -1.
     local: bool = False
     inline: bool = False
 
@@ -158,8 +159,8 @@ class _Nesting:
         self.parsed = parsed
         self.stack = [_Frame(-1, len(parsed.source) + 1, -1)]
         self.last_child: dict[int, int] = {}
-        self.unfinished = -1  # the symbol that a further clause may continue
-        self.owners: dict[int, str] = {}  # by name alone, until every type of the file is known
+        self.unfinished = -1  # A further clause may continue this symbol.
+        self.owners: dict[int, str] = {}  # They are bare names until every type of the file is known.
 
     def enter_scope(self, node: Node, start: int, end: int) -> None:
         while self.stack[-1].end < end:
@@ -175,7 +176,8 @@ class _Nesting:
         frame = stack[-1]
         if frame.local and found.kind in _NEVER_LOCAL:
             return
-        name = " ".join(parsed.text(found.name)[:MAX_SIGNATURE].split()).removeprefix(":")  # `:name`
+        # Ruby writes a symbol as `:name`.
+        name = " ".join(parsed.text(found.name)[:MAX_SIGNATURE].split()).removeprefix(":")
         if not name or name == "_":
             return
         index = self.last_child.get(frame.symbol, -1)
@@ -251,7 +253,7 @@ def _signature(source: bytes, found: OutlineMatch) -> str:
     node_start, name_start = node.start_byte, name.start_byte
     start = name_start - name.start_point[1]
     if start < node_start and (node_start - start > _MAX_MODIFIERS or b"{" in source[start:node_start]):
-        start = node_start  # the line begins with other code
+        start = node_start  # The line begins with other code.
     if name_start - start > MAX_SIGNATURE // 2:
         start = name_start
     body = found.body or node.child_by_field_name("body")

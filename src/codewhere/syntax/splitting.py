@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codewhere.syntax.facts import Chunk
 
 MAX_CHARACTERS = 8000
-_MIN_TAIL = 6  # lines
+_MIN_TAIL = 6  # It counts lines.
 
 
 class Sizes(NamedTuple):

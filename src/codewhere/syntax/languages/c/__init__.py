@@ -28,9 +28,9 @@ def refine(found: OutlineMatch) -> bool:
     if name.type == "operator_cast":
         found.name = name.child_by_field_name("type") or name
     elif found.kind == "function" and call is None:
-        return False  # a macro followed by a block
+        return False  # It is a macro followed by a block.
     if found.kind == "function":
-        found.abstract = found.node.child_by_field_name("body") is None  # `= default`
+        found.abstract = found.node.child_by_field_name("body") is None  # It may be `= default`.
     elif call and found.kind in ("variable", "field"):
         found.kind = "prototype"
     elif found.node.type == "type_definition":

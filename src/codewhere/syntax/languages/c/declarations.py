@@ -30,7 +30,7 @@ from codewhere.syntax.links import (
 from codewhere.syntax.outline import ParsedFile
 
 LINKED = "<linked>"
-CALLED = FUNCTION | TYPE  # the role of a callee: calling a type constructs it
+CALLED = FUNCTION | TYPE  # A callee has this role, as calling a type constructs it.
 
 _MACRO_CALL = r"""(?s)"(?:\\.|[^"\\])*+"?|/\*.*?(?:\*/|$)|(?:\.|->|::|#)\s*+\w++|([^\W\d]\w*+)\s*+\(|\w++"""
 _NOT_CALLED = {
@@ -45,8 +45,8 @@ _NOT_CALLED = {
 class CDeclarations(FactExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.path: tuple[str, ...] = ()  # the namespaces and classes around
-        self.is_internal = False  # inside an unnamed namespace
+        self.path: tuple[str, ...] = ()  # It names the enclosing namespaces and classes.
+        self.is_internal = False  # The walk is inside an unnamed namespace.
         self.scopes[0].shares = ""
         self._linked = self.add_scope(MODULE, LINKED)
         self.exports = self.add_scope(BLOCK)
@@ -67,7 +67,7 @@ class CDeclarations(FactExtractor):
         if symbol:
             role = FUNCTION if listed else links.ANY
             self.bind(self.text(name), Binding(UNKNOWN, symbol, links.VARIANT | self._shim(name), role), 0)
-        if body:  # which the grammar leaves as text
+        if body:  # The grammar leaves it as text.
             own = {self.text(name), *map(self.text, listed.named_children if listed else ())}
             for called in re.findall(_MACRO_CALL, self.text(body)):
                 if called and called not in own and called not in _NOT_CALLED:
@@ -142,7 +142,7 @@ class CDeclarations(FactExtractor):
             return self.visit(name)
         name = name or alias
         if name is None and node.type != "enum_specifier" and self.scopes[self.scope].kind == CLASS:
-            return self.visit_children(body)  # its fields count as those of the struct around it
+            return self.visit_children(body)  # Its fields count as those of the struct around it.
         return self.define_type(node, name, body)
 
     on_union_specifier = on_enum_specifier = on_struct_specifier
@@ -286,7 +286,7 @@ class CDeclarations(FactExtractor):
         scope.result = scope.result or self.instance(result)
         value = self.close()
         keys = self.function_keys(name, function, defines=False)
-        if self.is_local() or name.type == "type_identifier":  # with no symbol, it stands for its definition
+        if self.is_local() or name.type == "type_identifier":  # With no symbol, it stands for its definition.
             self.bind(self.text(name), Binding(self._defined_as(keys), flags=links.ALIAS))
         elif not self._is_linked(node):
             self.introduce(name, value, VALUE | FUNCTION, PROTOTYPE)
@@ -296,7 +296,7 @@ class CDeclarations(FactExtractor):
     def on_function_definition(self, node: Node) -> int:
         written = node.child_by_field_name("type")
         declarator = take_apart(node.child_by_field_name("declarator"))
-        if declarator.name is None or declarator.function is None:  # a macro followed by a block
+        if declarator.name is None or declarator.function is None:  # It is a macro followed by a block.
             self.open(BLOCK)
             self.field(node, "body")
             return self.close()

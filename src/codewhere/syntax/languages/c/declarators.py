@@ -10,10 +10,10 @@ _UNLABELLED = ("parenthesized_declarator", "reference_declarator", "variadic_dec
 
 @dataclass(slots=True)
 class Declarator:
-    name: Node | None = None  # a parameter may have none
-    function: Node | None = None  # the part with the parameters, if a function is declared
+    name: Node | None = None  # A parameter may have none.
+    function: Node | None = None  # This part has the parameters, if a function is declared.
     initial: Node | None = None
-    is_callback: bool = False  # it points to a function
+    is_callback: bool = False  # It points to a function.
     pointers: int = 0
     dimensions: int = 0
 
@@ -23,7 +23,7 @@ def take_apart(node: Node | None) -> Declarator:
     while node is not None:
         kind = node.type
         if kind == "qualified_identifier" and any(child.is_missing for child in node.children):
-            node = node.child_by_field_name("name")  # an unknown macro stands before the name
+            node = node.child_by_field_name("name")  # An unknown macro stands before the name.
             continue
         if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
             found.name = node
@@ -32,7 +32,7 @@ def take_apart(node: Node | None) -> Declarator:
             found.initial = node.child_by_field_name("value")
         elif kind.endswith("function_declarator"):
             if found.function and (inner := _only_parameter(node)):
-                found.name = inner  # `API int (heat)(void)` reads as a function `int` that takes a `heat`
+                found.name = inner  # `API int (heat)(void)` reads as a function `int` that takes a `heat`.
                 break
             found.function = node
         elif kind.endswith("pointer_declarator"):
@@ -62,7 +62,7 @@ def split_qualified(name: Node) -> tuple[list[Node], Node]:
     qualifiers: list[Node] = []
     while len(qualifiers) < MAX_QUALIFIERS and (inner := name.child_by_field_name("name")):
         if scope := name.child_by_field_name("scope"):
-            after = name.named_children[1]  # in `MACRO Oven::heat`, the class reads as an error
+            after = name.named_children[1]  # In `MACRO Oven::heat`, the class reads as an error.
             qualifiers.append(after.named_children[-1] if after.is_error and after.named_children else scope)
         name = inner
     return qualifiers, name

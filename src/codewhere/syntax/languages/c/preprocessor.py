@@ -8,13 +8,13 @@ _CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el(?:se|if)|endif)(?:\\\n|[^\n]
 _MACRO = rb"_{0,2}[A-Z][A-Z0-9]*+_[A-Z0-9_]++\b"
 _ARGUMENTS = rb"(?:\((?:[^()]{1,200}+|\([^()]{0,200}+\)){0,8}+\))?+"
 _STRAY_MACROS = re.compile(
-    # class BAKE_PUBLIC Oven
+    # This matches the macro in `class BAKE_PUBLIC Oven`.
     rb"(\b(?:class|struct) )((?:[A-Z_][A-Z0-9_]++%(arguments)s\s++){1,4})"
     rb"(?=(?!final\b)\w++\s*+(?:[:{<]|final))"
     # BAKE_NAMESPACE_BEGIN, alone on its line, and BAKE_INLINE int heat()
     rb"|^([ \t]*+(?:static |inline |extern )?)(%(macro)s%(arguments)s)"
     rb"(?=[ \t]*+\n(?!\s*+[{}),:.<|&?+=])| (?:[\w:<>]++[ *&]++){1,6}[\w:~]++\()"
-    # void heat() BAKE_LOCKED(mutex);
+    # This matches the macro in `void heat() BAKE_LOCKED(mutex);`.
     rb"|(\)(?: const| noexcept| override){0,3}\s++)((?:%(macro)s%(arguments)s\s*+){1,4})"
     rb"(?=\{|;(?!\s*+else))"
     # BAKE_TRY { ... } BAKE_CATCH(...) { ... }, and int heat GUARDED_BY(mutex);

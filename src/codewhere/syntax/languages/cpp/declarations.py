@@ -25,8 +25,8 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-MAX_PATH = 12  # of the namespaces that a `using namespace` is sought in
-MAX_USED = 48  # spaces that one scope takes names from
+MAX_PATH = 12  # A `using namespace` is sought in this many enclosing namespaces.
+MAX_USED = 48  # One scope takes names from this many spaces at most.
 _PRIMITIVES = ("primitive_type", "sized_type_specifier")
 _GENERIC = ("template_type", "template_function", "template_method")
 _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_METHOD")
@@ -36,9 +36,9 @@ _QUALIFIER = r"\b\w++\s*+::|::|\b(?:const|struct|class|enum|typename)\b|\s++"
 class CppDeclarations(CExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._templates: dict[int, tuple[int, ...]] = {}  # the scopes that only hold type parameters
-        self._homes: dict[int, int] = {}  # from each of those to the nearest scope of another kind
-        self._used: list[tuple[str, ...]] = []  # by `using namespace`
+        self._templates: dict[int, tuple[int, ...]] = {}  # These scopes hold only type parameters.
+        self._homes: dict[int, int] = {}  # It maps each of those to the nearest scope of another kind.
+        self._used: list[tuple[str, ...]] = []  # A `using namespace` named each of these.
 
     def home(self) -> int:
         return self._homes.get(self.scope, self.scope)
@@ -121,7 +121,8 @@ class CppDeclarations(CExtractor):
             spaces = (links.Space(".".join((*self.path[:count], *words))) for count in starts)
             scope = self.scopes[self.scope]
             scope.wildcards = tuple(dict.fromkeys((*scope.wildcards, *map(self.add, spaces))))[:MAX_USED]
-        elif len(words := self._words(name)) == 1 or words[-1] != words[-2]:  # else inherited constructors
+        elif len(words := self._words(name)) == 1 or words[-1] != words[-2]:
+            # `using Base::Base` only inherits constructors.
             self.bind(words[-1], Binding(self.named(name, ANY), flags=ALIAS))
         return UNKNOWN
 
@@ -177,7 +178,7 @@ class CppDeclarations(CExtractor):
             return super().define_type(node, name, body)
         outer, path = self.scope, self.path
         own_name = split_qualified(name)[1]
-        if self.text(name).endswith(">"):  # a specialisation, which no name leads to
+        if self.text(name).endswith(">"):  # It is a specialisation, which no name leads to.
             self.fill_type(self.open(CLASS, own_name), node, body)
             value = self.close()
         else:
@@ -197,7 +198,7 @@ class CppDeclarations(CExtractor):
                     if scope.symbol:
                         self.refer(links.EXTENDS, self.bare(scope.bases[-1]), base, scope.symbol)
         self.scope = own
-        if scope.name:  # subclasses inherit the name, whichever namespace they are in
+        if scope.name:  # Subclasses inherit the name, whichever namespace they are in.
             self.bind(scope.name, Binding(self.definition(own), scope.symbol, role=TYPE))
         self.visit_children(body)
 
@@ -266,7 +267,7 @@ class CppDeclarations(CExtractor):
             self._open_owner(name)
             holder = self.scopes[self.scope]
             super().define_function(node, result, name, function)
-            if holder.kind == EXTENSION:  # for the graph to know whose member it is
+            if holder.kind == EXTENSION:  # The graph must know whose member it is.
                 symbol = self.symbol(split_qualified(name)[1])
                 holder.bindings[""] = [Binding(UNKNOWN, symbol)]
         self.scope = outer

@@ -77,7 +77,7 @@ class CppExtractor(CppDeclarations):
         """In a function, `Lock guard(mutex);` reads as a prototype and is a variable."""
         name, function, written = declarator.name, declarator.function, node.child_by_field_name("type")
         if not (name and function and written and self.is_local()):
-            if name and not written and self.text(name).isupper():  # a macro that declares something
+            if name and not written and self.text(name).isupper():  # It is a macro that declares something.
                 self.call(self.name(name, CALLED), [], name, spread=True)
             else:
                 super().announce_function(node, result, declarator)

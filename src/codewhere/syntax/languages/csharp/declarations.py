@@ -188,7 +188,7 @@ class CSharpDeclarations(CSharpNames):
             if kind in _BODIES:
                 has_body = has_body or kind != "attribute_list"
                 self.visit(child)
-            elif kind == "explicit_interface_specifier":  # it is called through the interface alone
+            elif kind == "explicit_interface_specifier":  # It is called through the interface alone.
                 key = ""
         self.release(mark)
         is_promise = not has_body and "partial" in self._modifiers(node)

@@ -50,7 +50,7 @@ _WIDER = {
     **dict.fromkeys(("Double", "Decimal", "Boolean", "DateTimeOffset", "Guid", "TimeSpan"), ""),
 }
 
-PRIMITIVES = frozenset(f"System.{name}" for name in _WIDER)  # each has a nullable form, written with `?`
+PRIMITIVES = frozenset(f"System.{name}" for name in _WIDER)  # Each has a nullable form, written with `?`.
 
 CONVERSIONS: dict[str, tuple[str, ...]] = {
     "System.String": (

@@ -28,12 +28,12 @@ class CSharpExtractor(CSharpDeclarations):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._tested = UNKNOWN  # what stands before the nearest `?.`
+        self._tested = UNKNOWN  # This value stands before the nearest `?.`.
 
     # Statements
 
     def on_block(self, node: Node) -> int:
-        for child in node.named_children:  # a local function can be called above its declaration
+        for child in node.named_children:  # A local function can be called above its declaration.
             if child.type == "local_function_statement" and (name := child.child_by_field_name("name")):
                 self.scopes[self.scope].bindings.setdefault(self.text(name), [])
         return super().on_block(node)
@@ -208,7 +208,7 @@ class CSharpExtractor(CSharpDeclarations):
         result = self.invoke(callee, nodes, at, next(named, links.MANY))
         for position, node in enumerate(nodes):
             if node.type == "declaration_expression" and result and self.text(node).startswith("var "):
-                self._declare(node, self.add(links.Expected(result, position)))  # `out var`
+                self._declare(node, self.add(links.Expected(result, position)))  # It is an `out var`.
         return result
 
     def on_invocation_expression(self, node: Node) -> int:
@@ -241,7 +241,7 @@ class CSharpExtractor(CSharpDeclarations):
             made = self.with_arguments(*self.named_type(written))
             value = self.instance(made)
             made = made if self.type_parameter(self.text(written)) is None else UNKNOWN
-        else:  # `new()`
+        else:  # It is `new()`.
             value = self.take_expected()
             made = value and self.add(links.TypeOf(value))
         listed = next((child for child in node.named_children if child.type == "argument_list"), None)

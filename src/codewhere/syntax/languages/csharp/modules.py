@@ -2,8 +2,9 @@
 
 from posixpath import dirname
 
-GLOBAL_USINGS = "global using"  # the name that they have in a folder's space
-FOLDERS = tuple("^" * steps for steps in range(1, 7))  # the spaces of a file's folder and those above it
+GLOBAL_USINGS = "global using"  # Global usings have this name in a folder's space.
+# These are the spaces of a file's folder and of those above it.
+FOLDERS = tuple("^" * steps for steps in range(1, 7))
 
 
 def space(path: str, name: str) -> str:

@@ -25,8 +25,8 @@ class CSharpNames(NominalExtractor):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._global_usings = 0  # their scope
-        self.underlying: dict[int, int] = {}  # `int` for `int?`
+        self._global_usings = 0  # This scope holds them, once there is one.
+        self.underlying: dict[int, int] = {}  # It gives `int` for `int?`.
         top = self.open(MODULE)
         top.shares = ""
         for folder in () if self.is_prelude else FOLDERS:

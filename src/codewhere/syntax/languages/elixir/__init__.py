@@ -18,7 +18,7 @@ def refine(found: OutlineMatch) -> bool:
         return found.name.text not in _RESERVED
     if keyword := found.node.child_by_field_name("target"):
         found.kind = _KINDS.get(keyword.text, found.kind)
-    name = found.name  # a head, such as `heat(oven) when is_map(oven)` or `t :: map`
+    name = found.name  # It is a head, such as `heat(oven) when is_map(oven)` or `t :: map`.
     while name.type == "binary_operator":
         operator, left = name.child_by_field_name("operator"), name.child_by_field_name("left")
         if operator is None or left is None:

@@ -25,7 +25,7 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-CALL = "()"  # the member by which a named function type is called
+CALL = "()"  # A named function type is called through this member.
 BASIC_TYPES = {
     "any", "bool", "byte", "comparable", "complex64", "complex128", "error", "float32", "float64", "int",
     "int8", "int16", "int32", "int64", "rune", "string", "uint", "uint8", "uint16", "uint32", "uint64",
@@ -37,8 +37,8 @@ _SAME_AS = {"byte": "uint8", "rune": "int32"}
 class GoDeclarations(LexicalExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._extensions: dict[str, int] = {}  # scopes, by the text of the receiver's type
-        self._interfaces = 0  # the scope that offers them to the types that may satisfy them
+        self._extensions: dict[str, int] = {}  # Each receiver's type, as written, has one scope.
+        self._interfaces = 0  # This scope offers interfaces to the types that may satisfy them.
 
     def on_package_clause(self, node: Node) -> int:
         name = self.text(parts(node)[0])
@@ -207,7 +207,7 @@ class GoDeclarations(LexicalExtractor):
             scope.result = results[0] if len(results) == 1 else self.group(results)
         else:
             scope.result = self.visit(result)
-        for parameter, value in named:  # only now, as in `func(url string, base *url.URL)`
+        for parameter, value in named:  # A name must not hide a package in `func(url string, base *url.URL)`.
             self.let(self.text(parameter), value)
         self.field(node, "body")
         self.release(mark)

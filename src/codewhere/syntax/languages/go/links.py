@@ -12,7 +12,7 @@ _FUNCTIONS = {
     "append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min",
     "new", "panic", "print", "println", "real", "recover",
 }  # fmt: skip
-# Those that give what their first argument is, or a value of it.
+# These give what their first argument is, or a value of it.
 _LIKE_THEIR_ARGUMENT = ("append", "make", "new", "min", "max")
 _LIBRARY_INTERFACES = {
     "error", "context.Context", "fmt.Stringer", "hash.Hash", "sort.Interface", "sync.Locker", "flag.Value",
@@ -131,7 +131,7 @@ class GoExtractor(GoDeclarations):
         types = self.visit_all(node.child_by_field_name("type_arguments"))
         if function.type == "index_expression" and function.named_children[0].type == "identifier":
             generic = self.name(function.named_children[0])
-            if type(self.expressions[generic]) is Name:  # `Keep[T](a, b)`, or else `table[key](a, b)`
+            if type(self.expressions[generic]) is Name:  # It is `Keep[T](a, b)`, and not `table[key](a, b)`.
                 types, function = (self.field(function, "index"),), function.named_children[0]
         callee = self._callee(function)
         named = self.expressions[callee]
@@ -141,7 +141,8 @@ class GoExtractor(GoDeclarations):
         if type(named) is Name and named.name in _LIKE_THEIR_ARGUMENT and arguments:
             self.call(callee, (), at)
             return self.instance(arguments[0])
-        if function.type == "parenthesized_expression" and len(arguments) == 1:  # `(*T)(x)`
+        # It is a conversion: `(*T)(x)`.
+        if function.type == "parenthesized_expression" and len(arguments) == 1:
             return self.instance(callee)
         return self.call(self.add(Apply(callee, types)) if types else callee, arguments, at)
 
@@ -150,7 +151,7 @@ class GoExtractor(GoDeclarations):
         value = self.visit(operand)
         if kind.type != "generic_type":
             return self.visit(kind)
-        return self.call(self.generic_type(kind), (value,), kind)  # the grammar reads `Keep[T](a)` so too
+        return self.call(self.generic_type(kind), (value,), kind)  # The grammar reads `Keep[T](a)` so too.
 
     def on_type_assertion_expression(self, node: Node) -> int:
         self.field(node, "operand")
@@ -166,7 +167,7 @@ class GoExtractor(GoDeclarations):
         for element in node.named_children:
             if element.type == "keyed_element":
                 key, element = element.named_children[0].named_children[0], element.named_children[-1]
-                if key.type == "identifier":  # a field's name, or a constant
+                if key.type == "identifier":  # It names a field or a constant.
                     self.refer(QUALIFIES, self.first(self.member(value, key), self._constant(key)), key)
                 else:
                     self.visit(key)

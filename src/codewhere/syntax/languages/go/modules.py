@@ -8,7 +8,7 @@ from codewhere.syntax.links import INTERFACES
 
 # A folder has several spaces: its package, and these.
 COMMAND, EXTERNAL_TESTS = "main", "_test"
-IMPORTED = "imported"  # the files that an importer gets, which offer the package's own name
+IMPORTED = "imported"  # An importer gets the files of this space, which offer the package's own name.
 
 _SYSTEMS = "aix android darwin dragonfly freebsd illumos ios js netbsd openbsd plan9 solaris wasip1 windows"
 _MACHINES = "386 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"

@@ -7,9 +7,9 @@ _AROUND_A_TYPE = ("type_patterns", "parens", "apply")
 
 
 def refine(found: OutlineMatch) -> bool:
-    if found.name.type == "prefix_id" and found.name.named_child_count:  # (<+>)
+    if found.name.type == "prefix_id" and found.name.named_child_count:  # (<+>).
         found.name = found.name.named_children[0]
-    if found.kind == "impl":  # `instance Show (Oven a)` is named Oven
+    if found.kind == "impl":  # `instance Show (Oven a)` is named Oven.
         name = found.node.child_by_field_name("patterns")
         while name and name.type in _AROUND_A_TYPE and name.named_child_count:
             name = name.named_child(0)

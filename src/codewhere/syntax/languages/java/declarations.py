@@ -12,14 +12,14 @@ from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter, NominalExtr
 from codewhere.syntax.outline import ParsedFile
 from codewhere.syntax.package_scopes import PackageScopes
 
-FUNCTIONAL = "()"  # another name for an interface's abstract method, which a lambda implements
+FUNCTIONAL = "()"  # An interface's abstract method, which a lambda implements, also has this name.
 
 _CLAUSES = {
     "superclass": links.EXTENDS,
     "extends_interfaces": links.EXTENDS,
     "super_interfaces": links.IMPLEMENTS,
 }
-_MARKERS = ("Serializable", "Cloneable")  # interfaces that cannot be where a missing method comes from
+_MARKERS = ("Serializable", "Cloneable")  # A missing method cannot come from these interfaces.
 
 
 class JavaDeclarations(NominalExtractor):
@@ -192,7 +192,7 @@ class JavaDeclarations(NominalExtractor):
             if not is_local:
                 self.declare(name, value, role=VALUE)
             given = self.visit_as(child.child_by_field_name("value"), value)
-            if is_local or self.text(name) in self.variables:  # a field hides a captured variable
+            if is_local or self.text(name) in self.variables:  # A field hides a captured variable.
                 self.let(self.text(name), value or given)
         return UNKNOWN
 

@@ -43,4 +43,4 @@ for _name, _wider in WIDER.items():
     _box = "java.lang." + {"int": "Integer", "char": "Character"}.get(_name, _name.title())
     _bases = _COMMON if _name in ("char", "boolean") else _NUMBER
     CONVERSIONS[_name] = (*_wider, _box, *_bases)
-    CONVERSIONS[_box] = (*_bases, "java.lang.Object", _name, *_wider)  # unboxing is the last resort
+    CONVERSIONS[_box] = (*_bases, "java.lang.Object", _name, *_wider)  # Unboxing is the last resort.

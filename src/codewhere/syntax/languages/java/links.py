@@ -95,7 +95,7 @@ class JavaExtractor(JavaDeclarations):
     def on_field_access(self, node: Node) -> int:
         children = node.named_children
         holder, name = self._receiver(children[0]), children[-1]
-        if name.type == "this":  # `Outer.this`
+        if name.type == "this":  # It is `Outer.this`.
             return self.instance(holder)
         value = holder and self.member(holder, name, VALUE | TYPE)
         self.refer(QUALIFIES, value, name)
@@ -122,7 +122,7 @@ class JavaExtractor(JavaDeclarations):
             return self.visit_children(node)
         if node.children[0].type == "new":
             named = self.named_type(made)
-        else:  # `outer.new Inner()`
+        else:  # It is `outer.new Inner()`.
             inner = made.named_children[0] if made.type == "generic_type" else made
             named = self.member(self.visit(children[0]), inner, TYPE)
         applied = self.as_written(named, made)

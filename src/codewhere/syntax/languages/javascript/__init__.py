@@ -16,7 +16,7 @@ def refine(found: OutlineMatch) -> bool:
         _take_value(found, node.child_by_field_name("value"))
         return node.start_point[0] < node.end_point[0] or _is_in_named_object(node)
     if node.type == "function_expression":
-        parent = node.parent  # if that gives it a name, it is the symbol
+        parent = node.parent  # If the parent gives it a name, the parent is the symbol.
         return parent is not None and parent.type in ("arguments", "return_statement", _WRAPPERS[0])
     if found.kind not in ("variable", "field"):
         return True

@@ -32,8 +32,8 @@ _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier"
 class ScriptDeclarations(ScriptTypes):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.owner = 0  # the scope that `this` is an instance of
-        self._wanted = UNKNOWN  # what the function at hand should return
+        self.owner = 0  # `this` is an instance of this scope.
+        self._wanted = UNKNOWN  # The function being read should return this.
         self._attached: dict[tuple[int, str], int] = {}
 
     @abstractmethod

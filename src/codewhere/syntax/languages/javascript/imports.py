@@ -19,13 +19,13 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-DEFAULT, WHOLE = "default", "="  # `export default x`, and `module.exports = x`
+DEFAULT, WHOLE = "default", "="  # These name `export default x` and `module.exports = x`.
 
 
 class ScriptImports(FactExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._declared: list[str] = []  # at the top, by the statement that is being exported
+        self._declared: list[str] = []  # The statement being exported declares these names at the top.
 
     def bind(self, name: str, binding: Binding, scope: int | None = None) -> None:
         if self.scope == 0 and scope is None:
@@ -118,7 +118,7 @@ class ScriptImports(FactExtractor):
         return Binding(self.add(Name(self.scope, name)), flags=ALIAS)
 
     def _export(self, name: str, binding: Binding) -> None:
-        if self.scope == 0 or self.scopes[self.scope].kind != MODULE:  # a namespace shows all its names
+        if self.scope == 0 or self.scopes[self.scope].kind != MODULE:  # A namespace shows all its names.
             bound = self.scopes[self.exports].bindings.get(name, [])
             if binding not in bound[-1:]:
                 self.bind(name, binding, self.exports)
@@ -146,7 +146,7 @@ class ScriptImports(FactExtractor):
 
     def on_internal_module(self, node: Node) -> int:
         name, body = node.named_children[0], node.child_by_field_name("body")
-        is_namespace = name.type == "identifier"  # and not `declare module "name"`
+        is_namespace = name.type == "identifier"  # `declare module "name"` is none.
         self.open(MODULE, name)
         if body:
             self.visit_children(body)

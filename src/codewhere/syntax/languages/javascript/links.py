@@ -202,7 +202,7 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
             return self.builtin("Promise", self.module(next(iter(parts(listed)), None)))
         if kind == "identifier" and self.text(function) == "require":
             return self.required(next(iter(parts(listed)), None))
-        if kind == "await_expression":  # as the grammar reads `await f<T>(x)`
+        if kind == "await_expression":  # The grammar reads `await f<T>(x)` this way.
             result = self._call(node, function.named_children[0], listed)
             return self.unwrap(result, AWAITED)
         return self._call(node, function, listed)
@@ -292,7 +292,8 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
 
     def on_jsx_opening_element(self, node: Node) -> int:
         for child in node.named_children:
-            if child.type != "identifier" or self.text(child)[:1].isupper():  # else a tag of HTML
+            # A name in lower case is a tag of HTML.
+            if child.type != "identifier" or self.text(child)[:1].isupper():
                 self.visit(child)
         return UNKNOWN
 

@@ -12,7 +12,7 @@ _MAX_CONDITIONS = 40
 
 class Aliases(NamedTuple):
     base_url: str | None
-    paths: dict[str, list[str]]  # patterns, to paths from the root
+    paths: dict[str, list[str]]  # It maps patterns to paths from the root.
 
 
 def inside(folder: str, relative: str) -> str:

@@ -68,7 +68,7 @@ def _in_package(files: Files, folder: str, subpath: str) -> ImportTarget | None:
     targets = matching(exports, f"./{subpath}" if subpath else ".")
     if not subpath:
         targets += manifests.strings([settings.get(field) for field in _ENTRY_FIELDS])
-    targets.sort(key=lambda target: ".d." in target)  # code before its declarations
+    targets.sort(key=lambda target: ".d." in target)  # Code comes before its declarations.
     return _first_of(
         files, _with_sources(folder, [*targets, f"src/{subpath or 'index'}", subpath or "index"])
     )

@@ -44,7 +44,7 @@ _TAKERS = (
     "add_submenu_page",
 )
 _CALLBACK_AT = {name: position for position, names in enumerate(_TAKERS) for name in names.split()}
-_FILE = "./file"  # stands for the file's own path
+_FILE = "./file"  # It stands for the file's own path.
 
 
 class PhpCallables(PhpNames):
@@ -85,7 +85,7 @@ class PhpCallables(PhpNames):
     def string_arguments(self, function: str, arguments: list[Node], at: Node) -> None:
         """Reads the hook and the callback, if this function takes them."""
         if arguments and arguments[0].type in STRINGS and (function in _FIRING or function in _LISTENING):
-            name = self.text(arguments[0])[1:-1]  # a part that varies stays as written: `save_{$type}`
+            name = self.text(arguments[0])[1:-1]  # A part that varies stays as written: `save_{$type}`.
             hook = self.add(Member(self.add(Import(HOOKS)), name)) if name else UNKNOWN
             if function in _FIRING:
                 self.call(hook, (), at)

@@ -10,8 +10,9 @@ from codewhere.syntax.outline import ParsedFile
 
 NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 
-_VAGUE = ("", "array", "?array", "callable", "object")  # results that the returns tell more about
-_MAX_GAP = 200  # bytes between a docblock and its declaration
+# The returned values tell more than these stated results do.
+_VAGUE = ("", "array", "?array", "callable", "object")
+_MAX_GAP = 200  # So many bytes may lie between a docblock and its declaration.
 
 
 class PhpDeclarations(PhpNames):
@@ -20,7 +21,7 @@ class PhpDeclarations(PhpNames):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.has_traits: set[int] = set()
-        self.docblock: Node | None = None  # the last one passed
+        self.docblock: Node | None = None  # This is the last one that the walk passed.
 
     def tags_of(self, node: Node) -> Tags:
         comment = self.docblock
@@ -53,7 +54,7 @@ class PhpDeclarations(PhpNames):
         scope = self.scopes[self.scope]
         implements = clause.type == "class_interface_clause"
         for base in self._inherit(clause, links.IMPLEMENTS if implements else links.EXTENDS):
-            if implements or of_interface:  # a library's interface says nothing of a method that ours lacks
+            if implements or of_interface:  # A library's interface says nothing of a method that ours lacks.
                 scope.bases += (self.add(links.Indexed(base)),)
             else:
                 self.parents[self.scope] = base

@@ -22,7 +22,7 @@ from codewhere.syntax.links import (
 from codewhere.syntax.outline import ParsedFile
 
 _PROPERTIES = ("member_access_expression", "scoped_property_access_expression")
-_CONSTRUCTS = ("isset", "empty", "die", "exit")  # these look like calls
+_CONSTRUCTS = ("isset", "empty", "die", "exit")  # These look like calls.
 _EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
@@ -35,8 +35,8 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._arrows: set[int] = set()  # the scopes that see the variables around them
-        self._documented: dict[str, int] = {}  # by `@var`, for the statement that follows
+        self._arrows: set[int] = set()  # These scopes see the variables around them.
+        self._documented: dict[str, int] = {}  # `@var` gave these types for the statement that follows.
 
     # Variables
 
@@ -311,7 +311,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
 
     def _call(self, callee: int, listed: Node, values: list[int], at: Node) -> int:
         if listed.named_child_count == 1 and listed.named_children[0].type == "variadic_placeholder":
-            self.refer(REFERENCES, callee, at)  # `f(...)` makes a closure
+            self.refer(REFERENCES, callee, at)  # `f(...)` makes a closure.
             return callee
         while values and not values[-1]:
             values.pop()
@@ -323,7 +323,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
             callee = self.visit(function)
             if type(self.expressions[callee]) is links.Instance:
                 callee = self.add(Member(callee, "__invoke", FUNCTION))
-            elif callee:  # a property that holds a closure is not itself what is called
+            elif callee:  # A property that holds a closure is not itself what is called.
                 callee = self.instance(callee)
             return self._call(callee, listed, self._arguments(listed)[1], function)
         name = self.text(function)

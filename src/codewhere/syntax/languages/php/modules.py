@@ -4,7 +4,7 @@ from posixpath import dirname, join, normpath
 
 from codewhere.syntax.link_rules import Files, ImportTarget
 
-HOOKS = ""  # the specifier of the library that hooks belong to. It has no name, so theirs stand alone.
+HOOKS = ""  # The specifier of the library that hooks belong to. It has no name, so theirs stand alone.
 
 
 def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:

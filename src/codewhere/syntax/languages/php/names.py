@@ -9,12 +9,13 @@ from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.links import BLOCK, CLASS, FUNCTION, TYPE, UNKNOWN, VALUE, Apply, Group
 from codewhere.syntax.outline import ParsedFile
 
-Tags = list[tuple[str, str, str]]  # each tag, its first word or type, and the name after that
+Tags = list[tuple[str, str, str]]  # Each has the tag, its first word or type, and the name after that.
 
 _TAG = re.compile(r"@(?:psalm-|phpstan-)?([a-z-]+)[ \t]+(?:static[ \t]+(?=\S+[ \t]+\w+\())?([^\r\n]{1,400})")
 _TAG_NAME = re.compile(r"[\s&.]*(?:of\s+(\S+)|(\$?\w*))")
 _CLASS_NAME = re.compile(r"\\?[^\W\d][\w\\]*")
-_MADE_FROM_NAME = re.compile(r"\(\$\w+ is class-string<(\w+)> \? \1 ")  # a container's conditional type
+# Service containers have this conditional type.
+_MADE_FROM_NAME = re.compile(r"\(\$\w+ is class-string<(\w+)> \? \1 ")
 _MARKS = re.compile(r"[<({\[\])}>|&, \t]")
 _TYPED_TAGS = frozenset((
     "var", "param", "return", "global", "property", "property-read", "method", "mixin", "extends",
@@ -38,7 +39,7 @@ class PhpNames(FactExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.templates: dict[str, int] = {}
-        self.parents: dict[int, int] = {}  # what each class's scope extends
+        self.parents: dict[int, int] = {}  # It gives the class that each class's scope extends.
         self.scopes[0].shares = ""
         self._enter("")
 
@@ -65,7 +66,7 @@ class PhpNames(FactExtractor):
             if clause.type != "namespace_use_clause":
                 continue
             role = _ROLES.get(clause.children[0].type, usual)
-            usual = usual if group else role  # `use function a, b;`
+            usual = usual if group else role  # The role carries on in `use function a, b;`.
             full_name = (prefix + self.text(clause.named_children[0])).lstrip("\\")
             alias = clause.child_by_field_name("alias")
             name = self.text(alias) if alias else full_name.rpartition("\\")[2]
@@ -85,7 +86,7 @@ class PhpNames(FactExtractor):
             return self.absolute(rest, role)
         if alias := self._aliases.get((TYPE if slash else role, lower)):
             return self.absolute(alias + slash + rest, role)
-        if not slash and role != TYPE:  # these fall back on the global namespace
+        if not slash and role != TYPE:  # These fall back on the global namespace.
             return self.add(links.Name(self.home, name, role))
         if not slash and lower in ("self", "static", "parent"):
             owner = self.enclosing(CLASS)
@@ -152,7 +153,7 @@ class PhpNames(FactExtractor):
                 after = _TAG_NAME.match(rest, len(first))
                 assert after
                 name = (after[1] if tag.startswith("template") else after[2]) or ""
-                is_reversed = first[:1] == "$" and first != "$this"  # `@var $cart Cart`
+                is_reversed = first[:1] == "$" and first != "$this"  # Some write `@var $cart Cart`.
                 found.append((tag, name, first) if is_reversed else (tag, first, name))
         return found
 

@@ -32,8 +32,9 @@ class PythonDefinitions(PythonAnnotations):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self._yielded: list[int] = []
-        self._receivers: dict[int, int] = {}  # the expressions `self` and `cls`, to their class's scope
-        self._outer_names: set[tuple[int, str]] = set()  # declared global or nonlocal, by scope
+        # It maps the expressions `self` and `cls` to their class's scope.
+        self._receivers: dict[int, int] = {}
+        self._outer_names: set[tuple[int, str]] = set()  # Each scope declared its name global or nonlocal.
         self._string = self.builtin("str")
         self._uninformative = {UNKNOWN, self._string}
 
@@ -60,7 +61,7 @@ class PythonDefinitions(PythonAnnotations):
             self.alias(self.text(child.child_by_field_name("alias") or name), value)
         if node.named_children[-1].type == "wildcard_import":
             scope = self.scopes[self.scope]
-            scope.wildcards = (module, *scope.wildcards)  # the last one wins
+            scope.wildcards = (module, *scope.wildcards)  # The last one wins.
         return UNKNOWN
 
     def on_global_statement(self, node: Node) -> int:
@@ -188,7 +189,7 @@ class PythonDefinitions(PythonAnnotations):
             elif self.last_name(head) != "object":
                 value = self._callee(head)
                 self.refer(EXTENDS, value, head, self.symbol(name))
-                if self.last_name(head) != "ABC":  # which has no methods that an unknown one could be
+                if self.last_name(head) != "ABC":  # An unknown method cannot come from `ABC`.
                     bases.append(self.add(links.Apply(value, arguments)) if arguments else value)
                 inferred += arguments
         scope = self.open(CLASS, name)

@@ -40,7 +40,7 @@ def _absolute(files: Files, folder: str, name: str) -> ImportTarget | None:
     if top == files.root_name and files.exists("__init__.py"):
         inner = files.cached(_module_at, "/".join(rest))
         return None if inner is None else ImportTarget("path", inner)
-    unmarked = None  # a mere folder of that name counts only if it holds the module
+    unmarked = None  # A mere folder of that name counts only if it holds the module.
     for root in files.cached(_import_roots, folder):
         found = files.cached(_module_at, join(root, top))
         if found is None:

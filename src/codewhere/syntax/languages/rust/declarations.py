@@ -109,7 +109,7 @@ class RustDeclarations(RustPaths):
             number, bound = self.types.get(name, UNKNOWN), self.visit(bounds)
             known = self.expressions[number]
             if scope.kind == CALLABLE and type(self.expressions[bound]) is Definition:
-                self.types[name] = bound  # a callback, whose parameters have the caller's types put in
+                self.types[name] = bound  # It is a callback, whose parameters get the caller's types.
             elif bound and type(known) is TypeParameter and known.name != SELF:
                 self.expressions[number] = TypeParameter(known.scope, name, self.either((known.of, bound)))
 
@@ -166,7 +166,7 @@ class RustDeclarations(RustPaths):
     def on_associated_type(self, node: Node) -> int:
         name = _name(node)
         parameter = self.add(TypeParameter(self.scope, self.text(name), self.field(node, "bounds")))
-        self.scopes[self.scope].generics += (parameter,)  # for `Trait<Name = Type>`
+        self.scopes[self.scope].generics += (parameter,)  # `Trait<Name = Type>` fills it in.
         self.declare(name, parameter, role=TYPE)
         return UNKNOWN
 
@@ -198,7 +198,7 @@ class RustDeclarations(RustPaths):
             self.types[SELF] = scope.subject = self.visit(kind)
             subject = self.expressions[scope.subject]
             if type(subject) is TypeParameter and kind.type == "type_identifier":
-                scope.subject = subject.of  # a blanket `impl` adds to its bound
+                scope.subject = subject.of  # A blanket `impl` adds to its bound.
             if type(named := self.expressions[scope.subject]) is Instance:
                 scope.name = self.name_of(named.of) or (
                     "slice" if own_name(kind).type == "array_type" else ""
@@ -217,7 +217,7 @@ class RustDeclarations(RustPaths):
         if len(associated) == 1 and base == self.bare(base):
             base = self.add(Apply(base, tuple(associated)))
         scope.bases = (base,)
-        for bindings in scope.bindings.values():  # the type's own method of that name comes first
+        for bindings in scope.bindings.values():  # The type's own method of that name comes first.
             bindings[:] = [Binding(one.value, one.symbol, links.PROTOTYPE, one.role) for one in bindings]
 
     def on_function_item(self, node: Node) -> int:

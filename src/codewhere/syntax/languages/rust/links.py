@@ -23,7 +23,7 @@ from codewhere.syntax.links import (
 )
 from codewhere.syntax.outline import ParsedFile
 
-# Methods that are usually derived or come from a blanket `impl`, and give their receiver's type.
+# These methods are usually derived or come from a blanket `impl`, and give their receiver's type.
 _SAME_TYPE = {"clone", "to_owned", "default", "from", "by_ref"}
 _STUBBED = {
     *(
@@ -196,7 +196,7 @@ class RustExtractor(RustDeclarations):
 
     def on_await_expression(self, node: Node) -> int:
         value = self.visit(node.named_children[0])
-        return self.first(self.unwrapped(value, "_output"), value)  # an `async fn` gives its result at once
+        return self.first(self.unwrapped(value, "_output"), value)  # An `async fn` gives its result at once.
 
     def on_type_cast_expression(self, node: Node) -> int:
         self.field(node, "value")

@@ -8,7 +8,7 @@ from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.rust.paths import AROUND, RustPaths
 from codewhere.syntax.links import UNKNOWN, VALUE, Binding, Member
 
-MAX_MACRO_DEPTH = 6  # each level parses its text once more
+MAX_MACRO_DEPTH = 6  # Each level parses its text once more.
 
 _WORTH_PARSING = re.compile(rb"[(!{]|::")
 _TEMPLATES = ("quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg")
@@ -21,7 +21,7 @@ class MacroReader:
         parsed = rust.parsed
         self._rust, self._source = rust, parsed.source
         self._parser = Parser(parsed.language.compiled_grammar)
-        self._terminated = parsed.prepared + b"\n;"  # the `;` makes a statement of any arguments
+        self._terminated = parsed.prepared + b"\n;"  # The `;` makes a statement of any arguments.
         end, row = len(self._terminated), len(parsed.lines)
         self._terminator = Range((row, 0), (row, 1), end - 1, end)
         self._macro_depth = 0
@@ -62,7 +62,7 @@ class MacroReader:
         statements = parts(root)
         code = parts(statements[0]) if statements and statements[0].type == "expression_statement" else []
         value = self._rust.visit(code[0] if code and len(statements) == 1 else root)
-        del self._rust.misread[misread:]  # a macro's syntax is its own
+        del self._rust.misread[misread:]  # A macro's syntax is its own.
         self._macro_depth -= 1
         return value
 

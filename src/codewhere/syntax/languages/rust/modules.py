@@ -11,8 +11,8 @@ from typing import Any
 from codewhere.syntax.link_rules import Files, ImportTarget
 
 STANDARD = ("std", "core", "alloc")
-MACROS = "macros"  # the space of a package's `macro_rules!`
-SELF = "self"  # the space in which a file's parent, if it is not where custom puts it, binds `super`
+MACROS = "macros"  # This space holds a package's `macro_rules!`.
+SELF = "self"  # A file's parent binds `super` in this space, if it is not in the usual place.
 
 _MANIFEST = "Cargo.toml"
 _ROOTS = ("lib.rs", "main.rs")
@@ -40,7 +40,7 @@ def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
             found = found and files.cached(_parent, found)
     elif kind == "path":
         found = _existing(files, _declared(path, specifier))
-    else:  # a root or a `#[path]` file, whatever its name, has its modules beside it
+    else:  # A root or a `#[path]` file, whatever its name, has its modules beside it.
         stems = _declared(path, specifier), join(dirname(path), name)
         found = _existing(files, *(stem + ending for stem in stems for ending in (".rs", "/mod.rs")))
     return ImportTarget("path", found) if found else None
@@ -89,7 +89,7 @@ def _crate_root(files: Files, path: str) -> str | None:
     if folder is None:
         return _existing(files, *_ROOTS)
     if path.removeprefix(folder).lstrip("/").partition("/")[0] in _TARGET_FOLDERS:
-        return None  # shared by several tests
+        return None  # Several tests share it.
     return _library(files, folder) or _existing(files, join(folder, "src/main.rs"))
 
 

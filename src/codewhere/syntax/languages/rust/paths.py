@@ -30,16 +30,16 @@ from codewhere.syntax.outline import ParsedFile
 
 SCOPED = ("scoped_identifier", "scoped_type_identifier")
 GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
-AROUND = 1  # the scope that all modules of the file see: it holds other crates, and macros
+AROUND = 1  # All modules of the file see this scope, which holds other crates and macros.
 PATHS = frozenset((*SCOPED, *GENERIC, "identifier", "type_identifier"))
 
 
 class RustPaths(LexicalExtractor):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.types: dict[str, int] = {}  # type parameters, `Self`, and such as `Self::Item`
-        self._modules: list[tuple[int, str]] = []  # the scope and the name of each one around
-        self._path_attribute = ""  # for the next module
+        self.types: dict[str, int] = {}  # It holds type parameters, `Self`, and names such as `Self::Item`.
+        self._modules: list[tuple[int, str]] = []  # Each enclosing module has its scope and its name.
+        self._path_attribute = ""  # It applies to the next module.
         self._globs: list[tuple[int, list[tuple[int, str]], list[Node]]] = []
 
     def read(self, root: Node) -> None:
@@ -69,7 +69,7 @@ class RustPaths(LexicalExtractor):
         step = path or self.text(name).removeprefix("r#")
         if body:
             outer = self.scope
-            self.open(MODULE, name).parent = AROUND  # it does not see the names around it
+            self.open(MODULE, name).parent = AROUND  # It does not see the names around it.
             self._modules = [*self._modules, (self.scope, step)]
             self.visit_children(body)
             self._modules = self._modules[:-1]
@@ -160,7 +160,7 @@ class RustPaths(LexicalExtractor):
         name = self.name_of(value)
         if name[:1].isupper() and self.text(node) not in self.types:
             self.mention(QUALIFIES, value, node)
-            return self.instance(value)  # which sees through an alias
+            return self.instance(value)  # An instance sees through an alias.
         return value
 
     def name_of(self, value: int) -> str:
@@ -203,12 +203,13 @@ class RustPaths(LexicalExtractor):
         if len(segments) > 1:
             module = self._followed(self.path(segments[0], TYPE), segments[1:-1])
             self.refer(links.IMPORTS_NAME, module, segments[-1])
-            if name == (self.text(segments[1]) if head == "self" else head):  # `use walk::walk`
+            # In `use walk::walk`, the name must not hide its own module.
+            if name == (self.text(segments[1]) if head == "self" else head):
                 role &= ~TYPE
             value = self.member(module, segments[-1], role)
         else:
             value = self.path(segments[0], TYPE)
-            if type(self.expressions[value]) is Name:  # it may be a macro, and must not find itself
+            if type(self.expressions[value]) is Name:  # It may be a macro, and must not find itself.
                 value = self.add(Name(AROUND if name == head else self.scope, head, role))
         self.refer(IMPORTS, value, segments[-1])
         self.alias(name, value, role)

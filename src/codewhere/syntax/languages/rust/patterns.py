@@ -52,7 +52,7 @@ def _destructure(rust: RustPaths, node: Node, value: int) -> None:
     def field(name: str) -> int:
         if name == "-1":
             return UNKNOWN
-        # Through the value first, as that has the type arguments.
+        # The value is asked first, as it has the type arguments.
         holders = (value, f"{variant}.{name}"), (rust.instance(named), name)
         found = (holder and rust.add(Member(holder, key, VALUE)) for holder, key in holders)
         return rust.instance(rust.any_of(found))

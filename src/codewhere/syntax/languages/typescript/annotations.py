@@ -19,7 +19,7 @@ from codewhere.syntax.links import (
     Unwrap,
 )
 
-CALL, INDEX, AWAITED = "()", "[]", "awaited"  # the members that the language calls unseen
+CALL, INDEX, AWAITED = "()", "[]", "awaited"  # The language calls these members implicitly.
 
 # Each is its first argument, as far as members go.
 _TRANSPARENT = {"Partial", "Required", "Readonly", "NonNullable", "Omit", "Pick", "Exclude", "NoInfer"}

@@ -27,7 +27,7 @@ def script_blocks(source: bytes) -> list[Range]:
         if position < 0:
             position = len(source)
         if not is_comment and start < position:
-            end = min(position + 1, len(source))  # with the semicolon that `end_blocks` puts there
+            end = min(position + 1, len(source))  # It includes the semicolon that `end_blocks` puts there.
             ranges.append(Range(point(start), point(end), start, end))
     return ranges
 
