@@ -128,6 +128,7 @@ def _weaken(reply: Answer, *reasons: Notice) -> None:
 
 
 def current_view(workspace: Workspace, repository: Repository, deadline: float) -> CheckoutView:
+    """Bring the repository up to date with the disk, or fall back on its last good snapshot."""
     workspace.watch(repository)
     try:
         snapshot = repository.snapshot(deadline, workspace.observer)
@@ -147,6 +148,7 @@ def _progress_of(workspace: Workspace, pending: StillIndexing) -> JobProgress:
 
 
 def describe(progress: JobProgress) -> str:
+    """Put a job's progress into a few words."""
     if progress.obstacle:
         return f"waiting: {progress.obstacle}"
     if progress.phase == "waiting":

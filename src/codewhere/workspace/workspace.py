@@ -101,9 +101,8 @@ class Workspace:
         """Find the folder of the Docker host in which `path` lies, among those that containers may index."""
         if not self.settings.indexer_image or not path.isprintable() or not posixpath.isabs(path):
             return None
-        folders = map(
-            posixpath.normpath, filter(None, map(str.strip, self.settings.indexer_folders.split(",")))
-        )
+        listed = self.settings.indexer_folders.split(",")
+        folders = [posixpath.normpath(folder.strip()) for folder in listed if folder.strip()]
         return next(filter(PurePosixPath(posixpath.normpath(path)).is_relative_to, folders), None)
 
     def job(self, job_id: str) -> JobRecord:
@@ -117,9 +116,7 @@ class Workspace:
         return self.allowlist.allows(job.repo_path) or bool(self.host_folder_around(job.repo_path))
 
     def named(self) -> list[Registration]:
-        return [
-            registration for registration in self.registry.named() if self.allowlist.allows(registration.root)
-        ]
+        return [each for each in self.registry.named() if self.allowlist.allows(each.root)]
 
     def deadline(self, seconds: float = SERVER_WAIT_SECONDS) -> float:
         """A server waits only so long for a build. Any other caller waits until it ends."""
