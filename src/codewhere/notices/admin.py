@@ -12,11 +12,10 @@ FREE_NAME = Template("free_name", "Choose another, or {remove_repository} to fre
 BEING_INDEXED = Template("status_indexing", "{name} is being indexed ({progress}).")
 NOT_UPDATED = Template("status_outdated", "The index of {name} could not be updated. {Check_health}.")
 NOTHING_INDEXED = Template(
-    "nothing_indexed", "Nothing is indexed yet. The first search builds the index; or {index}."
+    "nothing_indexed", "Nothing is indexed yet. The first search builds the index. To build it now, {index}."
 )
 VECTORS_MISSING = Template("vectors_failed", "Vectors are missing, so search goes by words. {cause}")
 
-RESTORE_FOLDER = Template("restore_named_folder", "Put it back, or {remove_repository} to forget it.")
 DOWNLOAD_MODEL = Template("download_model", "{Get_model}.")
 WATCHER_IDLE = Template("watcher_idle", "runs in `serve` and `watch`")
 

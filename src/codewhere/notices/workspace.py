@@ -9,7 +9,7 @@ USE_KNOWN = Template("use_known", "Use {known}. To add another, {add_repository}
 ALLOW_FOLDER = Template("allow_a_folder", "{Allow_folder}.")
 USE_ALLOWED = Template("use_allowed", "Give a path under {folders}, or {allow_folder}.")
 REPOSITORY_MISSING = Template("repository_missing", "{name} is no longer at {root}.")
-RESTORE_OR_FORGET = Template("restore_or_forget", "Put it back, or to forget it {remove_repository}.")
+RESTORE_OR_FORGET = Template("restore_or_forget", "Put it back, or {remove_repository} to forget it.")
 
 # Excludes.
 _GIVEN_FOR = "That was given for {origin}, {where} a person can {remove_exclude}."
@@ -52,9 +52,8 @@ MODEL_FAILED_MIDWAY = Template("model_failed_midway", "Searched with the vectors
 STORE_LEFT_OUT = Template("store_left_out", "The team's repositories are left out. {cause}")
 FROM_STORE = Template("from_store", "From {store}: {snapshots}.")
 NAME_TO_PUBLISH = Template("name_to_publish", "{Name_repository}.")
-LIST_PUBLISHED = Template("list_published", "{List_repositories} to see them.")
 PUBLISH_AGAIN = Template("publish_again", "{Publish} in the checkout of each.")
 RESUME_PUBLISHING = Template("resume_publishing", "{Index} to go on with it.")
 FREE_PUBLISHED_NAME = Template(
-    "free_published_name", "Choose another name, or to free it for everyone {unpublish}."
+    "free_published_name", "Choose another name, or {unpublish} to free it for everyone."
 )

@@ -17,7 +17,8 @@ from codewhere.index.self_test import parses_sample
 from codewhere.index.workers import WorkerLost
 from codewhere.index.writers import suspended_writer
 from codewhere.lazy import Lazy
-from codewhere.notices.admin import DOWNLOAD_MODEL, RESTORE_FOLDER, WATCHER_IDLE
+from codewhere.notices.admin import DOWNLOAD_MODEL, WATCHER_IDLE
+from codewhere.notices.workspace import RESTORE_OR_FORGET
 from codewhere.storage import make_private
 from codewhere.workspace.graphs import Graphs
 from codewhere.workspace.scope import roots_in_scope
@@ -40,7 +41,7 @@ def _data_folder(workspace: Workspace) -> Component:
 def _repositories(workspace: Workspace) -> Component:
     named = workspace.named()
     if missing := [str(registration.name) for registration in named if not os.path.isdir(registration.root)]:
-        remedy = str(RESTORE_FOLDER(name="NAME"))
+        remedy = str(RESTORE_OR_FORGET(name="NAME"))
         return Component(False, f"the folder of {', '.join(missing[:20])} is gone", remedy)
     return Component(True, f"root {workspace.root or 'none'}, {len(named)} named")
 

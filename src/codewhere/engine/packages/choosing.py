@@ -30,11 +30,9 @@ def chosen(
     for project in dict.fromkeys(project for project, _ in found):
         packages = [package for owner, package in found if owner == project]
         libraries.remember(project, packages)
-        missing = [package for package in packages if not libraries.repository(package).index.snapshot()]
-        is_idle = not libraries.building or libraries.building.finished.is_set()
-        if workspace.resident and len(missing) > 1 and is_idle:  # The work goes on after the reply.
-            libraries.build(project, missing, vectors=True)
-    distinct = {package[:3]: package for _, package in reversed(found)}
+        if workspace.resident:
+            libraries.build_missing_later(project, packages)
+    distinct = {(package.type, package.name, package.version): package for _, package in reversed(found)}
     return [libraries.repository(distinct[key]) for key in sorted(distinct)]
 
 

@@ -32,7 +32,7 @@ class Libraries:
         self._workspace, self._graphs = graphs.workspace, graphs
         self._added = self._workspace.registry.dependencies
         self.visited: list[str] = []  # These projects were given to this process by their path.
-        self.building: Task[None] | None = None
+        self._building: Task[None] | None = None
 
     def repository(self, package: Package) -> Repository:
         repository = self._workspace.repository(package.anchor)
@@ -53,7 +53,9 @@ class Libraries:
         by_name: dict[tuple[str, str], list[Package]] = {
             identity(each.type, each.name): [] for each in dependencies
         }
-        for package in detection.detect(project, {kind for kind, _ in by_name}, [n for _, n in by_name]):
+        for package in detection.detect(
+            project, {kind for kind, _ in by_name}, [name for _, name in by_name]
+        ):
             by_name.get(identity(package.type, package.name), []).append(package)
         found = [package for versions in by_name.values() for package in detection.preferred(versions)]
         self.remember(project, packages := list(filter(self.is_in_reach, found)))
@@ -72,7 +74,11 @@ class Libraries:
             known = before.get(identity(package.type, package.name))
             hidden = self.place_in(project, package) if hide or (known and known.hidden) else ""
             kept_label = label or (known.label if known else "")
-            new.append(AddedDependency(project, *package[:3], package.anchor, kept_label, hidden))
+            new.append(
+                AddedDependency(
+                    project, package.type, package.name, package.version, package.anchor, kept_label, hidden
+                )
+            )
         if set(new) != set(old):
             retired = [each._replace(project=RETIRED) for each in old]
             self._added.replace(old, [*new, *retired])
@@ -96,12 +102,19 @@ class Libraries:
     def holding(self, path: str) -> list[Repository]:
         """Find the added dependency that has the file at this absolute path, if any does."""
         for project in roots_in_scope(self._workspace):
-            near = [a for a in self._added.of(project) if relative_to(os.path.dirname(a.anchor), path)]
+            added = self._added.of(project)
+            near = [each for each in added if relative_to(os.path.dirname(each.anchor), path)]
             for package in self.current(project, near):
                 inner = relative_to(package.folder, path)
                 if inner and any(f"{inner}/".startswith(own and own + "/") for own in package.only or ("",)):
                     return [self.repository(package)]
         return []
+
+    def build_missing_later(self, project: str, packages: Sequence[Package]) -> None:
+        """A search builds indexes one by one, and only until its deadline. This goes on after its reply."""
+        missing = [package for package in packages if not self.repository(package).index.snapshot()]
+        if len(missing) > 1 and (not self._building or self._building.finished.is_set()):
+            self.build(project, missing, vectors=True)
 
     def build(self, project: str, packages: Sequence[Package], *, vectors: bool) -> Task[None]:
         """One job indexes them in turn. A server adds their vectors afterwards, in the background."""
@@ -126,5 +139,5 @@ class Libraries:
                 job.message += f" {VECTORS_MISSING(cause=str(error))}"
 
         owner = workspace.repository(project)
-        self.building = owner.start(lambda job: with_rebuild(repositories, lambda: work(job)), recorded=True)
-        return self.building
+        self._building = owner.start(lambda job: with_rebuild(repositories, lambda: work(job)), recorded=True)
+        return self._building

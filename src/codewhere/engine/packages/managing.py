@@ -119,7 +119,7 @@ def remove(workspace: Workspace, libraries: Libraries, names: Sequence[str], pat
         found = [each for each in added if name in (ALL, each.name, f"{each.type}:{each.name}")]
         if not found:
             with suppress(CodewhereError):
-                meant = {package[:2] for _, package in detection.named([project], name)}
+                meant = {(package.type, package.name) for _, package in detection.named([project], name)}
                 found = [each for each in added if (each.type, each.name) in meant]
         if not found:
             message = f"This project has not added {name[:200]!r}."

@@ -16,6 +16,7 @@ from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.snapshot import Snapshot
 from codewhere.notices import workspace as notices
+from codewhere.notices.admin import LIST_REPOSITORIES
 from codewhere.remote.team import Publication, Superseded, retried
 from codewhere.storage import locked
 from codewhere.workspace.background import BACKOFF_SECONDS
@@ -102,7 +103,7 @@ class Publisher:
         stores = [self._workspace.team.store(kind) for kind in self._kinds()]
         if not (labels := [store.label for store in stores if retried(partial(store.unpublish, name))]):
             problem = f"No repository is published as {name[:200]!r}."
-            raise CodewhereError("unknown_repository", problem, notices.LIST_PUBLISHED())
+            raise CodewhereError("unknown_repository", problem, LIST_REPOSITORIES())
         return Message(message=f"Removed {name} from {' and '.join(labels)}. Local indexes are untouched.")
 
     def _outdated_names(self) -> set[str]:
