@@ -81,7 +81,7 @@ def test_results_do_not_depend_on_the_order_of_files(seed, monkeypatch):
         texts[f"m{i}.py"] = f"import m{other}\nclass K:\n    def f(self): ...\nv = m{other}.v{own}\nv.f()\n"
     project = MemoryProject(texts)
     alone = {path: Resolver(project).resolve(path) for path in texts}
-    monkeypatch.setattr(resolving, "MAX_REMEMBERED", rng.choice([100, 100_000]))
+    monkeypatch.setattr(resolving, "MAX_CACHED", rng.choice([100, 100_000]))
     shared = Resolver(project)
     for path in rng.sample(list(texts), count):
         found = shared.resolve(path)

@@ -1,134 +1,138 @@
-"""What a call may mean, takes and returns."""
+"""Works out what a call may run, what it expects and what it returns."""
 
 from msgspec.structs import replace
 
-from codewhere.graph.inference import Inference
-from codewhere.graph.overloads import IMPOSSIBLE, UNSURE, Overloads, fitting, function_of, taking
+from codewhere.graph.inference import TypeInference
+from codewhere.graph.overloads import (
+    IMPOSSIBLE,
+    UNSURE,
+    Candidate,
+    OverloadRanker,
+    function_of,
+    narrow_overloads,
+    with_arity,
+)
 from codewhere.graph.values import (
-    Foreign,
+    Class,
+    External,
+    ExternalName,
     Function,
-    Outside,
-    Type,
-    Unit,
-    Value,
+    LoadedFile,
+    TypeVariable,
     Values,
-    Variable,
     distinct,
-    has_variables,
+    has_type_variables,
+    is_in_project,
     substitute,
+    truncated,
 )
 from codewhere.syntax import links
 
-MAX_GROUP = 12  # type arguments, or items of a tuple
+MAX_ITEMS = 12  # Further type arguments, or items of a tuple, are ignored.
 
 
-class Calls(Inference):
-    def callees(self, unit: Unit, call: links.Call) -> Values:
-        """The declarations that a call may mean, with the overloads that do not fit left out."""
-        if unit.rules.strict_overloads:
-            chosen: Values = self.remembered(self._chosen, unit, call)
+class CallEvaluation(TypeInference):
+    def callees(self, file: LoadedFile, call: links.Call) -> Values:
+        """Finds the declarations that a call may mean, leaving out the overloads that do not fit."""
+        if file.rules.strict_overloads:
+            chosen: Values = self.cached(self._strict_callees, file, call)
             return chosen
-        callee = unit.expressions[call.of]
-        found = self.find(unit, callee.of if type(callee) is links.Apply else call.of)
-        return fitting(self, found, unit, call) if len(found) > 1 else found
+        callee = file.expressions[call.of]
+        found = self.find(file, callee.of if type(callee) is links.Apply else call.of)
+        return narrow_overloads(self, found, file, call) if len(found) > 1 else found
 
-    def _chosen(self, unit: Unit, call: links.Call) -> Values:
-        """`callees`, where arguments choose strictly. A method that does not fit may hide a library's."""
-        applied = unit.expressions[call.of]
+    def _strict_callees(self, file: LoadedFile, call: links.Call) -> Values:
+        """Chooses by the arguments' types. An indexed method that does not fit may hide a library's."""
+        applied = file.expressions[call.of]
         number, type_count = (
             (applied.of, len(applied.items)) if type(applied) is links.Apply else (call.of, 0)
         )
-        callee, found = unit.expressions[number], self.find(unit, number)
-        candidates = taking(found, len(call.items), type_count)
-        extensions = self.extension_methods(unit, callee) if type(callee) is links.Member else ()
+        callee, found = file.expressions[number], self.find(file, number)
+        candidates = with_arity(found, len(call.items), type_count)
+        extensions = self.extension_methods(file, callee) if type(callee) is links.Member else ()
         if not extensions and len(candidates) == 1:
             return (candidates[0][0],)
-        assert unit.rules.strict_overloads
-        overloads = Overloads(self, unit.rules.strict_overloads, unit.rules.implicit)
-        given = [self.evaluate(unit, item) for item in call.items] if candidates or extensions else []
-        if best := overloads.best(candidates, given):
+        assert file.rules.strict_overloads
+        overloads = OverloadRanker(self, file.rules.strict_overloads, file.rules.implicit)
+        actual = [self.evaluate(file, item) for item in call.items] if candidates or extensions else []
+        if best := overloads.best(candidates, actual):
             return best
         if extensions and type(callee) is links.Member:
-            applicable = taking(extensions, len(call.items), type_count)
-            cost, extended = self._extending(applicable, self.evaluate(unit, callee.of), overloads)
-            if cost < UNSURE and (best := overloads.best(extended, given)):
+            applicable = with_arity(extensions, len(call.items), type_count)
+            cost, extended = self._best_extensions(applicable, self.evaluate(file, callee.of), overloads)
+            if cost < UNSURE and (best := overloads.best(extended, actual)):
                 return best
-            if cost <= UNSURE and not candidates and any(function.unit.path for _, function in extended):
-                # It may be the library's method or ours.
-                return tuple(replace(one, undeclared=True) for one in found if isinstance(one, Foreign))
-        others = tuple(one for one in found if not (f := function_of(one)) or not f.unit.path)
-        return tuple(one for one, _ in candidates) or self._one_part(others)
+            if cost <= UNSURE and not candidates and any(is_in_project(function) for _, function in extended):
+                # It may be the library's method or the project's.
+                return tuple(replace(one, undeclared=True) for one in found if isinstance(one, ExternalName))
+        others = tuple(one for one in found if not (f := function_of(one)) or f.file.is_prelude)
+        return tuple(one for one, _ in candidates) or self._primary_part(others)
 
-    def _one_part(self, found: Values) -> Values:
+    def _primary_part(self, found: Values) -> Values:
         """A class that is declared in parts is called once, at the one with the shortest path."""
-        kinds = [one for one in self.held(found) if isinstance(one, Type)] if len(found) > 1 else []
-        spaces = {one.unit.scopes[one.scope].shares for one in kinds}
-        return (
-            (min(kinds, key=lambda one: (len(one.unit.path), one.unit.path)),)
-            if len(spaces) == 1 and None not in spaces
-            else found
-        )
+        classes = [one for one in self.values_of(found) if isinstance(one, Class)] if len(found) > 1 else []
+        spaces = {one.definition.shares for one in classes}
+        if len(spaces) != 1 or None in spaces:
+            return found
+        return (min(classes, key=lambda one: (len(one.file.path), one.file.path)),)
 
-    def _extending(
-        self, methods: list[tuple[Value, Function]], receiver: Values, overloads: Overloads
-    ) -> tuple[int, list[tuple[Value, Function]]]:
-        """The extension methods that suit a receiver best, with what it shows of their type parameters."""
-        by_cost: dict[int, list[tuple[Value, Function]]] = {}
+    def _best_extensions(
+        self, methods: list[Candidate], receiver: Values, overloads: OverloadRanker
+    ) -> tuple[int, list[Candidate]]:
+        """Returns the lowest cost of passing the receiver, and the extension methods that have it."""
+        by_cost: dict[int, list[Candidate]] = {}
         for found, function in methods if receiver else ():
-            subject = self.evaluate(function.unit, function.unit.scopes[function.scope].subject)
-            inferred: dict[Variable, Values] = {}
-            self._match(subject, receiver, inferred, depth=3)
+            subject = self.evaluate(function.file, function.definition.subject)
+            inferred: dict[TypeVariable, Values] = {}
+            self._unify(subject, receiver, inferred)
             (found,) = substitute((found,), tuple(inferred.items()))
             by_cost.setdefault(overloads.cost(receiver, subject), []).append((found, function))
         cost = min(by_cost, default=IMPOSSIBLE)
         return cost, by_cost.get(cost, [])
 
-    def _called(self, unit: Unit, call: links.Call) -> Values:
-        """What `callees` hold, with the type arguments that the call gives them."""
-        callee = unit.expressions[call.of]
+    def _callee_values(self, file: LoadedFile, call: links.Call) -> Values:
+        """Evaluates the `callees`, with the type arguments that the call gives them."""
+        callee = file.expressions[call.of]
         if type(callee) is not links.Apply:
-            return self.held(self.callees(unit, call))
-        if not unit.rules.strict_overloads:
-            return self.evaluate(unit, call.of)
-        given = [self.evaluate(unit, item) for item in callee.items[:MAX_GROUP]]
-        return substitute(tuple(self._applied(one, given) for one in self.held(self.callees(unit, call))), ())
+            return self.values_of(self.callees(file, call))
+        if not file.rules.strict_overloads:
+            return self.evaluate(file, call.of)
+        actual = [self.evaluate(file, item) for item in callee.items[:MAX_ITEMS]]
+        generics = self.values_of(self.callees(file, call))
+        return truncated(tuple(self._apply_generic(one, actual) for one in generics))
 
-    def _result(self, unit: Unit, call: links.Call) -> Values:
+    def _call_result(self, file: LoadedFile, call: links.Call) -> Values:
         results: Values = ()
-        for callee in self._called(unit, call):
-            if isinstance(callee, Type):
-                results += self._constructed(callee, unit, call)
-            elif isinstance(callee, Outside):
-                own_name = callee.name.rpartition(callee.rules.library.separator)[2]
-                if (
-                    unit.rules.library.capitalised_classes
-                    and own_name[:1].isupper()
-                    and not callee.is_instance
-                ):
+        for callee in self._callee_values(file, call):
+            if isinstance(callee, Class):
+                results += self._constructed(callee, file, call)
+            elif isinstance(callee, External):
+                is_capitalised = callee.name.rpartition(callee.rules.library.separator)[2][:1].isupper()
+                if file.rules.library.capitalised_classes and is_capitalised and not callee.is_instance:
                     results += self.instances((callee,))
             else:
-                for function in fitting(self, tuple(self._functions((callee,))), unit, call):
+                for function in narrow_overloads(self, tuple(self._functions((callee,))), file, call):
                     assert isinstance(function, Function)
-                    values = self._returned(function)
-                    if call.items and has_variables(values):
-                        values = substitute(values, self._inferred(function, unit, call))
+                    values = self._return_values(function)
+                    if call.items and has_type_variables(values):
+                        values = substitute(values, self._infer_type_arguments(function, file, call))
                     results += values
         return distinct(results)
 
-    def _constructed(self, kind: Type, unit: Unit, call: links.Call) -> Values:
-        if call.items and not kind.arguments and kind.unit.scopes[kind.scope].generics:
-            for constructor in self._functions((kind,))[:1]:
-                return substitute(
-                    self.instances((replace(kind, arguments=self._inferred(constructor, unit, call)),)), ()
-                )
-        return self.instances((kind,))
+    def _constructed(self, cls: Class, file: LoadedFile, call: links.Call) -> Values:
+        if call.items and not cls.arguments and cls.definition.generics:
+            for constructor in self._functions((cls,))[:1]:
+                inferred = self._infer_type_arguments(constructor, file, call)
+                return truncated(self.instances((replace(cls, arguments=inferred),)))
+        return self.instances((cls,))
 
-    def _expected(self, unit: Unit, number: int, position: int) -> Values:
-        call = unit.expressions[number]
+    def _expected_argument(self, file: LoadedFile, number: int, position: int) -> Values:
+        call = file.expressions[number]
         assert type(call) is links.Call
-        functions: Values = tuple(self._functions(self._called(unit, call)))
+        functions: Values = tuple(self._functions(self._callee_values(file, call)))
         values: Values = ()
-        for function in fitting(self, functions, unit, call):
+        for function in narrow_overloads(self, functions, file, call):
             assert isinstance(function, Function)
-            values += substitute(self._parameter((function,), position), self._inferred(function, unit, call))
+            declared = self._parameter((function,), position)
+            values += substitute(declared, self._infer_type_arguments(function, file, call))
         return distinct(values)

@@ -1,101 +1,103 @@
-"""From an expression to what it may be.
+"""Works out the values that an expression may have.
 
 `Evaluator` is built in layers, a file each: scopes, classes, lookup, inference, calls, and this one.
 They recur into each other, so an earlier layer declares as abstract what it needs of a later one.
 """
 
-from codewhere.graph.calls import MAX_GROUP, Calls
+from codewhere.graph.calls import MAX_ITEMS, CallEvaluation
 from codewhere.graph.values import (
+    Class,
+    External,
     Function,
-    Inherited,
+    LoadedFile,
     Module,
     Namespace,
     Object,
-    Outside,
-    Several,
-    Shared,
-    Type,
-    Unit,
+    SharedNamespace,
+    SuperObject,
+    TupleValue,
+    TypeVariable,
     Values,
-    Variable,
     distinct,
-    substitute,
+    truncated,
 )
 from codewhere.syntax import links
 
 
-class Evaluator(Calls):
-    def evaluate(self, unit: Unit, number: int) -> Values:
+class Evaluator(CallEvaluation):
+    def evaluate(self, file: LoadedFile, number: int) -> Values:
         if not number:
             return ()
-        values: Values = self.remembered(self._evaluate, unit, number)
+        values: Values = self.cached(self._evaluate, file, number)
         return values
 
-    def _evaluate(self, unit: Unit, number: int) -> Values:
+    def _evaluate(self, file: LoadedFile, number: int) -> Values:
         evaluate = self.evaluate
-        match unit.expressions[number]:
+        match file.expressions[number]:
             case links.Name() | links.Member() | links.Indexed():
-                return self.held(self.find(unit, number))
+                return self.values_of(self.find(file, number))
             case links.Call() as call:
-                return self._result(unit, call)
+                return self._call_result(file, call)
             case links.Instance(of):
-                return self.instances(evaluate(unit, of))
+                return self.instances(evaluate(file, of))
             case links.Definition(scope):
-                return self._definition(unit, scope)
+                return self._definition(file, scope)
             case links.Import(specifier):
-                return self._imported(unit, specifier)
+                return self._imported(file, specifier)
             case links.Either(items):
-                return distinct([value for item in items for value in evaluate(unit, item)])
+                return distinct([value for item in items for value in evaluate(file, item)])
             case links.First(items):
-                return next(filter(None, (evaluate(unit, item) for item in items)), ())
+                return next(filter(None, (evaluate(file, item) for item in items)), ())
             case links.Builtin(name):
-                return self.held(self.in_prelude(unit.rules, name))
+                return self.values_of(self.in_prelude(file.rules, name))
             case links.Apply(of, items):
-                given = [evaluate(unit, item) for item in items[:MAX_GROUP]]
-                if not unit.rules.classes_are_values:
-                    given = list(map(self.instances, given))
-                return substitute(tuple(self._applied(value, given) for value in evaluate(unit, of)), ())
+                actual = [evaluate(file, item) for item in items[:MAX_ITEMS]]
+                if not file.rules.classes_are_values:
+                    actual = list(map(self.instances, actual))
+                return truncated(tuple(self._apply_generic(value, actual) for value in evaluate(file, of)))
             case links.Group(items):
-                return substitute((Several(tuple(evaluate(unit, item) for item in items[:MAX_GROUP])),), ())
+                return truncated((TupleValue(tuple(evaluate(file, item) for item in items[:MAX_ITEMS])),))
             case links.Item(of, position):
                 return distinct(
-                    [item for value in evaluate(unit, of) for item in self._item(value, position)]
+                    [item for value in evaluate(file, of) for item in self._item(value, position)]
                 )
             case links.Element(of):
-                return distinct([item for value in evaluate(unit, of) for item in self._elements(value)])
+                return distinct([item for value in evaluate(file, of) for item in self._elements(value)])
             case links.Unwrap(of, name):
                 return distinct(
-                    [item for value in evaluate(unit, of) for item in self._unwrapped(value, name)]
+                    [item for value in evaluate(file, of) for item in self._unwrapped(value, name)]
                 )
             case links.Parameter(of, position):
-                return self._parameter(evaluate(unit, of), position)
+                return self._parameter(evaluate(file, of), position)
             case links.Expected(of, position):
-                return self._expected(unit, of, position)
+                return self._expected_argument(file, of, position)
             case links.TypeParameter():
-                return (Variable(unit, number),)
+                return (TypeVariable(file, number),)
             case links.TypeOf(of):
-                return distinct(self._types_of(evaluate(unit, of)))
+                return distinct(self._types_of(evaluate(file, of)))
             case links.Super(scope):
-                objects = self.evaluate_scope(unit, scope)
+                objects = self.instances_of_scope(file, scope)
                 return tuple(
-                    Inherited(o.unit, o.scope, o.arguments) for o in objects if isinstance(o, Object)
+                    SuperObject(o.file, o.scope, o.arguments) for o in objects if isinstance(o, Object)
                 )
             case links.Space(name):
-                return (Shared(unit.rules.modules.space(unit.path, name), unit.rules),)
+                return (SharedNamespace(file.space(name), file.rules),)
         return ()
 
-    def _definition(self, unit: Unit, number: int) -> Values:
-        scope = unit.scopes[number]
+    def _definition(self, file: LoadedFile, number: int) -> Values:
+        scope = file.scopes[number]
         if scope.kind == links.CALLABLE:
-            return (Function(unit, number),)
+            return (Function(file, number),)
         if scope.kind == links.EXTENSION:
-            return self.evaluate(unit, scope.subject)
-        return (Namespace(unit, number) if scope.kind == links.MODULE else Type(unit, number),)
+            return self.evaluate(file, scope.subject)
+        return (Namespace(file, number) if scope.kind == links.MODULE else Class(file, number),)
 
-    def _imported(self, unit: Unit, specifier: str) -> Values:
-        place = unit.rules.modules.locate(self.files, unit.path, specifier)
-        if place is None:
+    def _imported(self, file: LoadedFile, specifier: str) -> Values:
+        target = file.rules.modules.locate(self.files, file.path, specifier)
+        if target is None:
             return ()
-        if place.kind == "path":
-            return (Module(place.name, unit.rules),)
-        return (Shared(place.name, unit.rules) if place.kind == "space" else Outside(place.name, unit.rules),)
+        if target.kind == "path":
+            return (Module(target.name, file.rules),)
+        if target.kind == "space":
+            return (SharedNamespace(target.name, file.rules),)
+        return (External(target.name, file.rules),)

@@ -1,46 +1,46 @@
-"""What types imply: instances, elements, results and type arguments."""
+"""Infers instances, elements, results and type arguments from types."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from codewhere.graph.lookup import Lookup
+from codewhere.graph.lookup import NameLookup
 from codewhere.graph.values import (
-    Arguments,
+    Class,
     Declaration,
+    External,
     Function,
+    LoadedFile,
     Namespace,
     Object,
-    Outside,
-    Scoped,
-    Several,
-    Shared,
-    Type,
-    Unit,
+    ScopeValue,
+    SharedNamespace,
+    TupleValue,
+    TypeArguments,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     distinct,
-    has_variables,
+    has_type_variables,
     same_class,
     substitute,
 )
 from codewhere.syntax import links
 
 
-class Inference(Lookup):
+class TypeInference(NameLookup):
     def instances(self, values: Values) -> Values:
         result: list[Value] = []
         for value in values:
-            if type(value) is Type:
-                scope = value.unit.scopes[value.scope]
+            if type(value) is Class:
+                scope = value.definition
                 if scope.kind == links.SYNONYM:
-                    result += substitute(self.evaluate(value.unit, scope.result), value.arguments)
+                    result += substitute(self.evaluate(value.file, scope.result), value.arguments)
                 else:
-                    result.append(Object(value.unit, value.scope, value.arguments))
-            elif type(value) is Outside:
-                result.append(Outside(value.name, value.rules, is_instance=True))
-            elif not isinstance(value, Namespace | Shared):
+                    result.append(Object(value.file, value.scope, value.arguments))
+            elif type(value) is External:
+                result.append(External(value.name, value.rules, is_instance=True))
+            elif not isinstance(value, Namespace | SharedNamespace):
                 result.append(value)
         return distinct(result)
 
@@ -48,102 +48,106 @@ class Inference(Lookup):
         for value in values:
             for one in self.bounds(value):
                 if isinstance(one, Object):
-                    yield Type(one.unit, one.scope, one.arguments)
+                    yield Class(one.file, one.scope, one.arguments)
 
-    def _applied(self, generic: Value, given: Sequence[Values]) -> Value:
-        if not isinstance(generic, Type | Function):
+    def _apply_generic(self, generic: Value, actual: Sequence[Values]) -> Value:
+        if not isinstance(generic, Class | Function):
             return generic
-        parameters = generic.unit.scopes[generic.scope].generics
-        variables = [v for p in parameters for v in self.evaluate(generic.unit, p) if isinstance(v, Variable)]
-        pairs = zip(dict.fromkeys(variables), given, strict=False)
+        parameters = generic.definition.generics
+        values = [value for parameter in parameters for value in self.evaluate(generic.file, parameter)]
+        variables = [value for value in values if isinstance(value, TypeVariable)]
+        pairs = zip(dict.fromkeys(variables), actual, strict=False)
         return replace(generic, arguments=(*(pair for pair in pairs if pair[1]), *generic.arguments))
 
-    # Containers and wrappers
-
     def _item(self, value: Value, position: int) -> Values:
-        for group in self.ancestors(value):  # a named tuple has one among its bases
-            if isinstance(group, Several):
+        for group in self.ancestors(value):  # A named tuple has a tuple among its bases.
+            if isinstance(group, TupleValue):
                 return group.items[position] if 0 <= position < len(group.items) else self._elements(group)
-        return (
-            self.call_method(value, value.unit.rules.implicit.indexing) if isinstance(value, Object) else ()
-        )
+        if not isinstance(value, Object):
+            return ()
+        return self.call_method(value, value.file.rules.implicit.indexing)
 
     def _elements(self, value: Value) -> Values:
-        if isinstance(value, Several):
+        if isinstance(value, TupleValue):
             return tuple(one for item in value.items for one in item)
-        if not isinstance(value, Object | Variable) or not value.unit.rules.implicit.iteration:
+        if not isinstance(value, Object | TypeVariable) or not value.file.rules.implicit.iteration:
             return ()
         values: Values = (value,)
-        for name in value.unit.rules.implicit.iteration:
+        for name in value.file.rules.implicit.iteration:
             values = distinct([result for one in values for result in self.call_method(one, name)])
         return values
 
     def _unwrapped(self, value: Value, name: str) -> Values:
         is_wrapper = isinstance(value, Object) and any(
-            type(d) is Declaration for d in self.member(value, name)
+            type(one) is Declaration for one in self.member(value, name)
         )
         return self.call_method(value, name) if is_wrapper else (value,)
 
-    # Functions
-
     def call_method(self, receiver: Value, name: str) -> Values:
-        methods = self.held(self.member(receiver, name)) if name else ()
-        return distinct([value for f in methods if isinstance(f, Function) for value in self._returned(f)])
+        methods = self._methods(receiver, name)
+        return distinct([value for method in methods for value in self._return_values(method)])
 
-    def _returned(self, function: Function) -> Values:
-        values = self.evaluate(function.unit, function.unit.scopes[function.scope].result)
+    def _methods(self, receiver: Value, name: str) -> list[Function]:
+        values = self.values_of(self.member(receiver, name)) if name else ()
+        return [value for value in values if isinstance(value, Function)]
+
+    def _return_values(self, function: Function) -> Values:
+        values = self.evaluate(function.file, function.definition.result)
         return substitute(values, function.arguments) if function.arguments else values
 
     def _functions(self, values: Values) -> list[Function]:
-        """What runs when these are called."""
+        """Finds the functions that run when these values are called."""
         functions = []
         for value in (bound for one in values for bound in self.bounds(one)):
             if isinstance(value, Function):
                 functions.append(value)
-            elif isinstance(value, Object | Type):
-                rules = value.unit.rules
-                if name := rules.implicit.call if isinstance(value, Object) else rules.implicit.constructor:
-                    functions += [f for f in self.held(self.member(value, name)) if isinstance(f, Function)]
+            elif isinstance(value, Object | Class):
+                implicit = value.file.rules.implicit
+                name = implicit.call if isinstance(value, Object) else implicit.constructor
+                functions += self._methods(value, name)
         return functions
 
     def _parameter(self, callees: Values, position: int) -> Values:
         values: Values = ()
         for function in self._functions(callees):
-            scope = function.unit.scopes[function.scope]
+            scope = function.definition
             at = min(position, len(scope.parameters) - 1) if scope.most == links.MANY else position
             if 0 <= at < len(scope.parameters):
-                values += substitute(self.evaluate(function.unit, scope.parameters[at]), function.arguments)
+                values += substitute(self.evaluate(function.file, scope.parameters[at]), function.arguments)
         return distinct(values)
 
-    def _inferred(self, function: Function, unit: Unit, call: links.Call) -> Arguments:
-        """What the arguments show the function's type parameters to be."""
-        inferred: dict[Variable, Values] = {}
-        parameters = function.unit.scopes[function.scope].parameters
+    def _infer_type_arguments(self, function: Function, file: LoadedFile, call: links.Call) -> TypeArguments:
+        """Infers the function's type arguments from the call's arguments."""
+        inferred: dict[TypeVariable, Values] = {}
+        parameters = function.definition.parameters
         for parameter, argument in zip(parameters, call.items, strict=False):
-            wanted = self.evaluate(function.unit, parameter) if argument else ()
-            if function.arguments:  # an extension has its own names for the class's type parameters
-                wanted = substitute(wanted, function.arguments)
-            if has_variables(wanted) or any(isinstance(value, Function) for value in wanted):
-                self._match(wanted, self.evaluate(unit, argument), inferred, depth=3)
+            expected = self.evaluate(function.file, parameter) if argument else ()
+            if function.arguments:  # An extension has its own names for the class's type parameters.
+                expected = substitute(expected, function.arguments)
+            if has_type_variables(expected) or any(isinstance(value, Function) for value in expected):
+                self._unify(expected, self.evaluate(file, argument), inferred)
         return tuple(inferred.items())
 
-    def _match(self, wanted: Values, given: Values, inferred: dict[Variable, Values], depth: int) -> None:
-        if not given or not depth:
+    def _unify(
+        self, expected: Values, actual: Values, inferred: dict[TypeVariable, Values], depth: int = 3
+    ) -> None:
+        """Adds to `inferred` what the type variables in `expected` must be for `actual` to fit."""
+        if not actual or not depth:
             return
-        for pattern in sorted(wanted, key=lambda value: isinstance(value, Variable)):
-            if isinstance(pattern, Variable):
-                inferred.setdefault(pattern, given)
+        for pattern in sorted(expected, key=lambda value: isinstance(value, TypeVariable)):
+            if isinstance(pattern, TypeVariable):
+                inferred.setdefault(pattern, actual)
             elif isinstance(pattern, Function):
-                for actual in given:
-                    made = self._returned(actual) if isinstance(actual, Function) else ()
-                    made = self.instances((actual,)) if isinstance(actual, Type) else made
-                    self._match(self._returned(pattern), made, inferred, depth - 1)
+                for candidate in actual:
+                    made = self._return_values(candidate) if isinstance(candidate, Function) else ()
+                    made = self.instances((candidate,)) if isinstance(candidate, Class) else made
+                    self._unify(self._return_values(pattern), made, inferred, depth - 1)
             elif isinstance(pattern, Object):
-                if pattern.unit.rules.strict_overloads and isinstance(given[0], Function | Type):
-                    self._match(tuple(self._functions((pattern,))), given, inferred, depth)
-                for actual in (ancestor for value in given for ancestor in self.ancestors(value)):
-                    if same_class(actual, pattern):
-                        assert isinstance(actual, Scoped)
-                        known = dict(actual.arguments)
+                if pattern.file.rules.strict_overloads and isinstance(actual[0], Function | Class):
+                    self._unify(tuple(self._functions((pattern,))), actual, inferred, depth)
+                for candidate in (ancestor for value in actual for ancestor in self.ancestors(value)):
+                    if same_class(candidate, pattern):
+                        assert isinstance(candidate, ScopeValue)
+                        known = dict(candidate.arguments)
                         for variable, inner in pattern.arguments:
-                            self._match(inner, known.get(variable, ()), inferred, depth - 1)
+                            self._unify(inner, known.get(variable, ()), inferred, depth - 1)

@@ -1,128 +1,130 @@
-"""From an expression to the declarations that it names."""
+"""Finds the declarations that an expression names."""
 
 from codewhere.graph.classes import ClassLookup
 from codewhere.graph.values import (
     MAX_DECLARATIONS,
+    Class,
     Declaration,
-    Foreign,
-    Inherited,
+    External,
+    ExternalName,
+    LoadedFile,
     Module,
     Namespace,
     Object,
-    Outside,
-    Shared,
-    Type,
-    Unit,
+    SharedNamespace,
+    SuperObject,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     distinct,
     is_indexed,
     substitute,
 )
 from codewhere.syntax import links
+from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import ANY
 
 
-class Lookup(ClassLookup):
-    def find(self, unit: Unit, number: int, role: links.Roles = ANY) -> Values:
-        """The declarations that an expression names."""
-        expression = unit.expressions[number]
+class NameLookup(ClassLookup):
+    def find(self, file: LoadedFile, number: int, role: links.Roles = ANY) -> Values:
+        """Returns the declarations that an expression names."""
+        expression = file.expressions[number]
         found: Values
         if type(expression) is links.Name:
-            found = self.remembered(
-                self._in_scopes, unit, expression.scope, expression.name, expression.role & role
+            found = self.cached(
+                self._in_scopes, file, expression.scope, expression.name, expression.role & role
             )
         elif type(expression) is links.Member:
-            found = self._find_member(unit, expression, expression.role & role)
+            found = self._find_member(file, expression, expression.role & role)
         elif type(expression) is links.First or type(expression) is links.Either:
-            found = self.remembered(self._find_among, unit, expression, role)
+            found = self.cached(self._find_among, file, expression, role)
         elif type(expression) is links.Indexed:
-            found = tuple(filter(is_indexed, self.find(unit, expression.of, role)))
+            found = tuple(filter(is_indexed, self.find(file, expression.of, role)))
         else:
-            found = self.evaluate(unit, number)
+            found = self.evaluate(file, number)
         return found
 
-    def _find_among(self, unit: Unit, choice: links.First | links.Either, role: links.Roles) -> Values:
+    def _find_among(self, file: LoadedFile, choice: links.First | links.Either, role: links.Roles) -> Values:
         found: Values = ()
         for item in choice.items:
-            found += self.find(unit, item, role)
+            found += self.find(file, item, role)
             if found and type(choice) is links.First:
                 break
         return distinct(found)
 
-    def _find_member(self, unit: Unit, member: links.Member, role: links.Roles) -> Values:
+    def _find_member(self, file: LoadedFile, member: links.Member, role: links.Roles) -> Values:
         found: Values = ()
-        for holder in self.evaluate(unit, member.of):
+        for owner in self.evaluate(file, member.of):
             # A package that imports from itself means its submodule, not the name that it is binding.
             inner: Values = ()
-            if type(holder) is Module and holder.path == unit.path:
-                inner = self._submodule(holder, member.name)
-            elif type(holder) is Shared and _needs_including(unit, member):
-                seen = self._seen_in_space(unit, holder.name, member.name, role)
-                library = Outside(holder.name.replace(".", unit.rules.library.separator), unit.rules)
-                inner = seen or self._outside(library, member.name)
-            found += inner or self.member(holder, member.name, role)
+            if type(owner) is Module and owner.path == file.path:
+                inner = self._submodule(owner, member.name)
+            elif type(owner) is SharedNamespace and _needs_including(file, member):
+                visible = self._visible_in_space(file, owner.name, member.name, role)
+                inner = visible or self._external_member(_as_library(owner.name, file.rules), member.name)
+            found += inner or self.member(owner, member.name, role)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
 
-    def member(self, holder: Value, name: str, role: links.Roles = ANY) -> Values:
-        found: Values = self.remembered(self._member, holder, name, role)
+    def member(self, owner: Value, name: str, role: links.Roles = ANY) -> Values:
+        found: Values = self.cached(self._member, owner, name, role)
         return found
 
-    def _member(self, holder: Value, name: str, role: links.Roles) -> Values:
-        match holder:
-            case Object() | Type() | Inherited():
-                return self._of_instance(holder, name, role)
-            case Namespace(unit, scope):
-                found = self._in_scope(unit, scope, name, role)
-                if found or unit.path:
+    def _member(self, owner: Value, name: str, role: links.Roles) -> Values:
+        match owner:
+            case Object() | Class() | SuperObject():
+                return self._class_member(owner, name, role)
+            case Namespace(file, scope):
+                found = self._in_scope(file, scope, name, role)
+                if found or not file.is_prelude:
                     return found
-                return self._outside(Outside(unit.scopes[scope].name, unit.rules), name)
+                return self._external_member(External(file.scopes[scope].name, file.rules), name)
             case Module(path):
-                exporter = self.files.unit(path)
+                exporter = self.files.load(path)
                 found = self._in_scope(exporter, exporter.exports, name, role) if exporter else ()
-                return found or self._submodule(holder, name)
-            case Shared(space, rules):
+                return found or self._submodule(owner, name)
+            case SharedNamespace(space, rules):
                 known = self._in_space(rules, space, name, role)
                 if rules.modules.closed_spaces:
                     return known
-                return known or self._outside(
-                    Outside(space.replace(".", rules.library.separator), rules), name
-                )
-            case Outside():
-                added = self._added_to_library(holder, name, role) if holder.rules.library.extensible else ()
-                return added or self._outside(holder, name)
-            case Variable():
-                found = tuple(one for bound in self.bounds(holder) for one in self.member(bound, name, role))
-                return tuple(one for one in found if type(one) is not Foreign) or found
+                return known or self._external_member(_as_library(space, rules), name)
+            case External():
+                added = self._extension_member(owner, name, role) if owner.rules.library.extensible else ()
+                return added or self._external_member(owner, name)
+            case TypeVariable():
+                found = tuple(one for bound in self.bounds(owner) for one in self.member(bound, name, role))
+                return tuple(one for one in found if type(one) is not ExternalName) or found
         return ()
 
     def _submodule(self, module: Module, name: str) -> Values:
         path = module.rules.modules.submodule(self.files, module.path, name)
         return () if path is None else (Module(path, module.rules),)
 
-    def held(self, found: Values) -> Values:
-        """The values of what a lookup found."""
+    def values_of(self, found: Values) -> Values:
+        """Evaluates the declarations that `find` or `member` returned."""
         values: Values = ()
         for one in found:
             if type(one) is Declaration:
-                own = self.evaluate(one.unit, one.binding.value)
+                own = self.evaluate(one.file, one.binding.value)
                 values += substitute(own, one.arguments) if one.arguments else own
-            elif type(one) is Foreign:
-                values += self.held(one.values)
+            elif type(one) is ExternalName:
+                values += self.values_of(one.values)
             else:
                 values += (one,)
         return distinct(values)
 
     def bounds(self, value: Value) -> Values:
-        """What is known of a type parameter's values. Other values are themselves."""
-        if not isinstance(value, Variable):
+        """Returns instances of a type parameter's bound. Any other value is returned as it is."""
+        if not isinstance(value, TypeVariable):
             return (value,)
-        parameter = value.unit.expressions[value.expression]
+        parameter = value.file.expressions[value.expression]
         assert isinstance(parameter, links.TypeParameter)
-        return self.instances(self.evaluate(value.unit, parameter.of))
+        return self.instances(self.evaluate(value.file, parameter.of))
 
 
-def _needs_including(unit: Unit, member: links.Member) -> bool:
+def _as_library(space: str, rules: LinkRules) -> External:
+    return External(space.replace(".", rules.library.separator), rules)
+
+
+def _needs_including(file: LoadedFile, member: links.Member) -> bool:
     """A member of a `Space` itself is found in all files, which is how a prototype reaches a definition."""
-    return unit.rules.modules.includes and type(unit.expressions[member.of]) is not links.Space
+    return file.rules.modules.includes and type(file.expressions[member.of]) is not links.Space

@@ -3,69 +3,71 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codewhere.graph.lookup import Lookup
+from codewhere.graph.lookup import NameLookup
 from codewhere.graph.values import (
+    Class,
     Declaration,
+    External,
     Function,
+    LoadedFile,
     Object,
-    Outside,
-    Scoped,
-    Type,
-    Unit,
+    ScopeValue,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     same_class,
     substitute,
 )
 from codewhere.syntax import links
 from codewhere.syntax.link_rules import ImplicitMethods, OverloadRules
 
-# What passing a value costs: 0 for its own type, then more for each step away.
+# Passing a value costs 0 for its own type, and more for each step away from it.
 _GENERIC, _ROOT, UNSURE, IMPOSSIBLE = 100, 200, 1000, 2000
-_MAX_COMPARED = 16  # arguments
+_MAX_COMPARED = 16  # Further arguments are ignored.
+
+Candidate = tuple[Value, Function]  # It pairs what a search found with the function that this declares.
 
 
 class _Overload(NamedTuple):
     found: Value
     function: Function
-    wanted: list[Values]
+    expected: list[Values]
     costs: list[int]
-    spare: int  # defaults that are filled in, or `MANY` if arguments are gathered
+    spare: int  # It counts the defaults that are filled in, or is `MANY` for a variadic call.
 
 
-class Overloads:
-    """The strict choice. An overload is left out only if it surely loses."""
+class OverloadRanker:
+    """Makes the strict choice. An overload is left out only if it surely loses."""
 
-    def __init__(self, lookup: Lookup, rules: OverloadRules, implicit: ImplicitMethods) -> None:
+    def __init__(self, lookup: NameLookup, rules: OverloadRules, implicit: ImplicitMethods) -> None:
         self._lookup = lookup
         self._rules = rules
         self._implicit = implicit
 
-    def best(self, candidates: Sequence[tuple[Value, Function]], given: Sequence[Values]) -> Values:
-        """Those that the call may mean, in their order. None, if the arguments suit none."""
-        rated = [self._rate(found, function, given[:_MAX_COMPARED]) for found, function in candidates]
-        rated = [one for one in rated if IMPOSSIBLE not in one.costs]
-        left: list[_Overload] = []
-        for one in rated:
-            if not any(self._beats(other, one) or _overrides(other, one) for other in left):
-                left = [*(other for other in left if not self._beats(one, other)), one]
-        return tuple(one.found for one in left)
+    def best(self, candidates: Sequence[Candidate], actual: Sequence[Values]) -> Values:
+        """Returns the candidates that the call may mean, in their order. There may be none."""
+        ranked = [self._rank(found, function, actual[:_MAX_COMPARED]) for found, function in candidates]
+        ranked = [one for one in ranked if IMPOSSIBLE not in one.costs]
+        remaining: list[_Overload] = []
+        for one in ranked:
+            if not any(self._beats(other, one) or _overrides(other, one) for other in remaining):
+                remaining = [*(other for other in remaining if not self._beats(one, other)), one]
+        return tuple(one.found for one in remaining)
 
-    def _rate(self, found: Value, function: Function, given: Sequence[Values]) -> _Overload:
-        scope = function.unit.scopes[function.scope]
-        declared = [self._lookup.evaluate(function.unit, one) for one in scope.parameters[: len(given)]]
+    def _rank(self, found: Value, function: Function, actual: Sequence[Values]) -> _Overload:
+        scope = function.definition
+        declared = [self._lookup.evaluate(function.file, one) for one in scope.parameters[: len(actual)]]
         if function.arguments:
             declared = [substitute(one, function.arguments) for one in declared]
-        wanted = declared + (declared[-1:] or [()]) * (len(given) - len(declared))
-        costs = [self.cost(values, types) for values, types in zip(given, wanted, strict=True)]
-        spare = links.MANY if scope.most == links.MANY else scope.most - len(given)
-        if spare == links.MANY and given and len(given) == len(scope.parameters):
+        expected = declared + (declared[-1:] or [()]) * (len(actual) - len(declared))
+        costs = [self.cost(values, types) for values, types in zip(actual, expected, strict=True)]
+        spare = links.MANY if scope.most == links.MANY else scope.most - len(actual)
+        if spare == links.MANY and actual and len(actual) == len(scope.parameters):
             # The last argument may be the whole array. If its type is not known, that cannot be ruled out.
-            elements = tuple(one for value in given[-1] for one in self._elements(value))
-            if (elements or not given[-1]) and (cost := self.cost(elements, wanted[-1])) <= costs[-1]:
-                costs[-1], wanted[-1], spare = cost, (*wanted[-1], function), 0
-        return _Overload(found, function, wanted, costs, spare)
+            elements = tuple(one for value in actual[-1] for one in self._elements(value))
+            if (elements or not actual[-1]) and (cost := self.cost(elements, expected[-1])) <= costs[-1]:
+                costs[-1], expected[-1], spare = cost, (*expected[-1], function), 0
+        return _Overload(found, function, expected, costs, spare)
 
     def _elements(self, value: Value) -> Values:
         is_array = isinstance(value, Object) and self._name(value) == "Array" and value.arguments
@@ -75,143 +77,145 @@ class Overloads:
         if other.spare == links.MANY > one.spare and UNSURE not in one.costs:
             return True
         is_better = one.spare < other.spare
-        for position, (cost, rival) in enumerate(zip(one.costs, other.costs, strict=True)):
-            if one.wanted[position] and one.wanted[position] == other.wanted[position]:
+        for position, (cost, other_cost) in enumerate(zip(one.costs, other.costs, strict=True)):
+            if one.expected[position] and one.expected[position] == other.expected[position]:
                 continue
             # A rival that may not even apply loses to the argument's own type alone.
-            if cost == UNSURE or cost > rival or (rival == UNSURE and cost):
+            if cost == UNSURE or cost > other_cost or (other_cost == UNSURE and cost):
                 return False
-            is_better = is_better or cost < rival
+            is_better = is_better or cost < other_cost
         return is_better and not (one.spare == links.MANY > other.spare)
 
-    def cost(self, given: Values, wanted: Values) -> int:
-        """Of passing what may be any of these values."""
-        if not wanted:
+    def cost(self, actual: Values, expected: Values) -> int:
+        """Returns the cost of passing an argument that may be any of the `actual` values."""
+        if not expected:
             return UNSURE
-        if not given:
-            is_root = self._name(wanted[0]) == self._rules.root_type
+        if not actual:
+            is_root = self._name(expected[0]) == self._rules.root_type
             return _ROOT if is_root else UNSURE
-        costs = [min(self._cost(value, one) for one in wanted) for value in given]
+        costs = [min(self._cost(value, one) for one in expected) for value in actual]
         # Numbers are promoted to the widest. Of other values, it may be only some that are passed.
-        is_one_type = len(set(costs)) == 1 or all(self._name(one) in self._rules.primitives for one in given)
+        is_one_type = len(set(costs)) == 1 or all(self._name(one) in self._rules.primitives for one in actual)
         return max(costs) if is_one_type else min(max(costs), UNSURE)
 
-    def _cost(self, value: Value, wanted: Value) -> int:
+    def _cost(self, value: Value, expected: Value) -> int:
         rules, lookup = self._rules, self._lookup
-        if value == wanted:
+        if value == expected:
             return 0
-        if isinstance(wanted, Variable):
-            bounds = lookup.bounds(wanted)
+        if isinstance(expected, TypeVariable):
+            bounds = lookup.bounds(expected)
             cost = max((self._cost(value, bound) for bound in bounds), default=_GENERIC)
             return cost + 1 if cost < _GENERIC else cost
-        own, name = self._name(value), self._name(wanted)
+        own, name = self._name(value), self._name(expected)
         if own in rules.conversions and name in rules.conversions[own]:
             return rules.conversions[own].index(name) + 1
         if name == rules.root_type:
             return _ROOT
-        if isinstance(value, Variable):
-            return min((self._cost(bound, wanted) for bound in lookup.bounds(value)), default=IMPOSSIBLE)
-        if isinstance(value, Function | Type):
-            return self._function_cost(value, wanted)
+        if isinstance(value, TypeVariable):
+            return min((self._cost(bound, expected) for bound in lookup.bounds(value)), default=IMPOSSIBLE)
+        if isinstance(value, Function | Class):
+            return self._function_cost(value, expected)
         ancestors = lookup.ancestors(value)
         for distance, ancestor in enumerate(ancestors):
-            if isinstance(wanted, Object) and isinstance(ancestor, Object) and _is_same(ancestor, wanted):
-                inner = self._argument_cost(ancestor, wanted)
+            if isinstance(expected, Object) and isinstance(ancestor, Object) and _is_same(ancestor, expected):
+                inner = self._argument_cost(ancestor, expected)
                 return inner if inner >= UNSURE else distance + min(inner, _GENERIC - 1)
-            if ancestor == wanted:
+            if ancestor == expected:
                 return distance
         conversion = self._implicit.conversion
-        if isinstance(wanted, Object) and conversion and lookup.member(wanted, conversion):
+        if isinstance(expected, Object) and conversion and lookup.member(expected, conversion):
             return UNSURE
         if not name or name in rules.conversions or own in rules.conversions or own == rules.root_type:
             return IMPOSSIBLE
         # What a library's class extends is not known, and the prelude leaves out what it does not declare.
         is_open = any(
-            isinstance(one, Outside) or (self._name(one) and isinstance(wanted, Outside)) for one in ancestors
+            isinstance(one, External) or (self._name(one) and isinstance(expected, External))
+            for one in ancestors
         )
         return UNSURE if is_open else IMPOSSIBLE
 
-    def _argument_cost(self, value: Object, wanted: Object) -> int:
+    def _argument_cost(self, value: Object, expected: Object) -> int:
         known, costs = dict(value.arguments), [0]
         is_array = self._name(value) == "Array"
-        for variable, inner in wanted.arguments:
-            given = known.get(variable, ())
-            cost = self.cost(given, inner)
-            if not is_array:  # variance is not known, so these only break ties
+        for variable, inner in expected.arguments:
+            actual = known.get(variable, ())
+            cost = self.cost(actual, inner)
+            if not is_array:  # Variance is not known, so type arguments only break ties.
                 cost = min(cost, 1)
-            elif cost and given and self._name(given[0]) in self._rules.primitives:
-                cost = IMPOSSIBLE if not isinstance(inner[0], Variable) else cost
-            elif cost and given and inner and self._name(inner[0]) in self._rules.primitives:
+            elif cost and actual and self._name(actual[0]) in self._rules.primitives:
+                cost = IMPOSSIBLE if not isinstance(inner[0], TypeVariable) else cost
+            elif cost and actual and inner and self._name(inner[0]) in self._rules.primitives:
                 cost = IMPOSSIBLE
             costs.append(cost)
         return max(costs)
 
-    def _function_cost(self, value: Function | Type, wanted: Value) -> int:
+    def _function_cost(self, value: Function | Class, expected: Value) -> int:
         """A lambda suits an interface whose method takes as many arguments."""
-        if self._name(wanted) in self._rules.conversions:
+        if self._name(expected) in self._rules.conversions:
             return IMPOSSIBLE
-        if not isinstance(wanted, Object):
+        if not isinstance(expected, Object):
             return UNSURE
-        methods = [
-            f for found in self._lookup.member(wanted, self._implicit.call) if (f := function_of(found))
-        ]
-        own = value.unit.scopes[value.scope]
+        methods = list(filter(None, map(function_of, self._lookup.member(expected, self._implicit.call))))
+        own = value.definition
         if len(methods) != 1 or own.name:
             return UNSURE if methods else IMPOSSIBLE
-        return 0 if methods[0].unit.scopes[methods[0].scope].most == own.most else IMPOSSIBLE
+        return 0 if methods[0].definition.most == own.most else IMPOSSIBLE
 
     def _name(self, value: Value) -> str:
-        """The full name of a library's type. Ours have none."""
-        if isinstance(value, Outside):
+        """Returns the full name of a library's type, and nothing for a type of the project."""
+        if isinstance(value, External):
             return value.name
-        return (
-            value.unit.scopes[value.scope].name if isinstance(value, Object) and not value.unit.path else ""
-        )
+        return value.definition.name if isinstance(value, Object) and value.file.is_prelude else ""
 
 
-def taking(found: Values, count: int, type_count: int) -> list[tuple[Value, Function]]:
-    """The functions that take this many arguments, and type arguments if any are given."""
-    left = []
+def with_arity(found: Values, count: int, type_count: int) -> list[Candidate]:
+    """Keeps the functions that take this many arguments, and type arguments if any are given."""
+    remaining = []
     for one in found:
         if function := function_of(one):
-            scope = function.unit.scopes[function.scope]
+            scope = function.definition
             if scope.fewest <= count <= scope.most and type_count in (0, len(scope.generics)):
-                left.append((one, function))
-    return left
+                remaining.append((one, function))
+    return remaining
 
 
-def fitting(lookup: Lookup, candidates: Values, unit: Unit, call: links.Call) -> Values:
-    """Those that take this many arguments; where overloads are distinct, those that suit them best."""
+def narrow_overloads(lookup: NameLookup, candidates: Values, file: LoadedFile, call: links.Call) -> Values:
+    """Keeps those that take the call's count of arguments and, with overloads, suit their types best."""
     if len(candidates) < 2:
         return candidates
     count = len(call.items)
-    left: list[tuple[Value, Function | None]] = []
+    remaining: list[tuple[Value, Function | None]] = []
     for candidate in candidates:
         function = function_of(candidate)
-        scope = function and function.unit.scopes[function.scope]
+        scope = function and function.definition
         if not scope or (count <= scope.most and (count >= scope.fewest or call.spread)):
-            left.append((candidate, function))
-    if len(left) > 1 and unit.rules.overloads:
-        given = [lookup.evaluate(unit, item) for item in call.items]
-        scores = [_suitability(lookup, function, given) if function else 0 for _, function in left]
-        best = [pair for pair, score in zip(left, scores, strict=True) if score == max(scores)]
+            remaining.append((candidate, function))
+    if len(remaining) > 1 and file.rules.overloads:
+        actual = [lookup.evaluate(file, item) for item in call.items]
+        scores = [_match_score(lookup, function, actual) if function else 0 for _, function in remaining]
+        best = [pair for pair, score in zip(remaining, scores, strict=True) if score == max(scores)]
         # Of equals, an override comes before what it overrides.
         nearest = best[0][0]
-        is_free = type(nearest) is Declaration and nearest.unit.scopes[nearest.scope].kind == links.MODULE
-        left = [pair for pair in best if is_free or same_class(pair[0], nearest)] or best
-    return tuple(candidate for candidate, _ in left) or candidates
+        is_free = type(nearest) is Declaration and nearest.file.scopes[nearest.scope].kind == links.MODULE
+        remaining = [pair for pair in best if is_free or same_class(pair[0], nearest)] or best
+    return tuple(candidate for candidate, _ in remaining) or candidates
 
 
-def _suitability(lookup: Lookup, function: Function, given: Sequence[Values]) -> int:
-    scope = function.unit.scopes[function.scope]
+def _match_score(lookup: NameLookup, function: Function, actual: Sequence[Values]) -> int:
+    scope = function.definition
     score = int(scope.most != links.MANY)
-    for parameter, values in zip(scope.parameters, given, strict=False):
-        wanted = lookup.evaluate(function.unit, parameter)
-        if not values or not wanted or isinstance(wanted[0], Variable):
+    for parameter, values in zip(scope.parameters, actual, strict=False):
+        expected = lookup.evaluate(function.file, parameter)
+        if not values or not expected or isinstance(expected[0], TypeVariable):
             continue
-        if any(same_class(value, want) for value in values for want in wanted):
+        if any(same_class(value, expectation) for value in values for expectation in expected):
             score += 8
-        elif any(same_class(a, want) for v in values for a in lookup.ancestors(v) for want in wanted):
+        elif any(
+            same_class(a, expectation)
+            for v in values
+            for a in lookup.ancestors(v)
+            for expectation in expected
+        ):
             score += 4
         else:
             score -= 4
@@ -220,34 +224,34 @@ def _suitability(lookup: Lookup, function: Function, given: Sequence[Values]) ->
 
 def function_of(found: Value) -> Function | None:
     if isinstance(found, Declaration):
-        value = found.unit.expressions[found.binding.value]
-        if type(value) is links.Definition and found.unit.scopes[value.scope].kind == links.CALLABLE:
-            return Function(found.unit, value.scope, found.arguments)
+        value = found.file.expressions[found.binding.value]
+        if type(value) is links.Definition and found.file.scopes[value.scope].kind == links.CALLABLE:
+            return Function(found.file, value.scope, found.arguments)
     return found if isinstance(found, Function) else None
 
 
-def _is_same(one: Scoped, other: Scoped) -> bool:
-    """Whether they are one class, of which they may be different parts."""
-    shares = one.unit.scopes[one.scope].shares
-    is_part = shares is not None and shares == other.unit.scopes[other.scope].shares
+def _is_same(one: ScopeValue, other: ScopeValue) -> bool:
+    """Tells whether they are one class, of which they may be different parts."""
+    shares = one.definition.shares
+    is_part = shares is not None and shares == other.definition.shares
     return is_part or same_class(one, other)
 
 
-def _overrides(nearer: _Overload, further: _Overload) -> bool:
-    """Lookups give a class's methods before those of its bases."""
-    own, other = (one.function.unit.scopes[one.function.scope] for one in (nearer, further))
-    owner, base = nearer.function.unit.scopes[own.parent], further.function.unit.scopes[other.parent]
+def _overrides(nearer: _Overload, farther: _Overload) -> bool:
+    """The nearer one was found first, and a class's methods are found before those of its bases."""
+    own, other = (one.function.definition for one in (nearer, farther))
+    owner, base = nearer.function.file.scopes[own.parent], farther.function.file.scopes[other.parent]
     if (owner.name == base.name and len(owner.generics) == len(base.generics)) or own.most != other.most:
         return False
-    return all(map(_is_alike, nearer.wanted, further.wanted))
+    return all(map(_is_alike, nearer.expected, farther.expected))
 
 
 def _is_alike(one: Values, other: Values) -> bool:
-    if not one or not other or isinstance(other[0], Variable):
+    if not one or not other or isinstance(other[0], TypeVariable):
         return True
     if isinstance(one[0], Object) and isinstance(other[0], Object):
         inner = dict(other[0].arguments)
         return _is_same(one[0], other[0]) and all(
-            _is_alike(given, inner.get(key, ())) for key, given in one[0].arguments
+            _is_alike(actual, inner.get(key, ())) for key, actual in one[0].arguments
         )
     return one[0] == other[0]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator, M
 from functools import cache, cached_property
 from typing import Protocol, TypeVar
 
-from codewhere.graph.memo import Memo
-from codewhere.graph.values import Unit
+from codewhere.graph.tracking_cache import TrackingCache
+from codewhere.graph.values import LoadedFile
 from codewhere.syntax.languages import FOLDERS
 from codewhere.syntax.link_rules import LinkRules, link_rules
 from codewhere.syntax.links import Header, decode_links
@@ -14,9 +14,10 @@ Result = TypeVar("Result")
 
 MAX_IMPORTED_FILES = 100
 
-# A lookup is one of these followed by a path or a name. An name is a lookup of its own.
+# A lookup is one of these followed by a path or a name. A provided name is a lookup of its own.
 EXISTS, FOLDER, NAMED, TEXT, PUBLIC_API = "exists ", "folder ", "named ", "text ", "api "
-# A name that was sought in some file's modules or classes. Leaving out which file keeps these few.
+# BOUND precedes a name that was sought in some file's modules or classes, and ANY_BOUND stands for
+# all such names. Leaving out which file it was keeps these lookups few.
 BOUND, ANY_BOUND = "bound ", "bound"
 
 
@@ -25,14 +26,14 @@ class Project(Protocol):
 
     @property
     def languages(self) -> Mapping[str, str]:
-        """Every indexed file's language, by its path."""
+        """Maps the path of every indexed file to its language."""
 
     def links(self, path: str) -> bytes: ...
 
     def text(self, path: str) -> str: ...
 
     def providers(self, name: str) -> Sequence[str]:
-        """The paths, in order, of the files that have this among their `provided_names`."""
+        """Lists, in order, the paths of the files that have this among their `provided_names`."""
 
 
 def provided_member(rules: LinkRules, space: str, name: str) -> str:
@@ -48,7 +49,7 @@ def provided_extension(rules: LinkRules, type_name: str) -> str:
 
 
 def provided_names(path: str, header: Header, rules: LinkRules) -> set[str]:
-    """What other files can find in this one without importing it."""
+    """Lists what other files can find in this one without importing it: spaces, members and extensions."""
     found = {provided_extension(rules, name) for name in header.extended}
     for declared, names in header.shared:
         space = rules.modules.space(path, declared)
@@ -68,66 +69,66 @@ def folders_of(paths: Iterable[str]) -> set[str]:
 
 
 class RecordedFiles:
-    """Answers questions about the project, and notes each in the memo."""
+    """Answers questions about the project, and records each as a lookup."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._languages = project.languages
         self.root_name = project.root_name
-        self.memo = Memo()
+        self.cache = TrackingCache()
         self.loaded_bytes = 0
-        self._units: dict[str, Unit | None] = {}
+        self._loaded: dict[str, LoadedFile | None] = {}
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         """Frees what was loaded and computed."""
-        self.memo.clear()
-        self._units.clear()
+        self.cache.clear()
+        self._loaded.clear()
         self.loaded_bytes = 0
 
     def exists(self, path: str) -> bool:
-        self.memo.note(EXISTS + path)
+        self.cache.record(EXISTS + path)
         return path in self._languages
 
     def is_folder(self, path: str) -> bool:
-        self.memo.note(FOLDER + path)
+        self.cache.record(FOLDER + path)
         return path in self._folders
 
     def named(self, name: str) -> Sequence[str]:
-        self.memo.note(NAMED + name)
+        self.cache.record(NAMED + name)
         return self._by_name.get(name, ())
 
     def text(self, path: str) -> str:
-        self.memo.note(TEXT + path)
+        self.cache.record(TEXT + path)
         return self._project.text(path) if path in self._languages else ""
 
     def cached(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        result: Result = self.memo.get(function, self, *arguments)
+        result: Result = self.cache.get(function, self, *arguments)
         return result
 
     def is_provided(self, name: str) -> bool:
-        self.memo.note(name)
+        self.cache.record(name)
         return bool(self._project.providers(name))
 
     def paths_in(self, rules: LinkRules, space: str) -> Sequence[str]:
-        """The files that make up a space, if they are few enough for importing it to mean them."""
+        """Lists the files that make up a space, if they are few enough for importing it to mean them."""
         name = provided_member(rules, space, "")
-        self.memo.note(name)
+        self.cache.record(name)
         paths = self._project.providers(name)
         return paths if len(paths) <= MAX_IMPORTED_FILES else ()
 
-    def providers(self, name: str, among: Container[str] | None = None) -> Iterator[Unit]:
-        self.memo.note(name)
+    def providers(self, name: str, among: Container[str] | None = None) -> Iterator[LoadedFile]:
+        self.cache.record(name)
         paths = (path for path in self._project.providers(name) if among is None or path in among)
-        return filter(None, map(self.unit, paths))
+        return filter(None, map(self.load, paths))
 
-    def unit(self, path: str) -> Unit | None:
-        self.memo.note(PUBLIC_API + path)
-        if path not in self._units:
+    def load(self, path: str) -> LoadedFile | None:
+        self.cache.record(PUBLIC_API + path)
+        if path not in self._loaded:
             rules = link_rules(self._languages.get(path, ""))
             encoded = self._project.links(path) if rules else b""
             self.loaded_bytes += len(encoded)
-            self._units[path] = Unit(path, decode_links(encoded), rules) if rules and encoded else None
-        return self._units[path]
+            self._loaded[path] = LoadedFile(path, decode_links(encoded), rules) if rules and encoded else None
+        return self._loaded[path]
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -142,9 +143,10 @@ class RecordedFiles:
 
 
 @cache
-def prelude_of(rules: LinkRules) -> Unit | None:
+def prelude_of(rules: LinkRules) -> LoadedFile | None:
     if not rules.library.prelude:
         return None
+    # Only some languages have a prelude, and the parser is slow to import.
     from tree_sitter import Parser
 
     from codewhere.syntax.language import load_language
@@ -155,4 +157,4 @@ def prelude_of(rules: LinkRules) -> Unit | None:
     source = (FOLDERS / rules.library.prelude).read_bytes()
     tree = Parser(language.compiled_grammar).parse(source)
     parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"))
-    return Unit("", decode_links(rules.extract(parsed)), rules)
+    return LoadedFile("", decode_links(rules.extract(parsed)), rules)

@@ -1,11 +1,11 @@
-"""What other files can see of a file's links. While that stays the same, they need not be resolved again."""
+"""A file's public API is what other files can see of its links. Only a change to it affects them."""
 
 from codewhere.syntax import links
 from codewhere.syntax.links import Links
 
 
 def names_changed(before: Links, after: Links) -> set[str] | None:
-    """The names that came or went in modules and classes. None if more than that shows from outside."""
+    """Returns the names that came or went in modules and classes, or None if more of the API changed."""
     names = {name for *_, name in _names(before) ^ _names(after)}
     return names if _public_api(before, names) == _public_api(after, names) else None
 
@@ -20,7 +20,7 @@ def _names(file: Links) -> set[tuple[str, int, str]]:
 
 
 def _public_api(file: Links, hidden: set[str]) -> list[object]:
-    """All that can be reached from outside but by the hidden names, numbered in the order it is reached."""
+    """Describes all that other files can reach without the hidden names, numbered as it is reached."""
     # Scopes are negative, to share one numbering with expressions.
     reached: list[int] = []
     numbers: dict[int, int] = {}
@@ -38,7 +38,7 @@ def _public_api(file: Links, hidden: set[str]) -> list[object]:
         return [(expression(b.value), b.symbol, b.flags, b.role, expression(b.definition)) for b in bound]
 
     def describe_scope(own: links.Scope) -> object:
-        is_local = own.kind >= links.CALLABLE  # then its names matter only where they are used
+        is_local = own.kind >= links.CALLABLE  # Its names matter only where they are used.
         return (
             (own.kind, own.name, own.symbol, own.shares, own.fewest, own.most),
             own.parent >= 0 and scope(own.parent),
@@ -74,7 +74,7 @@ def _public_api(file: Links, hidden: set[str]) -> list[object]:
         for n, own in enumerate(file.expressions)
         if isinstance(own, links.TypeParameter) and own.name == links.SELF
     ]
-    for number in reached:  # which grows meanwhile
+    for number in reached:  # Describing one may append more.
         described.append(
             describe_scope(file.scopes[~number])
             if number < 0

@@ -1,58 +1,80 @@
-"""One file's references to its edges. The result depends on the project alone, never on the order."""
+"""Turns a file's references into edges. The result depends on the project alone, never on the order."""
 
 import weakref
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from msgspec.structs import astuple
-
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
-from codewhere.graph.memo import TooDeep
 from codewhere.graph.project import Project, RecordedFiles
+from codewhere.graph.tracking_cache import DepthExceeded
 from codewhere.graph.values import (
+    Class,
     Declaration,
-    Foreign,
+    External,
+    ExternalName,
     Function,
+    LoadedFile,
     Module,
     Object,
-    Outside,
-    Scoped,
-    Shared,
-    Type,
-    Unit,
+    ScopeValue,
+    SharedNamespace,
     Value,
     Values,
 )
 from codewhere.syntax import links
-from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES
+from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES, ReferenceKind
 
-# Beyond either of these, everything that was loaded and remembered is dropped.
+# Beyond either of these, everything that was loaded and cached is dropped.
 MAX_LOADED_BYTES = 5_000_000
-MAX_REMEMBERED = 90_000
+MAX_CACHED = 90_000
 
-Target = tuple[str, int]  # a path, and a symbol's key or 0 for the file
+Target = tuple[str, int]  # It holds a path, and a symbol's key or 0 for the file.
+
+
+class ResolvedEdge(NamedTuple):
+    source: int
+    line: int
+    kind: ReferenceKind
+    target: Target
+    certain: bool = True
+    dispatched: bool = False  # An override may run in the target's place.
+
+
+class ExternalEdge(NamedTuple):
+    source: int
+    line: int
+    kind: ReferenceKind
+    name: str
+
+
+class OpenCall(NamedTuple):
+    """A call whose target is not known."""
+
+    source: int
+    line: int
+    name: str
+    has_receiver: bool
 
 
 @dataclass(slots=True)
 class Resolution:
-    """Symbols of the file itself are given by their keys, and edges begin with source, line and kind."""
+    """What one file adds to the graph. The file's own symbols, such as sources, are given by their keys."""
 
-    # ..., the target, whether that is certain, and whether an override may run in its place
-    edges: set[tuple[int, int, int, Target, bool, bool]] = field(default_factory=set)
-    external: set[tuple[int, int, int, str]] = field(default_factory=set)
-    # Source, line, name, and whether there is a receiver, for calls whose target is not known.
-    open_calls: set[tuple[int, int, str, bool]] = field(default_factory=set)
-    hierarchy: set[tuple[Target, Target]] = field(default_factory=set)  # subtype and supertype
-    owners: dict[int, Target] = field(default_factory=dict)  # of members declared outside their type
+    edges: set[ResolvedEdge] = field(default_factory=set)
+    external: set[ExternalEdge] = field(default_factory=set)
+    open_calls: set[OpenCall] = field(default_factory=set)
+    hierarchy: set[tuple[Target, Target]] = field(default_factory=set)  # The subtype comes first.
+    owners: dict[int, Target] = field(default_factory=dict)  # These members are declared outside their type.
     lookups: set[str] = field(default_factory=set)
 
 
-class _Meaning(NamedTuple):
+class _CallTargets(NamedTuple):
     """What a call adds to a `Resolution`, wherever in the file it stands."""
 
-    edges: list[tuple[Target, bool, bool]]
+    certainty: dict[Target, bool]
+    dispatched: bool
     external: list[str]
     open_name: str | None
     has_receiver: bool
@@ -62,207 +84,207 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self._files = RecordedFiles(project)
         self._evaluator = Evaluator(self._files)
-        weakref.finalize(self, self._files.forget)  # the memo and the evaluator refer to each other
+        weakref.finalize(self, self._files.clear)  # The cache and the evaluator form a cycle.
 
     def resolve(self, path: str) -> Resolution:
-        if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.memo) > MAX_REMEMBERED:
-            self._files.forget()
+        if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.cache) > MAX_CACHED:
+            self._files.clear()
         resolution = Resolution()
-        if unit := self._files.unit(path):
-            _FileResolver(self._evaluator, unit, resolution).run()
-        resolution.lookups = self._files.memo.finish_file()
+        if file := self._files.load(path):
+            _FileResolver(self._evaluator, file, resolution).run()
+        resolution.lookups = self._files.cache.finish_file()
         return resolution
 
 
 class _FileResolver:
-    def __init__(self, evaluator: Evaluator, unit: Unit, resolution: Resolution) -> None:
+    def __init__(self, evaluator: Evaluator, file: LoadedFile, resolution: Resolution) -> None:
         self.evaluator = evaluator
-        self.unit = unit
+        self.file = file
         self.resolution = resolution
-        self.subjects: dict[int, Target] = {}  # the type that an extension's symbol stands for
-        self._meanings: dict[object, _Meaning] = {}
+        self.subjects: dict[int, Target] = {}  # An extension's symbol stands for the type it extends.
+        self._calls: dict[object, _CallTargets] = {}
 
     def run(self) -> None:
-        for number, scope in enumerate(self.unit.scopes):
+        for number, scope in enumerate(self.file.scopes):
             if scope.kind == links.EXTENSION:
-                self._adopt(number)
+                self._attach_extension(number)
         named: dict[int, Values] = {}
-        for reference in self.unit.references:
-            kind, number, line, source = astuple(reference)
+        for reference in self.file.references:
+            kind, number = reference.kind, reference.expression
+            line, source = reference.line, reference.source
             if kind == CALLS:
-                self._call(number, line, source)
+                self._add_call(number, line, source)
                 continue
             try:
                 found = named.get(number)
                 if found is None:
-                    found = named[number] = self.evaluator.find(self.unit, number)
-                if kind == IMPLEMENTS and type(own := self.unit.expressions[number]) is links.Definition:
-                    found = tuple(satisfied_interfaces(self.evaluator, self.unit, own.scope))
+                    found = named[number] = self.evaluator.find(self.file, number)
+                if kind == IMPLEMENTS and type(own := self.file.expressions[number]) is links.Definition:
+                    found = tuple(satisfied_interfaces(self.evaluator, self.file, own.scope))
                 if kind in (IMPORTS, links.IMPORTS_NAME):
-                    self._import(kind, found, line, source)
+                    self._add_import(kind, found, line, source)
                 elif kind in (EXTENDS, IMPLEMENTS):
-                    self._inherit(kind, found, line, source)
+                    self._add_supertype(kind, found, line, source)
                 else:
-                    self._use(kind, found, line, source)
-            except TooDeep:
+                    self._add_reference(kind, found, line, source)
+            except DepthExceeded:
                 continue
 
-    def _adopt(self, number: int) -> None:
-        scope = self.unit.scopes[number]
+    def _attach_extension(self, number: int) -> None:
+        scope = self.file.scopes[number]
         try:
-            subjects = _targets_of(self.evaluator.evaluate_scope(self.unit, number), Object)
-        except TooDeep:
+            subjects = _targets_of(self.evaluator.instances_of_scope(self.file, number), Object)
+        except DepthExceeded:
             return
         for subject in subjects[:1]:
             members = [binding.symbol for bound in scope.bindings.values() for binding in bound]
             self.resolution.owners.update((key, subject) for key in members if key)
             self.subjects[scope.symbol] = subject
 
-    def _call(self, number: int, line: int, source: int) -> None:
-        call, resolution = self.unit.expressions[number], self.resolution
+    def _add_call(self, number: int, line: int, source: int) -> None:
+        call, resolution = self.file.expressions[number], self.resolution
         assert type(call) is links.Call
         # Without overloads only the count of arguments matters, so most calls repeat an earlier one.
-        key = number if self.unit.rules.overloads else (call.of, len(call.items), call.spread)
-        meaning = self._meanings.get(key)
-        if meaning is None:
-            meaning = self._meanings[key] = self._meaning(call)
-        edges, external, open_name, has_receiver = meaning
-        for target, certain, dispatched in edges:
-            resolution.edges.add((source, line, CALLS, target, certain, dispatched))
+        key = number if self.file.rules.overloads else (call.of, len(call.items), call.spread)
+        resolved = self._calls.get(key)
+        if resolved is None:
+            resolved = self._calls[key] = self._resolve_call(call)
+        certainty, dispatched, external, open_name, has_receiver = resolved
+        for target, certain in certainty.items():
+            resolution.edges.add(ResolvedEdge(source, line, CALLS, target, certain, dispatched))
         for name in external:
-            resolution.external.add((source, line, CALLS, name))
+            resolution.external.add(ExternalEdge(source, line, CALLS, name))
         if open_name is not None:
-            resolution.open_calls.add((source, line, open_name, has_receiver))
+            resolution.open_calls.add(OpenCall(source, line, open_name, has_receiver))
 
-    def _meaning(self, call: links.Call) -> _Meaning:
-        unit = self.unit
-        callee = unit.expressions[call.of]
+    def _resolve_call(self, call: links.Call) -> _CallTargets:
+        file, library = self.file, self.file.rules.library
+        callee = file.expressions[call.of]
         if type(callee) is links.Apply:
-            callee = unit.expressions[callee.of]
+            callee = file.expressions[callee.of]
         has_receiver = type(callee) is links.Member
         targets: dict[Target, None] = {}
         external: list[str] = []
         is_open, is_shimmed = True, False
         try:
-            callees = self.evaluator.callees(unit, call)
+            callees = self.evaluator.callees(file, call)
             for one in callees:
                 if type(one) is Declaration and one.binding.symbol:
-                    targets.update(dict.fromkeys(self._defined(one)))
-                    if one.binding.flags & links.SHIM and one.unit is not unit:
+                    targets.update(dict.fromkeys(self._definitions_of(one)))
+                    if one.binding.flags & links.SHIM and one.file is not file:
                         external.append(one.name)
                         is_shimmed = True
                 elif name := _external_name(one):
                     external.append(name)
-                    is_abstract = (
-                        name.rpartition(unit.rules.library.separator)[0] in unit.rules.library.interfaces
-                    )
-                    is_open = is_open and (is_abstract or (type(one) is Foreign and one.undeclared))
-                else:  # a parameter or a field: what it holds is called
-                    targets.update(dict.fromkeys(_targets_of(self.evaluator.held((one,)), Function, Type)))
+                    is_abstract = name.rpartition(library.separator)[0] in library.interfaces
+                    is_open = is_open and (is_abstract or (type(one) is ExternalName and one.undeclared))
+                else:  # It is a parameter or a field, so its value is called.
+                    values = self.evaluator.values_of((one,))
+                    targets.update(dict.fromkeys(_targets_of(values, Function, Class)))
                     is_open = is_open and has_receiver
-        except TooDeep:
+        except DepthExceeded:
             targets.clear()
         if not targets:
             open_name = callee.name if is_open and isinstance(callee, (links.Name, links.Member)) else None
-            return _Meaning([], external, open_name, has_receiver)
-        is_super = type(callee) is links.Member and type(unit.expressions[callee.of]) is links.Super
-        dispatched = not is_super and (has_receiver or unit.rules.bare_members == "methods")
+            return _CallTargets({}, False, external, open_name, has_receiver)
+        is_super = type(callee) is links.Member and type(file.expressions[callee.of]) is links.Super
+        dispatched = not is_super and (has_receiver or file.rules.bare_members == "methods")
         # Among overloads or definitions that cannot be told apart, only one is really called.
-        certain = len(targets) == 1 or not unit.rules.overloads or _are_variants(callees)
-        sure = self._in_usual_build(targets) if certain and not is_shimmed else ()
-        return _Meaning([(one, one in sure, dispatched) for one in targets], external, None, has_receiver)
+        certain = len(targets) == 1 or not file.rules.overloads or _are_variants(callees)
+        certain_targets = self._in_usual_build(targets) if certain and not is_shimmed else ()
+        certainty = {target: target in certain_targets for target in targets}
+        return _CallTargets(certainty, dispatched, external, None, has_receiver)
 
-    def _defined(self, found: Declaration) -> list[Target]:
-        """Where a prototype's definitions are, or else the declaration itself."""
-        definitions = found.binding.definition and self.evaluator.find(found.unit, found.binding.definition)
+    def _definitions_of(self, found: Declaration) -> list[Target]:
+        """Returns a prototype's definitions, or else the declaration itself."""
+        definitions = found.binding.definition and self.evaluator.find(found.file, found.binding.definition)
         if not definitions:
-            return [(found.unit.path, found.binding.symbol)]
-        rivals = [one for one in definitions if type(one) is Declaration]
-        if len(rivals) > 1:  # those in sight, or else those that know of the prototype
+            return [(found.file.path, found.binding.symbol)]
+        candidates = [one for one in definitions if type(one) is Declaration]
+        if len(candidates) > 1:
+            # Those that the caller includes come first, and then those that include the prototype.
             included = self.evaluator.included
-            rivals = (
-                [one for one in rivals if one.unit.path in included(self.unit)]
-                or [one for one in rivals if found.unit.path in included(one.unit)]
-                or rivals
+            candidates = (
+                [one for one in candidates if one.file.path in included(self.file)]
+                or [one for one in candidates if found.file.path in included(one.file)]
+                or candidates
             )
-        return [(one.unit.path, one.binding.symbol) for one in rivals]
+        return [(one.file.path, one.binding.symbol) for one in candidates]
 
     def _in_usual_build(self, targets: Collection[Target]) -> Collection[Target]:
-        is_usual = self.unit.rules.modules.in_usual_build
+        is_usual = self.file.rules.modules.in_usual_build
         if not is_usual or len(targets) == 1:
             return targets
         usual = [target for target in targets if self.evaluator.files.cached(is_usual, target[0])]
         return usual if len(usual) == 1 else ()
 
-    def _use(self, kind: int, found: Values, line: int, source: int) -> None:
+    def _add_reference(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:
         for one in found:
-            if type(one) is Foreign:
-                is_imported = (
-                    one.values and not one.undeclared and one.name not in self.unit.rules.library.builtins
-                )
-                if kind != QUALIFIES and is_imported:
-                    self.resolution.external.add((source, line, REFERENCES, one.name))
+            if type(one) is ExternalName:
+                is_builtin = one.name in self.file.rules.library.builtins
+                if kind != QUALIFIES and one.values and not one.undeclared and not is_builtin:
+                    self.resolution.external.add(ExternalEdge(source, line, REFERENCES, one.name))
             elif type(one) is Declaration and one.binding.definition:
-                targets = self._defined(one)
+                targets = self._definitions_of(one)
                 self.resolution.edges.update(
-                    (source, line, REFERENCES, target, len(targets) == 1, False)
+                    ResolvedEdge(source, line, REFERENCES, target, certain=len(targets) == 1)
                     for target in targets
-                    if target != (self.unit.path, source)
+                    if target != (self.file.path, source)
                 )
-            elif (target := _declared_target(one)) and target != (self.unit.path, source):
-                self.resolution.edges.add((source, line, REFERENCES, target, True, False))
+            elif (target := _declared_target(one)) and target != (self.file.path, source):
+                self.resolution.edges.add(ResolvedEdge(source, line, REFERENCES, target))
 
-    def _import(self, kind: int, found: Values, line: int, source: int) -> None:
+    def _add_import(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:
         for one in found:
             target = (one.path, 0) if isinstance(one, Module) else _declared_target(one)
-            if target and target[0] != self.unit.path and self.evaluator.files.exists(target[0]):
-                self.resolution.edges.add((source, line, IMPORTS, target, True, False))
-            elif kind == IMPORTS and isinstance(one, Foreign | Outside):
-                self.resolution.external.add((source, line, IMPORTS, one.name))
-            elif isinstance(one, Shared):
+            if target and target[0] != self.file.path and self.evaluator.files.exists(target[0]):
+                self.resolution.edges.add(ResolvedEdge(source, line, IMPORTS, target))
+            elif kind == IMPORTS and isinstance(one, ExternalName | External):
+                self.resolution.external.add(ExternalEdge(source, line, IMPORTS, one.name))
+            elif isinstance(one, SharedNamespace):
                 for path in self.evaluator.files.paths_in(one.rules, one.name):
-                    self.resolution.edges.add((source, line, IMPORTS, (path, 0), True, False))
+                    self.resolution.edges.add(ResolvedEdge(source, line, IMPORTS, (path, 0)))
 
-    def _inherit(self, kind: int, found: Values, line: int, source: int) -> None:
-        subtype = self.subjects.get(source, (self.unit.path, source))
+    def _add_supertype(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:
+        subtype = self.subjects.get(source, (self.file.path, source))
         for one in found:
-            targets = _targets_of(self.evaluator.held((one,)), Type, Object)
+            targets = _targets_of(self.evaluator.values_of((one,)), Class, Object)
             if not targets and (name := _external_name(one)):
-                self.resolution.external.add((source, line, kind, name))
+                self.resolution.external.add(ExternalEdge(source, line, kind, name))
             for target in targets or filter(None, [_declared_target(one)]):
                 if target != subtype:
-                    self.resolution.edges.add((source, line, kind, target, True, False))
+                    self.resolution.edges.add(ResolvedEdge(source, line, kind, target))
                     self.resolution.hierarchy.add((subtype, target))
 
 
 def _are_variants(found: Values) -> bool:
-    units = {
-        one.unit if type(one) is Declaration and one.binding.flags & links.VARIANT else None for one in found
+    files = {
+        one.file if type(one) is Declaration and one.binding.flags & links.VARIANT else None for one in found
     }
-    return len(units) == 1 and None not in units
+    return len(files) == 1 and None not in files
 
 
-def _targets_of(values: Values, *kinds: type[Scoped]) -> list[Target]:
+def _targets_of(values: Values, *kinds: type[ScopeValue]) -> list[Target]:
     return [
-        (value.unit.path, symbol)
+        (value.file.path, symbol)
         for value in values
-        if isinstance(value, kinds) and (symbol := value.unit.scopes[value.scope].symbol)
+        if isinstance(value, kinds) and (symbol := value.definition.symbol)
     ]
 
 
 def _declared_target(found: Value) -> Target | None:
     if type(found) is Declaration and found.binding.symbol:
-        return found.unit.path, found.binding.symbol
-    return next(iter(_targets_of((found,), Function, Type)), None)
+        return found.file.path, found.binding.symbol
+    return next(iter(_targets_of((found,), Function, Class)), None)
 
 
 def _external_name(found: Value) -> str:
-    if isinstance(found, Foreign | Outside):
+    if isinstance(found, ExternalName | External):
         return found.name
-    if isinstance(found, Declaration) and not found.unit.path:
-        value = found.unit.expressions[found.binding.value]
-        if type(value) is links.Definition and "." in (own := found.unit.scopes[value.scope].name):
-            return own  # the prelude gives the class its full name
-        owner = found.unit.scopes[found.scope].name
-        return f"{owner}{found.unit.rules.library.separator}{found.name}" if owner else found.name
+    if isinstance(found, Declaration) and found.file.is_prelude:
+        value = found.file.expressions[found.binding.value]
+        if type(value) is links.Definition and "." in (own := found.file.scopes[value.scope].name):
+            return own  # The prelude gives the class its full name.
+        owner = found.file.scopes[found.scope].name
+        return f"{owner}{found.file.rules.library.separator}{found.name}" if owner else found.name
     return ""

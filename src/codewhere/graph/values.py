@@ -6,138 +6,152 @@ import msgspec
 from msgspec.structs import replace
 
 from codewhere.syntax.link_rules import LinkRules
-from codewhere.syntax.links import DECLARED, PROTOTYPE, Binding, Links
+from codewhere.syntax.links import DECLARED, PROTOTYPE, Binding, BindingFlag, Links, Scope
 
-MAX_VALUES = 8
-MAX_DECLARATIONS = 64  # of one name
-MAX_TYPE_DEPTH = 4  # of type arguments inside type arguments
+MAX_VALUES = 8  # An expression keeps at most this many possible values.
+MAX_DECLARATIONS = 64  # A name keeps at most this many declarations.
+MAX_TYPE_DEPTH = 4  # Type arguments that nest deeper than this are dropped.
 
 
-class Unit:
-    """A file's links, loaded. The prelude's path is empty."""
+class LoadedFile:
+    """A file's decoded links. The prelude, which declares the library's types, has an empty path."""
 
-    __slots__ = ("exports", "expressions", "path", "references", "rules", "scopes")
+    __slots__ = ("exports", "expressions", "is_prelude", "path", "references", "rules", "scopes")
 
     def __init__(self, path: str, links: Links, rules: LinkRules) -> None:
         self.path = path
+        self.is_prelude = not path
         self.rules = rules
         self.scopes = links.scopes
         self.exports = links.exports
         self.expressions = links.expressions
         self.references = links.references
 
+    def space(self, name: str) -> str:
+        """Returns the full name of the space that this file's text calls by this name."""
+        return self.rules.modules.space(self.path, name)
+
 
 class Value(msgspec.Struct, frozen=True, gc=False):
-    pass
+    """One thing that an expression may be."""
 
 
 Values = tuple[Value, ...]
 
 
-class Variable(Value, frozen=True):
+class TypeVariable(Value, frozen=True):
     """A type parameter that nothing has been put in for."""
 
-    unit: Unit
+    file: LoadedFile
     expression: int
 
 
-Arguments = tuple[tuple[Variable, Values], ...]  # what type parameters stand for
+TypeArguments = tuple[tuple[TypeVariable, Values], ...]  # They say what type parameters stand for.
 
 
-class Scoped(Value, frozen=True):
-    unit: Unit
+class ScopeValue(Value, frozen=True):
+    """A value that a scope of some file defines."""
+
+    file: LoadedFile
     scope: int
-    arguments: Arguments = ()
+    arguments: TypeArguments = ()
+
+    @property
+    def definition(self) -> Scope:
+        return self.file.scopes[self.scope]
 
 
-class Type(Scoped, frozen=True):
+class Class(ScopeValue, frozen=True):
     """A class itself."""
 
 
-class Object(Scoped, frozen=True):
+class Object(ScopeValue, frozen=True):
     """An instance of a class."""
 
 
-class Inherited(Scoped, frozen=True):
+class SuperObject(ScopeValue, frozen=True):
     """An instance, seen through `super`."""
 
 
-class Function(Scoped, frozen=True):
-    pass
+class Function(ScopeValue, frozen=True):
+    """A function, a method or a lambda."""
 
 
-class Namespace(Scoped, frozen=True):
+class Namespace(ScopeValue, frozen=True):
     """A scope of one file that has members and no instances."""
 
 
 class Module(Value, frozen=True):
-    path: str  # of a file, or of a folder that only holds modules
+    path: str  # It leads to a file, or to a folder that only holds modules.
     rules: LinkRules
 
 
-class Shared(Value, frozen=True):
-    """A space that many files may add to."""
+class SharedNamespace(Value, frozen=True):
+    """A package or namespace that many files may add to. The code calls it a "space" for short."""
 
     name: str
     rules: LinkRules
 
 
-class Outside(Value, frozen=True):
-    """Something in a library, or an instance of it."""
+class External(Value, frozen=True):
+    """A module, class or function of a library, or an instance of such a class."""
 
     name: str
     rules: LinkRules
     is_instance: bool = False
 
 
-class Several(Value, frozen=True):
+class TupleValue(Value, frozen=True):
+    """A tuple, or the several results of a function."""
+
     items: tuple[Values, ...]
 
 
 class Declaration(Value, frozen=True):
-    """A binding that a name led to. Only lookups give these; evaluating gives what they hold."""
+    """A binding that a name led to. `find` returns these, and `evaluate` returns their values."""
 
-    unit: Unit
+    file: LoadedFile
     scope: int
     name: str
     binding: Binding
-    arguments: Arguments = ()
+    arguments: TypeArguments = ()
 
 
-class Foreign(Value, frozen=True):
-    """What a lookup gives for a name that leads out of the indexed code."""
+class ExternalName(Value, frozen=True):
+    """What `find` returns in place of a `Declaration` when a name leads out of the indexed code."""
 
     name: str
     values: Values = ()
-    undeclared: bool = False  # nothing says where it comes from, so it may be a global of another file
+    undeclared: bool = False  # Nothing says where it comes from, so it may be a global of another file.
 
 
 def is_indexed(found: Value) -> bool:
-    return not isinstance(found, Foreign | Outside)
+    return not isinstance(found, ExternalName | External)
 
 
-def is_ours(value: Value) -> bool:
-    return isinstance(value, Scoped) and bool(value.unit.path)
+def is_in_project(value: Value) -> bool:
+    """Unlike `is_indexed`, this is false for what the prelude declares."""
+    return isinstance(value, ScopeValue) and not value.file.is_prelude
 
 
-def has_flag(found: Value, flag: int) -> bool:
+def has_flag(found: Value, flag: BindingFlag) -> bool:
     return isinstance(found, Declaration) and bool(found.binding.flags & flag)
 
 
 def same_class(one: Value, other: Value) -> bool:
-    if isinstance(one, Scoped | Declaration) and isinstance(other, Scoped | Declaration):
-        return one.unit is other.unit and one.scope == other.scope
+    if isinstance(one, ScopeValue | Declaration) and isinstance(other, ScopeValue | Declaration):
+        return one.file is other.file and one.scope == other.scope
     return one == other
 
 
 def preferred(found: Iterable[Value]) -> Values:
-    """Definitions rather than prototypes, and a declared type rather than what is assigned."""
+    """Keeps definitions rather than prototypes, and a declared type rather than what is assigned."""
     found = tuple(found)
     if len(found) < 2:
         return found
     found = tuple(dict.fromkeys(found))
-    found = tuple(d for d in found if not has_flag(d, PROTOTYPE)) or found
-    return (tuple(d for d in found if has_flag(d, DECLARED)) or found)[:MAX_DECLARATIONS]
+    found = tuple(one for one in found if not has_flag(one, PROTOTYPE)) or found
+    return (tuple(one for one in found if has_flag(one, DECLARED)) or found)[:MAX_DECLARATIONS]
 
 
 def distinct(values: Iterable[Value]) -> Values:
@@ -145,23 +159,23 @@ def distinct(values: Iterable[Value]) -> Values:
     return tuple(dict.fromkeys(found))[:MAX_VALUES] if len(found) > 1 else found
 
 
-def substitute(values: Values, arguments: Arguments, depth: int = MAX_TYPE_DEPTH) -> Values:
+def substitute(values: Values, arguments: TypeArguments, depth: int = MAX_TYPE_DEPTH) -> Values:
     """Puts types in for type parameters, and cuts off what nests too deeply."""
     if not depth:
         return ()
     result: list[Value] = []
     for value in values:
-        if isinstance(value, Variable):
-            given = next((given for key, given in arguments if key == value), None)
-            result += (value,) if given is None else substitute(given, (), depth)
-        elif isinstance(value, Several):
-            result.append(Several(tuple(substitute(item, arguments, depth - 1) for item in value.items)))
-        elif isinstance(value, Scoped | Declaration):
-            own = tuple((key, substitute(given, arguments, depth - 1)) for key, given in value.arguments)
-            if not isinstance(value, Type) and arguments and _is_open(value):
+        if isinstance(value, TypeVariable):
+            actual = next((actual for key, actual in arguments if key == value), None)
+            result += (value,) if actual is None else substitute(actual, (), depth)
+        elif isinstance(value, TupleValue):
+            result.append(TupleValue(tuple(substitute(item, arguments, depth - 1) for item in value.items)))
+        elif isinstance(value, ScopeValue | Declaration):
+            own = tuple((key, substitute(actual, arguments, depth - 1)) for key, actual in value.arguments)
+            if not isinstance(value, Class) and arguments and _captures_type_parameters(value):
                 known = {key for key, _ in own}
                 own += tuple(
-                    (key, substitute(given, (), depth - 1)) for key, given in arguments if key not in known
+                    (key, substitute(actual, (), depth - 1)) for key, actual in arguments if key not in known
                 )[: max(0, MAX_VALUES - len(own))]
             result.append(replace(value, arguments=own) if own else value)
         else:
@@ -169,17 +183,22 @@ def substitute(values: Values, arguments: Arguments, depth: int = MAX_TYPE_DEPTH
     return distinct(result)
 
 
-def _is_open(value: Scoped | Declaration) -> bool:
-    """Whether it may use the type parameters around it, as a function or an unnamed type does."""
-    return not isinstance(value, Object) or not value.unit.scopes[value.scope].name
+def truncated(values: Values) -> Values:
+    """Cuts off the type arguments that nest too deeply, so that recursive types stay finite."""
+    return substitute(values, ())
 
 
-def has_variables(values: Values) -> bool:
+def _captures_type_parameters(value: ScopeValue | Declaration) -> bool:
+    """Tells whether it may use the type parameters around it, as a function or an unnamed type does."""
+    return not isinstance(value, Object) or not value.definition.name
+
+
+def has_type_variables(values: Values) -> bool:
     for value in values:
-        if isinstance(value, Variable):
+        if isinstance(value, TypeVariable):
             return True
-        if isinstance(value, Several) and any(map(has_variables, value.items)):
+        if isinstance(value, TupleValue) and any(map(has_type_variables, value.items)):
             return True
-        if isinstance(value, Scoped) and any(has_variables(given) for _, given in value.arguments):
+        if isinstance(value, ScopeValue) and any(has_type_variables(actual) for _, actual in value.arguments):
             return True
     return False

@@ -25,13 +25,13 @@ class Files(Protocol):
     def is_folder(self, path: str) -> bool: ...
 
     def named(self, name: str) -> Sequence[str]:
-        """The paths of all files with this name, in order."""
+        """Lists the paths of all files with this name, in order."""
 
     def text(self, path: str) -> str:
-        """A manifest's text, or "" if there is no such file."""
+        """Returns a manifest's text, or "" if there is no such file."""
 
     def cached(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """`function(files, *arguments)`, computed once. The function must not call itself this way."""
+        """Computes `function(files, *arguments)` once. The function must not call itself this way."""
 
 
 class ImportTarget(NamedTuple):
@@ -125,7 +125,7 @@ class LinkRules:
 
 @cache
 def link_rules(language: str) -> LinkRules | None:
-    """`RULES` of the language's `links.py`, or calls by name if it has a `calls.scm`."""
+    """Returns `RULES` of the language's `links.py`, or calls by name if it has a `calls.scm`."""
     if not language.isidentifier():
         return None
     if (FOLDERS / language / "links.py").is_file():

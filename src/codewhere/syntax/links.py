@@ -11,7 +11,7 @@ import msgspec
 
 from codewhere.syntax.facts import Symbol
 
-UNKNOWN = 0  # the expression about which nothing is known
+UNKNOWN = 0  # This is the number of the expression about which nothing is known.
 
 
 class Role(IntEnum):
@@ -82,7 +82,7 @@ class Unknown(Expression, tag=0, frozen=True):
 
 
 class Name(Expression, tag=1, frozen=True):
-    scope: int  # where the search begins
+    scope: int  # The search begins here.
     name: str
     role: Roles = ANY
 
@@ -91,15 +91,15 @@ class Member(Expression, tag=2, frozen=True):
     of: int
     name: str
     role: Roles = ANY
-    scope: int = -1  # where extension methods are sought: functions with a `subject`, bound as ".name"
+    scope: int = -1  # Extension methods, which have a `subject` and are bound as ".name", are sought here.
 
 
 class Call(Expression, tag=3, frozen=True):
     """The result of a call. Calling a class gives an instance."""
 
     of: int
-    items: tuple[int, ...] = ()  # the arguments
-    spread: bool = False  # there may be more of them
+    items: tuple[int, ...] = ()  # These are the arguments.
+    spread: bool = False  # There may be more arguments.
 
 
 class Import(Expression, tag=4, frozen=True):
@@ -152,9 +152,9 @@ class Apply(Expression, tag=11, frozen=True):
 
 
 class TypeParameter(Expression, tag=12, frozen=True):
-    scope: int  # with the name, tells it from others
+    scope: int  # The scope and the name together identify it.
     name: str
-    of: int = UNKNOWN  # its bound
+    of: int = UNKNOWN  # This is its bound.
 
 
 class Either(Expression, tag=13, frozen=True):
@@ -224,10 +224,10 @@ AnyExpression = (
 
 class Binding(msgspec.Struct, array_like=True, frozen=True, gc=False):
     value: int
-    symbol: int = 0  # its key, if the outline lists it
+    symbol: int = 0  # This is its key, if the outline lists it.
     flags: BindingFlags = 0
     role: Roles = ANY
-    definition: int = UNKNOWN  # names what it announces. Lookups see the binding, and edges lead there.
+    definition: int = UNKNOWN  # If the binding is a prototype, edges lead to what this names.
 
 
 class Scope(msgspec.Struct, array_like=True, gc=False):
@@ -236,13 +236,13 @@ class Scope(msgspec.Struct, array_like=True, gc=False):
     name: str = ""
     symbol: int = 0
     bindings: dict[str, list[Binding]] = {}
-    wildcards: tuple[int, ...] = ()  # modules, spaces or types whose members it has as well
-    shares: str | None = None  # the space that it is one part of: a package, a namespace, a partial class
-    generics: tuple[int, ...] = ()  # its type parameters
-    bases: tuple[int, ...] = ()  # also embedded structs
-    subject: int = UNKNOWN  # the type that an extension extends; `name` is that type's own name
-    parameters: tuple[int, ...] = ()  # their values, without the receiver
-    fewest: int = 0  # arguments
+    wildcards: tuple[int, ...] = ()  # It also has the members of these modules, spaces or types.
+    shares: str | None = None  # It is one part of this space: a package, a namespace or a partial class.
+    generics: tuple[int, ...] = ()  # These are its type parameters.
+    bases: tuple[int, ...] = ()  # Embedded structs count as bases.
+    subject: int = UNKNOWN  # An extension extends this type, and `name` is that type's own name.
+    parameters: tuple[int, ...] = ()  # These are their values, and the receiver is left out.
+    fewest: int = 0  # It takes from `fewest` to `most` arguments.
     most: int = MANY
     result: int = UNKNOWN
 
@@ -267,14 +267,14 @@ class LabelledUse(msgspec.Struct, array_like=True, frozen=True, gc=False):
 class Header(msgspec.Struct, array_like=True, gc=False):
     """The part of `Links` that must be known of every file before any is resolved."""
 
-    shared: list[tuple[str, list[str]]]  # spaces, each with the names that the file adds to it
-    extended: list[str]  # the names of the types that it extends
+    shared: list[tuple[str, list[str]]]  # Each space comes with the names that the file adds to it.
+    extended: list[str]  # The file extends the types of these names.
     labelled: list[LabelledUse]
 
 
 class Links(Header):
-    scopes: list[Scope]  # the file's own is first
-    exports: int  # the scope that importers see
+    scopes: list[Scope]  # The file's own scope is the first.
+    exports: int  # Importers see this scope.
     expressions: list[AnyExpression]
     references: list[Reference]
 
@@ -284,7 +284,7 @@ decode_links = msgspec.msgpack.Decoder(Links).decode
 
 
 def qualified_names(symbols: list[Symbol]) -> list[str]:
-    """Each symbol's name after those of what encloses or owns it, as in `Cart.add`."""
+    """Puts each symbol's name after those of what encloses or owns it, as in `Cart.add`."""
     names: list[str] = []
     for symbol in symbols:
         prefix = names[symbol.parent] if symbol.parent >= 0 else symbol.owner.partition(":")[2]
@@ -293,7 +293,7 @@ def qualified_names(symbols: list[Symbol]) -> list[str]:
 
 
 def symbol_keys(names: list[str]) -> list[int]:
-    """A 32-bit number for each qualified name that stays the same when lines move. 0 is the file."""
+    """Gives each qualified name a 32-bit number that stays the same when lines move. 0 is the file."""
     taken = {0: None}
     repeats: dict[str, int] = {}
     for name in names:
