@@ -16,7 +16,8 @@ from textwrap import dedent
 from codewhere.graph.project import provided_names
 from codewhere.graph.resolver import Resolver
 from codewhere.graph.schema import EDGE_TYPES
-from codewhere.syntax.analysis import analyze, parse
+from codewhere.index.derive import facts_of
+from codewhere.syntax.analysis import parse
 from codewhere.syntax.detect import language_of
 from codewhere.syntax.language import load_language
 from codewhere.syntax.link_rules import link_rules
@@ -36,7 +37,7 @@ class MemoryProject:
     def __init__(self, texts):
         self.texts = texts
         self.languages = {path: language_of(path, text.encode()) for path, text in texts.items()}
-        self.facts = {path: analyze(text, self.languages[path]) for path, text in texts.items()}
+        self.facts = {path: facts_of(text, self.languages[path], path) for path, text in texts.items()}
         self._providers = {}
         self.symbols = {}
         for path, facts in sorted(self.facts.items()):

@@ -118,7 +118,7 @@ def test_types_from_declarations_docblocks_and_flow():
     """)
 
 
-def test_hooks_callbacks_and_includes():
+def test_callbacks_and_includes():
     check(r"""
         //- inc/admin.php
         <?php
@@ -129,7 +129,7 @@ def test_hooks_callbacks_and_includes():
         namespace Theme;
         require dirname(__DIR__) . '/plugin.php';  //=> !dirname, ?dirname, imports plugin.php
         function setup() {}
-        \add_action('init',  //=> !add_action, references !init
+        \add_action('init',  //=> !add_action
             __NAMESPACE__ . '\setup');  //=> references inc/setup.php:setup
         \array_map('setup', []);  //=> !array_map, references !setup
         //- plugin.php
@@ -139,7 +139,7 @@ def test_hooks_callbacks_and_includes():
         require ABSPATH . 'wp-admin/includes/file.php';  //=> imports !wp-admin/includes/file.php
         class Plugin {
             function run($loader) {
-                \add_filter('title',  //=> !add_filter, references !title
+                \add_filter('title',  //=> !add_filter
                     'boot');  //=> references inc/admin.php:boot
                 \add_shortcode('a', [$this, 'run2']);  //=> !add_shortcode, references plugin.php:Plugin.run2
                 $a = array(__CLASS__, 'run2');  //=> references plugin.php:Plugin.run2
@@ -148,10 +148,8 @@ def test_hooks_callbacks_and_includes():
                 $a = 'Admin::menu';  //=> references inc/admin.php:Admin.menu
                 $a = ['callback' => 'Theme\setup', 'label' => 'boot'];  //=> references inc/setup.php:setup
                 $a = boot(...);  //=> references inc/admin.php:boot
-                $loader->add_action('wp',  //=> ?add_action, references !wp
+                $loader->add_action('wp',  //=> ?add_action
                     $this, 'run2');  //=> references plugin.php:Plugin.run2
-                \do_action('shop/ready');  //=> !do_action, !shop/ready
-                \apply_filters("price_{$a}", 1);  //=> !apply_filters, !price_{$a}
             }
             function run2() {}
         }

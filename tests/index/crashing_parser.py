@@ -7,10 +7,10 @@ from codewhere.index import derive
 real = derive.facts_of
 
 
-def facts_of(text, language, parse=True):
+def facts_of(text, language, path, parse=True):
     if "always" in text or (parse and "parser" in text):
         os._exit(1)
-    return real(text, language, parse)
+    return real(text, language, path, parse)
 
 
 def derive_batch(sources, parse):

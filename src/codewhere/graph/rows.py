@@ -1,7 +1,6 @@
 """Resolves files into the rows of the graph's tables, in this process or in a worker."""
 
 import gc
-import re
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -12,10 +11,10 @@ from zlib import crc32
 import msgspec
 
 from codewhere.graph.resolver import Resolver, Target
-from codewhere.graph.schema import KEY_BITS
+from codewhere.graph.schema import KEY_BITS, last_part
 from codewhere.index.content import ContentStore
 from codewhere.syntax.facts import TYPE_KINDS, Symbol
-from codewhere.syntax.links import qualified_names, symbol_keys
+from codewhere.syntax.links import decode_header, qualified_names, symbol_keys
 
 Rows = dict[str, list[tuple[Any, ...]]]  # by table
 
@@ -102,7 +101,11 @@ class RowMaker:
             for source, line, kind, (target_path, key), certain, dispatched in found.edges
         )[::-1]
         rows["external_edges"] += [
-            (base | source, line, int(kind), name, _last_part(name))
+            (base | use.source, use.line, int(use.kind), use.name, last_part(use.name), use.label)
+            for use in decode_header(self._project.links(path)).labelled
+        ]
+        rows["external_edges"] += [
+            (base | source, line, int(kind), name, last_part(name), "")
             for source, line, kind, name in found.external
         ]
         rows["open_calls"] += sorted(
@@ -122,11 +125,6 @@ class RowMaker:
                 owner = self._id(found.owners[key])
             lines = symbol.line, symbol.first_line, symbol.last_line
             rows["symbols"].append((base | key, symbol.name, name, symbol.kind, *lines, parent, owner))
-
-
-@lru_cache(maxsize=4096)
-def _last_part(full_name: str) -> str:
-    return re.split(r"[.:\\/]", full_name)[-1] or full_name
 
 
 @lru_cache(maxsize=1)

@@ -4,6 +4,9 @@ A node's id is its file's id in the high 32 bits and its symbol's key in the low
 for the file itself. Ids survive edits, and all that a file contributes is one range of ids.
 """
 
+import re
+from functools import lru_cache
+
 KEY_BITS = 32
 KEY_MASK = (1 << KEY_BITS) - 1
 
@@ -30,8 +33,9 @@ CREATE TABLE edges (
     PRIMARY KEY (source, line, type, target)
 ) WITHOUT ROWID;
 -- Edges that leave the indexed code. `name` is the last part of `full_name`.
+-- A `label` says that the name is no library's, but what a framework knows by a string, such as a hook.
 CREATE TABLE external_edges (
-    source INTEGER, line INTEGER, type INTEGER, full_name TEXT, name TEXT,
+    source INTEGER, line INTEGER, type INTEGER, full_name TEXT, name TEXT, label TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (source, line, type, full_name)
 ) WITHOUT ROWID;
 -- Calls with no known target: possible callers of whatever has that name in the same family.
@@ -63,3 +67,9 @@ INDEXES = (
     "hierarchy_by_subtype ON hierarchy (subtype)",
     "hierarchy_by_supertype ON hierarchy (supertype)",
 )
+
+
+@lru_cache(maxsize=4096)
+def last_part(full_name: str) -> str:
+    """Gives the `name` under which an external edge is indexed."""
+    return re.split(r"[.:\\/]", full_name)[-1] or full_name

@@ -28,15 +28,18 @@ class SourceFile(NamedTuple):
     language: str
     data: bytes
     is_translation: bool = False
+    path: str = ""  # It is empty unless a framework's rule reads it, so that files can share a record.
 
 
 def source_of(path: str, data: bytes) -> SourceFile:
     """All that a record takes from the path goes into the key."""
+    from codewhere.frameworks.registry import reads_path
+
     suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
     is_translation = is_translation_file(path)
-    return SourceFile(
-        content_key(data, suffix, language, is_translation), suffix, language, data, is_translation
-    )
+    path = path if reads_path(path) else ""
+    key = content_key(data, suffix, language, is_translation, path)
+    return SourceFile(key, suffix, language, data, is_translation, path)
 
 
 def derive_all(
@@ -66,13 +69,13 @@ def _batches(sources: Iterable[SourceFile]) -> Iterator[list[SourceFile]]:
 def _derive_edit(workers: Workers, batch: list[SourceFile]) -> list[ContentRecord]:
     """Only the parser needs a worker. One that does nothing else starts in a third of the time."""
 
-    def analyze(text: str, language: str) -> Facts:
+    def analyze(text: str, language: str, path: str) -> Facts:
         ready.result()
-        return workers.call(BASE_SECONDS, facts_of, text, language)
+        return workers.call(BASE_SECONDS, facts_of, text, language, path)
 
     try:
         with ThreadPoolExecutor(1) as executor:  # The worker loads the grammar while this thread decodes.
-            ready = executor.submit(workers.call, BASE_SECONDS, facts_of, "", batch[0].language)
+            ready = executor.submit(workers.call, BASE_SECONDS, facts_of, "", batch[0].language, "")
             return [_record(source, analyze) for source in batch]
     except WorkerLost:
         return _derive_with_retries(workers, batch)
@@ -98,17 +101,18 @@ def _derive_with_retries(workers: Workers, batch: list[SourceFile]) -> list[Cont
 def derive_batch(sources: list[SourceFile], parse: bool) -> list[ContentRecord]:
     """Runs in a worker."""
     gc.set_threshold(50_000, 50, 50)  # parsing makes many objects and few cycles
-    return [_record(source, lambda text, language: facts_of(text, language, parse)) for source in sources]
+    return [_record(source, partial(facts_of, parse=parse)) for source in sources]
 
 
-def facts_of(text: str, language: str, parse: bool = True) -> Facts:
+def facts_of(text: str, language: str, path: str, parse: bool = True) -> Facts:
     """Runs in a worker. The parser is imported here, so that the parent never loads it."""
+    from codewhere.frameworks.registry import rules_for
     from codewhere.syntax.analysis import analyze, analyze_plain
 
-    return analyze(text, language) if parse else analyze_plain(text)
+    return analyze(text, language, rules_for(text, language, path)) if parse else analyze_plain(text)
 
 
-def _record(source: SourceFile, analyze: Callable[[str, str], Facts]) -> ContentRecord:
+def _record(source: SourceFile, analyze: Callable[[str, str, str], Facts]) -> ContentRecord:
     from codewhere.files.skips import Skipped
     from codewhere.files.text import to_text
     from codewhere.index.postings import file_postings
@@ -117,7 +121,7 @@ def _record(source: SourceFile, analyze: Callable[[str, str], Facts]) -> Content
         text = to_text(source.data, source.suffix, source.language, source.is_translation)
     except Skipped as skip:
         return ContentRecord(source.key, skip.reason)
-    facts = analyze(text.text, source.language)
+    facts = analyze(text.text, source.language, source.path)
     postings, rows = file_postings(text.text, facts)
     return ContentRecord(
         source.key,

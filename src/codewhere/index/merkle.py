@@ -8,9 +8,9 @@ from blake3 import blake3
 HASH_BYTES = 16
 
 
-def content_key(data: bytes, suffix: str, language: str, is_translation: bool) -> bytes:
+def content_key(data: bytes, suffix: str, language: str, is_translation: bool, path: str) -> bytes:
     """Identifies everything that a file's record depends on."""
-    hasher = blake3(f"{suffix}\0{language}\0{is_translation:d}".encode())
+    hasher = blake3(f"{suffix}\0{language}\0{is_translation:d}\0{path}\0".encode())
     hasher.update(data)
     return hasher.digest(HASH_BYTES)
 

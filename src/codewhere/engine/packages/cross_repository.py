@@ -1,7 +1,6 @@
 """Follows external edges into added dependencies and into the other repositories in scope."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
@@ -12,7 +11,8 @@ from codewhere.engine.graph import naming
 from codewhere.engine.graph.naming import SymbolMatch
 from codewhere.engine.packages.locating import ExternalDefinition, covers, locate
 from codewhere.engine.replies.graph import DefinitionSummary, Dependency
-from codewhere.graph.queries import subjects
+from codewhere.frameworks.registry import plugin_types
+from codewhere.graph.queries import labels, subjects
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.schema import KEY_BITS
 from codewhere.lazy import Lazy
@@ -71,14 +71,16 @@ class CrossRepositoryResolver(ExitStack):
         return next(filter(None, (self.definition(user, subject.name, each) for each in languages)), None)
 
     def meanings(self, symbol: str) -> list[SymbolMatch]:
-        """As `naming.meanings`, with hooks, and failing all else with what added dependencies define."""
-        found, hooks = naming.meanings(self._sources, symbol), self._hooks(symbol)
-        others = [each for each in found if each.subject.nodes or (each.subject.is_external and not hooks)]
-        return [*hooks, *others] or found or self._in_dependencies(symbol)
+        """As `naming.meanings`, with labelled names, and else with what added dependencies define."""
+        found, labelled = naming.meanings(self._sources, symbol), self._labelled(symbol)
+        others = [each for each in found if each.subject.nodes or (each.subject.is_external and not labelled)]
+        return [*labelled, *others] or found or self._in_dependencies(symbol)
 
     def described(self, meaning: SymbolMatch) -> DefinitionSummary:
-        if meaning.subject.is_external and _has_hook(meaning.source, meaning.subject.name):
-            return replace(meaning.definition(), type="hook")
+        if meaning.subject.is_external and (
+            kind := labels.kind_of(meaning.source.reader, meaning.subject.name)
+        ):
+            return replace(meaning.definition(), type=kind)
         if meaning.subject.is_external and (found := self.of_external(*meaning)):
             node, library = found.node, found.source.name
             return replace(meaning.definition(), repo_name=library, path=node.path, line=node.line)
@@ -108,18 +110,18 @@ class CrossRepositoryResolver(ExitStack):
         if node.is_member and meaning.source not in self._sources:
             yield from subjects.undefined(user.reader, node.name)
 
-    def _hooks(self, name: str) -> list[SymbolMatch]:
-        """A WordPress hook, in each project and added plugin or theme that fires it or listens to it."""
+    def _labelled(self, name: str) -> list[SymbolMatch]:
+        """Finds a name that a framework knows by a string, in each project and added plugin that uses it."""
         sources = list(self._sources)
         for user in self._sources:
             for package in self._added_by(user):
-                is_apart = package.type.startswith("wordpress") and not self._is_among_files(user, package)
+                is_apart = package.type in plugin_types() and not self._is_among_files(user, package)
                 if is_apart and (source := self._open(self._libraries().repository(package))) not in sources:
                     sources.append(source)
         return [
             SymbolMatch(source, Subject(name, is_external=True))
             for source in sources
-            if _has_hook(source, name)
+            if labels.kind_of(source.reader, name)
         ]
 
     def _is_among_files(self, user: GraphSource, package: Package) -> bool:
@@ -182,13 +184,3 @@ def answer_across(
 def _users(source: GraphSource, full_name: str) -> list[tuple[str, str, int]]:
     name = subjects.parts_of(full_name.replace(":", "."))[-1]
     return source.reader.execute(_USERS, (name, full_name)).fetchall()
-
-
-def _has_hook(source: GraphSource, name: str) -> bool:
-    """Unlike a function or a class of the same name, a hook is written in quotes."""
-    for path, language, line in _users(source, name)[:20]:
-        if language == "php":
-            code = source.line(path, line) + source.line(path, line + 1)
-            if re.search(rf"""(?:action|filter)\w*\s*\(\s*["']{re.escape(name)}["']""", code):
-                return True
-    return False

@@ -11,6 +11,7 @@ from codewhere.graph.queries.reader import Reader
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.remote.neo4j.commits import wait_for_commits
 from codewhere.remote.neo4j.connection import Neo4jConnection
+from codewhere.remote.neo4j.first_release import add_labels
 from codewhere.remote.neo4j.records import (
     TABLES,
     FileRows,
@@ -94,7 +95,10 @@ class GraphCopy:
                         "UPDATE records SET digest = ?, lines = ? WHERE path = ?", (digest, lines, path)
                     )
                     if facts:
-                        _insert(copy, path, unpacked(facts, FileRows), ids)
+                        file_rows = unpacked(facts, FileRows)
+                        if lines and remask:
+                            add_labels(file_rows, _unpacked_lines(lines))
+                        _insert(copy, path, file_rows, ids)
         if missing:
             raise Superseded
         for index in schema.INDEXES:

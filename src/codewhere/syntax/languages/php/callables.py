@@ -1,15 +1,15 @@
-"""What PHP writes as strings and arrays: callbacks, the names of WordPress hooks, and included paths."""
+"""What PHP writes as strings and arrays: callbacks and included paths."""
 
 import re
 from posixpath import normpath
 
 from tree_sitter import Node
 
-from codewhere.syntax.languages.php.modules import HOOKS
 from codewhere.syntax.languages.php.names import PhpNames
 from codewhere.syntax.links import (
     FUNCTION,
     IMPORTS,
+    MODULE,
     QUALIFIES,
     REFERENCES,
     TYPE,
@@ -22,26 +22,11 @@ from codewhere.syntax.links import (
 STRINGS = ("string", "encapsed_string")
 
 _CALLABLE = re.compile(r"(?:([\w\\]+)::)?([\w\\]*\w)")
-_FIRING = frozenset((
-    "do_action", "do_action_ref_array", "do_action_deprecated",
-    "apply_filters", "apply_filters_ref_array", "apply_filters_deprecated",
-))  # fmt: skip
-_LISTENING = frozenset((
-    "add_action", "add_filter", "remove_action", "remove_filter", "has_action", "has_filter", "did_action",
-    "doing_action", "doing_filter", "remove_all_actions", "remove_all_filters",
-))  # fmt: skip
-# The functions that take a callback, by its position. Elsewhere a bare string is only a string.
+# These functions take a callback first, and those second. Elsewhere a bare string is only a string.
 _TAKERS = (
     "array_map call_user_func call_user_func_array forward_static_call ob_start register_shutdown_function"
     " set_error_handler set_exception_handler spl_autoload_register",
-    "add_action add_filter remove_action remove_filter has_action has_filter add_shortcode add_feed"
-    " register_activation_hook register_deactivation_hook register_uninstall_hook array_filter array_reduce"
-    " array_walk array_walk_recursive preg_replace_callback uasort uksort usort",
-    "add_meta_box add_settings_field add_settings_section wp_add_dashboard_widget",
-    "",
-    "add_menu_page add_options_page add_management_page add_theme_page add_plugins_page add_users_page"
-    " add_dashboard_page add_posts_page add_pages_page add_media_page add_comments_page",
-    "add_submenu_page",
+    "array_filter array_reduce array_walk array_walk_recursive preg_replace_callback uasort uksort usort",
 )
 _CALLBACK_AT = {name: position for position, names in enumerate(_TAKERS) for name in names.split()}
 _FILE = "./file"  # It stands for the file's own path.
@@ -60,7 +45,8 @@ class PhpCallables(PhpNames):
             is_plain = all(part.type in ("string_content", "escape_sequence") for part in node.named_children)
             return self.text(node)[1:-1].replace("\\\\", "\\") + text if is_plain else ""
         if node.type == "name" and (magic := self.text(node)) in ("__NAMESPACE__", "__CLASS__"):
-            return (self.namespace if magic == "__NAMESPACE__" else "self") + text
+            namespace = self.scopes[self.enclosing(MODULE)].shares or ""
+            return (namespace.replace(".", "\\") if magic == "__NAMESPACE__" else "self") + text
         return ""
 
     def named_class(self, name: str) -> int:
@@ -82,15 +68,8 @@ class PhpCallables(PhpNames):
         if receiver and name.isidentifier():
             self.refer(QUALIFIES, self.add(Member(self.instance(receiver), name, FUNCTION)), at)
 
-    def string_arguments(self, function: str, arguments: list[Node], at: Node) -> None:
-        """Reads the hook and the callback, if this function takes them."""
-        if arguments and arguments[0].type in STRINGS and (function in _FIRING or function in _LISTENING):
-            name = self.text(arguments[0])[1:-1]  # A part that varies stays as written: `save_{$type}`.
-            hook = self.add(Member(self.add(Import(HOOKS)), name)) if name else UNKNOWN
-            if function in _FIRING:
-                self.call(hook, (), at)
-            else:
-                self.refer(REFERENCES, hook, at)
+    def callback_argument(self, function: str, arguments: list[Node]) -> None:
+        """Reads the callback, if this is one of PHP's own functions that take one."""
         if (position := _CALLBACK_AT.get(function, len(arguments))) < len(arguments):
             self.callback(arguments[position])
 

@@ -330,7 +330,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
         nodes, values = self._arguments(listed)
         if name in _CONSTRUCTS:
             return UNKNOWN
-        self.string_arguments(name.lstrip("\\").lower(), nodes, function)
+        self.callback_argument(name.lstrip("\\").lower(), nodes)
         if name.lstrip("\\") == "define" and nodes and (constant := self.literal(nodes[0])):
             self.bind(constant, Binding(UNKNOWN, self.symbol(nodes[0].named_children[0]), role=VALUE), 0)
         result = self._call(self.qualified(name, FUNCTION), listed, values, function)
@@ -349,14 +349,10 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
 
     def _method_call(self, receiver: int, node: Node) -> int:
         name, listed = node.child_by_field_name("name"), node.named_children[-1]
-        nodes, values = self._arguments(listed)
+        _, values = self._arguments(listed)
         if name is None or name.type != "name":
             self.visit(name)
             return UNKNOWN
-        if len(nodes) > 2 and self.text(name) in ("add_action", "add_filter"):
-            # The loader that many plugins have: `$loader->add_action('init', $admin, 'method')`.
-            self.string_arguments(self.text(name), nodes[:1], name)
-            self.method_callback(values[1], self.literal(nodes[2]), nodes[2])
         return self._call(self.member(receiver, name, FUNCTION), listed, values, name)
 
     def on_object_creation_expression(self, node: Node) -> int:

@@ -4,13 +4,9 @@ from posixpath import dirname, join, normpath
 
 from codewhere.syntax.link_rules import Files, ImportTarget
 
-HOOKS = ""  # The specifier of the library that hooks belong to. It has no name, so theirs stand alone.
-
 
 def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
     """A specifier that starts with a dot is relative to the file. Others start at some folder above it."""
-    if specifier == HOOKS:
-        return ImportTarget("outside", "")
     folder = dirname(path)
     while True:
         if files.exists(found := normpath(join(folder, specifier))):

@@ -1,0 +1,64 @@
+"""One file as a rule sees it: the facts that the rule may read, and those that it may add."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from codewhere.frameworks.calls import Call, CallReader, Site, Value
+from codewhere.syntax import links
+from codewhere.syntax.call_syntax import CallSyntax
+from codewhere.syntax.links import FUNCTION, IMPORTS, QUALIFIES, LabelledUse, ReferenceKind
+
+if TYPE_CHECKING:
+    from codewhere.syntax.extractor import FactExtractor
+
+
+class CodeFile:
+    def __init__(self, extractor: FactExtractor, syntax: CallSyntax, path: str, ignores_case: bool) -> None:
+        self.path = path  # It is empty unless the rule has `paths`.
+        self._extractor = extractor
+        self._reader = CallReader(extractor, syntax)
+        self._ignores_case = ignores_case
+
+    # Reading
+
+    def calls(self, names: Collection[str]) -> Iterator[Call]:
+        """Yields the calls and decorators whose last name is one of these, as they stand in the text."""
+        return self._reader.calls(names, ignore_case=self._ignores_case)
+
+    @property
+    def imports(self) -> set[str]:
+        """The modules and names that the file imports, with dots between the parts of a name."""
+        imported = (use.expression for use in self._extractor.references if use.kind == IMPORTS)
+        return set(filter(None, map(self._dotted_name, imported)))
+
+    def _dotted_name(self, number: int) -> str:
+        match self._extractor.expressions[number]:
+            case links.Import(name) | links.Space(name) | links.Name(name=name):
+                return name
+            case links.Member(of, name):
+                return f"{self._dotted_name(of)}.{name}".lstrip(".")
+            case links.First(items) | links.Either(items):
+                return self._dotted_name(items[-1])
+        return ""
+
+    # Adding
+
+    def label(self, label: str, name: str, kind: ReferenceKind, at: Site) -> None:
+        """Records a use of something that has a name and no definition. `usages` finds it by that name."""
+        self._reader.enter_scope(at.node)
+        use = LabelledUse(label, name, kind, at.line, self._extractor.source_at(at.line))
+        self._extractor.labelled.append(use)
+
+    def refer_to_function(self, name: Value) -> None:
+        """Records a use of the function that a string names."""
+        self._reader.enter_scope(name.node)
+        self._extractor.callback(name.node)
+
+    def refer_to_method(self, owner: Value, name: Value) -> None:
+        """Records a use of the method that a string names, of an object or a class from any file."""
+        extractor = self._extractor
+        if (method := name.string) and (instance := extractor.instance(owner.expression)):
+            self._reader.enter_scope(name.node)
+            extractor.refer(QUALIFIES, extractor.add(links.Member(instance, method, FUNCTION)), name.node)

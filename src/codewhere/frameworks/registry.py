@@ -1,0 +1,52 @@
+"""Finds the rules in `rules/`, and runs those that apply to a file."""
+
+from __future__ import annotations
+
+import pkgutil
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from codewhere.frameworks import rules as rule_modules
+from codewhere.frameworks.code_file import CodeFile
+from codewhere.frameworks.rule import Rule
+from codewhere.syntax.call_syntax import call_syntax
+from codewhere.syntax.link_rules import link_rules
+
+if TYPE_CHECKING:
+    from codewhere.syntax.extractor import AfterWalk, FactExtractor
+
+
+_MODULES = sorted(module.name for module in pkgutil.iter_modules(rule_modules.__path__))
+RULES: Sequence[Rule] = [import_module(f"{rule_modules.__name__}.{name}").RULE for name in _MODULES]
+
+
+def plugin_types() -> frozenset[str]:
+    return frozenset(package_type for rule in RULES for package_type in rule.plugin_types)
+
+
+def reads_path(path: str, rules: Sequence[Rule] = RULES) -> bool:
+    """Whether a rule sees this path, so that the file's facts depend on more than its content."""
+    return any(rule.paths and re.search(rule.paths, path) for rule in rules)
+
+
+def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES) -> AfterWalk | None:
+    """Gives the step that runs the rules which the file triggers, or None if it triggers none."""
+    links = link_rules(language)
+    if not links or not (own := [rule for rule in rules if links.family in rule.languages]):
+        return None
+    text = links.folded(text)
+    triggered = [
+        rule
+        for rule in own
+        if re.search(rule.paths, path) and any(links.folded(word) in text for word in rule.triggers)
+    ]
+    if not triggered or not (syntax := call_syntax(language, links.family)):
+        return None
+
+    def run(extractor: FactExtractor) -> None:
+        for rule in triggered:
+            rule.read(CodeFile(extractor, syntax, path if rule.paths else "", links.ignores_case))
+
+    return run

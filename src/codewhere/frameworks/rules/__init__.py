@@ -1,0 +1,1 @@
+"""Every module here is found by its place, and has one `RULE`."""
