@@ -30,7 +30,7 @@ def check_address(url: str, setting: str, settings: Settings) -> Reach:
         valid = re.fullmatch(ADDRESS, url, re.ASCII) and parts.port != 0
     except ValueError:
         valid = False
-    if not valid:  # not quoted, as it may hold a password
+    if not valid:  # The address is not quoted, as it may hold a password.
         hint = "Write it as scheme://host:port/path, with no user name or password."
         raise CodewhereError("bad_setting", f"{setting} is not set to an address.", hint)
     reach = _reach(parts.hostname or "")

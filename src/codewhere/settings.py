@@ -70,7 +70,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     watch: Annotated[bool, Meta(description="Whether the server watches for changes: `on` or `off`.")] = True
 
     def __repr__(self) -> str:
-        return f"Settings(home={self.home!r})"  # keys must not reach a log
+        return f"Settings(home={self.home!r})"  # Keys must not reach a log.
 
     @property
     def data(self) -> Path:

@@ -40,7 +40,7 @@ def make_entries_private(folder: Path, patterns: Iterable[str]) -> None:
     with suppress(OSError):
         if os.name == "posix" and folder.stat().st_mode & _OTHERS_BITS:
             for path in (path for pattern in patterns for path in folder.glob(pattern)):
-                with suppress(OSError):  # it may be gone by now, or another user's
+                with suppress(OSError):  # It may be gone by now, or another user's.
                     if (mode := path.stat().st_mode) & _OTHERS_BITS:
                         path.chmod(mode & ~_OTHERS_BITS)
 
@@ -100,7 +100,7 @@ def is_locked(path: Path) -> bool:
             return False
     except Timeout:
         return True
-    except OSError:  # nobody can take a lock there
+    except OSError:  # Nobody can take a lock there.
         return False
 
 
@@ -248,7 +248,7 @@ class Cache(Database):
         """Call after a run of writes. Each process that starts has to read the whole log."""
         if _size_of(self._files()[0]) > LOG_BYTES:
             with self.reading() as connection:
-                connection.execute("PRAGMA busy_timeout = 200")  # a long read is not waited for
+                connection.execute("PRAGMA busy_timeout = 200")  # A long read is not waited for.
                 try:
                     connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
                 finally:
@@ -278,13 +278,13 @@ class Cache(Database):
         return connection
 
     def _discard(self, connection: sqlite3.Connection) -> None:
-        self._check_log_index()  # closing a connection touches it too
+        self._check_log_index()  # Closing a connection touches it too.
         self._mapped.pop(connection, None)
         super()._discard(connection)
 
     def _check_log_index(self) -> os.stat_result | None:
         """SQLite maps its log's index, and touching a mapped file that was cut short kills the process."""
-        with self._lock:  # no connection closes meanwhile: SQLite itself empties the file after the last
+        with self._lock:  # No connection may close meanwhile, as SQLite empties the file after the last one.
             now = status_of(self._log_index)
             sizes = [then.st_size for then in self._mapped.values() if now and os.path.samestat(now, then)]
             if now and now.st_size < max(sizes, default=0):

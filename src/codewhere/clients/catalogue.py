@@ -145,7 +145,7 @@ def clients() -> dict[str, Client]:
             "Cline",
             place("CLINE_MCP_SETTINGS_PATH", cline / "settings/cline_mcp_settings.json"),
             program="cline",
-            defaults={"timeout": 60},  # without it, Cline's CLI gives a server 3 seconds to start
+            defaults={"timeout": 60},  # Without it, Cline's CLI gives a server 3 seconds to start.
             rootless=True,
         ),
     ]

@@ -52,7 +52,7 @@ class ConfigFile:
         del self._table(keys[:-1])[keys[-1]]
         text = self._syntax.remove(self.text, keys)
         if self.data.get(keys[0]) == {} and keys[0] not in self._syntax.parse(text):
-            del self.data[keys[0]]  # in TOML, a table that was only implied goes with its last member
+            del self.data[keys[0]]  # In TOML, a table that was only implied goes with its last member.
         self._accept(text)
 
     def remove_if_empty(self, key: str) -> None:
@@ -83,7 +83,7 @@ class ConfigFile:
         return table
 
     def _accept(self, text: str) -> None:
-        if repr(_sorted(self._syntax.parse(text))) != repr(_sorted(self.data)):  # by repr, for NaN
+        if repr(_sorted(self._syntax.parse(text))) != repr(_sorted(self.data)):  # Only repr finds NaN equal.
             raise ValueError("the edit would have changed other settings")
         self.text = text
 

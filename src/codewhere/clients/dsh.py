@@ -111,7 +111,7 @@ class Harness:
             if not self._registered():
                 for name in (MANIFEST, PATCH):
                     (self.path / name).unlink(missing_ok=True)
-                with suppress(OSError):  # the user keeps something else there
+                with suppress(OSError):  # The user keeps something else there.
                     self.path.rmdir()
         return "removed" if profiles else "absent"
 
@@ -133,7 +133,7 @@ class Harness:
             if self._package_in(profile).exists() and not self._linked(profile):
                 cause = "this copy of the plug-in is not one that `install` added"
                 raise not_ours(self._package_in(profile), cause, f"dsh --profile {profile}")
-        with suppress(OSError, ValueError):  # a missing or damaged patch is ours to mend
+        with suppress(OSError, ValueError):  # A missing or damaged patch is ours to mend.
             launch = _launch_in(self.path / PATCH)
             is_as_written = (
                 launch.is_own and launch.options == _shipped_options() and set(launch.env) <= {HOME}

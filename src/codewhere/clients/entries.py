@@ -43,9 +43,9 @@ class ServerEntry:
         self._receipt = data / "clients" / blake3(os.fsencode(self.path)).hexdigest(16)
 
     def found(self) -> bool:
-        sign = self._client.user_file
-        sign = sign if sign.parent == Path.home() else sign.parent
-        return os.path.exists(sign) or bool(shutil.which(self._client.program))
+        file = self._client.user_file
+        trace = file if file.parent == Path.home() else file.parent
+        return os.path.exists(trace) or bool(shutil.which(self._client.program))
 
     def installed(self) -> bool:
         try:
@@ -80,7 +80,7 @@ class ServerEntry:
             if not dry_run:
                 document.save(private=not self._project)
         if new and not dry_run:
-            with suppress(OSError):  # without it, `uninstall` only leaves an empty section behind
+            with suppress(OSError):  # Without it, `uninstall` only leaves an empty section behind.
                 make_private(self._receipt.parent)
                 write_checksummed(self._receipt, msgspec.json.encode(made))
         return "added" if new else "updated"
@@ -103,7 +103,7 @@ class ServerEntry:
                 return "removed"
             if made.file and document.text.strip() in ("", "{}") and not is_linked(self.path):
                 self.path.unlink()
-                with suppress(OSError):  # no longer empty
+                with suppress(OSError):  # The folder may hold other things by now.
                     for folder in self.path.parents[: made.folders]:
                         folder.rmdir()
             else:

@@ -8,7 +8,7 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
-_OPENING = b"("  # makes the document an expression, where it would be a block
+_OPENING = b"("  # This makes the document an expression, where it would be a block.
 
 
 def parse(text: str) -> Any:
@@ -59,7 +59,7 @@ def remove(text: str, keys: list[str]) -> str:
     start = pair.prev_sibling.end_byte
     rest_of_line = source[pair.end_byte :].partition(b"\n")[0]
     if pair.prev_sibling.type == "comment" and rest_of_line.strip(b", \t\r"):
-        start = pair.start_byte  # what follows must not join a line comment
+        start = pair.start_byte  # What follows must not join a line comment.
     cuts = [(start, pair.end_byte), *[node.byte_range for node in (after, before) if node.type == ","][:1]]
     for start, end in sorted(cuts, reverse=True):
         source = source[:start] + source[end:]

@@ -80,7 +80,7 @@ def count_tools(launch: Launch) -> int:
 
         try:
             return anyio.run(ask)
-        except Exception as error:  # the SDK wraps whatever went wrong in groups
+        except Exception as error:  # The SDK wraps whatever went wrong in groups.
             log.seek(0)
             cause = log.read().strip().rpartition("\n")[2] or type(error).__name__
             raise CodewhereError(

@@ -17,7 +17,7 @@ class Setup(Reply, kw_only=True):
     file: str
     change: Change
     dry_run: bool
-    snippet: str = ""  # only what codewhere writes: the rest of the file may hold keys
+    snippet: str = ""  # This is only our entry, since the rest of the file may hold keys.
     tools: int = 0
     notes: list[str] = field(default_factory=list)
     next: str = ""

@@ -53,7 +53,7 @@ def _overwrite(path: Path, content: bytes, original: bytes) -> None:
     try:
         write(content)
     except BaseException:
-        write(original)  # fits in the room that it had, even on a full disk
+        write(original)  # It fits in the room that it had, even on a full disk.
         raise
 
 

@@ -50,11 +50,8 @@ def install(
     except EditRefused as error:
         return LeftAlone(code=error.code, error=error.message, hint=error.hint, snippet=error.snippet)
     reply = _reply(target, change, dry_run)
-    reply.snippet, reply.tools, reply.notes = (
-        target.snippet(launch),
-        tools,
-        [*target.notes(), *caveats(launch)],
-    )
+    reply.snippet, reply.tools = target.snippet(launch), tools
+    reply.notes = [*target.notes(), *caveats(launch)]
     if not dry_run:
         reply.next = f'Restart {target.title}, then ask: "{FIRST_QUESTION}"'
         try:
@@ -92,18 +89,18 @@ def check(engine: Engine, check_options: Callable[[list[str]], str]) -> dict[str
 
 
 def _state(target: Target, launch: Launch, check_options: Callable[[list[str]], str]) -> Component:
-    program, again = launch.words[0], f"Run `codewhere install {target.command}`."
+    program, remedy = launch.words[0], f"Run `codewhere install {target.command}`."
     if not launch.is_own:
-        again = f"Mend the entry, or run `codewhere uninstall {target.command} --force` and install again."
-    if "${" not in program and not shutil.which(program):  # the client fills in a variable
-        return Component(False, f"{target.path} runs {program!r}, which is not there", again)
+        remedy = f"Mend the entry, or run `codewhere uninstall {target.command} --force` and install again."
+    if "${" not in program and not shutil.which(program):  # The client fills in a variable.
+        return Component(False, f"{target.path} runs {program!r}, which is not there", remedy)
     if "serve" not in launch.words:
         if Path(program).stem == "codewhere":
             return Component(False, f"{target.path} does not run `serve`", "Add it to the entry's arguments.")
     elif launch.is_direct and (objection := check_options(launch.options)):
         return Component(False, f"{target.path}: {objection}", "Mend the entry's arguments.")
     if "${" not in program and not os.path.isabs(program):
-        return Component(True, f"{target.path} relies on the client's PATH for {program!r}", again)
+        return Component(True, f"{target.path} relies on the client's PATH for {program!r}", remedy)
     return Component(True, str(target.path))
 
 

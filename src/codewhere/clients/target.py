@@ -31,8 +31,8 @@ class Target(Protocol):
     name: str
     title: str
     path: Path
-    options: tuple[str, ...]  # for `serve`, in the check that it starts
-    command: str  # what follows `codewhere install` to choose this target
+    options: tuple[str, ...]  # These are passed to `serve` in the check that it starts.
+    command: str  # These words after `codewhere install` choose this target.
 
     def found(self) -> bool: ...
 

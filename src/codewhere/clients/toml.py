@@ -33,7 +33,7 @@ def put(text: str, keys: list[str], value: Any) -> str:
         # At the end, a new table cannot come between another and the comment above that.
         gap = "\n" * bool(text) + "\n" * _unended(text)
         appended = _ending_like(text, text + gap + dumps({keys[0]: {keys[1]: value}}))
-        with suppress(tomllib.TOMLDecodeError):  # an inline table cannot be added to in that way
+        with suppress(tomllib.TOMLDecodeError):  # An inline table cannot be added to in that way.
             parse(appended)
             return appended
     document = tomlkit.parse(text)
@@ -58,7 +58,7 @@ def remove(text: str, keys: list[str]) -> str:
         if change == "delete":
             tail = list(takewhile(lambda line: line.strip()[:1] in ("", "#"), reversed(old[start:end])))
             if old[start].strip() and lines and not lines[-1].strip() and (tail or end == len(old)):
-                lines.pop()  # the gap above the table
+                lines.pop()  # This is the gap above the table.
             lines += reversed(tail)
     return _ending_like(text, "".join(lines))
 

@@ -16,7 +16,7 @@ _NUMBER_MARKS = b"0123456789abcdefABCDEFxXuUL"
 
 
 def is_binary(text: str) -> bool:
-    """Git and grep go by one NUL. Source may hold a few in its strings, so here it takes more noise."""
+    """For git, one NUL makes a file binary. Source may hold a few in its strings, so we ask for more."""
     nuls = text.count("\0")
     return nuls > 0 and nuls + text.count("\ufffd") > _MAX_NOISE * len(text)
 

@@ -32,7 +32,7 @@ class Commit:
             raise CodewhereError("not_a_git_repository", f"{root} is not in a git repository.", USE_SYMBOL())
         self.top = top
         self._git = _git_program(root)
-        self.blobs: dict[str, str] = {}  # object ids by path from the root
+        self.blobs: dict[str, str] = {}  # Each path from the root has its object id.
         tree = self._tree_of(ref)
         prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
         listing = self._run("ls-tree", "-rz", "--full-tree", tree, "--", prefix or ".") if tree else b""
@@ -112,7 +112,7 @@ def _failure(reason: str) -> CodewhereError:
 
 
 def _git_program(root: str) -> str:
-    """From PATH, but never from the repository or a folder that is relative to the current one."""
+    """Find git on PATH, but never in the repository or in a folder relative to the current one."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         is_inside = os.path.join(os.path.realpath(folder), "").startswith(os.path.join(root, ""))

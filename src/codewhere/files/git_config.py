@@ -34,7 +34,7 @@ class GitConfig:
 
     def __init__(self, top: str) -> None:
         self._git_dir, self._shared_dir = own_git_dir(top), shared_git_dir(top)
-        self.sources: list[str] = []  # the files, present or not, whose change could change a setting
+        self.sources: list[str] = []  # A change to these files, present or not, could change a setting.
         self._settings: list[Setting] = []
         self._asks_for_remotes = False
         self._load()
@@ -140,7 +140,7 @@ def _from_environment() -> Iterator[Setting]:
     try:
         for index in range(int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
             settings.append((os.environ[f"GIT_CONFIG_KEY_{index}"], os.environ[f"GIT_CONFIG_VALUE_{index}"]))
-        if options := os.environ.get("GIT_CONFIG_PARAMETERS"):  # how `git -c` reaches hooks and aliases
+        if options := os.environ.get("GIT_CONFIG_PARAMETERS"):  # `git -c` sets this for hooks and aliases.
             import shlex
 
             for name, has_value, value in (option.partition("=") for option in shlex.split(options)):

@@ -19,7 +19,7 @@ OWN_IGNORES = (".codewhereignore", ".coderagignore")
 
 
 class IgnoreFile:
-    """An ignore file, read only when a path is first put to it.
+    """An ignore file, which is read when the first path is matched against it.
 
     A path from the root becomes one from the file's folder by losing `below` and gaining `above`.
     """
@@ -35,7 +35,7 @@ class IgnoreFile:
 
     @cached_property
     def _is_blank(self) -> bool:
-        """As the exclude file of a new clone is."""
+        """Whether it has only comments, as the exclude file of a new clone has."""
         return all(
             not line or (line.startswith(b"#") and b"\0" not in line) for line in self._data.splitlines()
         )

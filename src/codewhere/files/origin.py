@@ -27,7 +27,7 @@ def _remote(top: str) -> str:
 
 
 def _normalised(url: str) -> str:
-    """Without scheme, credentials, port or query. Empty for a remote that is a folder."""
+    """Drop the scheme, credentials, port and query. A remote that is a folder gives nothing."""
     scheme, separator, rest = url.partition("://")
     if separator:
         place = re.match(r"([\w.-]+|\[[\w:.]+\])(?::\d*)?/([^?#]*)", rest.rpartition("@")[2])

@@ -46,7 +46,7 @@ class Patterns:
 
     def __init__(self, source: str, lines: Iterable[tuple[int, str]], ignores_case: bool) -> None:
         self._ignores_case = ignores_case
-        # Keyed by (is for folders, is matched against the whole path); the last line comes first.
+        # The key is (is for folders, is matched against the whole path). The last line comes first.
         self._groups: dict[tuple[bool, bool], list[tuple[Pattern, str]]] = {}
         # Plain names are looked up, so that a long generated list costs no more than a short one.
         self._literals: dict[tuple[bool, bool, str], Pattern] = {}

@@ -1,4 +1,4 @@
-"""A file's bytes as the text that may be indexed and shown."""
+"""Turns a file's bytes into the text that may be indexed and shown."""
 
 from codewhere.decoding import decode
 from codewhere.files.bulk import bulk_reason, is_binary

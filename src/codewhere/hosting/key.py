@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from codewhere.errors import CodewhereError
 from codewhere.settings import Settings
-from codewhere.storage import locked
+from codewhere.storage import PRIVATE_FILE, locked
 
 SETTING = "CODEWHERE_HTTP_KEY"
 
@@ -14,7 +14,7 @@ SETTING = "CODEWHERE_HTTP_KEY"
 @dataclass(frozen=True)
 class Key:
     secret: str = field(repr=False)
-    source: str  # where a user finds it
+    source: str  # This tells the user where to find it.
 
     def __post_init__(self) -> None:
         if not (self.secret and self.secret.isascii() and self.secret.isprintable()):
@@ -49,4 +49,4 @@ def load_key(settings: Settings) -> Key:
 
 
 def _open_private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+    return os.open(path, flags, PRIVATE_FILE)

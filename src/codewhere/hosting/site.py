@@ -21,7 +21,7 @@ from codewhere.settings import Settings
 MAX_REQUEST_BYTES = 1 << 20
 # With the engine's own time to stop, this stays under the ten seconds that a container is given.
 DRAIN_SECONDS = 4
-# Longer than common proxies keep an idle connection, so that they never write to one that was just closed.
+# This is longer than common proxies keep an idle connection, so they never write to a closed one.
 KEEP_ALIVE_SECONDS = 130
 
 
@@ -113,7 +113,7 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
-    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
+    except (OSError, TypeError) as error:  # A name that cannot be encoded gives TypeError.
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else "unknown host"
         raise CodewhereError(

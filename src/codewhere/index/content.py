@@ -26,8 +26,8 @@ CREATE INDEX ref_by_name ON ref (name);
 
 class ContentRecord(NamedTuple):
     key: bytes
-    skipped: str = ""  # why this content is not indexed, if it is not
-    masked: str = ""  # the rules that found secrets, with commas between
+    skipped: str = ""  # This is the reason, if the content is not indexed.
+    masked: str = ""  # These rules found secrets. Commas part them.
     size: int = 0
     chunk_rows: bytes = b""
     outline: bytes = b""

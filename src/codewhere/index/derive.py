@@ -99,13 +99,13 @@ def _derive_with_retries(workers: Workers, batch: list[SourceFile]) -> list[Cont
 
 
 def derive_batch(sources: list[SourceFile], parse: bool) -> list[ContentRecord]:
-    """Runs in a worker."""
-    gc.set_threshold(50_000, 50, 50)  # parsing makes many objects and few cycles
+    """This runs in a worker."""
+    gc.set_threshold(50_000, 50, 50)  # Parsing makes many objects and few cycles.
     return [_record(source, partial(facts_of, parse=parse)) for source in sources]
 
 
 def facts_of(text: str, language: str, path: str, parse: bool = True) -> Facts:
-    """Runs in a worker. The parser is imported here, so that the parent never loads it."""
+    """This runs in a worker. The parser is imported here, so that the parent never loads it."""
     from codewhere.frameworks.registry import rules_for
     from codewhere.syntax.analysis import analyze, analyze_plain
 

@@ -31,8 +31,8 @@ class _Batch(NamedTuple):
     segment: Segment
     rows: list[int]
     keys: list[int]
-    passages: dict[int, str]  # by key, for what the cache lacks
-    entries: dict[int, Entry]  # the files of those passages
+    passages: dict[int, str]  # The cache lacks the vectors of these, which are listed by key.
+    entries: dict[int, Entry]  # These are the files of those passages.
 
 
 class Embedder:
@@ -116,7 +116,7 @@ _model_for = cache(open_model)
 
 
 def embed(settings: Settings, passages: list[str]) -> NDArray[np.int8]:
-    """Runs in a worker."""
+    """This runs in a worker."""
     model = _model_for(settings)
     assert model
     return quantize(model.embed_documents(passages))

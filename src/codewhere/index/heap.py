@@ -8,7 +8,7 @@ _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def share_between_threads() -> None:
-    """Call before threads start. Each would get a heap of its own."""
+    """Call this before threads start, or each of them gets a heap of its own."""
     _call("mallopt", _M_ARENA_MAX, 1)
 
 

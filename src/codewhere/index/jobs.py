@@ -27,7 +27,7 @@ class JobProgress(msgspec.Struct):
     phase: str = "scanning"
     current_file: int = 0
     total_files: int = 0
-    progress_pct: float = 0.0  # of the phase
+    progress_pct: float = 0.0  # It counts the present phase only.
     current_file_path: str = ""
     chunks_indexed: int = 0
     failed_files_count: int = 0
@@ -62,7 +62,7 @@ class JobRecord(msgspec.Struct):
     job_id: str
     repo_name: str
     repo_path: str
-    status: str  # queued, running, completed, failed or cancelled
+    status: str  # It is queued, running, completed, failed or cancelled.
     message: str
     created_at: str
     started_at: str | None

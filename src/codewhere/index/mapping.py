@@ -36,7 +36,7 @@ else:
                 "typestr": "u1",
                 "data": (address, True),
             }
-            weakref.finalize(self, _libc.munmap, address, size).atexit = False  # threads may still read
+            weakref.finalize(self, _libc.munmap, address, size).atexit = False  # Threads may still read.
 
     def _map(descriptor: int, size: int) -> memoryview:
         return np.asarray(_Mapping(descriptor, size)).data

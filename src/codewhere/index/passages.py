@@ -58,7 +58,7 @@ def passage(path: str, document: Document, number: int) -> str:
         code_start = (
             symbol.line - chunk.first_line if chunk.first_line < symbol.line <= chunk.last_line else 0
         )
-        if characters == TEST_CHARACTERS:  # the declaration would only repeat the name
+        if characters == TEST_CHARACTERS:  # The declaration would only repeat the name.
             body = _compact(lines[code_start + 1 :])
             return "\n".join([title, *body])[: min(max(characters, len(title)), DATA_CHARACTERS)]
     elif characters == SOURCE_CHARACTERS:

@@ -16,16 +16,16 @@ from codewhere.syntax.facts import KINDS, Facts, Symbol
 
 CHUNK_ROW = np.dtype(
     [
-        ("digest", "<i8"),  # of the chunk's text, owner and name
+        ("digest", "<i8"),  # It covers the chunk's text, owner and name.
         ("first_line", "<u4"),
         ("last_line", "<u4"),
-        ("length", "<u4"),  # in terms
+        ("length", "<u4"),  # Lengths count terms.
         ("comment_length", "<u4"),
         ("name_length", "<u4"),
-        ("kinds", "<u4"),  # a bit for each kind of symbol that the chunk declares
+        ("kinds", "<u4"),  # Each kind of symbol that the chunk declares sets a bit.
         ("branches", "<u2"),
         ("traits", "<u2"),
-        ("kind", "u1"),  # of its own declaration: an index into KINDS, or BETWEEN
+        ("kind", "u1"),  # Its own declaration's kind is an index into KINDS, or BETWEEN.
         ("shape", "u1"),
     ]
 )

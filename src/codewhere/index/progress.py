@@ -15,8 +15,8 @@ class Progress:
     """Counters that a build fills in, read by progress bars and job records."""
 
     def __init__(self) -> None:
-        self.phase = "scanning"  # or waiting; then parsing, linking, downloading, embedding
-        self.done = 0  # of this phase
+        self.phase = "scanning"  # The others are waiting, parsing, linking, downloading and embedding.
+        self.done = 0  # `done` and `total` count the present phase only.
         self.total = 0
         self.files_done = 0
         self.files_total = 0

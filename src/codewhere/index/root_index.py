@@ -10,14 +10,13 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.files.scan import Rules, Scan, scan
-from codewhere.index import garbage_collection
 from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged, Database, read_checksummed, write_checksummed
 
-# Holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
+# This folder holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
 DERIVED = "derived"
 
 
@@ -46,7 +45,7 @@ class RootIndex:
         self._loaded_stamp: tuple[int, ...] | None = None
 
     def snapshot(self) -> Snapshot | None:
-        """What was last published, by any process. None if there is nothing, or it is damaged."""
+        """Return what any process published last, or None if there is nothing or it is damaged."""
         with self._loading:
             # A writer may remove segments between our reading the head and opening them.
             while (stamp := self._stamp()) != self._loaded_stamp or not self._is_intact():
@@ -74,11 +73,12 @@ class RootIndex:
         self, rules: Rules, progress: Progress, *, check: Check | None = None, force: bool = False
     ) -> Snapshot:
         """Return a snapshot that matches the disk, waiting for another writer if there is one."""
+        from codewhere.index import garbage_collection
         from codewhere.index.update import Update
 
         with self.writing(progress):
             if not self._store.remembers(self.root):
-                self.release()  # what was loaded earlier counts as damaged too
+                self.release()  # What was loaded earlier counts as damaged too.
             if force:
                 check = Check(None, scan(rules.base(self.root), rules))
             elif check is None or check.snapshot is not self.snapshot():
@@ -90,8 +90,8 @@ class RootIndex:
             self._store.remember(self.root)
             update = Update(self.root, self.folder, check.snapshot, self._store.content, progress)
             head, segments = update.apply(check.scan, self._store.workers, reuse=not force)
-            if check.snapshot and _says_the_same(head, check.snapshot.head):
-                return check.snapshot  # recent files were read again, and other processes need not reload
+            if check.snapshot and _is_equivalent(head, check.snapshot.head):
+                return check.snapshot  # Recent files were read again, and other processes need not reload.
             snapshot = Snapshot(self.root, self.folder, head, segments, self._store.content)
             if check.scan.hidden or not check.snapshot or garbage_collection.is_due(snapshot):
                 head.replaced_files = 0
@@ -108,6 +108,8 @@ class RootIndex:
             self._head_path.unlink(missing_ok=True)
 
     def clear(self, progress: Progress) -> None:
+        from codewhere.index import garbage_collection
+
         with self.writing(progress):
             self.release()
             garbage_collection.forget_root(self._store, self.root)
@@ -156,5 +158,5 @@ class RootIndex:
                     path.unlink()
 
 
-def _says_the_same(new: Head, old: Head) -> bool:
+def _is_equivalent(new: Head, old: Head) -> bool:
     return new.tree is old.tree and (new.parts, new.rejected) == (old.parts, old.rejected)

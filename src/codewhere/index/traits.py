@@ -12,11 +12,11 @@ class Trait(IntFlag):
     TEST_FOLDER = auto()
     EXAMPLE = auto()
     TOOLING = auto()
-    FOREIGN = auto()  # vendored or generated
+    FOREIGN = auto()  # It is vendored or generated.
     LEGACY = auto()
     INTERNAL = auto()
-    HEADER = auto()  # declares what is defined elsewhere
-    ENTRY = auto()  # stands for its folder, like __init__.py
+    HEADER = auto()  # It declares what is defined elsewhere.
+    ENTRY = auto()  # It stands for its folder, like __init__.py.
     PROSE = auto()
     DATA = auto()
 

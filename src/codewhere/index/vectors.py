@@ -82,7 +82,7 @@ class Vectors:
         path, shape = self._path(segment, dimensions), (len(segment.chunks), dimensions)
         if not shape[0]:
             return None
-        with self._lock, suppress(OSError):  # a newer snapshot's writer may remove the file at any time
+        with self._lock, suppress(OSError):  # A newer snapshot's writer may remove the file at any time.
             if not (status := status_of(path)) or status.st_size != shape[0] * shape[1]:
                 self._create(segment, path, dimensions)
                 status = path.stat()

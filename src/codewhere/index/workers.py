@@ -82,7 +82,7 @@ class _Worker:
     def stop(self) -> None:
         self.process.kill()
         with suppress(OSError), self.process:
-            pass  # leaving the block closes the pipes and reaps the process
+            pass  # Leaving the block closes the pipes and reaps the process.
 
 
 class Workers:
@@ -116,7 +116,7 @@ class Workers:
             try:
                 raise value
             finally:
-                del value  # its traceback holds this frame
+                del value  # Its traceback holds this frame.
         return value  # type: ignore[no-any-return]
 
     def each(
@@ -209,13 +209,13 @@ def require_workers(workers: Workers) -> None:
 def serve(low_priority: bool) -> None:
     """A worker's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.umask(0o077)  # workers write only into the data folder
+    os.umask(0o077)  # Workers write only into the data folder.
     if low_priority:
         import psutil
 
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not reach the pipe
+    os.dup2(2, 1)  # Whatever a library prints must not reach the pipe.
     requests: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]]] = SimpleQueue()
 
     def listen() -> None:

@@ -14,7 +14,7 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     for folder in project.folders_with(MANIFEST):
         manifest = json_value(folder, MANIFEST)
         required = [*table(manifest, "require"), *table(manifest, "require-dev")]
-        declared = {name.lower() for name in required if "/" in name}  # not `php` or `ext-json`
+        declared = {name.lower() for name in required if "/" in name}  # `php` is no package.
         vendor = subfolder(
             folder, (string(manifest, "config", "vendor-dir") or "vendor").removeprefix("./").rstrip("/")
         )
@@ -30,7 +30,7 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
 
 def _installed(project: ProjectFolder, vendor: str, entry: Any) -> Package | None:
     package = Package("composer", string(entry, "name"), string(entry, "version"))
-    if string(entry, "type") == "metapackage":  # has no files
+    if string(entry, "type") == "metapackage":  # It has no files.
         return None
     path = os.path.join(vendor, "composer", string(entry, "install-path") or f"../{package.name}")
     folder = os.path.realpath(path)
