@@ -39,7 +39,7 @@ def install(
     from codewhere.clients import setup
 
     if client is None:
-        return setup.survey(engine, project=project)
+        return setup.list_clients(engine, project=project)
     target = setup.choose(engine, client, project=project, profiles=profiles)
     return setup.install(engine, target, dry_run=dry_run, report=lambda line: click.echo(line, err=True))
 

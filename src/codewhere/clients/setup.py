@@ -66,7 +66,7 @@ def uninstall(target: Target, *, dry_run: bool, force: bool = False) -> Setup:
         return _reply(target, target.remove(dry_run=dry_run, force=force), dry_run)
 
 
-def survey(engine: Engine, *, project: bool) -> ClientsReply:
+def list_clients(engine: Engine, *, project: bool) -> ClientsReply:
     targets = _targets(engine, project=project)
     return ClientsReply(clients=[Found(t.name, t.found(), t.installed(), str(t.path)) for t in targets])
 

@@ -98,7 +98,7 @@ class ContentStore:
             rows = connection.execute("SELECT DISTINCT path, key FROM ref WHERE name = ?", (name,))
             return [ContentRef(*row) for row in rows]
 
-    def is_held(self, ref: ContentRef) -> bool:
+    def is_referenced(self, ref: ContentRef) -> bool:
         """Whether any root refers to this content in a file of this name."""
         with self.database.reading() as connection:
             query = "SELECT 1 FROM ref INDEXED BY ref_by_key WHERE key = ? AND name = ?"

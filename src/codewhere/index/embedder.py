@@ -54,7 +54,7 @@ class Embedder:
                     self._vectors.cache.put(self._vectors.space, embedded.shape[1], fresh)
                     # A file may have been cleared or ignored meanwhile, and its vectors must not outlast it.
                     self._vectors.cache.remove(
-                        [key for key, entry in batch.entries.items() if not snapshot.is_held(entry)]
+                        [key for key, entry in batch.entries.items() if not snapshot.is_referenced(entry)]
                     )
                 found = self._vectors.cache.get(self._vectors.space, batch.keys)
                 pairs = zip(batch.rows, batch.keys, strict=True)

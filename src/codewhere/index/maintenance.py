@@ -19,7 +19,7 @@ DAY = 24 * 3600
 UNUSED_SECONDS = 30 * DAY
 
 
-def tidy(store: Store, registry: Registry) -> None:
+def run_maintenance(store: Store, registry: Registry) -> None:
     """This is cheap when there is nothing to do. What fails is left for the next time."""
     with suppress(OSError, sqlite3.OperationalError, Damaged, Cancelled):
         named = {registration.root for registration in registry.named()}

@@ -149,9 +149,9 @@ class Snapshot:
     def symbols(self, entry: Entry) -> list[Symbol]:
         return self.content.decoded(*self.content.get(entry.key, "outline")).symbols
 
-    def is_held(self, entry: Entry) -> bool:
+    def is_referenced(self, entry: Entry) -> bool:
         """This turns false once the file's content has been cleared or collected."""
-        return self.content.is_held(ContentRef(entry.path, entry.key))
+        return self.content.is_referenced(ContentRef(entry.path, entry.key))
 
     def postings(self, entry: Entry) -> NDArray[np.uint64]:
         """Return the postings of the file's content, with its chunks numbered from 0."""

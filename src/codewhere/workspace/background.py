@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
-from codewhere.index import heap
 from codewhere.index.jobs import Job, Jobs
 from codewhere.index.progress import Progress
 
@@ -56,6 +55,8 @@ class Task(Generic[Result]):
         self.finished.set()
         del self, work  # A traceback keeps this frame alive.
         if time.thread_time() > LARGE_TASK_CPU_SECONDS:
+            from codewhere.index import heap
+
             heap.give_back_unused()
 
     def wait(self, deadline: float, observer: Observer) -> bool:

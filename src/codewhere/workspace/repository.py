@@ -119,11 +119,11 @@ class Repository:
         if watcher:
             watcher.stop()
 
-    def tidy(self) -> None:
-        from codewhere.index.maintenance import tidy
+    def run_maintenance(self) -> None:
+        from codewhere.index.maintenance import run_maintenance
 
         self._collected_at = self._scheduler.clock()
-        tidy(self._store, self._registry)
+        run_maintenance(self._store, self._registry)
 
     def start(self, work: Callable[[Job], Result], *, recorded: bool = False) -> Task[Result]:
         return self._scheduler.start(self.name, self.root, work, recorded=recorded)
@@ -155,7 +155,7 @@ class Repository:
             if watcher:
                 watcher.settle(snapshot)
             if check is None:
-                self.tidy()  # It comes last, so that a moved root has taken over its content.
+                self.run_maintenance()  # It comes last, so that a moved root has taken over its content.
             return snapshot
 
         self._update = self.start(update)
@@ -175,7 +175,7 @@ class Repository:
             if self.updating or self.index.snapshot():
                 on_refresh(with_rebuild([self], lambda: self.snapshot(math.inf, lambda progress: None)))
             if self._scheduler.clock() - self._collected_at > GARBAGE_COLLECTION_SECONDS:
-                self.tidy()
+                self.run_maintenance()
             self.refresh_failure = ""
         except Exception as error:  # The next request meets it too, and reports it.
             self.refresh_failure = str(error)

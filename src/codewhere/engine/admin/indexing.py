@@ -98,7 +98,7 @@ def start(
         if not job.files_total:  # All were checked and found current, which 0 of 0 would not say.
             job.files_done = job.files_total = snapshot.file_count
         job.chunks = snapshot.chunk_count
-        repository.tidy()
+        repository.run_maintenance()
         graphs.sync(repository, job)
         job.message = f"Files indexed: {snapshot.file_count:,}. Chunks: {snapshot.chunk_count:,}."
         publish_if_wanted(job)  # The team can search by words at once, since vectors can take long.

@@ -127,7 +127,7 @@ class Libraries:
                 job.files_done = 0
                 snapshots.append(repository.index.refresh(repository.rules, job))
                 self._graphs.sync(repository, job)
-            repositories[0].tidy()
+            repositories[0].run_maintenance()
             job.message = f"Indexed {', '.join(package.label for package in packages)[:1000]}."
             try:
                 for repository, snapshot in zip(repositories, snapshots, strict=True):
