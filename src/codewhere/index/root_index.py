@@ -16,7 +16,7 @@ from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged, Database, read_checksummed, write_checksummed
 
-# This folder holds what other layers derive from a snapshot. It is removed whenever content must be forgotten.
+# This folder holds what other layers derive from a snapshot. It is removed when content must be forgotten.
 DERIVED = "derived"
 
 
