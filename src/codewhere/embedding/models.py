@@ -2,8 +2,6 @@
 
 from codewhere.embedding.base import Model
 from codewhere.embedding.local import LocalModel
-from codewhere.embedding.ollama import OllamaModel
-from codewhere.embedding.openai import OpenAIModel
 from codewhere.embedding.sources import DEFAULT_MODEL, open_source
 from codewhere.settings import Settings
 
@@ -16,7 +14,11 @@ def open_model(settings: Settings) -> Model | None:
     if provider == "off":
         return None
     if provider == "ollama":
+        from codewhere.embedding.ollama import OllamaModel
+
         return OllamaModel(name, settings)
     if provider == "openai":
+        from codewhere.embedding.openai import OpenAIModel
+
         return OpenAIModel(name, settings)
     return LocalModel(open_source(name or DEFAULT_MODEL, settings.data, scoring=False))
