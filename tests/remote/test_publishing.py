@@ -71,13 +71,13 @@ def test_a_reader_sees_the_old_or_the_new_at_every_step(team):
 def test_an_update_in_the_middle_of_a_search(team, monkeypatch):
     project, reader = team.indexer.project(FILES), team.reader()
     team.publish(project)
-    by_words = candidates.Finder.by_words
+    by_words = candidates.CandidateFinder.by_words
 
     def overtaken(*arguments):
         team.publish(project.write({"shop/cart.py": CHANGE["shop/cart.py"]}))
         return by_words(*arguments)
 
-    monkeypatch.setattr(candidates.Finder, "by_words", overtaken)
+    monkeypatch.setattr(candidates.CandidateFinder, "by_words", overtaken)
     assert {hit.symbol for hit in reader.search("tally").results} == {"tally_anew", "tallyBasket"}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from codewhere.engine.replies.search import Hit
-from codewhere.engine.search.excerpts import GLIMPSE_LINES, Draft, fit
+from codewhere.engine.search.excerpts import PREVIEW_LINES, Draft, fit
 from codewhere.render.code import hidden_signature
 
 ROOM = 7600  # about what the default budget leaves
@@ -29,8 +29,8 @@ def lines_shown(scores, length, room=ROOM):
 
 def test_unlikely_hits_shrink_to_a_glimpse():
     best, second, *others = lines_shown([0.7, 0.2, *[0.01] * 8], 60)
-    assert best == 60 > second > GLIMPSE_LINES
-    assert others == [GLIMPSE_LINES] * 8
+    assert best == 60 > second > PREVIEW_LINES
+    assert others == [PREVIEW_LINES] * 8
 
 
 def test_a_larger_budget_gives_more_code():

@@ -88,6 +88,7 @@ _documents = _DocumentCache()
 class ReadableSnapshot(Protocol):
     """Search and outlines read this much of a repository, whether it is local or published."""
 
+    root: str
     base: str  # Its paths start at this folder, or at its name if it has no checkout.
     has_checkout: bool
     alive: list[NDArray[np.bool_]]  # Each segment has a mask of the files that are still current.

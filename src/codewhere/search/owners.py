@@ -9,6 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from codewhere.index.snapshot import Document
+from codewhere.notices import search as notices
+from codewhere.notices.base import Notice
 from codewhere.search.corpus import Corpus
 from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Symbol
 
@@ -27,7 +29,7 @@ _NO_SUPERTYPE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|(?<=[(,])[\w\s@]+:(?!:)[^,()]
 _MIXIN = re.compile(r"\s*(?:(?:include|extend|prepend|use) +([\w\\:, ]+)[;{]?|\*?([\w.]+))\s*(?://.*)?")
 
 
-class Declaration(NamedTuple):
+class LocatedSymbol(NamedTuple):
     chunk: int
     path: str
     language: str
@@ -45,15 +47,15 @@ class Declaration(NamedTuple):
         return self.document.between(self.symbol.line, self.symbol.last_line)
 
 
-class Verdict(NamedTuple):
-    chunks: Sequence[int] = ()  # that define what was asked for, or else spell it
-    doubt: str = ""
+class MemberLookup(NamedTuple):
+    chunks: Sequence[int] = ()  # These define what was asked for, or else spell it.
+    why_weak: Sequence[Notice] = ()
 
 
-def judge(corpus: Corpus, query: str, hits: Sequence[int]) -> Verdict:
+def find_member(corpus: Corpus, query: str, hits: Sequence[int]) -> MemberLookup:
     """For a query that is a qualified name, the hits that define it, or why none of them is the answer."""
     if not (qualified := _QUALIFIED.fullmatch(_DECORATION.sub(r"\1", query))):
-        return Verdict()
+        return MemberLookup()
     *qualifiers, name = parts = re.findall(r"\w+", qualified[1])
     *outer, owner = qualifiers
     candidates = (each for each in _types(corpus, owner) if _lies_in(each, outer))
@@ -63,24 +65,28 @@ def judge(corpus: Corpus, query: str, hits: Sequence[int]) -> Verdict:
     meant += [member for lineage in lineages for member in _nearest(lineage, declared)]
     meant = meant or [each for each in declared if not each.owner and _lies_in(each, qualifiers)]
     if found := [chunk for chunk in hits if any(each.chunk == chunk for each in meant)]:
-        return Verdict(found)
+        return MemberLookup(found)
     if spelled := _spelling(corpus, parts, hits[:HITS_READ]):
-        return Verdict(spelled)
+        return MemberLookup(spelled)
     if meant:
-        return Verdict(doubt=f"These hits do not define it. It is at {meant[0].path}:{meant[0].symbol.line}.")
+        return MemberLookup(
+            why_weak=[notices.DEFINED_ELSEWHERE(path=meant[0].path, line=meant[0].symbol.line)]
+        )
     types = [each for lineage in lineages for each in lineage]
     attribute = re.compile(rf"(?:\b(?:self|this|cls)(?:\.|->)|@){name}\b" if declared else rf"\b{name}\b")
     if any(attribute.search(each.text) for each in types):
-        return Verdict()
+        return MemberLookup()
     if not (declared or types or re.search(rf"{_JOINT}{name}\(", corpus.text(hits[0]))):
-        return Verdict()  # it may be no member at all, but a key such as `server.port`
+        return MemberLookup()  # it may be no member at all, but a key such as `server.port`
     others = dict.fromkeys(f"{d.owner}.{name}" if d.owner else f"{d.path}:{name}" for d in declared)
-    advice = f" Did you mean {' or '.join(list(others)[:3])[:300]}?" if others else ""
-    where = ".".join(qualifiers)[:100] + " or its indexed supertypes" * bool(types)
-    return Verdict(doubt=f"No {name[:100]} was found in {where}.{advice}")
+    missing = notices.NO_INHERITED_MEMBER if types else notices.NO_SUCH_MEMBER
+    why_weak = [missing(name=name[:100], owner=".".join(qualifiers)[:100])]
+    if others:
+        why_weak.append(notices.OTHER_OWNERS(choices=" or ".join(list(others)[:3])[:300]))
+    return MemberLookup(why_weak=why_weak)
 
 
-def inherited(corpus: Corpus, path: str, symbol: str) -> list[Declaration]:
+def inherited(corpus: Corpus, path: str, symbol: str) -> list[LocatedSymbol]:
     """For `Class.name`, what the class in that file inherits."""
     *qualifiers, name = re.split(_JOINT, symbol)
     types = [each for owner in qualifiers[-1:] for each in _types(corpus, owner) if each.path == path]
@@ -88,7 +94,7 @@ def inherited(corpus: Corpus, path: str, symbol: str) -> list[Declaration]:
     return [member for each in types for member in _nearest(_lineage(corpus, each), declared)]
 
 
-def _nearest(lineage: list[Declaration], declared: list[Declaration]) -> list[Declaration]:
+def _nearest(lineage: list[LocatedSymbol], declared: list[LocatedSymbol]) -> list[LocatedSymbol]:
     """The members of the first type that has any. A method may be declared apart from its type."""
     for ancestor in lineage:
         named = [each for each in declared if each.owner == ancestor.symbol.name]
@@ -99,7 +105,7 @@ def _nearest(lineage: list[Declaration], declared: list[Declaration]) -> list[De
     return []
 
 
-def _lies_in(declaration: Declaration, qualifiers: list[str]) -> bool:
+def _lies_in(declaration: LocatedSymbol, qualifiers: list[str]) -> bool:
     """Whether each names a folder, the file, a namespace or a declaration around it."""
     symbols, line = declaration.document.symbols, declaration.symbol.line
     around = (each.name for each in symbols if each.first_line <= line <= each.last_line)
@@ -108,7 +114,7 @@ def _lies_in(declaration: Declaration, qualifiers: list[str]) -> bool:
     return set(qualifiers) <= set(words)
 
 
-def _lineage(corpus: Corpus, start: Declaration) -> list[Declaration]:
+def _lineage(corpus: Corpus, start: LocatedSymbol) -> list[LocatedSymbol]:
     """A type and its supertypes, nearest first. Of namesakes, those in its own language count."""
     lineage, seen = [start], {start.symbol.name}
     for each in islice(lineage, MAX_TYPES):  # which grows meanwhile
@@ -119,11 +125,11 @@ def _lineage(corpus: Corpus, start: Declaration) -> list[Declaration]:
     return lineage
 
 
-def _types(corpus: Corpus, name: str) -> list[Declaration]:
+def _types(corpus: Corpus, name: str) -> list[LocatedSymbol]:
     return [each for each in _declarations(corpus, name) if each.symbol.kind in _OWNER_KINDS]
 
 
-def _supertypes(declaration: Declaration) -> Iterator[str]:
+def _supertypes(declaration: LocatedSymbol) -> Iterator[str]:
     symbol, document = declaration.symbol, declaration.document
     in_functions = {
         line
@@ -137,7 +143,7 @@ def _supertypes(declaration: Declaration) -> Iterator[str]:
         yield from re.findall(r"\b\w+\b(?!\.|::|\\)", text)
 
 
-def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Iterator[Declaration]:
+def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Iterator[LocatedSymbol]:
     """Of a very common name only some are read, and those in the chunks `first` before others."""
     chunks = corpus.in_order(set(corpus.defining(name).tolist()))
     for chunk in sorted(chunks, key=lambda chunk: chunk not in first)[:MAX_DECLARATIONS]:
@@ -146,7 +152,7 @@ def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Itera
         span = document.chunks[number]
         for symbol in document.symbols:
             if symbol.name.strip("#$?!") == name and span.first_line <= symbol.line <= span.last_line:
-                yield Declaration(chunk, entry.path, entry.language, document, symbol)
+                yield LocatedSymbol(chunk, entry.path, entry.language, document, symbol)
 
 
 def _spelling(corpus: Corpus, parts: list[str], hits: Sequence[int]) -> list[int]:

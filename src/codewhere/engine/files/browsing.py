@@ -1,4 +1,4 @@
-"""What a person reads that an agent does not ask for: a whole file, and every skipped path."""
+"""A person reads whole files and the list of skipped paths, which an agent does not ask for."""
 
 import heapq
 import os
@@ -11,11 +11,13 @@ from codewhere.engine.files import places
 from codewhere.engine.guard import operation
 from codewhere.engine.packages.choosing import chosen
 from codewhere.engine.replies.base import Answer, Skips
+from codewhere.engine.team.published_search import published_views
 from codewhere.errors import require_between
 from codewhere.files.skips import MEANINGS
 from codewhere.lazy import Lazy
+from codewhere.notices import search as notices
 from codewhere.workspace.scope import resolve_scope
-from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope, skips_of
+from codewhere.workspace.sources import CheckoutView, answer_from, answer_in_scope, skips_of
 from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ class FileSymbol(Struct):
     line: int
     first_line: int
     last_line: int
-    parent: int  # a position in the same list, or -1
+    parent: int  # This is a position in the same list, or -1.
 
 
 class FileReply(Answer, kw_only=True):
@@ -42,7 +44,7 @@ class FileReply(Answer, kw_only=True):
     masked: bool = False
     text: str = ""
     symbols: list[FileSymbol] = field(default_factory=list)
-    chunk_lines: list[int] = field(default_factory=list)  # where each chunk begins
+    chunk_lines: list[int] = field(default_factory=list)  # Each chunk begins at one of these.
 
 
 class SkippedPath(Struct):
@@ -52,9 +54,9 @@ class SkippedPath(Struct):
 
 
 class SkippedReply(Answer, kw_only=True):
-    skipped: Skips = field(default_factory=Skips)  # whatever the filters are
+    skipped: Skips = field(default_factory=Skips)  # The filters do not change these counts.
     meanings: dict[str, str] = field(default_factory=dict)
-    total_paths: int = 0  # that pass the filters
+    total_paths: int = 0  # This many pass the filters.
     paths: list[SkippedPath] = field(default_factory=list)
 
 
@@ -62,15 +64,10 @@ class SkippedReply(Answer, kw_only=True):
 def file(
     workspace: Workspace, libraries: "Lazy[Libraries]", path: str, repo_name: str | None, dependency: str
 ) -> FileReply:
-    """The text as it was indexed. It never comes from the disk, so secrets stay masked."""
+    """Return the text as it was indexed. It never comes from the disk, so secrets stay masked."""
 
-    def read(local: list[CheckoutView], held: "Sequence[PublishedRepository]" = ()) -> FileReply:
-        views: list[RepositoryView] = [*local]
-        if held:
-            from codewhere.engine.team.published_search import PublishedSearch
-
-            views += PublishedSearch(workspace, held).views
-        view, entry = places.one_file(views, path)
+    def read(local: list[CheckoutView], published: "Sequence[PublishedRepository]" = ()) -> FileReply:
+        view, entry = places.one_file(local, path, published_views(workspace, published))
         document = view.snapshot.document(entry)
         return FileReply(
             repo_name=view.name,
@@ -97,7 +94,7 @@ def file(
 def skipped(
     workspace: Workspace, repo_name: str | None, reason: str, containing: str, offset: int, limit: int
 ) -> SkippedReply:
-    """One page, in the order of the paths. An empty `reason` or `containing` filters nothing."""
+    """Return one page, in the order of the paths. An empty `reason` or `containing` filters nothing."""
     require_between("offset", offset, 0)
     require_between("limit", limit, 1, MAX_SKIPPED_ROWS)
     wanted = containing.casefold()
@@ -118,7 +115,7 @@ def skipped(
         )
         if not rows:
             reply.status = "empty"
-            reply.hint = "No skipped path passes the filters." if skips.count else "Every file is indexed."
+            reply.notices.append(notices.SKIPS_FILTERED_OUT() if skips.count else notices.NOTHING_SKIPPED())
         return reply
 
     return answer_from(workspace, resolve_scope(workspace, repo_name).local, read, SkippedReply())

@@ -1,4 +1,4 @@
-"""A file's symbols, and why a file is or is not indexed."""
+"""These operations list a file's symbols, and say why a file is or is not indexed."""
 
 import os
 from collections.abc import Sequence
@@ -6,22 +6,24 @@ from typing import TYPE_CHECKING
 
 from codewhere.engine.files import places
 from codewhere.engine.replies.files import OutlineReply, SymbolInfo, WhyReply
-from codewhere.engine.search.excerpts import BYTES_PER_TOKEN
+from codewhere.engine.team.published_search import name_published, published_views
 from codewhere.errors import CodewhereError, require_between
 from codewhere.files.skips import MEANINGS
 from codewhere.lazy import Lazy
+from codewhere.notices import search as notices
 from codewhere.search.filters import kinds_in
+from codewhere.settings import BYTES_PER_TOKEN
 from codewhere.workspace.excluding import explanation
 from codewhere.workspace.repository import Repository
 from codewhere.workspace.scope import ALL, is_in_reach, resolve_scope, roots_in_scope
-from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope
+from codewhere.workspace.sources import CheckoutView, answer_from, answer_in_scope
 from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
 
-# What the text format adds to each symbol, and to the whole reply.
+# The text format adds this much to each symbol, and to the whole reply.
 SYMBOL_BYTES, FRAME_BYTES = 16, 400
 
 
@@ -38,16 +40,9 @@ def outline(
     for name, value in (("depth", depth), ("max_tokens", max_tokens), ("start_line", start_line)):
         require_between(name, 1 if value is None else value, 1)
 
-    def read(local: list[CheckoutView], held: "Sequence[PublishedRepository]" = ()) -> OutlineReply:
-        views: list[RepositoryView] = [*local]
-        if held:
-            from codewhere.engine.team.published_search import PublishedSearch
-
-            published = PublishedSearch(
-                workspace, [each for each in held if path.startswith(f"{each.name}/")] or held
-            )
-            views += published.views
-        view, entry = places.one_file(views, path)
+    def read(local: list[CheckoutView], published: "Sequence[PublishedRepository]" = ()) -> OutlineReply:
+        named = [each for each in published if path.startswith(f"{each.name}/")]
+        view, entry = places.one_file(local, path, published_views(workspace, named or published))
         symbols = view.snapshot.symbols(entry)
         depths: list[int] = []
         for symbol in symbols:
@@ -72,16 +67,15 @@ def outline(
         if len(reply.symbols) < len(wanted):
             reply.omitted = len(wanted) - len(reply.symbols)
             line = wanted[len(reply.symbols)].start_line
-            reply.hint = f"{reply.omitted} more symbols follow. Ask again with start_line={line}."
+            reply.notices.append(notices.MORE_SYMBOLS(count=reply.omitted, line=line))
         elif not wanted:
             reply.status = "empty"
-            reply.hint = (
-                f"None of its {len(symbols)} symbols is of that kind or lies there."
+            reply.notices.append(
+                notices.SYMBOLS_FILTERED_OUT(count=len(symbols))
                 if symbols
-                else f"No symbols were found in this {entry.language} file. Its text can still be searched."
+                else notices.NO_SYMBOLS(language=entry.language)
             )
-        if held:
-            published.say_source(reply, {view.name})
+        name_published(workspace, reply, published, {view.name})
         return reply
 
     blank = OutlineReply(file_path=path)
@@ -112,12 +106,14 @@ def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInf
 
 def _repositories_for(workspace: Workspace, libraries: "Lazy[Libraries]", path: str) -> list[Repository]:
     """An absolute path asks for whichever known repository holds it: the innermost."""
-    if os.path.isabs(path) and workspace.registry.dependencies.all() and (held := libraries().holding(path)):
-        return held
-    known = {
-        *roots_in_scope(workspace, ALL),
-        *(each.root for each in workspace.opened()),
-    }  # also searched worktrees
+    if (
+        os.path.isabs(path)
+        and workspace.registry.dependencies.all()
+        and (packages := libraries().holding(path))
+    ):
+        return packages
+    # The opened repositories include worktrees that have been searched.
+    known = {*roots_in_scope(workspace, ALL), *(each.root for each in workspace.opened())}
     around = (root for root in known if os.path.isabs(path) and places.relative_to(root, path))
     roots = [root for root in around if is_in_reach(workspace, root)]
     return [workspace.repository(max(roots, key=len))] if roots else resolve_scope(workspace).local

@@ -1,4 +1,4 @@
-"""Finds the indexed file, or the definition in it, that a user's words point to."""
+"""A user's words are matched with an indexed file, or with a definition in it."""
 
 import os
 import posixpath
@@ -10,16 +10,18 @@ from typing import TypeVar
 from codewhere.errors import CodewhereError
 from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
+from codewhere.notices import search as notices
+from codewhere.notices.base import Notice
 from codewhere.search.paths import relative_to as relative_to
 from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import Symbol
-from codewhere.workspace.sources import RepositoryView
+from codewhere.workspace.sources import CheckoutView, RepositoryView
 
-AnySeen = TypeVar("AnySeen", bound=RepositoryView)
+AnyView = TypeVar("AnyView", bound=RepositoryView)
 
 
-def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Entry]]:
-    """The file at this path, or else the files whose paths end so."""
+def files_called(views: Sequence[AnyView], path: str) -> list[tuple[AnyView, Entry]]:
+    """Return the file at this path, or else the files whose paths end so."""
     for spelling in dict.fromkeys((path, path.replace("\\", "/"))):
         places = ((view, relative_to(view.snapshot.base, spelling)) for view in views)
         entries = ((view, view.snapshot.entry(relative)) for view, relative in places if relative)
@@ -27,7 +29,7 @@ def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Ent
             return found[:1] if os.path.isabs(path) else found
     bases = (view.snapshot.base for view in views if view.snapshot.has_checkout)
     if any(os.path.lexists(os.path.join(base, path.replace("\0", ""))) for base in bases):
-        return []  # it names something that is not indexed, and another file must not stand in for it
+        return []  # It names something that is not indexed, and another file must not stand in for it.
     ending = "/" + posixpath.normpath(path.replace("\\", "/"))
     return [
         (view, entry)
@@ -37,7 +39,10 @@ def files_called(views: Sequence[AnySeen], path: str) -> list[tuple[AnySeen, Ent
     ]
 
 
-def one_file(views: Sequence[RepositoryView], path: str) -> tuple[RepositoryView, Entry]:
+def one_file(
+    checkouts: Sequence[CheckoutView], path: str, published: Sequence[RepositoryView] = ()
+) -> tuple[RepositoryView, Entry]:
+    views: list[RepositoryView] = [*checkouts, *published]
     found = files_called(views, path)
     if len(found) == 1:
         return found[0]
@@ -46,12 +51,11 @@ def one_file(views: Sequence[RepositoryView], path: str) -> tuple[RepositoryView
         raise CodewhereError(
             "ambiguous_file", f"{len(found)} files are called {path!r}.", f"Give one of: {choices}."
         )
-    inside = [
-        (view, relative) for view in views if (relative := relative_to(view.snapshot.base, path)) is not None
-    ]
-    if not inside:
+    if all(relative_to(view.snapshot.base, path) is None for view in views):
         raise CodewhereError("outside_root", f"{path!r} is outside the repository.", "Give a path inside it.")
-    for view, relative in (place for place in inside if place[0].snapshot.has_checkout):
+    for view in checkouts:
+        if (relative := relative_to(view.snapshot.base, path)) is None:
+            continue
         folder = os.path.dirname(location := os.path.join(view.snapshot.base, relative))
         # Behind a link, the answer must not tell whether the file exists.
         if os.path.realpath(folder) != os.path.normpath(folder) or os.path.lexists(location):
@@ -71,8 +75,8 @@ def no_such_file(views: Sequence[RepositoryView], path: str) -> CodewhereError:
     return CodewhereError("not_found", f"There is no file {path[:300]!r}.", hint)
 
 
-def why_skipped(view: RepositoryView, relative: str) -> tuple[str, str] | None:
-    """The reason, and the reason with its detail."""
+def why_skipped(view: CheckoutView, relative: str) -> tuple[str, str] | None:
+    """Return the reason alone, and the reason with its detail."""
     from codewhere.files.explain import explain
 
     if rule := explain(view.snapshot.base, view.snapshot.head.tree.rules, relative):
@@ -82,7 +86,7 @@ def why_skipped(view: RepositoryView, relative: str) -> tuple[str, str] | None:
 
 
 def place_in(query: str) -> tuple[str, str] | None:
-    """The two halves of `path:name` or `path:line`. A column or a last line after that is dropped."""
+    """Split `path:name` or `path:line` in two. A column or a last line after that is dropped."""
     match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
     return (match[1], match[2] or match[3]) if match else None
 
@@ -91,26 +95,28 @@ def line_of(place: str) -> int | None:
     return int(place[:9]) if place.isascii() and place.isdigit() else None
 
 
-def why_nothing_at(views: Sequence[RepositoryView], query: str) -> str:
-    """For a `path:name` or `path:line` that led to no definition, if the path is that of a file."""
+def why_nothing_at(views: Sequence[CheckoutView], query: str) -> list[Notice]:
+    """Explain why `path:name` or `path:line` led to no definition, if the path is that of a file."""
     if not (halves := place_in(query)):
-        return ""
+        return []
+    path, place = halves
     try:
-        view, entry = one_file(views, halves[0])
+        view, entry = one_file(views, path)
     except CodewhereError as error:
-        is_missing = error.code == "not_found" and role_of(language_of(halves[0])) == "code"
-        return str(error) if is_missing or error.code == "not_indexed" else ""
-    line, last = (
-        line_of(halves[1]),
-        max((c.last_line for c in view.snapshot.document(entry).chunks), default=0),
-    )
-    if line is None:
-        return f"{entry.path!r} defines nothing called {halves[1][:100]!r}. Its outline lists what it has."
-    return f"{entry.path!r} has no code on line {line}; its last is on line {last}. Give another, or a name."
+        is_missing = error.code == "not_found" and role_of(language_of(path)) == "code"
+        return (
+            [notices.FILE_NOT_AVAILABLE(cause=str(error))]
+            if is_missing or error.code == "not_indexed"
+            else []
+        )
+    if (line := line_of(place)) is None:
+        return [notices.NO_SUCH_DEFINITION(path=entry.path, name=place[:100])]
+    last = max((chunk.last_line for chunk in view.snapshot.document(entry).chunks), default=0)
+    return [notices.NO_SUCH_LINE(path=entry.path, line=line, last=last)]
 
 
 def symbols_at(symbols: list[Symbol], place: str) -> list[Symbol]:
-    """The innermost definition around a line, or the definitions called `name` or `Class.name`."""
+    """Return the innermost definition around a line, or the definitions called `name` or `Class.name`."""
     if (line := line_of(place)) is not None:
         return [symbol for symbol in symbols if symbol.first_line <= line <= symbol.last_line][-1:]
     owner, _, name = place.replace("::", ".").rpartition(".")

@@ -1,4 +1,4 @@
-"""What added dependencies change in a plain search."""
+"""A plain search leaves added dependencies out, and says when one of them defines the name."""
 
 import math
 import os
@@ -11,10 +11,11 @@ import numpy as np
 from codewhere.index.added_dependencies import AddedDependency
 from codewhere.index.snapshot import Snapshot
 from codewhere.lazy import Lazy
+from codewhere.notices.base import Notice
+from codewhere.notices.search import DEFINED_IN_DEPENDENCY
 from codewhere.search.corpus import Corpus, Mask
 from codewhere.storage import Damaged
 from codewhere.workspace.repository import Outdated, StillIndexing
-from codewhere.workspace.sources import RepositoryView
 from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -23,19 +24,20 @@ if TYPE_CHECKING:
 MAX_NAMED = 3
 
 
-def own_chunks(workspace: Workspace, views: Sequence[RepositoryView], corpus: Corpus) -> Mask | None:
-    """All but the chunks of added packages that lie among the project's files. None if there are none."""
-    additions = workspace.registry.dependencies
+def own_chunks(workspace: Workspace, corpus: Corpus) -> Mask | None:
+    """Mask out the added packages that lie among the project's files. Return None if there are none."""
+    dependencies = workspace.registry.dependencies
     hidden = tuple(
-        tuple(each.hidden for each in additions.of(view.snapshot.root) if each.hidden) for view in views
+        tuple(each.hidden for each in dependencies.of(snapshot.root) if each.hidden)
+        for snapshot in corpus.snapshots
     )
     if not any(hidden):
         return None
     if ("own", hidden) not in corpus.cache:
         files = [
-            not entry.path.startswith(places)
-            for view, places in zip(views, hidden, strict=True)
-            for segment in view.snapshot.segments
+            not entry.path.startswith(folders)
+            for snapshot, folders in zip(corpus.snapshots, hidden, strict=True)
+            for segment in snapshot.segments
             for entry in segment.entries
         ]
         corpus.cache["own", hidden] = np.array(files, dtype=bool).repeat(corpus.chunk_counts)
@@ -43,45 +45,40 @@ def own_chunks(workspace: Workspace, views: Sequence[RepositoryView], corpus: Co
     return mask
 
 
-def definers(
-    workspace: Workspace,
-    libraries: "Lazy[Libraries]",
-    views: Sequence[RepositoryView],
-    corpus: Corpus,
-    names: Sequence[str],
-) -> str:
-    """A hint that names the added dependencies which define a name that the project does not."""
-    additions = [each for view in views for each in workspace.registry.dependencies.of(view.snapshot.root)]
-    own = own_chunks(workspace, views, corpus) if additions and names else None
-    for name in names[::-1][:MAX_NAMED] if additions else ():
+def defined_in_dependencies(
+    workspace: Workspace, libraries: "Lazy[Libraries]", corpus: Corpus, names: Sequence[str]
+) -> list[Notice]:
+    """Name the added dependencies which define a name that the project does not."""
+    added = [
+        each for snapshot in corpus.snapshots for each in workspace.registry.dependencies.of(snapshot.root)
+    ]
+    if not (added and names):
+        return []
+    own = own_chunks(workspace, corpus)
+    for name in names[::-1][:MAX_NAMED]:
         chunks = corpus.defining(name)
         if not (own[chunks].any() if own is not None else len(chunks)):
             with suppress(StillIndexing, Outdated, Damaged):
-                if found := list(dict.fromkeys(_definers(workspace, libraries(), additions, name)))[
-                    :MAX_NAMED
-                ]:
-                    labels = ", ".join(label for _, label in found)
-                    return (
-                        f"{name} is defined in the dependency {labels}. "
-                        f'Search with dependency="{found[0][0]}" (--dependency on the command line).'
-                    )
-    return ""
+                if found := list(dict.fromkeys(_definers(workspace, libraries(), added, name))):
+                    labels = ", ".join(label for _, label in found[:MAX_NAMED])
+                    return [DEFINED_IN_DEPENDENCY(symbol=name, packages=labels, name=found[0][0])]
+    return []
 
 
 def _definers(
-    workspace: Workspace, libraries: "Libraries", additions: list[AddedDependency], name: str
+    workspace: Workspace, libraries: "Libraries", added: list[AddedDependency], name: str
 ) -> Iterator[tuple[str, str]]:
     """The last index of each picks the candidates, and only those are compared with the disk."""
 
     def defines(snapshot: Snapshot | None) -> bool:
         return snapshot is not None and bool(len(Corpus([snapshot]).defining(name)))
 
-    for addition in additions:
-        if not workspace.allowlist.allows(addition.anchor):
+    for dependency in added:
+        if not workspace.allowlist.allows(dependency.anchor):
             continue
-        last = workspace.repository(addition.anchor).index.snapshot()
-        if defines(last) or _was_replaced(addition.anchor, last):
-            for package in libraries.current(addition.project, [addition]):
+        last = workspace.repository(dependency.anchor).index.snapshot()
+        if defines(last) or _was_replaced(dependency.anchor, last):
+            for package in libraries.current(dependency.project, [dependency]):
                 repository = libraries.repository(package)
                 if defines(repository.snapshot(workspace.deadline(), workspace.observer)):
                     yield package.name, package.label

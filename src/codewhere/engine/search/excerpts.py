@@ -1,4 +1,4 @@
-"""Fits hits into a token budget: likely hits keep their code, the rest shrink to what matters most."""
+"""Hits must fit a token budget. Likely hits keep their code, and the rest shrink to what matters most."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
@@ -10,17 +10,17 @@ from msgspec import UNSET
 from codewhere.engine.replies.search import Hit
 from codewhere.settings import DEFAULT_BUDGET
 
-# Just under 4, so that the default of 2,000 tokens stays below 8,000 bytes.
+# It is just under 4, so that the default of 2,000 tokens stays below 8,000 bytes.
 BYTES_PER_TOKEN = 3.9
 MAX_LINE_CHARACTERS = 400
-# What the text format adds: to a hit's heading, and to each line.
+# The text format adds this much to a hit's heading, and to each line.
 HEADING_BYTES, LINE_BYTES = 56, 7
-# The share of the budget that goes to the best hit's code before others get their headings.
+# This share of the budget goes to the best hit's code before others get their headings.
 LEAD_SHARE = 0.4
 NEIGHBOUR_SHARE = 0.15
 NEIGHBOUR_LIST_BYTES, NEIGHBOUR_BYTES = 30, 10
-# The code that a hit earns, tuned with benchmarks/tokens.py: a glimpse, and more by its chance.
-GLIMPSE_LINES, BYTES_PER_CHANCE = 4, 4000
+# A hit earns a few lines, and more by its probability. Both were tuned with benchmarks/tokens.py.
+PREVIEW_LINES, BYTES_PER_PROBABILITY = 4, 4000
 # Cutting saves too little of a chunk this short, or of a reply with this little code.
 SHORT_CHUNK_BYTES, SHORT_REPLY_BYTES = 500, 3000
 
@@ -29,12 +29,12 @@ class Draft(NamedTuple):
     hit: Hit
     first_line: int
     lines: list[str]
-    anchor: int  # the position in `lines` of the declaration itself
+    anchor: int  # This is the position in `lines` of the declaration itself.
 
 
 def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[list[Hit], int]:
     """Fill in each hit's code within `room` bytes. Returns the hits kept, and how many show no code."""
-    extra = max(0, room - int(DEFAULT_BUDGET * BYTES_PER_TOKEN))  # who asks for more gets it
+    extra = max(0, room - int(DEFAULT_BUDGET * BYTES_PER_TOKEN))  # A larger budget shows more.
     room -= _fit_neighbours([draft.hit for draft in drafts], int(room * NEIGHBOUR_SHARE))
     excerpts = [_Excerpt(drafts[0], words)]
     reserved = min(excerpts[0].bytes, int(room * LEAD_SHARE))
@@ -48,7 +48,7 @@ def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[lis
     if sum(excerpt.bytes for excerpt in excerpts) > SHORT_REPLY_BYTES + extra:
         for draft, excerpt in zip(drafts, excerpts, strict=False):
             if draft.hit.score < drafts[0].hit.score:
-                excerpt.shrink_to(int(draft.hit.score * BYTES_PER_CHANCE) + extra // len(excerpts))
+                excerpt.shrink_to(int(draft.hit.score * BYTES_PER_PROBABILITY) + extra // len(excerpts))
     for excerpt, allowance in zip(excerpts, _share_out([each.bytes for each in excerpts], room), strict=True):
         excerpt.show(allowance)
     hits = [draft.hit for draft in drafts[: len(excerpts)]]
@@ -56,7 +56,7 @@ def fit(drafts: list[Draft], words: Mapping[str, float], room: int) -> tuple[lis
 
 
 class _Excerpt:
-    """A run of a hit's lines. It starts as all of them, and narrows."""
+    """An excerpt is a run of a hit's lines. It starts as all of them, and narrows."""
 
     def __init__(self, draft: Draft, words: Mapping[str, float]) -> None:
         self._draft, self._words, self._lines = draft, words, draft.lines
@@ -69,7 +69,7 @@ class _Excerpt:
 
     def shrink_to(self, earned: int) -> None:
         if self.bytes > max(earned, SHORT_CHUNK_BYTES):
-            self._narrow(earned, GLIMPSE_LINES)
+            self._narrow(earned, PREVIEW_LINES)
 
     def show(self, allowance: int) -> None:
         if self.bytes > allowance:
@@ -79,15 +79,15 @@ class _Excerpt:
             self._draft.hit.code_line = self._draft.first_line + self._start
 
     def _narrow(self, allowance: int, least_lines: int) -> None:
-        """Keep the run within the allowance that is worth most, starting at a line that matters."""
-        lines, worth = self._lines, self._worth()
+        """Keep the run within the allowance that weighs most, starting at a line that matters."""
+        lines, weights = self._lines, self._line_weights()
         before = [0, *accumulate([len(line.encode()) + LINE_BYTES for line in lines])]
-        firsts = sorted(worth)
-        worth_before = [0.0, *accumulate([worth[first] for first in firsts])]
+        firsts = sorted(weights)
+        weight_before = [0.0, *accumulate([weights[first] for first in firsts])]
         best, start, end = -1.0, 0, 0
         for at, first in enumerate(firsts):
             reach = max(bisect_right(before, before[first] + allowance) - 1, first + least_lines)
-            total = worth_before[bisect_left(firsts, reach)] - worth_before[at]
+            total = weight_before[bisect_left(firsts, reach)] - weight_before[at]
             if reach > first and total > best + 1e-9:
                 best, start, end = total, first, min(reach, len(lines))
         if end:
@@ -98,17 +98,17 @@ class _Excerpt:
             end -= 1
         self._start, self._end, self.bytes = start, end, before[end] - before[start]
 
-    def _worth(self) -> dict[int, float]:
-        """Of the declaration, and of each line with words of the question."""
-        worth = {self._draft.anchor: max(self._words.values(), default=1.0) * 1.5}
+    def _line_weights(self) -> dict[int, float]:
+        """Weigh the declaration's line, and each line that has words of the question."""
+        weights = {self._draft.anchor: max(self._words.values(), default=1.0) * 1.5}
         text = self._text.lower() + "\n"
         for word, value in self._words.items():
             line = offset = 0
             while (at := text.find(word, offset)) >= 0:
                 line += text.count("\n", offset, at)
-                worth[line] = worth.get(line, 0.0) + value
+                weights[line] = weights.get(line, 0.0) + value
                 line, offset = line + 1, text.index("\n", at) + 1
-        return worth
+        return weights
 
 
 def _fit_neighbours(hits: list[Hit], room: int) -> int:
@@ -140,7 +140,7 @@ def _shortened(line: str, words: Mapping[str, float]) -> str:
 
 
 def _share_out(needs: list[int], room: int) -> list[int]:
-    """Bytes for each hit, falling with rank. What a short hit leaves over goes to the others."""
+    """Give each hit a number of bytes that falls with rank. What a short hit leaves over goes to the others."""
     weights = [1 / rank**1.3 for rank in range(1, len(needs) + 1)]
     allowances = [0] * len(needs)
     weight_left = sum(weights)

@@ -1,43 +1,33 @@
-"""What to try next when a search is weak or empty."""
+"""A search that finds nothing says why, and what to try next."""
 
 import re
-from collections.abc import Sequence
 
-from codewhere.engine.replies.search import SearchReply
+from codewhere.engine.replies.base import Skips
 from codewhere.engine.search.request import Request
-from codewhere.search import retrieval
+from codewhere.notices import search as notices
+from codewhere.notices.base import Notice
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import allowed_chunks, path_filter
-from codewhere.workspace.sources import RepositoryView
 
 
-def why_weak(evidence: retrieval.Evidence) -> str:
-    if evidence.question.is_name:
-        return "Nothing here has that name; these are only similar. Check the spelling, or say what it does."
-    return (
-        "These hits probably do not answer the question, and the repository may have no such code. "
-        "Read them before relying on them, or ask in other words."
-    )
+def filter_problems(corpus: Corpus, request: Request) -> list[Notice]:
+    problem = request.filters.path and path_filter(corpus, request.filters.path).complaint
+    return [notices.PATH_FILTER_PROBLEM(problem=problem)] if problem else []
 
 
-def filter_complaint(corpus: Corpus, request: Request) -> str:
-    return request.filters.path and path_filter(corpus, request.filters.path).complaint
-
-
-def why_empty(corpus: Corpus, views: Sequence[RepositoryView], request: Request, reply: SearchReply) -> str:
+def why_empty(corpus: Corpus, request: Request, skipped: Skips) -> list[Notice]:
     if not re.search(r"[^\W_]", request.query):
-        return "Punctuation is not indexed. Use grep (`rg -F`) for it, or add a word to the query."
-    is_whole = all(view.snapshot.has_checkout for view in views)
-    if complaint := filter_complaint(corpus, request):
-        hint = f"{complaint} Loosen or drop the filters."
-    elif is_whole and any(request.filters) and not allowed_chunks(corpus, request.filters).any():
-        hint = "No indexed code passes the filters. Loosen or drop them."
+        return [notices.ONLY_PUNCTUATION()]
+    has_every_file = all(snapshot.has_checkout for snapshot in corpus.snapshots)
+    if found := filter_problems(corpus, request):
+        found.append(notices.LOOSEN_FILTERS())
+    elif has_every_file and any(request.filters) and not allowed_chunks(corpus, request.filters).any():
+        found.append(notices.NOTHING_PASSES_FILTERS())
     elif not corpus.live_chunks:
-        hint = "This folder has no text to search."
+        found.append(notices.NO_TEXT())
     else:
-        loosen = ", fewer filters" if any(request.filters) else ""
-        hint = f"Nothing matched. Try other words{loosen}, or grep for part of a word."
-    if reply.skipped.count:
-        reasons = ", ".join(f"{count} {reason}" for reason, count in reply.skipped.reasons.items())
-        hint += f" Not searched: {reasons} (`codewhere status --why FILE` explains one)."
-    return hint
+        found.append(notices.NO_MATCH_IN_FILTERS() if any(request.filters) else notices.NO_MATCH())
+    if skipped.count:
+        reasons = ", ".join(f"{count} {reason}" for reason, count in skipped.reasons.items())
+        found.append(notices.NOT_SEARCHED(reasons=reasons))
+    return found

@@ -1,4 +1,4 @@
-"""Turns ranked chunks, and definitions asked for by place, into the hits of a reply."""
+"""Ranked chunks, and definitions that are asked for by place, become the hits of a reply."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from codewhere.engine.search.excerpts import BYTES_PER_TOKEN, Draft, fit
 from codewhere.engine.search.request import Request
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Document
+from codewhere.notices.base import worded
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters, kinds_in, languages_in, path_filter_over
@@ -17,14 +18,14 @@ from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
 from codewhere.workspace.sources import RepositoryView
 
-# For the line of a text reply that counts what was left out, and for each reason in it.
+# A text reply has a line that counts what was left out. It takes this much, and more for each reason.
 FRAME_BYTES, REASON_BYTES = 130, 26
 
 _CHUNK_TYPES = {"code": "code", "prose": "text", "data": "data"}
 
 
 def whole_definitions(views: Sequence[RepositoryView], query: str, filters: Filters) -> list[Draft]:
-    """For `path:name` and `path:line`, the whole definition."""
+    """For `path:name` and `path:line`, return the whole definition."""
     if not (halves := places.place_in(query)):
         return []
     drafts, line = [], places.line_of(halves[1])
@@ -43,7 +44,7 @@ def whole_definitions(views: Sequence[RepositoryView], query: str, filters: Filt
 
 
 def defining_place(views: Sequence[RepositoryView], corpus: Corpus, query: str) -> str:
-    """For `path:Class.name`, the `path:line` of the member that the class inherits. Else the query."""
+    """Turn `path:Class.name` into the `path:line` of the member that it inherits. Other queries stay."""
     if not (halves := places.place_in(query)) or whole_definitions(views, query, Filters()):
         return query
     from codewhere.search import owners
@@ -113,7 +114,7 @@ def filled(
 ) -> SearchReply:
     # One repository may lie inside another.
     drafts = list({(draft.hit.file, draft.hit.lines): draft for draft in drafts}.values())
-    room = int(request.max_tokens * BYTES_PER_TOKEN) - FRAME_BYTES - len(reply.hint.encode())
+    room = int(request.max_tokens * BYTES_PER_TOKEN) - FRAME_BYTES - len(worded(reply.notices).encode())
     room -= REASON_BYTES * len(reply.skipped.reasons)
     if reply.folders:
         reply.folders = {draft.hit.repo_name: reply.folders[draft.hit.repo_name] for draft in drafts}
@@ -126,11 +127,11 @@ def filled(
 
 
 def words_to_show(evidence: retrieval.Evidence) -> dict[str, float]:
-    """What to look for in a hit's lines, in lower case, each with its worth."""
+    """Return the words to look for in a hit's lines, in lower case, each with its weight."""
     question = evidence.question
     groups = zip(question.kinds.tolist(), question.labels, evidence.matches.idf.tolist(), strict=True)
     return {
-        label.lower().removesuffix("i") or label: worth  # the stem of "query" is "queri"
-        for kind, label, worth in groups
+        label.lower().removesuffix("i") or label: weight  # The stem of "query" is "queri".
+        for kind, label, weight in groups
         if kind in (TermKind.WORD, TermKind.EXACT_NAME)
     }

@@ -1,100 +1,71 @@
-"""The part of a search that takes the CPU: from snapshots and a request to ranked chunks."""
+"""Ranking is the part of a search that takes the CPU. It leads from a source and a request to chunks."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from codewhere.embedding.reranker import Reranker
 from codewhere.engine.packages.search_scope import own_chunks
-from codewhere.engine.search.hints import why_weak
 from codewhere.engine.search.hits import words_to_show
 from codewhere.engine.search.request import Request
 from codewhere.errors import CodewhereError
+from codewhere.notices import search as notices
+from codewhere.notices.base import Notice
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import allowed_chunks, path_filter
 from codewhere.search.ranker import default_ranker
-from codewhere.workspace.sources import RepositoryView
+from codewhere.search.source import SearchSource
 from codewhere.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from codewhere.remote.qdrant.searching import QdrantSearch
-
-CORPORA_KEPT = 4
 
 
 class RankedChunks(NamedTuple):
-    """Plain values, which can come from another process. With no chunks, nothing matched."""
+    """These are plain values, which can come from another process. With no chunks, nothing matched."""
 
     chunks: Sequence[int] = ()
     probabilities: Sequence[float] = ()
-    names: Sequence[str] = ()  # what the query spells as code
+    names: Sequence[str] = ()  # The query spells these as code.
     words: dict[str, float] = {}  # noqa: RUF012
     coverage: float = 0.0
-    doubt: str = ""  # why the repository probably has no answer
-    note: str = ""
+    why_weak: Sequence[Notice] = ()
+    remarks: Sequence[Notice] = ()
 
 
-class RankingService:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._corpora: dict[object, Corpus] = {}
+def rank(workspace: Workspace, source: SearchSource, request: Request) -> RankedChunks:
+    source.fetch(request.query, request.filters, request.limit)
+    corpus, embeddings, ranker = source.corpus, workspace.embeddings, default_ranker()
+    if not (question := retrieval.parse_question(corpus, request.query)):
+        return RankedChunks()
+    allowed = allowed_chunks(corpus, request.filters)
+    picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
+    if not picks_files and (own := own_chunks(workspace, corpus)) is not None:
+        allowed = allowed & own
+    evidence = retrieval.gather_evidence(corpus, question, allowed, request.limit, source.similarities)
+    if evidence is None:
+        return RankedChunks()
+    ranking, remarks = retrieval.rank(evidence, ranker), []
+    if embeddings.reranker and not question.is_name:
+        try:
+            ranking = _reranked(embeddings.reranker, ranking, question.sentence, corpus)
+        except CodewhereError as error:
+            remarks.append(notices.NOT_RERANKED(cause=str(error)))
+    chunks, why_weak = ranking.chunks, []
+    if retrieval.is_weak(evidence, ranker, is_default_model=embeddings.is_default):
+        why_weak = [notices.ONLY_SIMILAR_NAMES() if question.is_name else notices.PROBABLY_NO_ANSWER()]
+    if len(question.names) > 1 or (question.names and "." in request.query):
+        from codewhere.search import owners
 
-    def corpus(self, views: Sequence[RepositoryView]) -> Corpus:
-        """One is kept for each of the latest scopes, so an edit lets go of the snapshot that it replaces."""
-        snapshots = [view.snapshot for view in views]
-        key = tuple(snapshot.root for snapshot in snapshots)
-        corpus = self._corpora.get(key)
-        if not corpus or [old.layout for old in corpus.snapshots] != [new.layout for new in snapshots]:
-            corpus = Corpus(snapshots)
-        others = [pair for pair in self._corpora.items() if pair[0] != key]
-        self._corpora = dict([*others[1 - CORPORA_KEPT :], (key, corpus)])
-        return corpus
-
-    def close(self) -> None:
-        self._corpora = {}
-
-    def rank(
-        self, views: Sequence[RepositoryView], request: Request, in_store: "QdrantSearch | None" = None
-    ) -> RankedChunks:
-        corpus = in_store.corpus if in_store else self.corpus(views)
-        meaning, ranker = self.workspace.embeddings, default_ranker()
-        if not (question := retrieval.parse_question(corpus, request.query)):
-            return RankedChunks()
-        allowed = allowed_chunks(corpus, request.filters)
-        picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
-        own = None if picks_files else own_chunks(self.workspace, views, corpus)
-        evidence = retrieval.gather_evidence(
-            corpus,
-            question,
-            allowed if own is None else allowed & own,
-            request.limit,
-            in_store.nearness if in_store else lambda text: meaning.similarities(corpus, text),
-        )
-        if evidence is None:
-            return RankedChunks()
-        ranking, note = retrieval.rank(evidence, ranker), ""
-        if meaning.reranker and not question.is_name:
-            try:
-                ranking = _reranked(meaning.reranker, ranking, question.sentence, corpus)
-            except CodewhereError as error:
-                note = f"Not reranked. {error}"
-        is_weak = retrieval.is_weak(evidence, ranker, is_default_model=meaning.is_default)
-        chunks, doubt = ranking.chunks, why_weak(evidence) if is_weak else ""
-        if len(question.names) > 1 or (question.names and "." in request.query):
-            from codewhere.search import owners
-
-            verdict = owners.judge(corpus, request.query, chunks)
-            chunks = list(dict.fromkeys([*verdict.chunks, *chunks]))
-            doubt = "" if verdict.chunks else verdict.doubt or doubt
-        return RankedChunks(
-            chunks[: request.limit],
-            ranking.probabilities[: request.limit],
-            question.names,
-            words_to_show(evidence),
-            evidence.coverage,
-            doubt,
-            note,
-        )
+        member = owners.find_member(corpus, request.query, chunks)
+        chunks = list(dict.fromkeys([*member.chunks, *chunks]))
+        why_weak = [] if member.chunks else [*member.why_weak] or why_weak
+    return RankedChunks(
+        chunks[: request.limit],
+        ranking.probabilities[: request.limit],
+        question.names,
+        words_to_show(evidence),
+        evidence.coverage,
+        why_weak,
+        remarks,
+    )
 
 
 def _reranked(

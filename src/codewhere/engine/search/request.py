@@ -1,4 +1,4 @@
-"""What a search is asked, checked before any work is done."""
+"""A search's request is checked before any work is done."""
 
 import re
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def checked(request: Request) -> Request:
     require_between("max_tokens", request.max_tokens, 1)
     languages_in(request.filters.language)
     kinds_in(request.filters.kind)
-    if re.search(r"\S{12}", query) and re.search(r"[\d=:-]", query):  # spares most searches the import
+    if re.search(r"\S{12}", query) and re.search(r"[\d=:-]", query):  # Most searches skip the import.
         from codewhere.files.secrets import mask
 
         query = mask(query).text

@@ -1,50 +1,26 @@
-"""Searching and outlining repositories that only Qdrant has."""
+"""Searches and outlines see the repositories that only Qdrant has through these views."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from codewhere.engine.replies.base import Answer
-from codewhere.notices.base import worded
-from codewhere.remote.qdrant.searching import QdrantSearch
-from codewhere.remote.qdrant.snapshot import RemoteSnapshot
-from codewhere.remote.team import PublishedRepository
-from codewhere.search.corpus import Corpus
 from codewhere.workspace.sources import say_source
 from codewhere.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from codewhere.remote.qdrant.snapshot import PublishedView
+    from codewhere.remote.team import PublishedRepository
 
-class PublishedView(NamedTuple):
-    name: str
-    snapshot: RemoteSnapshot
+
+def published_views(
+    workspace: Workspace, published: "Sequence[PublishedRepository]"
+) -> "list[PublishedView]":
+    return [workspace.team.qdrant().view(each) for each in published]
 
 
-class PublishedSearch:
-    """As one request sees them."""
-
-    def __init__(self, workspace: Workspace, held: Sequence[PublishedRepository]) -> None:
-        store = workspace.team.qdrant()
-        self._store, self._meaning = store, workspace.embeddings
-        self.views = [PublishedView(holding.name, store.edition(holding)) for holding in held]
-
-    def search(self, local: Corpus) -> QdrantSearch:
-        editions, meaning = [view.snapshot for view in self.views], self._meaning
-        return QdrantSearch(self._store.records, local, editions, meaning.vectors(), meaning.question_vector)
-
-    def advice(self, coverage: float) -> str:
-        """What keeps a search from using meaning."""
-        vectors = self._meaning.vectors()
-        if vectors is None or self._meaning.failure:
-            return worded(self._meaning.advice(coverage))
-        heads = [view.snapshot.held for view in self.views]
-        if coverage >= 0.5:
-            return ""
-        if others := [head for head in heads if head.vectors and head.space != vectors.space]:
-            model = others[0].space.partition(" ")[0]
-            return f"{others[0].name} was searched by words only: its vectors are of another model, {model}."
-        return "Most of this code was published without vectors, so it was searched by words."
-
-    def say_source(self, reply: Answer, names: set[str]) -> None:
-        """Of the repositories that the reply shows."""
-        say_source(
-            reply, self._store.label, [view.snapshot.held for view in self.views if view.name in names]
-        )
+def name_published(
+    workspace: Workspace, reply: Answer, published: "Sequence[PublishedRepository]", shown: Collection[str]
+) -> None:
+    """Name only the published repositories that the reply shows, of all those that were read."""
+    if published:
+        say_source(reply, workspace.team.qdrant().label, [each for each in published if each.name in shown])

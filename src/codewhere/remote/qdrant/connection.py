@@ -1,4 +1,4 @@
-"""The way to Qdrant: a server over HTTP, or the client library's local mode in a folder."""
+"""Qdrant is either a server over HTTP, or the client library's local mode in a folder."""
 
 import os
 import warnings
@@ -32,7 +32,7 @@ class _Folder:
     """The local mode is not thread-safe, and a folder admits one client. So a process shares one."""
 
     def __init__(self, path: str) -> None:
-        self.path, self.turn = path, RLock()
+        self.path, self.lock = path, RLock()
         self.client: QdrantClient | None = None
         self.users: set[QdrantConnection] = set()
 
@@ -49,7 +49,7 @@ class _Folder:
         return self.client
 
     def close(self, user: "QdrantConnection") -> None:
-        with self.turn:
+        with self.lock:
             self.users.discard(user)
             if self.client and not self.users:
                 self.client.close()
@@ -80,13 +80,13 @@ class QdrantConnection:
     @contextmanager
     def client(self) -> Iterator[QdrantClient]:
         if isinstance(self._target, _Folder):
-            with self._target.turn:
+            with self._target.lock:
                 yield self._target.open(self)
             return
         try:
             yield self._target
         except (UnexpectedResponse, ResponseHandlingException, QdrantException, ValueError) as error:
-            self._existing.clear()  # it may come back empty
+            self._existing.clear()  # The server may come back empty.
             self._prepared.clear()
             raise _explained(error) from None
 
@@ -151,13 +151,13 @@ def _server(url: str, settings: Settings) -> QdrantClient:
         api_key=key or None,
         timeout=TIMEOUT_SECONDS,
         check_compatibility=False,
-        cloud_inference=True,  # we send only vectors; this stops the library's search for texts to embed
+        cloud_inference=True,  # We send only vectors, and this stops the library's search for texts to embed.
         trust_env=reach != "loopback" and url.startswith("https"),
     )
 
 
 def _explained(error: Exception) -> CodewhereError:
-    """Never in the other side's words, which could repeat a header."""
+    """The error is never given in the server's words, which could repeat a header."""
     if isinstance(error, UnexpectedResponse):
         if error.status_code in (401, 403):
             hint = "Set CODEWHERE_QDRANT_KEY. Publishing needs a key that may write."

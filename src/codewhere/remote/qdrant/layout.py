@@ -1,4 +1,4 @@
-"""What Qdrant holds for a repository.
+"""Qdrant holds a repository as records, points and one head.
 
 A *record* is an immutable blob: a file, its vectors, or a shard of a table. Its reference is a digest of
 its content and the generation in which it was sent. The points of a file's chunks carry that reference.
@@ -32,7 +32,7 @@ HEADS, RECORDS, WORDS, VECTORS = (PREFIX + name for name in ("heads", "records",
 SPARSE = "terms"
 DIGEST_CHARACTERS = 16
 
-# A term in a field: how many chunks hold it, how often in all, and how many files.
+# A row is for one term in one field. It counts how many chunks hold it, how often in all, and how many files.
 USAGE_ROW = np.dtype([("key", "<u8"), ("counts", "<u4", 3)])
 
 
@@ -41,7 +41,7 @@ class PublishedHead(PublishedRepository, kw_only=True):
 
     generation: int = 0
     manifest: str = ""
-    space: str = ""  # the model and recipe of its vectors
+    space: str = ""  # This names the model of its vectors, and the way that passages were written.
     dimensions: int = 0
     skipped: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
 
@@ -54,11 +54,11 @@ class PublishedHead(PublishedRepository, kw_only=True):
 class Manifest(msgspec.Struct):
     """Tables are in shards, so that a small change sends few of them."""
 
-    files: list[str] = []  # of `ListedFile`
-    usage: list[str] = []  # of USAGE_ROW, by the first bits of the term
-    sample: list[str] = []  # of vectors, from which the spread of a question's cosines is estimated
-    vector_sum: bytes = b""  # of all unit vectors, which gives their mean exactly
-    length: int = 0  # of all chunks, in terms
+    files: list[str] = []  # Each shard is a list of `ListedFile`.
+    usage: list[str] = []  # Each has the USAGE_ROWs of the terms that begin with the same bits.
+    sample: list[str] = []  # These vectors estimate the deviation of a question's cosines.
+    vector_sum: bytes = b""  # The sum of all unit vectors gives the mean cosine exactly.
+    length: int = 0  # All chunks together have this many terms.
     searchable_files: int = 0
 
 
@@ -70,7 +70,7 @@ class ListedFile(msgspec.Struct, array_like=True, gc=False):
 
 
 class PublishedContent(msgspec.Struct, array_like=True):
-    text: str  # with its secrets masked
+    text: str  # Its secrets are masked.
     outline: Outline
     rows: bytes
     postings: bytes

@@ -1,4 +1,4 @@
-"""Sends one generation's records and points in batches, and removes what no head leads to."""
+"""One generation's records and points are sent in batches, and what no head leads to is removed."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from codewhere.remote.qdrant.layout import PublishedHead, point_id
 from codewhere.remote.qdrant.snapshot import RemoteSnapshot, head_of
 from codewhere.remote.team import Superseded
 
-# Well under the 32 MB that a server takes in one request by default.
+# A batch stays well under the 32 MB that a server takes in one request by default.
 POINTS_AT_ONCE, BYTES_AT_ONCE = 256, 4 << 20
 
 _KEYWORD, _INTEGER = models.PayloadSchemaType.KEYWORD, models.PayloadSchemaType.INTEGER
@@ -29,21 +29,21 @@ HEAD_INDEXES = {"generation": _INTEGER}
 
 
 class Point(NamedTuple):
-    number: int  # of the chunk, within its file
+    number: int  # Chunks are counted from the start of their file.
     vector: Any
     payload: dict[str, Any]
 
 
-class Parcel(NamedTuple):
+class Record(NamedTuple):
     value: object
-    collection: str = ""  # of the points
+    collection: str = ""  # The points go in this collection.
     points: Iterable[Point] = ()
 
 
 class Outbox:
     def __init__(self, connection: QdrantConnection, base: RemoteSnapshot, progress: Progress) -> None:
         self._connection, self._progress = connection, progress
-        self._name, self.generation = base.held.name, base.held.generation + 1
+        self._name, self.generation = base.head.name, base.head.generation + 1
         self._points: dict[str, list[models.PointStruct]] = {}
         self._records: list[models.PointStruct] = []
         self._bytes = 0
@@ -73,8 +73,8 @@ class Outbox:
             head.collection, CHUNK_INDEXES, vectors_config=dense, quantization_config=quantization
         )
 
-    def put(self, digest: str, make: Callable[[], Parcel]) -> str:
-        """The reference of the record with this digest, which is made and sent unless it is there."""
+    def put(self, digest: str, make: Callable[[], Record]) -> str:
+        """Return the reference of the record with this digest, which is made and sent unless it is there."""
         if digest in self._present:
             return self._present[digest]
         reference = self._present[digest] = f"{digest}{self.generation:x}"
@@ -100,7 +100,7 @@ class Outbox:
 
     def put_value(self, value: object) -> str:
         digest = layout.digest_of(type(value).__name__.encode(), msgspec.msgpack.encode(value))
-        return self.put(digest, lambda: Parcel(value))
+        return self.put(digest, lambda: Record(value))
 
     def flush(self) -> None:
         """Records go last, so that one which is there vouches for its points."""
@@ -123,8 +123,8 @@ def replace_head(connection: QdrantConnection, head: PublishedHead) -> None:
         raise Superseded
 
 
-def collect_garbage(connection: QdrantConnection, edition: RemoteSnapshot) -> None:
-    head, live = edition.held, edition.references()
+def collect_garbage(connection: QdrantConnection, snapshot: RemoteSnapshot) -> None:
+    head, live = snapshot.head, snapshot.references()
     as_old = models.FieldCondition(key="born", range=models.Range(lte=head.generation))
     garbage = models.Filter(
         must=[equal("repo", head.name), as_old], must_not=[matching("record", live)] if live else None

@@ -1,4 +1,4 @@
-"""A file as Qdrant's points: one for each chunk, with a sparse or a dense vector and fields to filter by."""
+"""Each chunk of a file becomes a point in Qdrant, with a sparse or a dense vector and fields to filter by."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +15,7 @@ from codewhere.remote.qdrant.outbox import Point
 from codewhere.search.lexical import saturate
 from codewhere.syntax.facts import KINDS
 
-# In terms. Not the repository's own mean, which would change every point whenever a file changes.
+# It is counted in terms. The repository's own mean would change every point whenever a file changes.
 TYPICAL_LENGTH = 100
 _NOT_SOURCE = int(TESTS | Trait.PROSE | Trait.EXAMPLE | Trait.DATA)
 
@@ -33,12 +33,12 @@ def word_points(entry: Entry, rows: NDArray[np.void], postings: NDArray[np.uint6
     fields = postings >> FIELD_SHIFT & (1 << FIELD_BITS) - 1
     lengths = np.where(fields == Field.BODY.value, rows["length"][chunks] / TYPICAL_LENGTH, 1.0)
     indices, values = sparse_indices(postings), saturate((postings & MAX_COUNT).astype(float), lengths)
-    chunks[fields >= Field.FILE.value] = len(rows)  # the words of the path go with every chunk
+    chunks[fields >= Field.FILE.value] = len(rows)  # The words of the path go with every chunk.
     order = np.argsort(chunks, kind="stable")
     *of_chunks, of_path = np.split(order, chunks[order].searchsorted(np.arange(1, len(rows) + 1)))
     for number, own in enumerate(of_chunks):
-        if len(held := np.concatenate([own, of_path])):
-            vector = {SPARSE: sparse_vector(indices[held], values[held])}
+        if len(positions := np.concatenate([own, of_path])):
+            vector = {SPARSE: sparse_vector(indices[positions], values[positions])}
             yield Point(number, vector, _fields(entry, rows[number]))
 
 

@@ -1,13 +1,17 @@
-"""One search in published repositories, as far as the corpus that the ranker is given."""
+"""Qdrant picks the files of published repositories that may answer a search, and they are ranked here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from codewhere.index.segment import Segment
 from codewhere.index.vectors import Vectors
-from codewhere.remote.qdrant.candidates import Candidate, Finder
+from codewhere.notices import search as notices
+from codewhere.notices.base import Notice
+from codewhere.remote.qdrant.candidates import Candidate, CandidateFinder
 from codewhere.remote.qdrant.snapshot import RecordFetcher, RemoteSnapshot
 from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
@@ -19,78 +23,101 @@ from codewhere.search.semantic import Similarities
 # Statistics are fetched for each repository that is ranked. Of more, those with the best chunks are.
 MAX_REPOSITORIES = 12
 
-Embed = Callable[[str], NDArray[np.float32] | None]
+
+class Embeddings(Protocol):
+    """A search needs this much of the workspace's embedding service."""
+
+    @property
+    def failure(self) -> str: ...
+
+    def vectors(self) -> Vectors | None: ...
+
+    def question_vector(self, sentence: str) -> NDArray[np.float32] | None: ...
+
+    def advice(self, coverage: float) -> list[Notice]: ...
 
 
-class QdrantSearch:
+class QdrantSource:
+    """This `SearchSource` ranks published repositories together with a corpus of checkouts."""
+
+    layouts: list[tuple[str, object]] | None = None
+
     def __init__(
         self,
         records: RecordFetcher,
+        snapshots: Sequence[RemoteSnapshot],
         local: Corpus,
-        editions: Sequence[RemoteSnapshot],
-        vectors: Vectors | None,
-        embed: Embed,
+        local_segments: Sequence[Segment],
+        embeddings: Embeddings,
     ) -> None:
-        self._records, self._local, self._editions = records, local, editions
-        self._vectors, self._embed = vectors, embed
+        self._records, self._snapshots = records, snapshots
+        self._local, self._local_segments = local, local_segments
+        self._embeddings, self._vectors = embeddings, embeddings.vectors()
         self._embedded: dict[str, NDArray[np.float32] | None] = {}
-        self.ranked = editions
-        self.corpus = PartialCorpus(local, editions, [])
+        self._ranked = snapshots
+        self.corpus: Corpus = PartialCorpus(local, snapshots, [])
 
-    def fetch(self, query: str, filters: Filters, limit: int) -> PartialCorpus:
-        """Fill `corpus` with the files that may answer."""
-        if len(self._editions) > MAX_REPOSITORIES:
-            largest = sorted(self._editions, key=lambda edition: -edition.held.chunks)[:MAX_REPOSITORIES]
+    def fetch(self, query: str, filters: Filters, limit: int) -> None:
+        if len(self._snapshots) > MAX_REPOSITORIES:
+            largest = sorted(self._snapshots, key=lambda snapshot: -snapshot.head.chunks)[:MAX_REPOSITORIES]
             found = self._candidates(largest, query, filters, limit)
             names = list(dict.fromkeys(candidate.repository for candidate in sorted(found)))
             best = set(names[:MAX_REPOSITORIES])
-            self.ranked = [edition for edition in self._editions if edition.held.name in best] or largest
+            self._ranked = [snapshot for snapshot in self._snapshots if snapshot.head.name in best] or largest
         paths = defaultdict(set)
-        for candidate in self._candidates(self.ranked, query, filters, limit):
+        for candidate in self._candidates(self._ranked, query, filters, limit):
             paths[candidate.repository].add(candidate.path)
-        self._records.require_current([edition.held for edition in self.ranked])
-        for edition in self.ranked:
-            edition.fetch(sorted(paths[edition.held.name]))
-        self.corpus = PartialCorpus(self._local, self._editions, self.ranked)
-        return self.corpus
+        self._records.require_current([snapshot.head for snapshot in self._ranked])
+        for snapshot in self._ranked:
+            snapshot.fetch(sorted(paths[snapshot.head.name]))
+        self.corpus = PartialCorpus(self._local, self._snapshots, self._ranked)
 
-    def nearness(self, sentence: str) -> Similarities | None:
+    def similarities(self, sentence: str) -> Similarities | None:
         vectors = self._vectors
         if vectors is None or (vector := self._vector(sentence)) is None:
             return None
-        matrices = vectors.matrices(self._local.segments)
-        matrices += [segment.matrix for edition in self._editions for segment in edition.fetched]
+        matrices = vectors.matrices(self._local_segments)
+        matrices += [segment.matrix for snapshot in self._snapshots for segment in snapshot.segments]
         return Similarities(self.corpus, matrices, vector)
+
+    def advice(self, coverage: float) -> list[Notice]:
+        if self._vectors is None or self._embeddings.failure:
+            return self._embeddings.advice(coverage)
+        if coverage >= 0.5:
+            return []
+        for head in (snapshot.head for snapshot in self._snapshots):
+            if head.vectors and head.space != self._vectors.space:
+                return [
+                    notices.PUBLISHED_WITH_OTHER_MODEL(name=head.name, model=head.space.partition(" ")[0])
+                ]
+        return [notices.PUBLISHED_WITHOUT_VECTORS()]
 
     def _vector(self, sentence: str) -> NDArray[np.float32] | None:
         if sentence not in self._embedded:
-            self._embedded[sentence] = self._embed(sentence)
+            self._embedded[sentence] = self._embeddings.question_vector(sentence)
         return self._embedded[sentence]
 
     def _candidates(
-        self, judges: Sequence[RemoteSnapshot], query: str, filters: Filters, limit: int
+        self, counted: Sequence[RemoteSnapshot], query: str, filters: Filters, limit: int
     ) -> list[Candidate]:
-        """From the repositories to be ranked. `judges` are those that say how rare a word is."""
-        statistics = PartialCorpus(self._local, [], judges)
+        """Find candidates in the repositories to be ranked. A word's rarity is taken from `counted`."""
+        statistics = PartialCorpus(self._local, [], counted)
         if not (question := retrieval.parse_question(statistics, query)):
             return []
         matches = Matches(statistics, question)
         numbers = {snapshot.base: number for number, snapshot in enumerate(self.corpus.snapshots)}
 
-        def passes_path(edition: RemoteSnapshot, path: str) -> bool:
-            return (numbers[edition.base], path) in path_filter(self.corpus, filters.path).passed
+        def passes_path(snapshot: RemoteSnapshot, path: str) -> bool:
+            return (numbers[snapshot.base], path) in path_filter(self.corpus, filters.path).passed
 
-        finder = Finder(self._records.connection, self.ranked, filters, passes_path, limit)
+        finder = CandidateFinder(self._records.connection, self._ranked, filters, passes_path, limit)
         found = finder.by_words(question, matches.match_weights().T)
         if self._vectors and not retrieval.is_name_lookup(question, matches):
             vector = self._vector(question.sentence)
-            for edition in self.ranked:
-                held = edition.held
-                is_same = vector is not None and (held.space, held.dimensions) == (
-                    self._vectors.space,
-                    len(vector),
-                )
-                edition.is_comparable = is_same and held.vectors > 0
             if vector is not None:
-                found += finder.by_meaning([each for each in self.ranked if each.is_comparable], vector)
+                model = self._vectors.space, len(vector)
+                for snapshot in self._ranked:
+                    head = snapshot.head
+                    snapshot.is_comparable = head.vectors > 0 and (head.space, head.dimensions) == model
+                found += finder.by_meaning([each for each in self._ranked if each.is_comparable], vector)
         return found

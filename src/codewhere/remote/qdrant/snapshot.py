@@ -1,10 +1,10 @@
-"""One published state of a repository, fetched piece by piece and read like a local snapshot."""
+"""One published state of a repository is fetched piece by piece, and read like a local snapshot."""
 
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from codewhere.embedding.cache import quantize
 from codewhere.errors import CodewhereError
 from codewhere.index.postings import CHUNK_ROW
-from codewhere.index.segment import Entry, Segment
-from codewhere.index.snapshot import Document, Snapshot
+from codewhere.index.segment import Entry
+from codewhere.index.snapshot import Document
 from codewhere.index.terms import FIELD_SHIFT
 from codewhere.notices.indexing import PUBLISH_AFRESH
 from codewhere.remote.qdrant import layout
@@ -37,7 +37,7 @@ from codewhere.syntax.facts import Symbol
 
 Value = TypeVar("Value")
 
-# Counted as sent, that is, compressed. Unpacked it takes some five times as much.
+# Records are counted as sent, that is, compressed. Unpacked they take some five times as much.
 CACHED_BYTES = 48 << 20
 RECORDS_AT_ONCE = 200
 
@@ -52,7 +52,7 @@ def head_of(connection: QdrantConnection, name: str) -> PublishedHead:
 
 
 class RecordFetcher:
-    """Fetches records. They never change, so the latest are kept."""
+    """Records never change, so the latest are kept."""
 
     def __init__(self, connection: QdrantConnection) -> None:
         self.connection = connection
@@ -99,35 +99,36 @@ class RecordFetcher:
                 self._size -= self._kept.popitem(last=False)[1][1]
 
 
-class FileSegment(Segment):
-    """One fetched file, as a segment in memory."""
+class FileSegment:
+    """One fetched file makes a `ReadableSegment` in memory."""
 
     def __init__(self, entry: Entry, content: PublishedContent, matrix: NDArray[np.int8] | None) -> None:
         self.entries = [entry]
-        self.postings = np.frombuffer(content.postings, "<u8")
+        self.postings: NDArray[np.uint64] = np.frombuffer(content.postings, "<u8")
         self.chunks = np.frombuffer(content.rows, CHUNK_ROW)
         self.chunk_counts = np.array([len(self.chunks)], dtype=np.intp)
         self.matrix = matrix
 
 
-class RemoteSnapshot(Snapshot):
-    """It lists all its files, but has segments only for those that `fetch` was given. For one request."""
+class RemoteSnapshot:
+    """This `ReadableSnapshot` serves one request. It lists all files, but only fetched ones have segments."""
 
     has_checkout = False
 
-    def __init__(self, records: RecordFetcher, held: PublishedHead) -> None:
-        self.held, self.id = held, held.snapshot
-        self.root = self.base = held.name
-        self.is_comparable = False  # whether its vectors and the question's are of one model
-        self.skip_counts = Counter(held.skipped)
-        self.fetched: list[FileSegment] = []
-        self.segments, self.alive = [], []
+    def __init__(self, records: RecordFetcher, head: PublishedHead) -> None:
+        head.require_readable()
+        self.head = head
+        self.root = self.base = head.name
+        self.is_comparable = False  # It is if its vectors and the question's are of one model.
+        self.skip_counts = Counter(head.skipped)
+        self.segments: list[FileSegment] = []
+        self.alive: list[NDArray[np.bool_]] = []
         self._records = records
         self._remasked: dict[str, Document] = {}
 
     @cached_property
     def manifest(self) -> Manifest:
-        return self._get([self.held.manifest], Manifest)[0] if self.held.manifest else Manifest()
+        return self._get([self.head.manifest], Manifest)[0] if self.head.manifest else Manifest()
 
     @cached_property
     def files(self) -> dict[str, ListedFile]:
@@ -136,13 +137,13 @@ class RemoteSnapshot(Snapshot):
 
     @property
     def size(self) -> CorpusSize:
-        return CorpusSize(self.held.chunks, self.manifest.searchable_files, self.manifest.length)
+        return CorpusSize(self.head.chunks, self.manifest.searchable_files, self.manifest.length)
 
     def references(self) -> list[str]:
-        """Of all live records."""
+        """Return the references of all live records."""
         manifest = self.manifest
         of_files = (each for listed in self.files.values() for each in (listed.content, listed.vectors))
-        tables = (self.held.manifest, *manifest.files, *manifest.usage, *manifest.sample)
+        tables = (self.head.manifest, *manifest.files, *manifest.usage, *manifest.sample)
         return [reference for reference in (*tables, *of_files) if reference]
 
     def entry(self, path: str) -> Entry | None:
@@ -153,7 +154,7 @@ class RemoteSnapshot(Snapshot):
 
     def document(self, entry: Entry) -> Document:
         (content,) = self._get([self.files[entry.path].content], PublishedContent)
-        if not self.held.is_outdated:
+        if not self.head.is_outdated:
             return Document(content.text, content.outline)
         if entry.path not in self._remasked:
             self._remasked[entry.path] = remasked_document(entry.path, content.text, content.outline)
@@ -167,15 +168,15 @@ class RemoteSnapshot(Snapshot):
         contents = self._get([listed.content for listed in files], PublishedContent)
         embedded = [listed.vectors for listed in files if listed.vectors and self.is_comparable]
         matrices = dict(zip(embedded, self.matrices(embedded), strict=True))
-        self.fetched = [
+        self.segments = [
             FileSegment(listed.entry, content, matrices.get(listed.vectors))
             for listed, content in zip(files, contents, strict=True)
         ]
-        self.segments, self.alive = list(self.fetched), [np.ones(1, dtype=bool)] * len(files)
+        self.alive = [np.ones(1, dtype=bool)] * len(files)
 
     def matrices(self, references: Sequence[str]) -> list[NDArray[np.int8]]:
         blobs = self._get(references, bytes)
-        return [np.frombuffer(blob, np.int8).reshape(-1, self.held.dimensions) for blob in blobs]
+        return [np.frombuffer(blob, np.int8).reshape(-1, self.head.dimensions) for blob in blobs]
 
     def usage(self, terms: NDArray[np.uint64]) -> NDArray[np.float64]:
         shards = np.unique(layout.shard_of(terms, len(self.manifest.usage))).tolist()
@@ -190,11 +191,16 @@ class RemoteSnapshot(Snapshot):
     def moments(self, vector: NDArray[np.float32]) -> Moments:
         if not self.is_comparable:
             return Moments(0, 0.0, 0.0)
-        vector = unit(quantize(vector)[None])[0]  # as `Nearness` compares it
-        count = self.held.vectors
+        vector = unit(quantize(vector)[None])[0]  # `Similarities` compares it in this form.
+        count = self.head.vectors
         mean = float(np.frombuffer(self.manifest.vector_sum, "<f4") @ vector) / count
         sample = unit(np.concatenate(self.matrices(self.manifest.sample))) @ vector
         return Moments(count, count * mean, count * (mean**2 + float(np.square(sample - mean).mean())))
 
     def _get(self, references: Sequence[str], kind: type[Value]) -> list[Value]:
-        return self._records.get(self.held, references, lambda text: unpacked(text, kind))
+        return self._records.get(self.head, references, lambda text: unpacked(text, kind))
+
+
+class PublishedView(NamedTuple):
+    name: str
+    snapshot: RemoteSnapshot

@@ -1,4 +1,4 @@
-"""Qdrant as a team's store."""
+"""Qdrant keeps a team's published text and vectors."""
 
 import msgspec
 
@@ -7,7 +7,7 @@ from codewhere.remote.qdrant import layout
 from codewhere.remote.qdrant.connection import LABEL, QdrantConnection, equal
 from codewhere.remote.qdrant.layout import PublishedHead
 from codewhere.remote.qdrant.outbox import Outbox, collect_garbage, replace_head
-from codewhere.remote.qdrant.snapshot import RecordFetcher, RemoteSnapshot, head_of
+from codewhere.remote.qdrant.snapshot import PublishedView, RecordFetcher, RemoteSnapshot, head_of
 from codewhere.remote.qdrant.writing import Writer
 from codewhere.remote.team import Publication, PublishedRepository, require_origin
 from codewhere.settings import Settings
@@ -29,23 +29,22 @@ class QdrantStore:
         )
         return sorted((head for head in heads if head.manifest), key=lambda head: head.name)
 
-    def edition(self, holding: PublishedRepository) -> RemoteSnapshot:
-        assert isinstance(holding, PublishedHead)
-        holding.require_readable()
-        return RemoteSnapshot(self.records, holding)
+    def view(self, repository: PublishedRepository) -> PublishedView:
+        assert isinstance(repository, PublishedHead), "this store listed the repository"
+        return PublishedView(repository.name, RemoteSnapshot(self.records, repository))
 
     def publish(self, publication: Publication, progress: Progress) -> str:
-        held = head_of(self.connection, publication.name)
-        base = self.edition(held)
-        if held.manifest:
-            require_origin(LABEL, publication.name, held.origin, publication.origin)
+        current = head_of(self.connection, publication.name)
+        base = RemoteSnapshot(self.records, current)
+        if current.manifest:
+            require_origin(LABEL, publication.name, current.origin, publication.origin)
         writer = Writer(publication, base, Outbox(self.connection, base, progress))
         sent, head = writer.write(progress), writer.head
-        if (head.manifest, head.skipped, head.format) == (held.manifest, held.skipped, held.format):
-            collect_garbage(self.connection, base)  # the last publisher may not have lived to do it
+        if (head.manifest, head.skipped, head.format) == (current.manifest, current.skipped, current.format):
+            collect_garbage(self.connection, base)  # The last publisher may have died before it.
             return ""
         replace_head(self.connection, head)
-        collect_garbage(self.connection, self.edition(head))
+        collect_garbage(self.connection, RemoteSnapshot(self.records, head))
         return sent
 
     def unpublish(self, name: str) -> bool:
@@ -59,7 +58,7 @@ class QdrantStore:
             name=name, origin="", snapshot="", published_at=0, generation=before.generation + 1
         )
         replace_head(self.connection, head)
-        collect_garbage(self.connection, self.edition(head))
+        collect_garbage(self.connection, RemoteSnapshot(self.records, head))
         return True
 
     def health(self) -> str:

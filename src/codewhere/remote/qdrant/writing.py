@@ -1,4 +1,4 @@
-"""Turns a local snapshot into the next generation of a published repository."""
+"""A local snapshot is written as the next generation of a published repository."""
 
 import time
 import zlib
@@ -15,7 +15,7 @@ from codewhere.index.segment import Entry
 from codewhere.index.store import INDEX_FORMAT
 from codewhere.remote.qdrant import layout, tables
 from codewhere.remote.qdrant.layout import ListedFile, Manifest, PublishedContent, PublishedHead, digest_of
-from codewhere.remote.qdrant.outbox import Outbox, Parcel
+from codewhere.remote.qdrant.outbox import Outbox, Record
 from codewhere.remote.qdrant.points import vector_points, word_points
 from codewhere.remote.qdrant.snapshot import RemoteSnapshot
 from codewhere.remote.team import Publication
@@ -43,8 +43,8 @@ class Writer:
             format=INDEX_FORMAT,
             generation=outbox.generation,
             # An indexer with no vectors leaves those that are there.
-            space=base.held.space,
-            dimensions=base.held.dimensions,
+            space=base.head.space,
+            dimensions=base.head.dimensions,
             skipped=dict(snapshot.skip_counts),
         )
         self._has_vectors = bool(vectors and vectors.count(snapshot))
@@ -54,7 +54,7 @@ class Writer:
                 vectors.cache.dimensions(vectors.space) or 0,
             )
             outbox.prepare_vectors(self.head)
-        self._keeps_model = base.held.collection == self.head.collection
+        self._keeps_model = base.head.collection == self.head.collection
         self._summary = tables.VectorSummary(self.head.dimensions)
 
     def write(self, progress: Progress) -> str:
@@ -93,7 +93,7 @@ class Writer:
             for row in alive.nonzero()[0].tolist():
                 entry = segment.entries[row]
                 span = slice(ends[row] - entry.chunk_count, ends[row])
-                # A copy, since rows are filled in place meanwhile.
+                # The matrix is copied, since rows are filled in place meanwhile.
                 yield _File(entry, segment.chunks[span], None if matrix is None else matrix[span].copy())
 
     def _send(self, file: _File) -> ListedFile:
@@ -110,20 +110,20 @@ class Writer:
                 (matrix,) = self._base.matrices([before.vectors])
         elif matrix is not None and count:
             collection, data = self.head.collection, matrix.tobytes()
-            parcel = Parcel(data, collection, vector_points(entry, rows, matrix))
+            record = Record(data, collection, vector_points(entry, rows, matrix))
             listed.vectors = self._outbox.put(
-                digest_of(digest.encode(), collection.encode(), data), lambda: parcel
+                digest_of(digest.encode(), collection.encode(), data), lambda: record
             )
             listed.vector_count = count
         if matrix is not None:
             self._summary.add(rows["digest"], matrix)
         return listed
 
-    def _content(self, entry: Entry, rows: NDArray[np.void]) -> Parcel:
+    def _content(self, entry: Entry, rows: NDArray[np.void]) -> Record:
         snapshot = self._publication.snapshot
         document = snapshot.document(entry)
         of_path = path_postings([(0, entry.path)] if len(rows) else [])
         postings = np.sort(np.concatenate([snapshot.postings(entry), of_path]))
         outline = Outline(document.symbols, document.chunks)
         content = PublishedContent(document.text, outline, rows.tobytes(), postings.tobytes())
-        return Parcel(content, layout.WORDS, word_points(entry, rows, postings))
+        return Record(content, layout.WORDS, word_points(entry, rows, postings))

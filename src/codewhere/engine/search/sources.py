@@ -1,0 +1,82 @@
+"""Checkouts are searched where they lie. Published repositories are fetched into the same corpus."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from codewhere.notices.base import Notice
+from codewhere.search.corpus import Corpus
+from codewhere.search.filters import Filters
+from codewhere.search.semantic import Similarities
+from codewhere.search.source import SearchSource
+from codewhere.workspace.embeddings import EmbeddingService
+from codewhere.workspace.sources import CheckoutView
+from codewhere.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codewhere.remote.qdrant.snapshot import PublishedView
+
+CORPORA_KEPT = 4
+
+
+class LocalSource:
+    def __init__(self, views: Sequence[CheckoutView], corpus: Corpus, embeddings: EmbeddingService) -> None:
+        self.corpus, self._embeddings = corpus, embeddings
+        self.segments = [segment for view in views for segment in view.snapshot.segments]
+        self.layouts: list[tuple[str, object]] | None = [
+            (view.snapshot.root, view.snapshot.layout) for view in views
+        ]
+        self._is_dependency = any(view.repository.package for view in views)
+
+    def fetch(self, query: str, filters: Filters, limit: int) -> None:
+        """The corpus has every file already."""
+
+    def similarities(self, sentence: str) -> Similarities | None:
+        embeddings, vectors = self._embeddings, self._embeddings.vectors()
+        matrices = vectors.matrices(self.segments) if vectors else []
+        if not vectors or all(matrix is None for matrix in matrices):
+            embeddings.recount()  # The cache may have been deleted.
+            return None
+        if (vector := embeddings.question_vector(sentence)) is None:
+            return None
+        if any(matrix is not None and matrix.shape[1] != len(vector) for matrix in matrices):
+            # The service now runs another model under the same name.
+            vectors.cache.put(vectors.space, len(vector), [])
+            embeddings.recount()
+        return Similarities(self.corpus, matrices, vector)
+
+    def advice(self, coverage: float) -> list[Notice]:
+        return self._embeddings.advice(coverage, of_dependency=self._is_dependency)
+
+
+class SearchSources:
+    """A corpus is kept for each of the latest scopes, so an edit lets go of the snapshot that it replaces."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._corpora: dict[tuple[str, ...], tuple[list[object], Corpus]] = {}
+
+    def open(
+        self, checkouts: Sequence[CheckoutView], published: "Sequence[PublishedView]" = ()
+    ) -> SearchSource:
+        embeddings = self._workspace.embeddings
+        local = LocalSource(checkouts, self._corpus(checkouts), embeddings)
+        if not published:
+            return local
+        from codewhere.remote.qdrant.searching import QdrantSource
+
+        snapshots = [view.snapshot for view in published]
+        records = self._workspace.team.qdrant().records
+        return QdrantSource(records, snapshots, local.corpus, local.segments, embeddings)
+
+    def close(self) -> None:
+        self._corpora = {}
+
+    def _corpus(self, views: Sequence[CheckoutView]) -> Corpus:
+        roots = tuple(view.snapshot.root for view in views)
+        layouts: list[object] = [view.snapshot.layout for view in views]
+        kept = self._corpora.get(roots)
+        if not kept or kept[0] != layouts:
+            kept = layouts, Corpus([view.snapshot for view in views])
+        others = [pair for pair in self._corpora.items() if pair[0] != roots]
+        self._corpora = dict([*others[1 - CORPORA_KEPT :], (roots, kept)])
+        return kept[1]
