@@ -13,6 +13,7 @@ from codewhere.errors import CodewhereError
 PREFIX = "CODEWHERE_"
 ENVIRONMENT_ONLY = frozenset({"http_key", "openai_key", "qdrant_key", "neo4j_password"})
 DEFAULT_BUDGET = 2000
+BYTES_PER_TOKEN = 3.9  # It is just under 4, so that the default budget stays below 8,000 bytes.
 SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 
 Count = Annotated[int, Meta(ge=1)]

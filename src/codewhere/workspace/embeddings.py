@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from codewhere.index.embedder import Embedder
-    from codewhere.search.corpus import Corpus
-    from codewhere.search.semantic import Similarities
 
 FILLING = "embeddings"  # This is the purpose under which the scheduler adds vectors.
 
@@ -83,22 +81,6 @@ class EmbeddingService:
         except CodewhereError as error:
             self._record_failure(error)
             return None
-
-    def similarities(self, corpus: "Corpus", sentence: str) -> "Similarities | None":
-        vectors = self.vectors()
-        matrices = vectors.matrices(corpus.segments) if vectors else []
-        if all(matrix is None for matrix in matrices):
-            self.recount()  # The cache may have been deleted.
-            return None
-        if (vector := self.question_vector(sentence)) is None:
-            return None
-        from codewhere.search.semantic import Similarities
-
-        if vectors and any(matrix is not None and matrix.shape[1] != len(vector) for matrix in matrices):
-            # The service now runs another model under the same name.
-            vectors.cache.put(vectors.space, len(vector), [])
-            self.recount()
-        return Similarities(corpus, matrices, vector)
 
     def advice(self, coverage: float, *, of_dependency: bool = False) -> list[Notice]:
         """Say what keeps a search from using meaning. A lack of model or vectors is said only once."""

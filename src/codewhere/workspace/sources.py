@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from codewhere.errors import CodewhereError
 from codewhere.index.jobs import JobProgress, timestamp
-from codewhere.index.snapshot import Snapshot
+from codewhere.index.snapshot import ReadableSnapshot, Snapshot
 from codewhere.notices import workspace as notices
 from codewhere.notices.base import Notice, worded
 from codewhere.workspace import excluding
@@ -33,7 +33,7 @@ class RepositoryView(Protocol):
     def name(self) -> str: ...
 
     @property
-    def snapshot(self) -> Snapshot: ...
+    def snapshot(self) -> ReadableSnapshot: ...
 
 
 class CheckoutView(NamedTuple):

@@ -8,10 +8,8 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from codewhere.engine.replies.search import Hit
-from codewhere.settings import DEFAULT_BUDGET
+from codewhere.settings import BYTES_PER_TOKEN, DEFAULT_BUDGET
 
-# It is just under 4, so that the default of 2,000 tokens stays below 8,000 bytes.
-BYTES_PER_TOKEN = 3.9
 MAX_LINE_CHARACTERS = 400
 # The text format adds this much to a hit's heading, and to each line.
 HEADING_BYTES, LINE_BYTES = 56, 7
@@ -140,7 +138,7 @@ def _shortened(line: str, words: Mapping[str, float]) -> str:
 
 
 def _share_out(needs: list[int], room: int) -> list[int]:
-    """Give each hit a number of bytes that falls with rank. What a short hit leaves over goes to the others."""
+    """Give each hit fewer bytes than the one before. What a short hit leaves over goes to the others."""
     weights = [1 / rank**1.3 for rank in range(1, len(needs) + 1)]
     allowances = [0] * len(needs)
     weight_left = sum(weights)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from codewhere.engine.files import places
 from codewhere.engine.replies.search import Hit, SearchReply
-from codewhere.engine.search.excerpts import BYTES_PER_TOKEN, Draft, fit
+from codewhere.engine.search.excerpts import Draft, fit
 from codewhere.engine.search.request import Request
 from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Document
@@ -14,6 +14,7 @@ from codewhere.search import retrieval
 from codewhere.search.corpus import Corpus
 from codewhere.search.filters import Filters, kinds_in, languages_in, path_filter_over
 from codewhere.search.question import TermKind
+from codewhere.settings import BYTES_PER_TOKEN
 from codewhere.syntax.detect import role_of
 from codewhere.syntax.facts import Symbol
 from codewhere.workspace.sources import RepositoryView
