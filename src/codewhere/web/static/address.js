@@ -16,7 +16,7 @@ const visited = new Map();
 
 export const rememberAddress = () => visited.set(current().view, current().parameters);
 
-/** The view as it was left, unless another repository has been chosen since. */
+/** A view opens as it was left, unless another repository has been chosen since. */
 export function lastAddressOf(view) {
   const last = visited.get(view);
   return addressOf(view, last?.repo === current().parameters.repo ? last : {});
@@ -33,7 +33,7 @@ export function visit(address, { replace = false } = {}) {
   dispatchEvent(new Event("hashchange"));
 }
 
-/** Changes some parameters of this view. With `replace`, the browser's history gets no new step. */
+/** This changes some parameters of this view. With `replace`, the browser's history gets no new step. */
 export function amend(changes, options) {
   const { view, parameters } = current();
   visit(addressOf(view, { ...parameters, ...changes }), options);

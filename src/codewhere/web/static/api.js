@@ -1,4 +1,4 @@
-// Calls the server. Every call ends in a reply with a `status`, also when it fails.
+// Every call to the server ends in a reply with a `status`, also when it fails.
 
 import { storedKey } from "./key.js";
 
@@ -26,18 +26,18 @@ export async function call(name, body = {}, signal) {
   }
 }
 
-/** A series of requests of which only the newest matters. */
+/** In this series of requests, only the newest matters. */
 export class Latest {
   #controller = new AbortController();
 
-  /** Cancels what is under way, and returns the signal for what comes next. */
+  /** This cancels what is under way, and returns the signal for what comes next. */
   restart() {
     this.#controller.abort();
     this.#controller = new AbortController();
     return this.#controller.signal;
   }
 
-  /** Shows the reply unless a newer request was made. While the index is being built, it asks again. */
+  /** The reply is shown unless a newer request was made. While the index is built, this asks again. */
   async ask(name, body, show) {
     const signal = this.restart();
     while (!signal.aborted) {

@@ -1,6 +1,6 @@
-// Builds elements. A string always becomes a text node, so nothing is ever read as markup.
+// This module builds elements. A string always becomes a text node, so nothing is ever read as markup.
 
-/** `el("a.quiet", { href, onclick }, "text", child)`. What is false, null or undefined is left out. */
+/** A call reads `el("a.quiet", { href, onclick }, "text", child)`. False, null and undefined are left out. */
 export function el(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
@@ -24,7 +24,7 @@ function isPresent(value) {
   return value !== false && value !== null && value !== undefined;
 }
 
-/** Leaves a field alone if it has the value, since setting it would move the caret. */
+/** A field is left alone if it has the value, since setting it would move the caret. */
 export function setValue(field, value = "") {
   if (field.value !== value) field.value = value;
 }

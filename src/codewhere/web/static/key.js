@@ -8,7 +8,7 @@ export const keepKey = (key) => localStorage.setItem(STORED, key.trim());
 
 export const forgetKey = () => localStorage.removeItem(STORED);
 
-/** True if the address held a key. It no longer does. */
+/** This moves a key out of the address, and says whether there was one. */
 export function takeKeyFromAddress() {
   const key = location.hash.startsWith("#key=") && new URLSearchParams(location.hash.slice(1)).get("key");
   if (!key) return false;

@@ -1,4 +1,4 @@
-// Starts the page, and shows the view that the address names.
+// This module starts the page, and shows the view that the address names.
 
 import { current, lastAddressOf, rememberAddress, visit } from "./address.js";
 import { el, fill, isTyping } from "./dom.js";

@@ -5,7 +5,7 @@ import { call } from "./api.js";
 const BUSY_MILLISECONDS = 700;
 const IDLE_MILLISECONDS = 4000;
 
-/** Fires `change` when any field differs from before. */
+/** A `change` event fires when any field differs from before. */
 export const overview = Object.assign(new EventTarget(), {
   root: null,
   state: null,
@@ -20,7 +20,7 @@ export const isOpen = (job) => job.status === "queued" || job.status === "runnin
 
 export const repositories = () => overview.state?.repositories ?? [];
 
-/** The repositories that a request with this `repo` sees. */
+/** A request with this `repo` sees these repositories. */
 export function inScope(repo) {
   if (repo === "*" || !(repo || overview.root)) return repositories();
   return repositories().filter((each) => (repo ? each.repo_name === repo : each.path === overview.root));
@@ -46,13 +46,13 @@ function refreshWhenVisible() {
   else refreshOverview();
 }
 
-/** Calls `show` now and after each change, until `signal` ends. */
+/** `show` is called now and after each change, until `signal` ends. */
 export function followOverview(show, signal) {
   overview.addEventListener("change", show, { signal });
   show();
 }
 
-/** Calls `reload` whenever an index has moved on, until `signal` ends. */
+/** `reload` is called whenever an index has moved on, until `signal` ends. */
 export function followEdits(reload, signal) {
   const snapshots = () =>
     repositories()

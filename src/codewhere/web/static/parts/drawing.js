@@ -1,4 +1,4 @@
-// Draws a neighbourhood with Cytoscape: users to the left of what they use.
+// Cytoscape draws a neighbourhood, with users to the left of what they use.
 
 import { familyOf } from "./widgets.js";
 
@@ -107,7 +107,7 @@ function edgeElement({ source, target, relationship_type, certainty }, boxes) {
   const [from, to] = [boxes.get(source), boxes.get(target)];
   const [dx, dy] = [to.x - to.width / 2 - from.x - from.width / 2, to.y - from.y];
   const square = dx * dx + dy * dy;
-  // The control points of an S-curve, as Cytoscape wants them: along the straight line, and off it.
+  // Cytoscape wants the control points of an S-curve as distances along the straight line and off it.
   const [along, off] = [(dx * dx) / 2 / square, (dx * dy) / 2 / Math.sqrt(square)];
   return {
     data: {

@@ -1,4 +1,4 @@
-// Opens a file in the user's editor, through the editor's own URL scheme.
+// A file opens in the user's editor through the editor's own URL scheme.
 
 import { el } from "../dom.js";
 import { icon } from "./icons.js";
@@ -34,7 +34,7 @@ const chosen = () => (EDITORS.has(localStorage.getItem(STORED)) ? localStorage.g
 
 export const editorAddress = (file, line) => EDITORS.get(chosen())(file, line);
 
-/** Nothing for a published repository, whose files have no place on the disk. */
+/** A published repository gets nothing, since its files have no place on the disk. */
 export function editorControl(file, line) {
   if (!/^(\w:)?[\\/]/.test(file)) return null;
   const link = el("a.button", { href: editorAddress(file, line) }, icon("editor"), "Open in editor");

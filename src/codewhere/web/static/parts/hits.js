@@ -12,7 +12,7 @@ export function titleOf(hit) {
   return hit.symbol ? [owner, hit.symbol].filter(Boolean).join(".") : hit.path.split("/").pop();
 }
 
-/** Where the snippet starts, and the piece to colour: the whole chunk, or a lexer would miss what is a string. */
+/** This finds where the snippet starts. The whole chunk is coloured, or a lexer would miss what is a string. */
 export function snippetOf(hit, pattern) {
   const lines = hit.code.split("\n");
   const worth = lines.map((line) => new Set(pattern && line.toLowerCase().match(pattern)).size);

@@ -6,7 +6,7 @@ import { fetchTokens, lineOf, tokensOf } from "./tokens.js";
 const MIN_BLOCK_LINES = 80;
 const MAX_BLOCK_LINES = 500;
 const MAX_LINE_CHARACTERS = 5000;
-const LINE_PIXELS = 20; // as --line in the style sheet
+const LINE_PIXELS = 20; // This must equal --line in the style sheet.
 const LINES_ABOVE = 4;
 
 /** `patternAt(line)` gives the words to mark there. `onLine(line, event)` follows a click on a number. */
@@ -55,7 +55,7 @@ export function listing(file, { patternAt, onLine }) {
   );
   fill(sheet, band, spans(lines.length, file.chunk_lines).map(block));
 
-  /** Shades some lines, and brings them into sight unless they are. */
+  /** This shades some lines, and brings them into sight unless they are. */
   function select(first, last = first) {
     band.hidden = !(first >= 1 && first <= lines.length);
     if (band.hidden) return;
@@ -76,7 +76,7 @@ function shortened(line) {
   return `${text.slice(0, MAX_LINE_CHARACTERS).toWellFormed()} … (the line goes on)`;
 }
 
-/** No fewer than a line takes: a tab has up to four, and many letters beyond Latin have two. */
+/** This is an upper bound on columns: a tab takes up to four, and many letters beyond Latin take two. */
 function columns(line) {
   const text = shortened(line);
   return text.length + 3 * (text.match(/\t/g)?.length ?? 0) + (text.match(/[^\0-\u04ff]/g)?.length ?? 0);
@@ -104,7 +104,7 @@ export function fileRequest({ repo_name, dependency, path }, project) {
     : { repo: repo_name ?? project, path };
 }
 
-/** "12-30" or "12" as two numbers. */
+/** "12-30" and "12" each become two numbers. */
 export function spanOf(lines = "") {
   const [first, last = first] = String(lines).split("-").map(Number);
   return [first, Math.max(first, last)];

@@ -18,7 +18,7 @@ export class Neighbourhood {
     this.#replies.set(this.start.symbol, first);
   }
 
-  /** Fetches what the steps and the `selected` symbol need, except what `earlier` has. */
+  /** This fetches what the steps and the `selected` symbol need, except what `earlier` has. */
   async load(selected, earlier, signal) {
     const symbols = new Set([selected, ...this.steps.map((step) => step.slice(step.indexOf(" ") + 1))]);
     const repo = this.start.repo_name;

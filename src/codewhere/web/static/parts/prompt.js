@@ -36,7 +36,7 @@ export function searchFields(oninput) {
       el("option", { value: "" }, "Any kind"),
       KINDS.map((kind) => el("option", kind)),
     ),
-    // Not at each keystroke, since searching a package also indexes it.
+    // This does not run at each keystroke, since searching a package also indexes it.
     dependency: filter("Dependency", "An installed package, or * for all. Press Enter.", {
       onchange: oninput,
     }),

@@ -23,13 +23,13 @@ export async function fetchTokens(pieces, signal) {
   for (const oldest of remembered.keys()) if (remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
 }
 
-/** Each line's `[style, text]` pairs. They have no style until `fetchTokens` has brought them. */
+/** Each line is a list of `[style, text]` pairs. They have no style until `fetchTokens` has brought them. */
 export function tokensOf(piece) {
   const lines = remembered.get(keyOf(piece));
   return lines?.length ? lines : piece[1].split("\n").map((line) => [["", line]]);
 }
 
-/** Matches the query's words, less their endings. Null if it has none worth marking. */
+/** The pattern matches the query's words, less their endings. It is null if none is worth marking. */
 export function patternOf(query = "") {
   const words = query.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
   const telling = words.filter((word) => words.length === 1 || !(FILLER.has(word) || /^\w\w?$/.test(word)));

@@ -41,7 +41,7 @@ export function submitting(action) {
 /** Hints put commands between backticks. */
 export const prose = (text) => text.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
 
-/** A reply's error, status and hint, if it has any. */
+/** A notice shows a reply's error, status and hint, if it has any. */
 export function notice(reply) {
   const title = reply.error ?? TITLES[reply.status];
   const text = reply.hint || reply.message;
@@ -86,7 +86,7 @@ export function table(label, columns, rows) {
   return el(".table", el("table", { "aria-label": label }, el("thead", head), el("tbody", body)));
 }
 
-/** A path with its folders toned down. */
+/** A path's folders are toned down. */
 export function pathLabel(path) {
   const cut = path.lastIndexOf("/", path.length - 2) + 1;
   return el(

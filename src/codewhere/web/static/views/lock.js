@@ -1,4 +1,4 @@
-// Asks for the key. The address is kept, so a shared link still leads where it did.
+// This view asks for the key. The address is kept, so a shared link still leads where it did.
 
 import { el } from "../dom.js";
 import { keepKey, storedKey } from "../key.js";

@@ -47,12 +47,12 @@ export function repositoriesView(life) {
 
   function update() {
     const focused = document.activeElement.dataset.key;
-    const trouble =
+    const problem =
       overview.failure ??
       (overview.state && !repositories().length && { hint: "There is no repository yet. Add a folder." });
     fill(
       cards,
-      trouble && notice(trouble),
+      problem && notice(problem),
       repositories().map((each) => card(each, act)),
     );
     const rows = overview.jobs.map((job) => jobRow(job, act));

@@ -115,7 +115,7 @@ export function searchView(life) {
     function onclick(event) {
       const isModified = event.ctrlKey || event.metaKey || event.shiftKey;
       if (isModified || at === chosen || !pane.element.offsetWidth) return;
-      event.preventDefault(); // the first click previews, the second opens
+      event.preventDefault(); // The first click previews, and the second opens.
       move(at);
       fields.q.focus();
     }
