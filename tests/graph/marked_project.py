@@ -67,11 +67,11 @@ class MemoryProject:
 
     def edges_on(self, resolution, line, with_line=False):
         """The line's edges, written as marks are."""
-        found = {(0, f"?{name}") for _, at, name, _ in resolution.open_calls if at == line}
-        found |= {(kind, f"!{name}") for _, at, kind, name in resolution.external if at == line}
-        for _, at, kind, target, certain, _ in resolution.edges:
-            if at == line:
-                found.add((kind, ("" if certain else "~") + self.label(target, with_line)))
+        found = {(0, f"?{call.name}") for call in resolution.open_calls if call.line == line}
+        found |= {(edge.kind, f"!{edge.name}") for edge in resolution.external if edge.line == line}
+        for edge in resolution.edges:
+            if edge.line == line:
+                found.add((edge.kind, ("" if edge.certain else "~") + self.label(edge.target, with_line)))
         return {f"{EDGE_TYPES[kind].lower()} {label}" if kind else label for kind, label in found}
 
 

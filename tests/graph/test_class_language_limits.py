@@ -53,4 +53,5 @@ def test_broken_code_gives_edges_to_real_symbols_only(module):
         project = MemoryProject(texts)
         resolver = Resolver(project)
         for path in texts:
-            assert all(not edge[3][1] or edge[3] in project.symbols for edge in resolver.resolve(path).edges)
+            targets = [edge.target for edge in resolver.resolve(path).edges]
+            assert all(not key or (file, key) in project.symbols for file, key in targets)

@@ -3,7 +3,8 @@
 import weakref
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+import msgspec
 
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
@@ -33,7 +34,7 @@ MAX_CACHED = 90_000
 Target = tuple[str, int]  # It holds a path, and a symbol's key or 0 for the file.
 
 
-class ResolvedEdge(NamedTuple):
+class ResolvedEdge(msgspec.Struct, frozen=True, gc=False):
     source: int
     line: int
     kind: ReferenceKind
@@ -42,14 +43,14 @@ class ResolvedEdge(NamedTuple):
     dispatched: bool = False  # An override may run in the target's place.
 
 
-class ExternalEdge(NamedTuple):
+class ExternalEdge(msgspec.Struct, frozen=True, gc=False):
     source: int
     line: int
     kind: ReferenceKind
     name: str
 
 
-class OpenCall(NamedTuple):
+class OpenCall(msgspec.Struct, frozen=True, gc=False):
     """A call whose target is not known."""
 
     source: int
@@ -70,7 +71,7 @@ class Resolution:
     lookups: set[str] = field(default_factory=set)
 
 
-class _CallTargets(NamedTuple):
+class _CallTargets(msgspec.Struct, frozen=True, gc=False):
     """What a call adds to a `Resolution`, wherever in the file it stands."""
 
     certainty: dict[Target, bool]
@@ -149,13 +150,12 @@ class _FileResolver:
         resolved = self._calls.get(key)
         if resolved is None:
             resolved = self._calls[key] = self._resolve_call(call)
-        certainty, dispatched, external, open_name, has_receiver = resolved
-        for target, certain in certainty.items():
-            resolution.edges.add(ResolvedEdge(source, line, CALLS, target, certain, dispatched))
-        for name in external:
+        for target, certain in resolved.certainty.items():
+            resolution.edges.add(ResolvedEdge(source, line, CALLS, target, certain, resolved.dispatched))
+        for name in resolved.external:
             resolution.external.add(ExternalEdge(source, line, CALLS, name))
-        if open_name is not None:
-            resolution.open_calls.add(OpenCall(source, line, open_name, has_receiver))
+        if resolved.open_name is not None:
+            resolution.open_calls.add(OpenCall(source, line, resolved.open_name, resolved.has_receiver))
 
     def _resolve_call(self, call: links.Call) -> _CallTargets:
         file, library = self.file, self.file.rules.library

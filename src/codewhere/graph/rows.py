@@ -86,31 +86,23 @@ class RowMaker:
 
     def _add(self, path: str, rows: Rows) -> None:
         found = self._resolver.resolve(path)
-        file, ids = self._ids[path], self._ids
+        file = self._ids[path]
         base = file << KEY_BITS
         # Of rows with the same primary key the first is kept, so the one that says more comes first.
         rows["edges"] += sorted(
-            (
-                base | source,
-                line,
-                int(kind),
-                ids[target_path] << KEY_BITS | key,
-                int(certain),
-                int(dispatched),
-            )
-            for source, line, kind, (target_path, key), certain, dispatched in found.edges
+            (base | e.source, e.line, int(e.kind), self._id(e.target), int(e.certain), int(e.dispatched))
+            for e in found.edges
         )[::-1]
         rows["external_edges"] += [
             (base | use.source, use.line, int(use.kind), use.name, last_part(use.name), use.label)
             for use in decode_header(self._project.links(path)).labelled
         ]
         rows["external_edges"] += [
-            (base | source, line, int(kind), name, last_part(name), "")
-            for source, line, kind, name in found.external
+            (base | edge.source, edge.line, int(edge.kind), edge.name, last_part(edge.name), "")
+            for edge in found.external
         ]
         rows["open_calls"] += sorted(
-            (base | source, line, name, int(has_receiver))
-            for source, line, name, has_receiver in found.open_calls
+            (base | call.source, call.line, call.name, int(call.has_receiver)) for call in found.open_calls
         )[::-1]
         rows["hierarchy"] += [(file, self._id(sub), self._id(sup)) for sub, sup in found.hierarchy]
         rows["lookups"].append((file, array("I", map(lookup_hash, found.lookups)).tobytes()))

@@ -74,7 +74,8 @@ def users_of_removed(
     for path in paths[:MAX_RESOLVED_FILES]:
         text = FileText(reader, path, project.text(path).split("\n"))
         nodes = {node.id & KEY_MASK: node for node in text.nodes}
-        for source, line, kind, (target_path, key), certain, _ in resolver.resolve(path).edges:
+        for edge in resolver.resolve(path).edges:
+            (target_path, key), source, line = edge.target, edge.source, edge.line
             name = earlier[target_path].lost.get(key) if target_path in earlier else None
             if name and source in nodes:
                 if path in earlier:  # that was its earlier text, which may have been put right since
@@ -82,7 +83,7 @@ def users_of_removed(
                     mention = text.first_mention(nodes[source], [word], as_member=True)
                     line = mention.line if mention else 0
                 if line:
-                    yield Reached(nodes[source], 1, certain, line, EDGE_TYPES[kind], name)
+                    yield Reached(nodes[source], 1, edge.certain, line, EDGE_TYPES[edge.kind], name)
     for lost in earlier.values():
         if rules := link_rules(lost.language):
             for key in filter(None, lost.lost):
