@@ -27,15 +27,17 @@ MAX_CHOICES = 8  # A value is one of this many others at most.
 class ExpressionTable:
     """Each method returns an expression's number. What is made of `UNKNOWN` alone is `UNKNOWN` too."""
 
+    __slots__ = ("_builtins", "_numbers", "expressions")
+
     def __init__(self) -> None:
         self.expressions: list[AnyExpression] = [Unknown()]
         self._numbers: dict[AnyExpression, int] = {}
         self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
 
     def add(self, expression: AnyExpression) -> int:
-        number = self._numbers.get(expression)
-        if number is None:
-            number = self._numbers[expression] = len(self.expressions)
+        count = len(self.expressions)
+        number = self._numbers.setdefault(expression, count)
+        if number == count:
             self.expressions.append(expression)
         return number
 
