@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 from codewhere.graph.tracking_cache import TrackingCache
 from codewhere.graph.values import LoadedFile
-from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.folders import FOLDERS
 from codewhere.syntax.link_rules import LinkRules, link_rules
 from codewhere.syntax.links import Header, decode_links
 

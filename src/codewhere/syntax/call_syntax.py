@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 
-from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.folders import FOLDERS
 
 
 @dataclass(frozen=True, kw_only=True)

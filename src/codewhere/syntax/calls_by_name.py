@@ -5,7 +5,7 @@ from functools import cache
 from tree_sitter import Language, Node, Query, QueryCursor
 
 from codewhere.syntax.extractor import FactExtractor
-from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.folders import FOLDERS
 from codewhere.syntax.links import CALLS, UNKNOWN, Call, Member
 from codewhere.syntax.outline import MAX_DEPTH
 

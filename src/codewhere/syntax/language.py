@@ -8,7 +8,7 @@ from importlib import import_module
 import tree_sitter
 from tree_sitter import Node, Range
 
-from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.folders import FOLDERS
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
-from codewhere.syntax.languages import FOLDERS
+from codewhere.syntax.folders import FOLDERS
 
 if TYPE_CHECKING:
     from codewhere.syntax.extractor import AfterWalk, FactExtractor

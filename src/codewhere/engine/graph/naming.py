@@ -155,7 +155,7 @@ def caveat(nodes: Iterable[Node]) -> str:
 
 
 def _is_linked(language: str) -> bool:
-    from codewhere.syntax.link_rules import FOLDERS
+    from codewhere.syntax.folders import FOLDERS
 
     return is_resolved(language) or (FOLDERS / language / "calls.scm").is_file()
 

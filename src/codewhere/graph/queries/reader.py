@@ -170,6 +170,6 @@ class Reader:
 @cache
 def is_resolved(language: str) -> bool:
     """Whether the language has scope and module rules, and not just calls by name."""
-    from codewhere.syntax.link_rules import FOLDERS
+    from codewhere.syntax.folders import FOLDERS
 
     return (FOLDERS / language / "links.py").is_file()

@@ -1,5 +1,1 @@
 """One folder per language, named as `detect` names it. Each exports `LANGUAGE`."""
-
-from pathlib import Path
-
-FOLDERS = Path(__file__).parent

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.javascript import FUNCTIONS
-from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, ScriptTypes
+from codewhere.syntax.languages.javascript.annotations import AWAITED, CALL, ScriptTypes
 from codewhere.syntax.links import (
     ALIAS,
     CALLABLE,

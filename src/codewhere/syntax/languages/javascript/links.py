@@ -5,9 +5,9 @@ from tree_sitter import Node
 from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.javascript import FUNCTIONS, modules
+from codewhere.syntax.languages.javascript.annotations import AWAITED, CALL, INDEX
 from codewhere.syntax.languages.javascript.declarations import ScriptDeclarations
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE, ScriptImports
-from codewhere.syntax.languages.typescript.annotations import AWAITED, CALL, INDEX
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     ASSIGNED,
