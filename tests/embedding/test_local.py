@@ -19,7 +19,7 @@ from codewhere.embedding import shortlist
 from codewhere.embedding.base import condensed, unit
 from codewhere.embedding.models import open_model
 from codewhere.embedding.reranker import open_reranker
-from codewhere.embedding.sources import DEFAULT_MODEL
+from codewhere.embedding.sources import DEFAULT_MODEL, open_source
 from codewhere.embedding.tokenizer import Tokenizer
 from codewhere.errors import CodewhereError
 from codewhere.settings import Settings
@@ -37,7 +37,8 @@ def shared(name=DEFAULT_MODEL):
 
 
 def default_folder():
-    return shared()._source.folder
+    prepared_models(f"local:{DEFAULT_MODEL}")
+    return open_source(DEFAULT_MODEL, HOME, scoring=False).folder
 
 
 def from_folder(folder, home):
