@@ -168,7 +168,7 @@ def test_no_file_address_or_procedure_is_reached(engine, places, query):
 def test_the_plan_is_a_second_check(engine, places, query):
     connection = Neo4jConnection(engine.workspace.settings)
     with pytest.raises(CodewhereError, match="more than read"), connection.transaction() as transaction:
-        free_cypher._require_reading(transaction, query.replace("{url}", places[0]))
+        free_cypher.require_reading_plan(transaction, query.replace("{url}", places[0]))
     connection.close()
 
 

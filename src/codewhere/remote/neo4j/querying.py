@@ -46,7 +46,7 @@ def run(settings: Settings, text: str, limit: int, seconds: float) -> worker.Tab
     connection = _connect(settings)
     with undisturbed(connection), connection.transaction(seconds=seconds) as transaction:
         try:
-            _require_reading(transaction, text)
+            require_reading_plan(transaction, text)
             result = transaction.run(text)
             columns = list(result.keys())
             rows = worker.plain_rows(_unwrapped(list(row)) for row in islice(result, min(limit, sys.maxsize)))
@@ -67,7 +67,7 @@ def _connect(settings: Settings) -> Neo4jConnection:
     return Neo4jConnection(settings)
 
 
-def _require_reading(transaction: Transaction, text: str) -> None:
+def require_reading_plan(transaction: Transaction, text: str) -> None:
     """A second check, by Neo4j's own reading of the text. A read transaction would still load a file."""
     summary = transaction.run(f"EXPLAIN {text}").consume()
     steps: list[dict[str, Any]] = [summary.plan or {}]
