@@ -16,7 +16,7 @@ _READERS = {"markdown": analyze_markdown}
 
 
 def analyze(text: str, name: str, after_walk: AfterWalk | None = None) -> Facts:
-    """The symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
+    """Returns the symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
     language = load_language(name)
     if language is None:
         return _READERS.get(name, analyze_plain)(text)
@@ -29,13 +29,13 @@ def analyze(text: str, name: str, after_walk: AfterWalk | None = None) -> Facts:
 
 
 def analyze_plain(text: str) -> Facts:
-    """Chunks by lines, with no parser."""
+    """Cuts the text into chunks by its lines, with no parser."""
     lines = text.split("\n")
     return Facts([], Splitter(lines).split(1, len(lines), -1, BETWEEN), [])
 
 
 def parse(text: str, language: Language) -> ParsedFile | None:
-    """The file's tree and outline, or None if no part of it is code."""
+    """Returns the file's tree and outline, or None if no part of it is code."""
     source = text.encode("utf-8", "replace")
     parser = Parser(language.compiled_grammar)
     if language.ranges:

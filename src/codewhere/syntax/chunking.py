@@ -106,7 +106,7 @@ class _CutCosts:
 
     @cached_property
     def _depths(self) -> dict[int, int]:
-        """For each line that starts a node, the depth of the outermost such node."""
+        """Maps each line that starts a node to the depth of the outermost such node."""
         depths: dict[int, int] = {}
         level = [self.parsed.tree.root_node]
         for depth in range(MAX_DEPTH):

@@ -102,7 +102,7 @@ def _marked(mark: str) -> dict[str, str]:
 
 
 def language_of(path: str, head: bytes = b"") -> str:
-    """The language of the file at `path`, whose content starts with `head`; "text" if it is unknown."""
+    """Returns the language of the file at `path`, whose content starts with `head`, or else "text"."""
     name = path.replace("\\", "/").rpartition("/")[2].lower()
     stem, dot, extension = name.rpartition(".")
     if dot and extension == "h":
@@ -117,7 +117,7 @@ def language_of(path: str, head: bytes = b"") -> str:
 
 
 def languages_named(word: str) -> frozenset[str]:
-    """The languages that a user means by a name, an alias or an extension."""
+    """Returns the languages that a user means by a name, an alias or an extension."""
     name = _named(word.strip().lower().removeprefix("."))
     if name == "typescript":
         return frozenset({name, "tsx"})

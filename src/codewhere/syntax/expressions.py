@@ -53,20 +53,20 @@ class ExpressionTable:
         return class_scope and self.instance(self.definition(class_scope))
 
     def self_type(self, class_scope: int) -> int:
-        """The receiver's own type, which may be a subclass."""
+        """Returns the receiver's own type, which may be a subclass."""
         return class_scope and self.add(TypeParameter(class_scope, SELF, self.definition(class_scope)))
 
     def applied(self, generic: int, arguments: tuple[int, ...]) -> int:
-        """A generic type or function with its type arguments, if any of them is known."""
+        """Returns a generic type or function with its type arguments, if any of them is known."""
         return self.add(Apply(generic, arguments)) if generic and any(arguments) else generic
 
     def bare(self, value: int) -> int:
-        """The same type without its type arguments."""
+        """Returns the same type without its type arguments."""
         expression = self.expressions[value]
         return expression.of if type(expression) is Apply else value
 
     def builtin(self, name: str, *arguments: int) -> int:
-        """An instance of a type in the prelude."""
+        """Returns an instance of a type in the prelude."""
         value = self._builtins.get((name, arguments))
         if value is None:
             generic = self.add(Builtin(name))
@@ -77,7 +77,7 @@ class ExpressionTable:
     # Choices
 
     def either(self, values: Iterable[int]) -> int:
-        """A value that may be each of these."""
+        """Returns a value that may be each of these."""
         known = tuple(filter(None, values))
         if len(known) > 1:
             known = tuple(dict.fromkeys(known))[:MAX_CHOICES]
@@ -89,7 +89,7 @@ class ExpressionTable:
         return preferred or otherwise
 
     def any_of(self, values: Iterable[int]) -> int:
-        """Of values that must have one type, the first whose type is known."""
+        """Of values that must have one type, this stands for the first whose type is known."""
         known = tuple(dict.fromkeys(filter(None, values)))[:MAX_CHOICES]
         return self.add(First(known)) if len(known) > 1 else known[0] if known else UNKNOWN
 
@@ -103,7 +103,7 @@ class ExpressionTable:
         return of and self.add(Item(of, position))
 
     def element(self, of: int) -> int:
-        """What a loop over the value yields."""
+        """Returns what a loop over the value yields."""
         return of and self.add(Element(of))
 
     def unwrap(self, of: int, method: str) -> int:

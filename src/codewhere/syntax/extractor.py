@@ -146,7 +146,7 @@ class FactExtractor(ExpressionTable):
         return UNKNOWN if child is None else self.visit(child)
 
     def visit_all(self, listed: Node | None) -> tuple[int, ...]:
-        """The values of a list, such as one of arguments."""
+        """Returns the values of a list, such as one of arguments."""
         return tuple([self.visit(one) for one in listed.named_children if not one.is_extra]) if listed else ()
 
     def visit_either(self, node: Node) -> int:
@@ -173,7 +173,10 @@ class FactExtractor(ExpressionTable):
         return UNKNOWN
 
     def within(self, read: Callable[..., int], node: Node | None, *arguments: object) -> int:
-        """`read(node, *arguments)`, unless that nests too deeply. For recursion that avoids `visit`."""
+        """Calls `read(node, *arguments)` unless that nests too deeply.
+
+        It bounds recursion outside `visit`.
+        """
         if node is None or self._nesting >= MAX_NESTING:
             return self.visit(node)
         self._nesting += 1
@@ -189,7 +192,7 @@ class FactExtractor(ExpressionTable):
     # Expressions
 
     def name(self, node: Node, role: Roles = ANY) -> int:
-        """What the identifier stands for at its place."""
+        """Returns what the identifier stands for at its place."""
         name, scope = self.text(node), self.scope
         histories = self._locals.get(name)
         if histories is None:
@@ -208,16 +211,16 @@ class FactExtractor(ExpressionTable):
         return self.free_name(name, role)
 
     def free_name(self, name: str, role: Roles) -> int:
-        """A name that is no known variable. It is looked up when the file is resolved."""
+        """Returns a name that is no known variable. It is looked up when the file is resolved."""
         return self.add(Name(self.scope, name, role))
 
     def local(self, name: str, scope: int, offset: int) -> int | None:
-        """The value that a variable of this scope has at an offset, or None if it has none yet."""
+        """Returns the value that a variable of this scope has at an offset, or None if it has none yet."""
         history = self._locals.get(name, {}).get(scope)
         return self._current(history, offset) if history else None
 
     def use(self, node: Node, kind: ReferenceKind = REFERENCES, role: Roles = ANY) -> int:
-        """As `name`, with a reference unless the identifier is a local variable."""
+        """Does what `name` does, and adds a reference unless the identifier is a local variable."""
         value = self.name(node, role)
         if value in self._imported or type(self.expressions[value]) in _NAMED:
             self.refer(kind, value, node)
@@ -227,7 +230,7 @@ class FactExtractor(ExpressionTable):
         return self.add(Member(of, self.text(name), role))
 
     def call(self, callee: int, arguments: Iterable[int], at: Node, *, spread: bool = False) -> int:
-        """The result of a call, with its reference."""
+        """Returns the result of a call, with its reference."""
         if callee == UNKNOWN:
             return UNKNOWN
         value = self.add(Call(callee, tuple(arguments), spread))
@@ -235,16 +238,16 @@ class FactExtractor(ExpressionTable):
         return value
 
     def this(self, node: Node | None = None) -> int:
-        """The receiver of the method around. It takes a node so that it can serve as a handler."""
+        """Returns the receiver of the method around. It takes a node so that it can serve as a handler."""
         return self.instance_of(self.enclosing(CLASS, EXTENSION))
 
     def inherited(self, node: Node | None = None) -> int:
-        """The receiver with only what its class inherits, as `super` is."""
+        """Returns the receiver with only what its class inherits, as `super` is."""
         owner = self.enclosing(CLASS)
         return owner and self.add(Super(owner))
 
     def function_type(self, parameters: tuple[int, ...], result: int) -> int:
-        """A function with no code: a callback's type, or a member that the language supplies."""
+        """Returns a function with no code: a callback's type, or a member that the language supplies."""
         scope = self.open(CALLABLE)
         scope.parameters, scope.result = parameters, result
         return self.close()
@@ -259,7 +262,7 @@ class FactExtractor(ExpressionTable):
                 self.node_values[at.id] = value
 
     def source_at(self, line: int) -> int:
-        """The key of the symbol that code on this line, in the current scope, belongs to."""
+        """Returns the key of the symbol that code on this line, in the current scope, belongs to."""
         index = self._symbol_at[line]
         return self._functions[self.scope] or (self._keys[index] if index >= 0 else 0)
 
@@ -269,7 +272,7 @@ class FactExtractor(ExpressionTable):
     # Scopes and names
 
     def symbol(self, name: Node) -> int:
-        """The key of the outline's symbol that is declared by this name, or 0."""
+        """Returns the key of the outline's symbol that is declared by this name, or 0."""
         line, text = name.start_point[0] + 1, self.text(name)
         if key := self._key_of.get((line, text)):
             return key
@@ -309,7 +312,7 @@ class FactExtractor(ExpressionTable):
         self.returned, self.branch_end = outer
 
     def enclosing(self, *kinds: ScopeKind) -> int:
-        """The number of the nearest scope of one of these kinds, or 0."""
+        """Returns the number of the nearest scope of one of these kinds, or 0."""
         scope = self.scope
         for _ in _SCOPE_STEPS:
             if scope == 0 or self.scopes[scope].kind in kinds:
@@ -337,7 +340,7 @@ class FactExtractor(ExpressionTable):
         self.bind(name, Binding(value, flags=ALIAS, role=role), scope)
 
     def assign(self, name: Node, value: int) -> bool:
-        """Gives the nearest variable of this name a new value. False if none was declared so far."""
+        """Gives the nearest variable of this name a new value. Returns False if none was declared so far."""
         text, scope = self.text(name), self.scope
         for _ in _SCOPE_STEPS:
             holder = self.scopes[scope]
@@ -419,7 +422,7 @@ AfterWalk = Callable[[FactExtractor], None]  # It may add to the facts before th
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The named children that are not comments."""
+    """Returns the named children that are not comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 

@@ -49,7 +49,7 @@ class Language:
 
 @cache
 def load_language(name: str) -> Language | None:
-    """The rules in the folder `languages/<name>`, or None if there is no such folder."""
+    """Returns the rules in the folder `languages/<name>`, or None if there is no such folder."""
     if not name.isidentifier() or not (FOLDERS / name / "__init__.py").is_file():
         return None
     language: Language = import_module(f"{__package__}.languages.{name}").LANGUAGE
@@ -57,5 +57,5 @@ def load_language(name: str) -> Language | None:
 
 
 def blank(text: bytes) -> bytes:
-    """Spaces in place of `text`, with its line ends kept."""
+    """Returns spaces in place of `text`, with its line ends kept."""
     return b"\n".join(b" " * len(line) for line in text.split(b"\n"))

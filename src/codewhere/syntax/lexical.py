@@ -30,7 +30,7 @@ class LexicalExtractor(FactExtractor):
         self.variables[name] = value
 
     def mark(self) -> int:
-        """The start of a block, for `release`."""
+        """Returns the start of a block, for `release`."""
         return len(self._hidden)
 
     def release(self, mark: int) -> None:

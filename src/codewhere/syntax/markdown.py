@@ -39,7 +39,7 @@ def analyze_markdown(text: str) -> Facts:
 
 
 def _headings(lines: list[str], fenced: set[int]) -> Iterator[tuple[int, int, str]]:
-    """Each heading's line, level and title. Adds the lines inside code fences to `fenced`."""
+    """Finds each heading's line, level and title, and adds the lines inside code fences to `fenced`."""
     fence = ""
     paragraph = 0  # This many lines of plain text came just before.
     skipped = _front_matter_length(lines)

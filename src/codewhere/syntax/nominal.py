@@ -63,7 +63,10 @@ class NominalExtractor(LexicalExtractor):
     # Names
 
     def free_name(self, name: str, role: links.Roles) -> int:
-        """What a name that is no variable stands for. Lookups from one class share their expression."""
+        """Returns what a name that is no variable stands for.
+
+        Lookups from one class share their expression.
+        """
         number = self.scope
         for _ in range(MAX_SCOPES):
             scope = self.scopes[number]
@@ -92,7 +95,7 @@ class NominalExtractor(LexicalExtractor):
         return self.variables.get("<" + name)
 
     def declare_type_parameters(self, bounds: Mapping[str, Sequence[Node]], scope: int) -> tuple[int, ...]:
-        """They last until `release`. In its own bound, a parameter is unknown."""
+        """Declares them until the block ends. Inside its own bound, a parameter is unknown."""
         for name in bounds:
             self.let("<" + name, UNKNOWN)
         declared = []
@@ -109,7 +112,7 @@ class NominalExtractor(LexicalExtractor):
         return self.applied(generic, tuple([self.value_of_type(one) for one in parts(listed)]))
 
     def class_symbol(self, declaration: Node) -> int:
-        """By its node, as a constructor on the same line has the same name."""
+        """Finds a class's key by its node, as a constructor on the same line has the same name."""
         index = self.parsed.symbol_of_node.get(declaration.id)
         return 0 if index is None else self._keys[index]
 
@@ -174,7 +177,7 @@ class NominalExtractor(LexicalExtractor):
         return UNKNOWN
 
     def invoke(self, callee: int, arguments: Sequence[Node], at: Node, unplaced: int = links.MANY) -> int:
-        """A call. Lambdas are read last, as the other arguments choose the overload that types them.
+        """Records a call. Lambdas are read last, as the other arguments choose the overload that types them.
 
         From the position `unplaced` on, arguments are given by name.
         """

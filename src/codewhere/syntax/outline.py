@@ -44,7 +44,7 @@ class ParsedFile:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def last_line(self, node: Node) -> int:
-        """The node's last line, without the line ends that some grammars count in."""
+        """Returns the node's last line, without the line ends that some grammars count in."""
         row, column = node.end_point
         if column > _MAX_INDENT or self.source[node.end_byte - column : node.end_byte].strip():
             return row + 1
@@ -76,7 +76,7 @@ def read_outline(parsed: ParsedFile) -> None:
 
 
 def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]:
-    """Declarations by the offset of their name, and anonymous functions. Also records the comments."""
+    """Returns declarations by the offset of their name, and anonymous functions. It records the comments."""
     cursor = QueryCursor(parsed.language.outline_query)
     cursor.set_max_start_depth(MAX_DEPTH)
     refine = parsed.language.refine
@@ -248,7 +248,7 @@ def _kind_in_context(found: OutlineMatch, name: str, holder: Symbol | None) -> s
 
 
 def _signature(source: bytes, found: OutlineMatch) -> str:
-    """From the start of the name's line to the body, or to that line's end if there is no body."""
+    """A signature runs from the start of the name's line to the body, or else to that line's end."""
     node, name = found.node, found.name
     node_start, name_start = node.start_byte, name.start_byte
     start = name_start - name.start_point[1]

@@ -20,7 +20,7 @@ class PackageScopes:
         self._extractor.package = self._extractor.scopes[self._package].shares = package
 
     def home(self) -> int:
-        """The scope that a declaration at this place is bound in."""
+        """Returns the scope that a declaration at this place is bound in."""
         if self._extractor.scope != self._imports:
             return self._extractor.scope
         return 0 if self._extractor.is_prelude else self._package

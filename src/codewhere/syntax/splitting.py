@@ -46,7 +46,7 @@ class Splitter:
         return 3 * min(indent, 12) + (40 if self.lines[line - 2].strip() else 0)
 
     def split(self, first: int, last: int, symbol: int, sizes: Sizes) -> list[Chunk]:
-        """Chunks that cover the lines from `first` to `last`, less blank ones at their edges."""
+        """Returns chunks that cover the lines from `first` to `last`, less blank ones at their edges."""
         lines = self.lines
         chunks: list[Chunk] = []
         last = self._trim_end(first, last)
@@ -68,7 +68,7 @@ class Splitter:
         return last
 
     def _best_cut(self, first: int, last: int, sizes: Sizes) -> int:
-        """The line at which the next chunk starts."""
+        """Returns the line at which the next chunk starts."""
         latest = first + 1
         while latest < last - _MIN_TAIL and self.fits(first, latest, sizes.most):
             latest += 1

@@ -80,7 +80,7 @@ class CDeclarations(FactExtractor):
     # Names
 
     def home(self) -> int:
-        """The scope that a declaration here belongs to."""
+        """Returns the scope that a declaration here belongs to."""
         return self.scope
 
     def is_local(self) -> bool:
@@ -113,7 +113,7 @@ class CDeclarations(FactExtractor):
             self.bind(key, Binding(value, symbol), self._linked)
 
     def full_names(self, name: Node) -> tuple[str, ...]:
-        """What a declared name may be in full."""
+        """Returns what a declared name may be in full."""
         return (self.text(name),)
 
     def _has_storage(self, node: Node, keyword: str) -> bool:
@@ -195,7 +195,7 @@ class CDeclarations(FactExtractor):
         return UNKNOWN
 
     def value_of(self, written: Node | None, kind: int, declarator: Declarator) -> int:
-        """What a variable holds, given its type's node and expression."""
+        """Returns what a variable holds, given its type's node and expression."""
         return UNKNOWN if declarator.is_callback else self.instance(kind)
 
     # Variables
@@ -244,7 +244,7 @@ class CDeclarations(FactExtractor):
     # Functions
 
     def function_keys(self, name: Node, function: Node, *, defines: bool) -> tuple[str, ...]:
-        """The names that a function is linked by, the most exact first."""
+        """Returns the names that a function is linked by, the most exact first."""
         full = "::".join((*self.path, self.text(name)))
         # A header that reads as C may belong to C++, which links by the parameters too.
         return (f"{full}()",) if defines else (f"{full}()", f"{full}/{len(self.parameters_of(function))}")

@@ -58,7 +58,7 @@ def _only_parameter(function: Node) -> Node | None:
 
 
 def split_qualified(name: Node) -> tuple[list[Node], Node]:
-    """The `a` and `b<T>` of `a::b<T>::c<U>`, and the `c`."""
+    """Returns the `a` and `b<T>` of `a::b<T>::c<U>`, and the `c`."""
     qualifiers: list[Node] = []
     while len(qualifiers) < MAX_QUALIFIERS and (inner := name.child_by_field_name("name")):
         if scope := name.child_by_field_name("scope"):

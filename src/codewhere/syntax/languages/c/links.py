@@ -94,7 +94,7 @@ class CExtractor(CDeclarations):
         return UNKNOWN
 
     def call_named(self, callee: int, arguments: tuple[int, ...], at: Node) -> int:
-        """A call by a bare name, which has no edge if that is a local variable's."""
+        """Returns a call by a bare name, which has no edge if that is a local variable's."""
         if not callee:
             return UNKNOWN
         result = self.add(Call(callee, arguments, spread=not self.counts_arguments))

@@ -31,14 +31,14 @@ def _from_folder(files: Files, folder: str, specifier: str) -> ImportTarget | No
     fitting = [path for path in files.named(basename(name)) if f"/{files.root_name}/{path}".endswith(ending)]
     if not fitting:
         return ImportTarget("outside", name)
-    nearness = {path: _nearness(folder, f"/{path}".removesuffix(ending)[1:]) for path in fitting}
+    nearness = {path: _proximity(folder, f"/{path}".removesuffix(ending)[1:]) for path in fitting}
     best = max(nearness.values())
     nearest = [path for path in fitting if nearness[path] == best]
     return ImportTarget("path", nearest[0]) if len(nearest) == 1 else None
 
 
-def _nearness(folder: str, searched: str) -> tuple[int, bool]:
-    """How many folders the two share, and whether the searched one is a usual place for headers."""
+def _proximity(folder: str, searched: str) -> tuple[int, bool]:
+    """Returns how many folders the two share, and whether the searched one is a usual place for headers."""
     own, other = folder.split("/"), searched.split("/")
     shared = 0
     while shared < min(len(own), len(other)) and own[shared] == other[shared]:

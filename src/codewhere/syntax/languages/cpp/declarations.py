@@ -46,7 +46,10 @@ class CppDeclarations(CExtractor):
     # Names
 
     def named(self, node: Node, role: links.Roles, holder: int | None = None) -> int:
-        """A name that may be qualified and have type arguments. Only its qualifiers get references."""
+        """Returns a name that may be qualified and have type arguments.
+
+        Only its qualifiers get references.
+        """
         kind = node.type
         if kind == "qualified_identifier":
             scope = node.child_by_field_name("scope")
@@ -276,7 +279,7 @@ class CppDeclarations(CExtractor):
         return name.type != "identifier" or self.text(name) == self.scopes[self.home()].name
 
     def _define_by_macro(self, node: Node, name: Node, function: Node) -> None:
-        """`TEST_F(OvenTest, Heats) { ... }`, whose body is a method of the fixture."""
+        """Reads `TEST_F(OvenTest, Heats) { ... }`, whose body is a method of the fixture."""
         self.call(self.name(name, CALLED), [], name, spread=True)
         if self.text(name) in _FIXTURE_TESTS:
             fixture = self.visit(self.parameters_of(function)[0].child_by_field_name("type"))

@@ -39,7 +39,7 @@ class CppExtractor(CppDeclarations):
         return self._with_parameters(node, node)
 
     def on_lambda_expression(self, node: Node) -> int:
-        """A block, so that it sees the variables around it and its calls are those of their function."""
+        """A lambda is a block, so it sees the variables around it and its calls are their function's."""
         return self._with_parameters(node, node.child_by_field_name("declarator"))
 
     def _with_parameters(self, node: Node, function: Node | None) -> int:
@@ -104,7 +104,7 @@ class CppExtractor(CppDeclarations):
         return self._construct(self.field(node, "type"), arguments, node)
 
     def on_field_initializer(self, node: Node) -> int:
-        """Of a field or of a base, and only a base is a type."""
+        """It initialises a field or a base, and only a base is a type that can be called."""
         name = node.named_children[0]
         arguments = self.visit_all(node.named_children[-1])
         self.call(self.add(links.Indexed(self.bare(self.named(name, TYPE)))), arguments, name)

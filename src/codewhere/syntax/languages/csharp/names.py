@@ -89,7 +89,7 @@ class CSharpNames(NominalExtractor):
     # Types
 
     def named_type(self, node: Node) -> tuple[int, Node | None]:
-        """The type that a name stands for, with no reference to it, and its list of arguments."""
+        """Returns the type that a name stands for, with no reference to it, and its list of arguments."""
         kind, holder = node.type, UNKNOWN
         if kind == "qualified_name":
             holder = self.within(self._holder, node.named_children[0])
@@ -155,7 +155,7 @@ class CSharpNames(NominalExtractor):
         return self.array(self.typed(node))
 
     def on_tuple_type(self, node: Node) -> int:
-        """An unnamed class with the elements as its fields, and their group as its base."""
+        """A tuple is an unnamed class, with the elements as its fields and their group as its base."""
         elements = [(element, self.typed(element)) for element in parts(node)]
         group = self.group(value for _, value in elements)
         if not any(element.child_by_field_name("name") for element, _ in elements):

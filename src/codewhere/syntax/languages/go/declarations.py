@@ -72,7 +72,7 @@ class GoDeclarations(LexicalExtractor):
     # Types
 
     def type_name(self, node: Node) -> int:
-        """The declaration that a type's name stands for, with no reference to it."""
+        """Returns the declaration that a type's name stands for, with no reference to it."""
         while node.type in ("generic_type", "pointer_type"):
             node = node.named_children[0]
         if node.type == "qualified_type":

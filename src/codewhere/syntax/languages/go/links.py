@@ -39,7 +39,7 @@ class GoExtractor(GoDeclarations):
     # Variables
 
     def _values(self, right: Node | None, count: int) -> list[int]:
-        """What the right side gives to each of so many names."""
+        """Returns what the right side gives to each of so many names."""
         nodes = parts(right) if right and right.type == "expression_list" else [right] if right else []
         values = [self.visit(node) for node in nodes]
         if (
@@ -113,7 +113,7 @@ class GoExtractor(GoDeclarations):
         return value
 
     def _callee(self, node: Node) -> int:
-        """A name or a selector, with no reference to it."""
+        """Returns a name or a selector, with no reference to it."""
         kind = node.type
         if kind == "identifier":
             return self.name(node)

@@ -22,7 +22,7 @@ def space(path: str, name: str) -> str:
 
 
 def likely_name(import_path: str) -> str:
-    """The name that a package has by custom: `yaml` for `go-yaml/v3` and for `yaml.v3`."""
+    """Returns the name that a package has by custom: `yaml` for `go-yaml/v3` and for `yaml.v3`."""
     last = basename(re.sub(r"/v[2-9]\d*$|/v1\d+$", "", import_path))
     return re.split(r"\W", last.removeprefix("go-").removeprefix("go."))[0]
 
@@ -56,7 +56,10 @@ def _visible_modules(files: Files, folder: str) -> list[tuple[str, str]]:
 
 
 def _modules_for(files: Files, *manifests: str) -> list[tuple[str, str]]:
-    """Module paths with their folders, longest first. Where two share a path, the manifests choose."""
+    """Returns module paths with their folders, longest first.
+
+    Where two share a path, the manifests choose.
+    """
     modules = dict(files.cached(_unique_modules))
     for manifest in manifests:
         for verb, *words in files.cached(_directives, manifest):
@@ -85,7 +88,7 @@ def _module_paths(files: Files, manifest: str) -> list[str]:
 
 
 def _directives(files: Files, manifest: str) -> list[list[str]]:
-    """The words of each line, with the verb of its block in front."""
+    """Returns the words of each line, with the verb of its block in front."""
     directives: list[list[str]] = []
     verb: list[str] = []
     for line in files.text(manifest).split("\n"):
@@ -98,7 +101,7 @@ def _directives(files: Files, manifest: str) -> list[list[str]]:
 
 
 def in_usual_build(files: Files, path: str) -> bool:
-    """Whether the file is compiled for Linux on amd64 with no tags given."""
+    """Tells whether the file is compiled for Linux on amd64 with no tags given."""
     endings = basename(path).removesuffix(".go").removesuffix("_test").split("_")[1:]
     if endings and endings[-1] in _USUAL_TAGS:
         endings.pop()

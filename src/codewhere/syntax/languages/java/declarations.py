@@ -51,7 +51,7 @@ class JavaDeclarations(NominalExtractor):
     # Types
 
     def named_type(self, node: Node) -> int:
-        """The class that a type names, without its arguments and with no reference to it."""
+        """Returns the class that a type names, without its arguments and with no reference to it."""
         if node.type == "generic_type":
             node = node.named_children[0]
         if node.type in ("scoped_type_identifier", "scoped_identifier"):
@@ -64,7 +64,7 @@ class JavaDeclarations(NominalExtractor):
         return self.free_name(name, TYPE) if parameter is None else parameter
 
     def as_written(self, named: int, node: Node) -> int:
-        """The class with the type arguments that the node gives it."""
+        """Returns the class with the type arguments that the node gives it."""
         return self.with_arguments(named, node.named_children[-1]) if node.type == "generic_type" else named
 
     def on_type_identifier(self, node: Node) -> int:

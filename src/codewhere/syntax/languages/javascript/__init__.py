@@ -46,7 +46,7 @@ def _take_value(found: OutlineMatch, value: Node | None) -> None:
 
 
 def _refine_assignment(found: OutlineMatch) -> bool:
-    """`exports.f = ...`, `Cart.prototype.add = function` and `app.use = function`."""
+    """Reads `exports.f = ...`, `Cart.prototype.add = function` and `app.use = function`."""
     _take_value(found, found.node.child_by_field_name("right"))
     left = found.node.child_by_field_name("left")
     target = left and left.child_by_field_name("object")

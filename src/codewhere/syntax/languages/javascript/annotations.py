@@ -36,7 +36,7 @@ class ScriptTypes(FactExtractor):
     on_nested_type_identifier = on_type_identifier
 
     def named_type(self, node: Node, kind: links.ReferenceKind, source: int = 0) -> int:
-        """The type that a name or a dotted name stands for, with a reference to it."""
+        """Returns the type that a name or a dotted name stands for, with a reference to it."""
         if node.type in ("type_identifier", "identifier"):
             value = self.name(node, TYPE)
         else:

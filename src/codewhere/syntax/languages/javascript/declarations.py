@@ -160,7 +160,7 @@ class ScriptDeclarations(ScriptTypes):
     on_generator_function_declaration = on_function_signature = on_function_declaration
 
     def attached(self, name: Node) -> int:
-        """The scope for what is assigned to a name's properties, or to those of its prototype."""
+        """Returns the scope for what is assigned to a name's properties, or to those of its prototype."""
         key = self.scope, self.text(name)
         if key not in self._attached:
             self._attached[key] = self.add_scope(CLASS)
@@ -196,7 +196,7 @@ class ScriptDeclarations(ScriptTypes):
         scope.bases += (self.applied(base, tuple(map(self.visit, arguments))),)
 
     def callee(self, node: Node) -> int:
-        """A name or a member, with no reference to it."""
+        """Returns a name or a member, with no reference to it."""
         kind = node.type
         if kind == "member_expression":
             holder, name = node.named_children[0], node.named_children[-1]

@@ -44,7 +44,7 @@ class ScriptImports(FactExtractor):
         self.visit(root)
 
     def module(self, source: Node | None) -> int:
-        """The module that a string names, with a reference to it."""
+        """Returns the module that a string names, with a reference to it."""
         if source is None or source.type != "string":
             return UNKNOWN
         value = self.add(Import(self.text(source)[1:-1]))
@@ -63,7 +63,7 @@ class ScriptImports(FactExtractor):
         return Binding(value, flags=ALIAS)
 
     def _names(self, specifier: Node) -> tuple[str, str]:
-        """The two names of `a as b`."""
+        """Returns the two names of `a as b`."""
         name = specifier.child_by_field_name("name") or specifier
         alias = specifier.child_by_field_name("alias") or name
         return self.text(name).strip("'\""), self.text(alias).strip("'\"")

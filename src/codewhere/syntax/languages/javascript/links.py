@@ -140,7 +140,7 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         return value
 
     def _owner_named(self, holder: Node, path: str, right: Node) -> int:
-        """The scope that `Cart.prototype.add = function` or `app.use = function` adds a member to."""
+        """Returns the scope that `Cart.prototype.add = function` or `app.use = function` adds a member to."""
         name = path.removesuffix(".prototype")
         bound = self.scopes[self.scope].bindings.get(name)
         if not bound or bound[0].flags or right.type not in FUNCTIONS:

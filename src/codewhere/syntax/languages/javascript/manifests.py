@@ -40,7 +40,7 @@ def nearest(files: Files, folder: str, *names: str) -> str | None:
 
 
 def workspace(files: Files) -> dict[str, str]:
-    """The folder of each package in the repository, by name. Of namesakes, the one nearest the root."""
+    """Returns the folder of each package, by name. Of two with one name, that nearest the root wins."""
     folders: dict[str, str] = {}
     for path in sorted(files.named("package.json"), key=lambda path: path.count("/")):
         name = files.cached(manifest, path).get("name")
@@ -56,7 +56,7 @@ def split_package(specifier: str) -> tuple[str, str]:
 
 
 def aliases(files: Files, config: str) -> Aliases:
-    """With what the file extends, and then the projects beside it that it refers to."""
+    """Returns the aliases of a file with what it extends, and then of the projects that it refers to."""
     base_url: str | None = None
     patterns: dict[str, Any] | None = None
     patterns_folder = ""
@@ -96,7 +96,7 @@ def _extended(files: Files, folder: str, name: str) -> str:
 
 
 def matching(table: object, specifier: str) -> list[str]:
-    """The targets of the key that fits best, with what its `*` stands for put in."""
+    """Returns the targets of the key that fits best, with what its `*` stands for put in."""
     patterns = _table(table)
     if specifier in patterns:
         return list(strings(patterns[specifier]))
@@ -109,7 +109,7 @@ def matching(table: object, specifier: str) -> list[str]:
 
 
 def strings(value: object) -> Iterator[str]:
-    """The strings in a value, in order, as in a list of targets or a table of conditions."""
+    """Returns the strings in a value, in order, as in a list of targets or a table of conditions."""
     stack = [value]
     for _ in range(_MAX_CONDITIONS):
         if not stack:

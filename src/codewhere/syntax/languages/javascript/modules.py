@@ -75,7 +75,7 @@ def _in_package(files: Files, folder: str, subpath: str) -> ImportTarget | None:
 
 
 def _with_sources(folder: str, targets: list[str]) -> Iterator[str]:
-    """Each target, and then the source that it is most likely built from, as builds are not indexed."""
+    """Lists each target and then the source that it is likely built from, as builds are not indexed."""
     for target in targets:
         yield inside(folder, target)
         parts = inside("", target).split("/")

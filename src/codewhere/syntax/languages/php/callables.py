@@ -34,7 +34,7 @@ _FILE = "./file"  # It stands for the file's own path.
 
 class PhpCallables(PhpNames):
     def literal(self, node: Node) -> str:
-        """The value of a string that is known without running anything, or ""."""
+        """Returns the value of a string that is known without running anything, or ""."""
         text = ""
         while node.type == "binary_expression" and node.children[1].type == ".":
             right = node.named_children[-1]
@@ -50,7 +50,7 @@ class PhpCallables(PhpNames):
         return ""
 
     def named_class(self, name: str) -> int:
-        """A class that a string names: in full, whatever the file imports."""
+        """Returns a class that a string names: in full, whatever the file imports."""
         return (
             self.qualified(name, TYPE) if name in ("self", "static", "parent") else self.absolute(name, TYPE)
         )
@@ -97,7 +97,7 @@ class PhpCallables(PhpNames):
         return f"./{normpath(f'{folder}/{path}')}" if folder and path else path.lstrip("/")
 
     def _folder(self, node: Node) -> str:
-        """From the file's own folder to the one that `__DIR__` or `dirname(__FILE__, 2)` gives."""
+        """Returns the way from the file's folder to what `__DIR__` or `dirname(__FILE__, 2)` gives."""
         levels = 0
         while node.type == "function_call_expression":
             function, *_, listed = node.named_children

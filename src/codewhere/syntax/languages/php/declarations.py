@@ -80,7 +80,7 @@ class PhpDeclarations(PhpNames):
             self.bind(name.lower(), Binding(method, flags=links.PROTOTYPE | links.ASSIGNED, role=FUNCTION))
 
     def on_use_declaration(self, node: Node) -> int:
-        """Traits, whose methods come before the parent's."""
+        """Reads the traits of a class, whose methods come before the parent's."""
         scope, traits = self.scopes[self.scope], self._inherit(node, links.EXTENDS)
         scope.bases = (*traits, *scope.bases)
         self.has_traits.add(self.scope)

@@ -175,7 +175,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
     on_else_if_clause = on_if_statement
 
     def _narrow(self, test: Node, until: int, *, holds: bool) -> None:
-        """What `instanceof` shows of variables, if the test holds or if it fails."""
+        """Records what `instanceof` shows of variables, if the test holds or if it fails."""
         pending = [(test, holds)]
         for _ in range(MAX_SCOPES):
             if not pending:
@@ -222,7 +222,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
     on_error_suppression_expression = PhpDeclarations.visit_either
 
     def on_name(self, node: Node) -> int:
-        """A constant."""
+        """A bare name is a constant."""
         name = self.text(node)
         if name.startswith("__"):
             return self.qualified("self", TYPE) if name == "__CLASS__" else UNKNOWN
@@ -269,7 +269,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
         return self.item(value)
 
     def _class(self, node: Node, kind: links.ReferenceKind) -> int:
-        """What stands before `::`, or after `instanceof`."""
+        """Returns what stands before `::`, or after `instanceof`."""
         if node.type not in NAMES:
             return self.visit(node)
         name = self.text(node)

@@ -79,7 +79,7 @@ class PhpNames(FactExtractor):
         return self.add(links.Member(self.add(links.Space(namespace.replace("\\", "."))), name, role))
 
     def qualified(self, name: str, role: links.Roles) -> int:
-        """A class, function or constant, by the name that it has at this place."""
+        """Returns a class, function or constant, by the name that it has at this place."""
         first, slash, rest = name.partition("\\")
         lower = first.lower()
         if not first:
@@ -94,7 +94,7 @@ class PhpNames(FactExtractor):
         return self.absolute(f"{self.namespace}\\{rest if lower == 'namespace' else name}", role)
 
     def declared_type(self, node: Node | None) -> int:
-        """A value of the type that a declaration states."""
+        """Returns a value of the type that a declaration states."""
         if node is None or node.type == "primitive_type":
             return UNKNOWN
         if node.type != "named_type":
@@ -145,7 +145,7 @@ class PhpNames(FactExtractor):
         return element and self.add(Group((element,)))
 
     def tags(self, comment: Node) -> Tags:
-        """The tags of a docblock that tell of types."""
+        """Returns the tags of a docblock that tell of types."""
         found = []
         for tag, rest in _TAG.findall(self.text(comment)):
             if tag in _TYPED_TAGS:
@@ -170,7 +170,7 @@ class PhpNames(FactExtractor):
 
 
 def _split(text: str, separators: str, most: int = 16) -> list[str]:
-    """At the separators that are outside all brackets."""
+    """Splits at the separators that are outside all brackets."""
     parts, depth, start = [], 0, 0
     for mark in _MARKS.finditer(text):
         if mark[0] in "<({[":

@@ -26,7 +26,7 @@ _MAX_QUOTED = 300
 
 class PythonAnnotations(FactExtractor):
     def annotation(self, node: Node | None) -> int:
-        """A value of the annotated type."""
+        """Returns a value of the annotated type."""
         return self.within(self._annotation, node)
 
     def _annotation(self, node: Node) -> int:
@@ -113,7 +113,7 @@ class PythonAnnotations(FactExtractor):
         return tuple(parameters)
 
     def path(self, node: Node | None) -> int:
-        """What stands before a dot."""
+        """Returns what stands before a dot."""
         if node is None:
             return UNKNOWN
         return self.use(node, QUALIFIES) if node.type == "identifier" else self.visit(node)

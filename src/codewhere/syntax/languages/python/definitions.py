@@ -237,7 +237,7 @@ class PythonDefinitions(PythonAnnotations):
         return value
 
     def _callee(self, node: Node) -> int:
-        """A name or an attribute, with no reference to it."""
+        """Returns a name or an attribute, with no reference to it."""
         kind = node.type
         if kind == "attribute":
             return self.on_attribute(node, refers=False)

@@ -55,7 +55,7 @@ class PythonExtractor(PythonDefinitions):
         return value
 
     def _type_definition(self, name: Node, right: Node, annotated: Node | None) -> int:
-        """The value of `T = TypeVar(...)`, or of a type alias."""
+        """Returns the value of `T = TypeVar(...)`, or of a type alias."""
         if right.type == "call" and self.last_name(right.named_children[0]) == "TypeVar":
             keywords = (child for child in right.named_children[-1].named_children if child.named_child_count)
             bounds = [k.named_children[-1] for k in keywords if self.text(k.named_children[0]) == "bound"]
@@ -114,7 +114,7 @@ class PythonExtractor(PythonDefinitions):
         return self._store(item.named_children[-1], value)
 
     def on_as_pattern(self, node: Node) -> int:
-        """Of `except` and `case`."""
+        """This is the `as` of `except` and of `case`."""
         return self._store(node.named_children[-1], self._caught(node.named_children[0]))
 
     def _caught(self, classes: Node) -> int:
@@ -122,7 +122,7 @@ class PythonExtractor(PythonDefinitions):
         return self.either([self.instance(self.visit(one)) for one in listed])
 
     def on_dotted_name(self, node: Node) -> int:
-        """Of a `case` pattern, where a lone name captures."""
+        """It stands in a `case` pattern, where a lone name captures a value."""
         first, *rest = node.named_children
         if not rest and self.parsed.source[node.end_byte : node.end_byte + 1] != b"(":
             return self._store(first, UNKNOWN)

@@ -26,7 +26,7 @@ def submodule(files: Files, path: str, name: str) -> str | None:
 
 
 def _module_at(files: Files, stem: str) -> str | None:
-    """A module's file, or the folder of a package that has no `__init__`."""
+    """Returns a module's file, or the folder of a package that has no `__init__`."""
     for ending in _ENDINGS:
         if files.exists(path := (stem + ending).lstrip("/")):
             return path
@@ -59,7 +59,7 @@ def _absolute(files: Files, folder: str, name: str) -> ImportTarget | None:
 
 
 def _import_roots(files: Files, folder: str) -> tuple[str, ...]:
-    """The folders above a file that are not packages, and their `src`, nearest first."""
+    """Returns the folders above a file that are not packages, and their `src`, nearest first."""
     roots = []
     while True:
         if not files.exists(join(folder, "__init__.py")):
@@ -70,7 +70,7 @@ def _import_roots(files: Files, folder: str) -> tuple[str, ...]:
 
 
 def _top_packages(files: Files) -> dict[str, list[str]]:
-    """The packages of the projects in a repository, which may import each other once installed."""
+    """Returns the packages of the projects in a repository, which may import each other once installed."""
     projects = {dirname(path) for name in ("pyproject.toml", "setup.py") for path in files.named(name)}
     roots = {root for project in projects for root in (project, join(project, "src"), join(project, "lib"))}
     packages: dict[str, list[str]] = {}

@@ -80,7 +80,7 @@ class RustDeclarations(RustPaths):
 
     @contextmanager
     def _item(self, node: Node, kind: links.ScopeKind, name: Node | None) -> Iterator[links.Scope]:
-        """Inside an item's scope, with its type parameters and without the variables around it."""
+        """Enters an item's scope, with its type parameters and without the variables around it."""
         outer = self.types, self.variables
         self.types, self.variables = dict(self.types), {}
         scope, mark = self.open(kind, name), self.mark()

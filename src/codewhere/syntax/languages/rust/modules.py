@@ -62,7 +62,7 @@ def _is_root(path: str) -> bool:
 
 
 def _declared(path: str, specifier: str) -> str:
-    """A declared module's file, without its ending unless `#[path]` gives it."""
+    """Returns a declared module's file, without its ending unless `#[path]` gives it."""
     kind, _, name = specifier.partition(" ")
     is_beside = kind == "path" or _is_root(path) or basename(path) == "mod.rs"
     return normpath(join(dirname(path) if is_beside else _stem(path), name))
@@ -140,7 +140,7 @@ def _dependency(files: Files, folder: str, name: str) -> ImportTarget | None:
 
 
 def _crates(files: Files, package: str) -> dict[str, ImportTarget]:
-    """The crates that a package's code can name, its own library among them."""
+    """Returns the crates that a package's code can name, its own library among them."""
     manifest = files.cached(_manifest, package)
     workspace: str | None = package
     while workspace and "workspace" not in files.cached(_manifest, workspace):

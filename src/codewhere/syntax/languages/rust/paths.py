@@ -121,7 +121,7 @@ class RustPaths(LexicalExtractor):
     # Paths
 
     def path(self, node: Node, role: links.Roles) -> int:
-        """What a path names, with references to the types along it but not to its end."""
+        """Returns what a path names, with references to the types along it but not to its end."""
         kind = node.type
         if kind in SCOPED:
             *head, name = node.named_children
@@ -220,7 +220,7 @@ class RustPaths(LexicalExtractor):
         return value
 
     def _glob(self, segments: list[Node]) -> None:
-        """Read last, so that the search for its first name can begin where it needs no glob itself."""
+        """Globs are read last, so the search for a first name can begin where it needs no glob itself."""
         if not segments:
             return
         scope, head = self.scopes[self.scope], self.text(segments[0])

@@ -70,7 +70,7 @@ def _destructure(rust: RustPaths, node: Node, value: int) -> None:
 
 
 def _positions(node: Node, skip: int = 1) -> list[tuple[int, Node]]:
-    """The patterns between the brackets, each with its position, which after `..` is -1."""
+    """Returns the patterns between the brackets, each with its position, which after `..` is -1."""
     found, position = [], 0
     for child in node.children[skip:]:
         if child.type == "remaining_field_pattern":
