@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from codewhere import CodewhereError
-from codewhere.engine.graph import querying
+from codewhere.engine.graph import cypher_runner
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
 RECIPES = dict(re.findall(r"### (.+)\n[^`]*```cypher\n([^`]+)```", MANUAL))
@@ -89,8 +89,8 @@ def test_an_error_names_the_cause_and_gives_the_schema(engine):
     ],
 )
 def test_a_runaway_is_stopped(engine, monkeypatch, query):
-    monkeypatch.setattr(querying, "QUERY_SECONDS", 0.5)
-    monkeypatch.setattr(querying, "START_SECONDS", 2)
+    monkeypatch.setattr(cypher_runner, "QUERY_SECONDS", 0.5)
+    monkeypatch.setattr(cypher_runner, "START_SECONDS", 2)
     with pytest.raises(CodewhereError) as error:
         engine.cypher(query)
     monkeypatch.undo()

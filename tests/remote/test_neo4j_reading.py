@@ -10,7 +10,7 @@ from neo4j_server import Neo4jServer, graph_in
 from product import Machine
 
 from codewhere import CodewhereError
-from codewhere.engine.graph import querying
+from codewhere.engine.graph import cypher_runner
 from codewhere.remote.neo4j import querying as free_cypher
 from codewhere.remote.neo4j.connection import Neo4jConnection
 
@@ -191,7 +191,7 @@ def test_rows_are_capped_and_counted(engine):
     ],
 )
 def test_a_runaway_is_stopped(engine, monkeypatch, query):
-    monkeypatch.setattr(querying, "QUERY_SECONDS", 1)
+    monkeypatch.setattr(cypher_runner, "QUERY_SECONDS", 1)
     with pytest.raises(CodewhereError) as error:
         engine.cypher(query)
     monkeypatch.undo()

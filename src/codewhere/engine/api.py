@@ -3,12 +3,12 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from codewhere.engine.admin import indexing, reporting
-from codewhere.engine.graph.api import GraphOperations
+from codewhere.engine.graph_api import GraphOperations
 from codewhere.engine.guard import operation
 from codewhere.engine.packages.api import DependencyOperations
 from codewhere.engine.replies.admin import (
@@ -34,12 +34,11 @@ from codewhere.workspace.sources import answer_from
 from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from codewhere.engine.graph.querying import CypherRunner
+    from codewhere.engine.graph.cypher_runner import CypherRunner
     from codewhere.engine.packages.libraries import Libraries
     from codewhere.engine.search.searcher import Searcher
     from codewhere.engine.team.containers import Indexers
     from codewhere.engine.team.publishing import Publisher
-    from codewhere.remote.team import PublishedRepository
     from codewhere.workspace.graphs import Graphs
 
 
@@ -87,19 +86,12 @@ class Engine(GraphOperations, DependencyOperations):
             self.workspace.snapshot_listeners.append(lambda *found: self.publisher().publish_later(*found))
 
     def _build_graphs(self) -> "Graphs":
-        from codewhere.workspace.graphs import Graphs, GraphSource
+        from codewhere.workspace.graphs import Graphs
 
-        def open_published(
-            published: "list[PublishedRepository]", stack: ExitStack, deadline: float
-        ) -> list[GraphSource]:
-            from codewhere.engine.team.published_graphs import open_sources
-
-            return open_sources(self.workspace, published, stack, deadline)
-
-        return Graphs(self.workspace, open_published)
+        return Graphs(self.workspace)
 
     def _build_cypher_runner(self) -> "CypherRunner":
-        from codewhere.engine.graph.querying import CypherRunner
+        from codewhere.engine.graph.cypher_runner import CypherRunner
 
         return CypherRunner(self.graphs())
 

@@ -6,7 +6,6 @@ from msgspec import Meta, Struct
 
 from codewhere.engine.api import Engine
 from codewhere.engine.files import browsing
-from codewhere.engine.graph.surroundings import surroundings
 from codewhere.index.workers import WorkerLost
 from codewhere.web.highlighting import highlight
 
@@ -74,7 +73,7 @@ class Surroundings(Scoped, kw_only=True):
     symbol: str
 
     def answer(self, engine: Engine) -> object:
-        return surroundings(engine.graphs(), self.symbol, self.scope(engine))
+        return engine.surroundings(self.symbol, repo_name=self.scope(engine))
 
 
 class Cypher(Scoped, kw_only=True):

@@ -25,16 +25,15 @@ from codewhere.index.store import Store
 from codewhere.storage import Damaged
 from codewhere.syntax.facts import Symbol
 from codewhere.syntax.links import qualified_names, symbol_keys
-from codewhere.workspace.graphs import GraphSource
 
 LARGE_FILE_POINTER = b"version https://git-lfs"
 
 
 class Difference(NamedTuple):
-    changes: list[tuple[Change, int]]  # each with its symbol's key
-    earlier: dict[str, EarlierFile]  # the files that have lost something
-    dropped_imports: dict[str, set[str]]  # by file, the names
-    broken: list[str]  # the files that have come to have syntax errors
+    changes: list[tuple[Change, int]]  # Each comes with its symbol's key.
+    earlier: dict[str, EarlierFile]  # These files have lost a definition.
+    dropped_imports: dict[str, set[str]]  # Each of these files has stopped importing these names.
+    broken: list[str]  # These files have new syntax errors.
 
 
 class _Part(NamedTuple):
@@ -46,13 +45,12 @@ class _Part(NamedTuple):
     text: str
 
 
-class Comparer:
+class CommitComparer:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._blob_ids: dict[str, dict[bytes, set[str]]] = {}  # by root and content key
+        self._blob_ids: dict[str, dict[bytes, set[str]]] = {}  # The keys are a root and a content key.
 
-    def difference(self, source: GraphSource, ref: str) -> Difference:
-        snapshot = source.snapshot
+    def difference(self, repo_name: str, snapshot: Snapshot, ref: str) -> Difference:
         commit = Commit(snapshot.root, ref)
         entries = {entry.path: entry for entry in snapshot.entries()}
         differing = [*self._differing(snapshot, commit, entries), *_deleted(snapshot, commit, entries)]
@@ -72,7 +70,7 @@ class Comparer:
                     difference.broken.append(path)
                 elif record.links and (names := dropped_imports(record.links, snapshot.links(entries[path]))):
                     difference.dropped_imports[path] = names
-            difference.changes.extend(_compared(source.name, path, old, new))
+            difference.changes.extend(_compared(repo_name, path, old, new))
             if record.links and (
                 lost := {key: old[key].name if key else path for key in old if key not in new}
             ):
@@ -92,7 +90,7 @@ class Comparer:
     def _records(
         self, commit: Commit, paths: list[str], max_bytes: int
     ) -> dict[str, tuple[str, ContentRecord]]:
-        """Each file's language and record, from the content store if that has it. None is added to it."""
+        """Returns each file's language and record. The content store is read, and never added to."""
         records: dict[bytes, ContentRecord] = {}
         files: dict[str, tuple[str, bytes]] = {}
 
@@ -118,11 +116,11 @@ def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
         data = read_bytes(snapshot.root, entry.path, snapshot.head.tree.rules.max_file_bytes)
         if derive.source_of(entry.path, data).key == entry.key:
             return blob_ids(data, length)
-    return set()  # it has changed since the snapshot, so the texts are compared
+    return set()  # It has changed since the snapshot, so the texts are compared.
 
 
 def _deleted(snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
-    """Those that would be indexed if they were still there."""
+    """Yields the deleted files that would be indexed if they were still there."""
     for path in commit.blobs.keys() - entries.keys():
         is_there = os.path.lexists(os.path.join(snapshot.root, path))
         if not is_there and not explain(snapshot.root, snapshot.head.tree.rules, path):
@@ -130,7 +128,7 @@ def _deleted(snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> I
 
 
 def _added(root: str, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
-    """Without the files of submodules and nested clones, which no commit of this repository holds."""
+    """Leaves out the files of submodules and nested clones, which no commit of this repository holds."""
     is_ours: dict[str, bool] = {}
     for path in entries.keys() - commit.blobs.keys():
         folder = posixpath.dirname(path)
@@ -143,16 +141,16 @@ def _added(root: str, commit: Commit, entries: dict[str, Entry]) -> Iterator[str
 def _parts(lines: list[str], symbols: list[Symbol]) -> dict[int, _Part]:
     symbols = [] if any(symbol.kind == "section" for symbol in symbols) else symbols
     names = qualified_names(symbols)
-    shared: list[list[int]] = [[0] for _ in lines]  # a line's innermost definitions
+    owners: list[list[int]] = [[0] for _ in lines]  # Each line has its innermost definitions.
     for number, symbol in enumerate(symbols, 1):
         for at in range(symbol.first_line - 1, min(symbol.last_line, len(lines))):
             # Its first line may also hold what encloses it.
-            is_crowded = at == symbol.first_line - 1 and any(
-                n and symbols[n - 1].line == at + 1 for n in shared[at]
+            is_shared = at == symbol.first_line - 1 and any(
+                n and symbols[n - 1].line == at + 1 for n in owners[at]
             )
-            shared[at] = [*shared[at][-3:], number] if is_crowded else [number]
+            owners[at] = [*owners[at][-3:], number] if is_shared else [number]
     texts: list[list[str]] = [[] for _ in range(len(symbols) + 1)]
-    for line, numbers in zip(lines, shared, strict=True):
+    for line, numbers in zip(lines, owners, strict=True):
         for number in numbers if line.strip() else ():
             texts[number].append(line.rstrip())
     parts = {0: _Part(TOP_LEVEL, "file", 1, "\n".join(texts[0]))}

@@ -1,42 +1,47 @@
 """What may break if a symbol changes, or because of the changes since a commit, and which tests reach it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from codewhere.engine.graph import naming
-from codewhere.engine.graph.paging import Headings, Page, RowFilter, fitting, how_to_go_on, size
+from codewhere.engine.graph import caveats
+from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
 from codewhere.engine.replies.graph import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
 from codewhere.graph.queries.reader import Node, is_test_file
+from codewhere.graph.queries.resolution import SymbolResolver
+from codewhere.graph.queries.source import GraphSource
+from codewhere.notices import graph as notices
+from codewhere.notices.base import Notice
 from codewhere.syntax.facts import FUNCTION_KINDS
-from codewhere.workspace.graphs import GraphSource
 
 if TYPE_CHECKING:
-    from codewhere.engine.graph.changes import Comparer
+    from codewhere.engine.graph.changes import CommitComparer
 
 MAX_ROWS = 60
 _URGENCY = ("removed", "modified", "assumed", "added")
 
 
 class _Start(NamedTuple):
+    """What has changed in one repository."""
+
     source: GraphSource
     changes: list[Change]
     nodes: list[Node]
-    known: Iterable[Reached] = ()
-    broken: Iterable[str] = ()
+    known: Iterable[Reached] = ()  # These use something that is gone, so no edge leads to them.
+    broken: Iterable[str] = ()  # These files have new syntax errors.
 
 
-def of_symbol(sources: list[GraphSource], symbol: str, page: Page) -> ImpactReply:
-    meanings = naming.meanings(sources, symbol)
-    defined = [meaning for meaning in meanings if meaning.subject.nodes]
+def of_symbol(resolver: SymbolResolver, symbol: str, page: Page) -> ImpactReply:
+    sources, matches = resolver.sources, resolver.matches(symbol)
+    defined = [match for match in matches if match.subject.nodes]
     if not defined:
-        outside = f"{symbol!r} is not defined in the indexed code. Ask for its usages."
-        return ImpactReply(status="empty", hint=outside if meanings else naming.not_found(sources, symbol))
+        why = [notices.IMPACT_UNKNOWN(symbol=symbol)] if matches else caveats.not_found(sources, symbol)
+        return ImpactReply(status="empty", notices=why)
     starts = []
     for source in sources:
-        subjects = [meaning.subject for meaning in defined if meaning.source is source]
+        subjects = [match.subject for match in defined if match.source is source]
         changes = [
             Change(**_place(source, node, node.line), type=node.kind, change="assumed")
             for node in (subject.nodes[0] for subject in subjects)
@@ -44,10 +49,12 @@ def of_symbol(sources: list[GraphSource], symbol: str, page: Page) -> ImpactRepl
         nodes = [node for subject in subjects for node in subject.nodes]
         members = (source.reader.inside(node) for node in nodes if node.kind not in FUNCTION_KINDS)
         starts.append(_Start(source, changes, [*nodes, *(node for each in members for node in each)]))
-    return _reply(starts, page, naming.ambiguity(len(defined)))
+    return _reply(starts, page, caveats.ambiguity(len(defined)))
 
 
-def of_changes(comparer: "Comparer", sources: list[GraphSource], ref: str, page: Page) -> ImpactReply:
+def of_changes(
+    comparer: "CommitComparer", sources: Sequence[GraphSource], ref: str, page: Page
+) -> ImpactReply:
     starts, errors = [], []
     for source in sources:
         try:
@@ -56,22 +63,23 @@ def of_changes(comparer: "Comparer", sources: list[GraphSource], ref: str, page:
             errors.append((source.name, error))
     if not starts:
         raise errors[0][1]
-    note = " ".join(f"{name} is left out: {error.message}" for name, error in errors)[:300]
-    if broken := [repr(path[-100:]) for start in starts for path in start.broken][:3]:
-        note = naming.joined(
-            f"New syntax errors in {', '.join(broken)} may make definitions seem removed.", note
-        )
+    remarks = []
+    if broken := [repr(path[-100:]) for start in starts for path in start.broken]:
+        remarks.append(notices.NEW_SYNTAX_ERRORS(paths=", ".join(broken[:3])))
+    remarks += [notices.NOT_COMPARED(name=name, problem=error.message[:150]) for name, error in errors[:3]]
     if not any(start.changes for start in starts):
-        hint = f"No indexed file differs from {ref[:100]}. For committed work, give a ref such as HEAD~1."
-        return ImpactReply(status="empty", hint=naming.joined(hint, note))
-    return _reply(starts, page, note)
+        return ImpactReply(status="empty", notices=[notices.NO_CHANGES(ref=ref[:100]), *remarks])
+    return _reply(starts, page, remarks)
 
 
-def _since(comparer: "Comparer", source: GraphSource, ref: str) -> _Start:
+def _since(comparer: "CommitComparer", source: GraphSource, ref: str) -> _Start:
     from codewhere.graph.queries.removed import users_of_removed
     from codewhere.graph.queries.stale_names import FileText, users_of_dropped
 
-    changes, earlier, dropped_imports, broken = comparer.difference(source, ref)
+    if not (snapshot := source.snapshot):
+        problem = f"This machine has no checkout of {source.name}, only its published graph."
+        raise CodewhereError("no_checkout", problem, "Ask about a symbol, or ask in a checkout.")
+    changes, earlier, dropped_imports, broken = comparer.difference(source.name, snapshot, ref)
     files = {path: source.reader.file(path) for path in {change.path for change, _ in changes}}
     ids = [
         file.id | key
@@ -79,45 +87,24 @@ def _since(comparer: "Comparer", source: GraphSource, ref: str) -> _Start:
         if (file := files[change.path]) and change.change != "removed"
     ]
     nodes = sorted(source.reader.nodes(ids).values(), key=lambda node: node.order)
-    known = list(users_of_removed(source.reader, source.snapshot, earlier)) if earlier else []
+    known = list(users_of_removed(source.reader, snapshot, earlier)) if earlier else []
     for path, names in dropped_imports.items():
-        entry = source.snapshot.entry(path)
+        entry = snapshot.entry(path)
         assert entry
-        known += users_of_dropped(FileText(source.reader, path, source.snapshot.document(entry).lines), names)
+        known += users_of_dropped(FileText(source.reader, path, snapshot.document(entry).lines), names)
     return _Start(source, [change for change, _ in changes], nodes, known, broken)
 
 
-def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
+def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactReply:
     wanted = RowFilter(page, [start.source for start in starts])
     changes = sorted((change for start in starts for change in start.changes), key=_urgency)
     asked = [change for change in changes if change.change == "assumed"]
     changed = asked or [change for change in changes if wanted.admits(change.repo_name, change.path)]
-    dropped = unlisted = len(changes) - len(changed)
-    affected: list[Affected] = []
-    tests: list[Affected] = []
-    for source, _, nodes, known, _ in starts:
-        itself = [Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family]
-        reached = list(
-            {each.node.id: each for each in [*itself, *reach(source.reader, nodes, known)]}.values()
-        )
-        functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}
-        with_tests = {each.node.path for each in reached if each.node.kind != "file"}
-        for node, depth, is_certain, line, relationship, via in reached:
-            is_detail = node.parent in functions or (node.kind == "file" and node.path in with_tests)
-            if node.is_test and is_detail:
-                continue
-            if not wanted.admits(source.name, node.path):
-                dropped += 1
-            else:
-                certainty = "resolved" if is_certain else "possible"
-                row = Affected(
-                    **_place(source, node, line),
-                    depth=depth,
-                    certainty=certainty,
-                    relationship_type=relationship,
-                    via=via,
-                )
-                (tests if node.is_test else affected).append(row)
+    unlisted = len(changes) - len(changed)
+    reached = [pair for start in starts for pair in _reached_from(start)]
+    admitted = [(row, is_test) for row, is_test in reached if wanted.admits(row.repo_name, row.path)]
+    affected = [row for row, is_test in admitted if not is_test]
+    tests = [row for row, is_test in admitted if is_test]
     affected.sort(
         key=lambda row: (
             row.depth > 1,
@@ -138,27 +125,46 @@ def _reply(starts: list[_Start], page: Page, note: str) -> ImpactReply:
     )
     _fill(reply, changed, affected, tests, page)
     kept = len(changed) - len(asked) + len(affected) + len(tests)
-    filtered = wanted.advice(kept, dropped, "row")
-    if filtered and not kept:
+    reply.notices = wanted.notices(kept, unlisted + len(reached) - len(admitted), "row")
+    if reply.notices and not kept:
         reply.status = "empty"
-    reply.hint = naming.joined(
-        filtered,
-        f"Changes outside the path filter ({unlisted:,}) are followed, but not listed." if unlisted else "",
-        _advice(reply, page),
-        "" if tests or wanted else "No test reaches this through calls that can be seen.",
-        note,
-        naming.caveat(node for start in starts for node in start.nodes if node.kind != "file"),
-    )
+    if unlisted:
+        reply.notices.append(notices.CHANGES_FILTERED(count=unlisted))
+    reply.notices += _paging_notices(reply, page)
+    if not (tests or wanted):
+        reply.notices.append(notices.NO_TESTS())
+    definitions = (node for start in starts for node in start.nodes if node.kind != "file")
+    reply.notices += [*remarks, *caveats.weak_languages(definitions)]
     return reply
 
 
-def _advice(reply: ImpactReply, page: Page) -> str:
+def _reached_from(start: _Start) -> Iterator[tuple[Affected, bool]]:
+    """Yields each row, and whether it is a test. A test stands for its file and for what is nested in it."""
+    source, nodes = start.source, start.nodes
+    changed_tests = [
+        Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family
+    ]
+    reached = {
+        each.node.id: each for each in [*changed_tests, *reach(source.reader, nodes, start.known)]
+    }.values()
+    functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}
+    with_tests = {each.node.path for each in reached if each.node.kind != "file"}
+    for node, depth, is_certain, line, relationship, via in reached:
+        is_detail = node.parent in functions or (node.kind == "file" and node.path in with_tests)
+        if not (node.is_test and is_detail):
+            certainty = "resolved" if is_certain else "possible"
+            place = _place(source, node, line)
+            row = Affected(**place, depth=depth, certainty=certainty, relationship_type=relationship, via=via)
+            yield row, node.is_test
+
+
+def _paging_notices(reply: ImpactReply, page: Page) -> list[Notice]:
     totals = reply.total_changed, reply.total_affected, reply.total_tests
     if page.offset >= max(totals) > 0:
-        return f"The longest list has only {max(totals):,} rows; lower the offset."
+        return [notices.PAST_THE_LONGEST(total=max(totals))]
     offset = page.offset + max(len(reply.changed), len(reply.affected), len(reply.tests))
     left = sum(max(0, total - offset) for total in totals)
-    return f"{left:,} more rows are left out, the farthest first. {how_to_go_on(offset)}" if left else ""
+    return [notices.MORE_AFFECTED(count=left, offset=offset)] if left else []
 
 
 def _urgency(change: Change) -> tuple[int, bool, bool]:
@@ -181,7 +187,7 @@ def _fill(
     reply: ImpactReply, changed: list[Change], affected: list[Affected], tests: list[Affected], page: Page
 ) -> None:
     """One offset pages all three lists, so a page ends at the same row of each."""
-    headings = Headings()
+    headings = HeadingCosts()
 
     def cost(row: Change | Affected) -> int:
         if isinstance(row, Change):
@@ -203,4 +209,4 @@ def _fill(
 
 
 def _place(source: GraphSource, node: Node, line: int) -> dict[str, Any]:
-    return {"symbol": naming.title(node), "repo_name": source.name, "path": node.path, "line": line}
+    return {"symbol": node.title, "repo_name": source.name, "path": node.path, "line": line}

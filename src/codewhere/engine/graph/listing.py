@@ -1,15 +1,23 @@
-"""What the answers about usages and about dependencies share: rows under the definitions they belong to."""
+"""What the answers about usages and about uses share: rows under the definitions they belong to."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from codewhere.engine.graph.naming import MAX_DEFINITIONS
 from codewhere.engine.graph.paging import Page, fitting, size
 from codewhere.engine.replies.graph import DefinitionSummary, Row, SymbolAnswer
+from codewhere.graph.queries.symbols import SymbolMatch
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
-COUNTS_BYTES = 40  # of a definition's heading
+MAX_DEFINITIONS = 10  # Further ones are listed only if they have a row on the page.
+COUNTS_BYTES = 40  # The counts in a definition's heading take this much.
+
+
+def summary_of(match: SymbolMatch) -> DefinitionSummary:
+    name, nodes, is_external = match.subject
+    kind = nodes[0].kind if nodes else "external" if is_external else "undefined"
+    path, line = (nodes[0].path, nodes[0].line) if nodes else ("", 0)
+    return DefinitionSummary(symbol=name, type=kind, repo_name=match.source.name, path=path, line=line)
 
 
 def fill(
@@ -27,12 +35,12 @@ def fill(
 
     first = range(len(definitions) if page.limit == 0 else min(len(definitions), MAX_DEFINITIONS))
     listed = set(fitting(first, heading, page.room / 3))
-    paid = set(listed)
+    counted = set(listed)
 
     def with_heading(row: AnyRow) -> int:
-        if row.definition is None or row.definition in paid:
+        if row.definition is None or row.definition in counted:
             return cost(row)
-        paid.add(row.definition)
+        counted.add(row.definition)
         return cost(row) + heading(row.definition)
 
     kept = fitting(rows, with_heading, page.room - sum(map(heading, listed)))

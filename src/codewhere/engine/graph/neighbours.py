@@ -23,10 +23,10 @@ from codewhere.workspace.sources import CheckoutView
 
 HITS = 3
 NAMES = 3
-# A search waits for the whole graph of a small repository, and for a small change in a middling one.
-SMALL_FILES, MIDDLING_FILES = 300, 10_000
+# A search waits for the whole graph of a small repository, and for a small change in a medium one.
+SMALL_FILES, MEDIUM_FILES = 300, 10_000
 SMALL_CHANGE_FILES = 30
-SMALL_SECONDS, SMALL_CHANGE_SECONDS = 2, 0.1  # how long a server waits
+SMALL_SECONDS, SMALL_CHANGE_SECONDS = 2, 0.1  # A server waits this long.
 
 _DEFINITION = f"""
 SELECT symbols.id FROM files CROSS JOIN symbols
@@ -45,36 +45,33 @@ def add_neighbours(graphs: Graphs, views: list[CheckoutView], hits: list[Hit]) -
     wanted = [hit for hit in hits[:HITS] if hit.type in FUNCTION_KINDS or hit.type in TYPE_KINDS]
     for view in views:
         if own := [hit for hit in wanted if hit.repo_name == view.name]:
-            with suppress(
-                GraphOutOfDate, Damaged, Cancelled, CodewhereError
-            ):  # a graph request reports these
+            # A search goes on without the graph. A graph request would report these.
+            with suppress(GraphOutOfDate, Damaged, Cancelled, CodewhereError):
                 _add(graphs, view, own)
 
 
 def _add(graphs: Graphs, view: CheckoutView, hits: list[Hit]) -> None:
-    memory = graphs.memory(view.snapshot, "neighbours")
-    if new := [hit for hit in hits if (hit.path, hit.lines, hit.symbol) not in memory]:
+    cache = graphs.cache(view.snapshot, "neighbours")
+    if new := [hit for hit in hits if (hit.path, hit.lines, hit.symbol) not in cache]:
         try:
-            _look_up(graphs, view, new, memory)
+            _look_up(graphs, view, new, cache)
         except GraphOutOfDate:
             catch_up(graphs, view.repository, view.snapshot)
-            _look_up(graphs, view, new, memory)
+            _look_up(graphs, view, new, cache)
     for hit in hits:
-        hit.callers, hit.callees = memory[hit.path, hit.lines, hit.symbol]
+        hit.callers, hit.callees = cache[hit.path, hit.lines, hit.symbol]
 
 
 def catch_up(graphs: Graphs, repository: Repository, snapshot: Snapshot) -> None:
     """Sync a graph that is a little behind, once for a snapshot. A server starts on the others."""
     workspace = graphs.workspace
-    memory = graphs.memory(snapshot, "catching up")
-    if "tried" in memory:
+    cache = graphs.cache(snapshot, "catching up")
+    if "tried" in cache:
         return
-    memory["tried"] = True
+    cache["tried"] = True
     graph, is_small = graphs.of(repository), snapshot.file_count <= SMALL_FILES
-    if not is_small and (
-        snapshot.file_count > MIDDLING_FILES or graph.pending(snapshot) > SMALL_CHANGE_FILES
-    ):
-        if workspace.resident and not repository.watcher:  # a watcher does it, once the edits pause
+    if not is_small and (snapshot.file_count > MEDIUM_FILES or graph.pending(snapshot) > SMALL_CHANGE_FILES):
+        if workspace.resident and not repository.watcher:  # A watcher does it, once the edits pause.
             graphs.sync_later(repository, snapshot)
     elif workspace.resident:
         deadline = workspace.clock() + (SMALL_SECONDS if is_small else SMALL_CHANGE_SECONDS)
@@ -84,7 +81,7 @@ def catch_up(graphs: Graphs, repository: Repository, snapshot: Snapshot) -> None
         repository.start(lambda job: graph.sync(snapshot, job, most_files)).wait(math.inf, workspace.observer)
 
 
-def _look_up(graphs: Graphs, view: CheckoutView, hits: list[Hit], memory: dict[object, Any]) -> None:
+def _look_up(graphs: Graphs, view: CheckoutView, hits: list[Hit], cache: dict[object, Any]) -> None:
     graph = graphs.of(view.repository)
     if not graph.database.path.exists():
         raise GraphOutOfDate
@@ -92,14 +89,14 @@ def _look_up(graphs: Graphs, view: CheckoutView, hits: list[Hit], memory: dict[o
         for hit in hits:
             first, last = hit.span
             found = connection.execute(_DEFINITION, (hit.path, hit.symbol, last, first)).fetchall()
-            memory[hit.path, hit.lines, hit.symbol] = [
+            cache[hit.path, hit.lines, hit.symbol] = [
                 _main(Reader(connection), query, found[0][0]) if found else UNSET
                 for query in (_CALLERS, _CALLEES)
             ]
 
 
 def _main(reader: Reader, query: str, node_id: int) -> Neighbours | UnsetType:
-    """Not tests, then those with the most calls. A caller is shown at its call, a callee at its name."""
+    """Tests come last, and frequent calls first. A caller is shown at its call, a callee at its name."""
     rows = reader.execute(query, (node_id,)).fetchall()
     if not rows:
         return UNSET

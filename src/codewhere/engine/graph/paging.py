@@ -5,22 +5,24 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from codewhere.errors import require_between
+from codewhere.graph.queries.source import GraphSource
+from codewhere.notices import graph as notices
+from codewhere.notices.base import Notice
 from codewhere.search.paths import PathFilter, Tree
-from codewhere.workspace.graphs import GraphSource
 
 Item = TypeVar("Item")
 
-# What a reply's rows may take as text. The rest of 8,000 bytes is for its heading and its hint.
+# A reply's rows may take this much as text. The rest of 8,000 bytes is for its heading and its hint.
 ROOM_BYTES = 6900
 DEFAULT_ROWS = 50
 
 
 class Page(NamedTuple):
-    """With no `limit`, as many rows as suit an agent's reply. A limit of 0 means all."""
+    """With no `limit`, a page has as many rows as suit an agent's reply. A limit of 0 means all."""
 
     limit: int | None = None
     offset: int = 0
-    path: str = ""  # a filter
+    path: str = ""  # It is a path filter.
 
     def checked(self) -> "Page":
         require_between("limit", self.limit or 0, 0)
@@ -35,14 +37,11 @@ class Page(NamedTuple):
         count = default if self.limit is None else self.limit
         return slice(self.offset, self.offset + count if count else None)
 
-    def advice(self, shown: int, total: int, noun: str) -> str:
+    def notices(self, shown: int, total: int, noun: str) -> list[Notice]:
         if self.offset >= total > 0:
-            return f"There are only {total:,} {noun}; lower the offset."
-        if self.offset + shown >= total:
-            return ""
-        return (
-            f"{total - self.offset - shown:,} more {noun} are left out. {how_to_go_on(self.offset + shown)}"
-        )
+            return [notices.PAST_THE_END(total=total, noun=noun)]
+        end = self.offset + shown
+        return [notices.MORE_ROWS(count=total - end, noun=noun, offset=end)] if end < total else []
 
 
 class RowFilter:
@@ -50,7 +49,7 @@ class RowFilter:
 
     def __init__(self, page: Page, sources: Sequence[GraphSource]) -> None:
         self._numbers = {source.name: number for number, source in enumerate(sources)}
-        trees = (Tree(each.snapshot.base if each.view else each.name, each.paths()) for each in sources)
+        trees = (Tree(each.base, each.reader.paths()) for each in sources)
         self._filter = PathFilter(page.path, list(trees)) if page.path.strip() else None
 
     def __bool__(self) -> bool:
@@ -64,19 +63,17 @@ class RowFilter:
             return not self._filter.picks_files
         return (self._numbers[repo_name], path) in self._filter.passed
 
-    def advice(self, kept: int, dropped: int, noun: str) -> str:
-        complaint = self._filter.complaint if self._filter else ""
-        if kept or not dropped:
-            return complaint
-        return f"{complaint} No {noun} passes the path filter; without it, the total is {dropped:,}.".lstrip()
-
-
-def how_to_go_on(offset: int) -> str:
-    return f"Narrow with `path`, or go on with offset={offset} (the command lists all with --limit 0)."
+    def notices(self, kept: int, dropped: int, noun: str) -> list[Notice]:
+        found = []
+        if self._filter and self._filter.complaint:
+            found.append(notices.BAD_FILTER(problem=self._filter.complaint))
+        if dropped and not kept:
+            found.append(notices.ALL_FILTERED(noun=noun, total=dropped))
+        return found
 
 
 def fitting(items: Iterable[Item], cost: Callable[[Item], int], room: float) -> list[Item]:
-    """The first items that fit, and at least one."""
+    """Returns the first items that fit, and at least one."""
     kept: list[Item] = []
     for item in items:
         room -= cost(item)
@@ -90,7 +87,7 @@ def size(*texts: object) -> int:
     return sum(len(str(text).encode()) + 2 for text in texts)
 
 
-class Headings:
+class HeadingCosts:
     """The cost of headings, each of which is written once."""
 
     def __init__(self) -> None:

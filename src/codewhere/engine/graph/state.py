@@ -9,6 +9,7 @@ from codewhere.graph.queries.elements import count_elements
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.store import GraphOutOfDate
 from codewhere.index.workers import WorkerLost
+from codewhere.notices import graph as notices
 from codewhere.storage import Damaged
 from codewhere.workspace.graphs import Graphs
 from codewhere.workspace.scope import roots_in_scope
@@ -20,14 +21,14 @@ def graph_state(workspace: Workspace, graphs: Graphs, roots: list[str]) -> Graph
     for repository in map(workspace.repository, roots):
         if not (snapshot := repository.index.snapshot()):
             continue
-        graph, memory = graphs.of(repository), graphs.memory(snapshot, "state")
+        graph, cache = graphs.of(repository), graphs.cache(snapshot, "state")
         try:
-            if "counts" not in memory:
+            if "counts" not in cache:
                 catch_up(graphs, repository, snapshot)
                 with graph.reading(snapshot) as connection:
-                    memory["counts"] = count_elements(Reader(connection))
-            labels += memory["counts"][0]
-            state.total_relationships += memory["counts"][1]
+                    cache["counts"] = count_elements(Reader(connection))
+            labels += cache["counts"][0]
+            state.total_relationships += cache["counts"][1]
         except (GraphOutOfDate, Damaged):
             state.pending_files += graph.pending(snapshot)
     state.total_nodes, state.node_types = labels.total(), dict(labels.most_common())
@@ -38,13 +39,15 @@ def graph_health(graphs: Graphs, workspace: Workspace) -> Component:
     try:
         version = workspace.store.workers.call(30, worker.version)
     except (WorkerLost, ImportError, RuntimeError) as error:
-        remedy = "Reinstall codewhere. Ladybug needs OpenSSL 3; all but query_graph works without it."
+        remedy = str(notices.CYPHER_MISSING())
         return Component(False, f"the Cypher engine does not load: {str(error)[:200]}", remedy)
     repositories = map(workspace.repository, roots_in_scope(workspace))
     snapshots = ((each, each.index.snapshot()) for each in repositories)
     try:
         pending = sum(graphs.of(each).pending(snapshot) for each, snapshot in snapshots if snapshot)
     except Damaged as error:
-        return Component(False, f"it was damaged, and has been dropped ({error})", "Run `codewhere index`.")
+        return Component(
+            False, f"it was damaged, and has been dropped ({error})", str(notices.GRAPH_DROPPED())
+        )
     linked = f"{pending:,} files are linked on next use" if pending else "up to date"
     return Component(True, f"{linked}; Cypher by Ladybug {version}")

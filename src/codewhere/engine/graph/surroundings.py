@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from codewhere.engine.graph import naming
-from codewhere.engine.guard import operation
+from codewhere.engine.graph import caveats
 from codewhere.engine.replies.graph import GraphAnswer
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
 from codewhere.graph.queries.outgoing import edges_from
 from codewhere.graph.queries.reader import IMPORTS, Node
-from codewhere.workspace.graphs import Graphs, GraphSource
+from codewhere.graph.queries.resolution import SymbolResolver
+from codewhere.graph.queries.source import GraphSource
+from codewhere.graph.queries.symbols import SymbolMatch
 
 MAX_LISTED = 300
 SUBTYPING = ("EXTENDS", "IMPLEMENTS", "OVERRIDES")
 
 
 class Vertex(Struct, kw_only=True):
-    symbol: str  # what to ask for to go on from here
+    symbol: str  # Asking for this goes on from here.
     name: str
-    type: str  # its kind, "file" or "external"
+    type: str  # It is a symbol's kind, "file" or "external".
     repo_name: str
     path: str = ""
     line: int = 0
@@ -32,7 +33,7 @@ class Adjacency(Struct, kw_only=True):
     other: Vertex
     relationship_type: str
     certainty: str
-    reason: str  # why it is only possible
+    reason: str  # This says why it is only possible.
     path: str
     line: int
 
@@ -48,7 +49,7 @@ class SurroundingsReply(GraphAnswer, kw_only=True):
     definitions: list[Vertex] = field(default_factory=list)
     callers: Side = field(default_factory=Side)
     callees: Side = field(default_factory=Side)
-    subclasses: Side = field(default_factory=Side)  # of a method, its overrides
+    subclasses: Side = field(default_factory=Side)  # For a method, these are its overrides.
 
 
 class _Use(NamedTuple):
@@ -61,47 +62,41 @@ class _Use(NamedTuple):
     @property
     def order(self) -> tuple[object, ...]:
         place = self.other.order if isinstance(self.other, Node) else (True, self.other, 0, "")
-        is_aside = self.basis == Basis.EXTERNAL or self.type == IMPORTS
-        return is_aside, self.basis, place[0], self.type, place, self.line
+        is_minor = self.basis == Basis.EXTERNAL or self.type == IMPORTS
+        return is_minor, self.basis, place[0], self.type, place, self.line
 
 
-@operation
-def surroundings(graphs: Graphs, symbol: str, repo_name: str | None = None) -> SurroundingsReply:
-    symbol = naming.checked(symbol)
-    return graphs.answer(repo_name, lambda sources: _read(sources, symbol), SurroundingsReply())
-
-
-def _read(sources: list[GraphSource], symbol: str) -> SurroundingsReply:
-    meanings = naming.meanings(sources, symbol)
-    reply = SurroundingsReply(spans_repositories=len(sources) > 1, omitted=max(0, len(meanings) - MAX_LISTED))
+def surroundings(resolver: SymbolResolver, symbol: str) -> SurroundingsReply:
+    sources, matches = resolver.sources, resolver.matches(symbol)
+    reply = SurroundingsReply(spans_repositories=len(sources) > 1, omitted=max(0, len(matches) - MAX_LISTED))
     reply.definitions = [
-        _vertex(source, next(iter(subject.nodes), subject.name)) for source, subject in meanings[:MAX_LISTED]
+        _vertex(source, next(iter(subject.nodes), subject.name)) for source, subject in matches[:MAX_LISTED]
     ]
-    if not meanings:
-        reply.status, reply.hint = "empty", naming.not_found(sources, symbol)
-    elif len(meanings) > 1:
-        reply.hint = naming.ambiguity(len(meanings))
+    if not matches:
+        reply.status, reply.notices = "empty", caveats.not_found(sources, symbol)
+    elif len(matches) > 1:
+        reply.notices = caveats.ambiguity(len(matches))
     else:
-        (meaning,) = meanings
-        incoming = list(_incoming(meaning))
-        reply.callers = _side(meaning.source, (u for u in incoming if USE_TYPES[u.type] not in SUBTYPING))
-        reply.subclasses = _side(meaning.source, (u for u in incoming if USE_TYPES[u.type] in SUBTYPING))
-        reply.callees = _side(meaning.source, _outgoing(meaning))
-        reply.hint = naming.caveat(meaning.subject.nodes)
+        (match,) = matches
+        incoming = list(_incoming(match))
+        reply.callers = _side(match.source, (u for u in incoming if USE_TYPES[u.type] not in SUBTYPING))
+        reply.subclasses = _side(match.source, (u for u in incoming if USE_TYPES[u.type] in SUBTYPING))
+        reply.callees = _side(match.source, _outgoing(match))
+        reply.notices = caveats.weak_languages(match.subject.nodes)
     return reply
 
 
-def _incoming(meaning: naming.SymbolMatch) -> Iterator[_Use]:
-    reader = meaning.source.reader
-    uses = uses_of(reader, [meaning.subject])
+def _incoming(match: SymbolMatch) -> Iterator[_Use]:
+    reader = match.source.reader
+    uses = uses_of(reader, [match.subject])
     users = reader.nodes(uses.source.tolist())
     for _, user, line, kind, basis in uses.columns.T.tolist():
         yield _Use(users[user], kind, Basis(basis), users[user].path, line)
 
 
-def _outgoing(meaning: naming.SymbolMatch) -> Iterator[_Use]:
+def _outgoing(match: SymbolMatch) -> Iterator[_Use]:
     """A class or a file uses whatever its members do."""
-    reader, nodes = meaning.source.reader, meaning.subject.nodes
+    reader, nodes = match.source.reader, match.subject.nodes
     members = {member for node in nodes for member in reader.inside(node)} - set(nodes)
     for user, line, kind, target, basis in edges_from(reader, {*nodes, *members}):
         if target not in members and (isinstance(target, Node) or basis == Basis.EXTERNAL):
@@ -117,7 +112,7 @@ def _side(source: GraphSource, uses: Iterable[_Use]) -> Side:
             other=_vertex(source, use.other),
             relationship_type=USE_TYPES[use.type],
             certainty=use.basis.certainty,
-            reason=naming.REASONS.get(use.basis, ""),
+            reason=use.basis.reason,
             path=use.path,
             line=use.line,
         )

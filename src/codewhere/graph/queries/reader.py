@@ -9,6 +9,7 @@ from typing import NamedTuple
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS, KEY_MASK
 from codewhere.index import traits
 from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.syntax.folders import FOLDERS
 
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
     EDGE_TYPES.index, ("CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "REFERENCES")
@@ -170,6 +171,9 @@ class Reader:
 @cache
 def is_resolved(language: str) -> bool:
     """Whether the language has scope and module rules, and not just calls by name."""
-    from codewhere.syntax.folders import FOLDERS
-
     return (FOLDERS / language / "links.py").is_file()
+
+
+def is_linked(language: str) -> bool:
+    """Whether the graph has the language's calls at all."""
+    return is_resolved(language) or (FOLDERS / language / "calls.scm").is_file()

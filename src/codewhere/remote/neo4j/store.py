@@ -3,19 +3,22 @@
 import secrets
 import shutil
 import time
+from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import version
 
 import msgspec
 
+from codewhere.graph.queries.source import GraphSource
 from codewhere.index.progress import Progress
 from codewhere.index.store import INDEX_FORMAT, index_folder
 from codewhere.remote.neo4j.commits import commit
 from codewhere.remote.neo4j.connection import LABEL, Neo4jConnection
 from codewhere.remote.neo4j.copies import GraphCopy
 from codewhere.remote.neo4j.records import edition_of, quoted_lines, record_id, records_of
+from codewhere.remote.neo4j.source import PublishedGraphSource
 from codewhere.remote.neo4j.writing import SCHEMA, Changes, Sent
-from codewhere.remote.team import Publication, PublishedRepository, require_origin
+from codewhere.remote.team import Publication, PublishedRepository, Superseded, require_origin
 from codewhere.settings import Settings
 
 _REPOSITORY = "(r:CodewhereRepository {repository: $name})"
@@ -24,8 +27,8 @@ _LOCK = "SET r.revision = $revision RETURN r.origin"
 
 
 class PublishedGraph(PublishedRepository, kw_only=True):
-    edition: str  # of the graph, which also depends on the version that made it
-    version: str
+    edition: str  # This is the digest of the whole graph, under its stored name.
+    version: str  # This is the version of codewhere that published it.
 
 
 class Neo4jStore:
@@ -35,21 +38,35 @@ class Neo4jStore:
         self._connection = Neo4jConnection(settings)
         self._folder = index_folder(settings) / "neo4j" / record_id(settings.neo4j_uri, "")
         self._copies: dict[str, GraphCopy] = {}
-        self._names: set[str] | None = None
+        self._listed: dict[str, PublishedGraph] | None = None  # This is the latest listing, by name.
 
     def repositories(self) -> list[PublishedRepository]:
-        held = self._held("(r:CodewhereRepository)")
-        if (names := {holding.name for holding in held}) != self._names:
-            self._names = names
-            for folder in set(self._folder.glob("*")) - {self.copy_of(name).folder for name in names}:
+        listed = {graph.name: graph for graph in self._published("(r:CodewhereRepository)")}
+        if self._listed is None or listed.keys() != self._listed.keys():
+            for folder in set(self._folder.glob("*")) - {self._copy_of(name).folder for name in listed}:
                 shutil.rmtree(folder, ignore_errors=True)
-        return list(held)
+        self._listed = listed
+        return list(listed.values())
+
+    def open_graph(
+        self, repository: PublishedRepository, stack: ExitStack, *, may_copy: bool
+    ) -> GraphSource | None:
+        """Opens one of `repositories()`. Returns None if the local copy is behind and may not be updated."""
+        repository.require_readable()
+        graph, copy = (self._listed or {}).get(repository.name), self._copy_of(repository.name)
+        if not graph or graph != repository:
+            raise Superseded
+        if not copy.has(graph.edition):
+            if not may_copy:
+                return None
+            copy.sync(graph.edition, remask=graph.is_outdated)
+        return PublishedGraphSource(graph.name, copy, graph.edition, stack)
 
     def publish(self, publication: Publication, progress: Progress) -> str:
         name, origin, snapshot = publication.name, publication.origin, publication.snapshot
-        for held in self._held(_REPOSITORY, name):
-            require_origin(LABEL, name, held.origin, origin)
-            if (held.snapshot, held.version, held.format) == (
+        for graph in self._published(_REPOSITORY, name):
+            require_origin(LABEL, name, graph.origin, origin)
+            if (graph.snapshot, graph.version, graph.format) == (
                 snapshot.id,
                 version("codewhere"),
                 INDEX_FORMAT,
@@ -60,10 +77,8 @@ class Neo4jStore:
         self._prepare()
         with self._connection.transaction(writing=True) as transaction:
             claim = f"MERGE {_REPOSITORY} ON CREATE SET r.origin = $origin {_LOCK}"
-            (holder,) = transaction.run(
-                claim, name=name, origin=origin, revision=secrets.token_hex(8)
-            ).value()
-            require_origin(LABEL, name, holder, origin)
+            (owner,) = transaction.run(claim, name=name, origin=origin, revision=secrets.token_hex(8)).value()
+            require_origin(LABEL, name, owner, origin)
             sent = Changes(name, records, transaction).apply(partial(quoted_lines, snapshot), progress)
             state = {
                 "snapshot": snapshot.id,
@@ -84,40 +99,34 @@ class Neo4jStore:
             Changes(name, {}, transaction).apply(lambda path, facts: {}, Progress())
             transaction.run(f"MATCH {_REPOSITORY} DETACH DELETE r", name=name).consume()
             commit(self._connection, transaction, name)
-        shutil.rmtree(self.copy_of(name).folder, ignore_errors=True)
+        shutil.rmtree(self._copy_of(name).folder, ignore_errors=True)
         return True
 
     def health(self) -> str:
-        return f"reachable; repositories: {len(self._held('(r:CodewhereRepository)')):,}"
+        return f"reachable; repositories: {len(self._published('(r:CodewhereRepository)')):,}"
 
     def close(self) -> None:
         self._connection.close()
         for copy in list(self._copies.values()):
             copy.close()
 
-    def copy_of(self, name: str) -> GraphCopy:
+    def _copy_of(self, name: str) -> GraphCopy:
         return self._copies.setdefault(
             name, GraphCopy(self._folder / record_id(name, ""), name, self._connection)
         )
 
-    def _held(self, pattern: str, name: str = "") -> list[PublishedGraph]:
-        query = f"MATCH {pattern} WHERE r.edition IS NOT NULL RETURN r{{.*, name: r.repository}} AS held"
-        rows = self._connection.run(f"{query} ORDER BY held.name", name=name)
-        return [msgspec.convert(held, PublishedGraph) for (held,) in rows]
+    def _published(self, pattern: str, name: str = "") -> list[PublishedGraph]:
+        query = f"MATCH {pattern} WHERE r.edition IS NOT NULL RETURN r{{.*, name: r.repository}} AS graph"
+        rows = self._connection.run(f"{query} ORDER BY graph.name", name=name)
+        return [msgspec.convert(graph, PublishedGraph) for (graph,) in rows]
 
     def _prepare(self) -> None:
-        """Creating them needs a lock that would wait for other publishers, so it is done only once."""
+        """Creating the indexes needs a lock that would wait for other publishers, so it is done only once."""
         query = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'codewhere_' RETURN state"
         if self._connection.run(query) != [["ONLINE"]] * len(SCHEMA):
             for statement in SCHEMA:
                 self._connection.run(statement, writing=True)
             self._connection.run("CALL db.awaitIndexes()")
-
-
-def edition(holding: PublishedRepository) -> str:
-    assert isinstance(holding, PublishedGraph)
-    holding.require_readable()
-    return holding.edition
 
 
 def _described(sent: Sent) -> str:

@@ -1,50 +1,50 @@
 """How one symbol comes to call another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from codewhere.engine.graph import naming
-from codewhere.engine.graph.naming import SymbolMatch
+from codewhere.engine.graph import caveats
 from codewhere.engine.graph.paging import ROOM_BYTES, fitting, size
 from codewhere.engine.replies.graph import Step, TraceReply
 from codewhere.graph.queries.paths import MAX_LENGTH, End, Hop, call_paths
 from codewhere.graph.queries.reader import Node
+from codewhere.graph.queries.resolution import SymbolResolver
+from codewhere.graph.queries.source import GraphSource
+from codewhere.graph.queries.symbols import SymbolMatch
+from codewhere.notices import graph as notices
 from codewhere.syntax.facts import FUNCTION_KINDS
-from codewhere.workspace.graphs import GraphSource
 
 MAX_PATHS = 5
 
 
-def trace(sources: list[GraphSource], start: str, end: str) -> TraceReply:
+def trace(resolver: SymbolResolver, start: str, end: str) -> TraceReply:
+    sources, starts, ends = resolver.sources, resolver.matches(start), resolver.matches(end)
     reply = TraceReply(source=start, target=end, spans_repositories=len(sources) > 1)
-    starts, ends = naming.meanings(sources, start), naming.meanings(sources, end)
     if not starts or not ends:
-        reply.status, reply.hint = "empty", naming.not_found(sources, end if starts else start)
+        reply.status, reply.notices = "empty", caveats.not_found(sources, end if starts else start)
         return reply
-    paths = _paths(sources, starts, ends, with_possible=False) or _paths(
-        sources, starts, ends, with_possible=True
-    )
-    reply.paths = fitting(
-        paths[:MAX_PATHS],
-        lambda path: sum(size(s.symbol, s.repo_name, s.path) + 50 for s in path),
-        ROOM_BYTES,
-    )
+    paths = _paths(sources, starts, ends, with_possible=False)
+    paths = paths or _paths(sources, starts, ends, with_possible=True)
+    reply.paths = fitting(paths[:MAX_PATHS], _cost, ROOM_BYTES)
     if len(paths) > len(reply.paths):
-        reply.hint = "There are more paths; these are the shortest. Trace from a step to see others."
+        reply.notices.append(notices.MORE_PATHS())
     elif not paths:
+        is_reversed = _paths(sources, ends, starts, with_possible=False)
         reply.status = "empty"
-        reply.hint = f"No chain of up to {MAX_LENGTH} calls leads from {start} to {end}. " + (
-            "One leads the other way: swap them."
-            if _paths(sources, ends, starts, with_possible=False)
-            else "Calls through strings, registries or libraries are not seen; the target's usages may help."
-        )
-    nodes = (node for meaning in (*starts, *ends) for node in meaning.subject.nodes)
-    reply.hint = naming.joined(reply.hint, naming.caveat(nodes))
+        reply.notices.append(notices.NO_PATH(length=MAX_LENGTH, source=start, target=end))
+        reply.notices.append(notices.REVERSE_PATH() if is_reversed else notices.UNSEEN_CALLS())
+    reply.notices += caveats.weak_languages(
+        node for match in (*starts, *ends) for node in match.subject.nodes
+    )
     return reply
 
 
+def _cost(path: list[Step]) -> int:
+    return sum(size(step.symbol, step.repo_name, step.path) + 50 for step in path)
+
+
 def _paths(
-    sources: list[GraphSource], starts: list[SymbolMatch], ends: list[SymbolMatch], *, with_possible: bool
+    sources: Sequence[GraphSource], starts: list[SymbolMatch], ends: list[SymbolMatch], *, with_possible: bool
 ) -> list[list[Step]]:
     paths = []
     for source in sources:
@@ -55,9 +55,9 @@ def _paths(
     return sorted(paths, key=len)
 
 
-def _ends(source: GraphSource, meanings: list[SymbolMatch]) -> Iterator[End]:
+def _ends(source: GraphSource, matches: list[SymbolMatch]) -> Iterator[End]:
     """A class or a file stands for its members too."""
-    for subject in (meaning.subject for meaning in meanings if meaning.source is source):
+    for subject in (match.subject for match in matches if match.source is source):
         yield from subject.nodes or [subject.name]
         for node in subject.nodes:
             if node.kind not in FUNCTION_KINDS:
@@ -67,7 +67,7 @@ def _ends(source: GraphSource, meanings: list[SymbolMatch]) -> Iterator[End]:
 def _steps(repo_name: str, hops: list[Hop]) -> list[Step]:
     def step(end: End) -> Step:
         if isinstance(end, Node):
-            return Step(symbol=naming.title(end), repo_name=repo_name, path=end.path, line=end.line)
+            return Step(symbol=end.title, repo_name=repo_name, path=end.path, line=end.line)
         return Step(symbol=end, repo_name=repo_name, path="", line=0)
 
     steps = [*(step(hop.source) for hop in hops), step(hops[-1].target)]
