@@ -1,6 +1,6 @@
-"""Whether the owner in a name such as `Table.export_svg` has that member.
+"""A name such as `Table.export_svg` is checked against the members of its owner.
 
-A search does not wait for the call graph, so supertypes are read from the text of declarations.
+A search does not wait for the call graph, so supertypes are followed by the names that outlines give them.
 """
 
 import re
@@ -12,21 +12,17 @@ from codewhere.index.snapshot import Document
 from codewhere.notices import search as notices
 from codewhere.notices.base import Notice
 from codewhere.search.corpus import Corpus
-from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Symbol
+from codewhere.syntax.facts import MODULE_KINDS, TYPE_KINDS, Symbol
 
 MAX_TYPES = 40
 MAX_DECLARATIONS = 300
 HITS_READ = 30
 
-_OWNER_KINDS = (*TYPE_KINDS, *MODULE_KINDS, "impl", "extension")
-_JOINT = r"(?:\.|::|->|#|\\)"
-_QUALIFIED = re.compile(rf"\\?(\$?\w+(?:{_JOINT}[#$]?\w+)+)[?!]?(?:\(.*)?")
-# Around a name: quotes, type arguments, and a receiver's brackets, as in `(*Server).Run`.
+_OWNER_KINDS = (*TYPE_KINDS, *MODULE_KINDS)
+_SEPARATOR = r"(?:\.|::|->|#|\\)"
+_QUALIFIED = re.compile(rf"\\?(\$?\w+(?:{_SEPARATOR}[#$]?\w+)+)[?!]?(?:\(.*)?")
+# A query may wrap a name in quotes, type arguments, and a receiver's brackets, as in `(*Server).Run`.
 _DECORATION = re.compile(r"""[`'"]|<[\w, ]*>|\(\*?(\w+)\)(?=\.)""")
-# In a type's head, these name no supertype: type arguments, and the types of a constructor's parameters.
-_NO_SUPERTYPE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|(?<=[(,])[\w\s@]+:(?!:)[^,()]+")
-# In its body, these do: a mixin, a trait, or an embedded type.
-_MIXIN = re.compile(r"\s*(?:(?:include|extend|prepend|use) +([\w\\:, ]+)[;{]?|\*?([\w.]+))\s*(?://.*)?")
 
 
 class LocatedSymbol(NamedTuple):
@@ -38,9 +34,9 @@ class LocatedSymbol(NamedTuple):
 
     @property
     def owner(self) -> str:
-        """The name of the type or the function that it belongs to, if any."""
+        """This names the type or the function that it belongs to, if any."""
         parent = self.document.symbols[self.symbol.parent].name if self.symbol.parent >= 0 else ""
-        return re.split(_JOINT, self.symbol.owner.partition(":")[2] or parent)[-1]
+        return re.split(_SEPARATOR, self.symbol.owner.partition(":")[2] or parent)[-1]
 
     @property
     def text(self) -> str:
@@ -53,16 +49,16 @@ class MemberLookup(NamedTuple):
 
 
 def find_member(corpus: Corpus, query: str, hits: Sequence[int]) -> MemberLookup:
-    """For a query that is a qualified name, the hits that define it, or why none of them is the answer."""
+    """If the query is a qualified name, return the hits that define it, or why none is the answer."""
     if not (qualified := _QUALIFIED.fullmatch(_DECORATION.sub(r"\1", query))):
         return MemberLookup()
     *qualifiers, name = parts = re.findall(r"\w+", qualified[1])
     *outer, owner = qualifiers
     candidates = (each for each in _types(corpus, owner) if _lies_in(each, outer))
-    lineages = [_lineage(corpus, each) for each in islice(candidates, MAX_TYPES)]
+    hierarchies = [_ancestors(corpus, each) for each in islice(candidates, MAX_TYPES)]
     declared = list(_declarations(corpus, name, first=hits))
     meant = [each for each in declared if each.owner.lower() == owner.lower() and _lies_in(each, outer)]
-    meant += [member for lineage in lineages for member in _nearest(lineage, declared)]
+    meant += [member for ancestors in hierarchies for member in _nearest(ancestors, declared)]
     meant = meant or [each for each in declared if not each.owner and _lies_in(each, qualifiers)]
     if found := [chunk for chunk in hits if any(each.chunk == chunk for each in meant)]:
         return MemberLookup(found)
@@ -72,12 +68,12 @@ def find_member(corpus: Corpus, query: str, hits: Sequence[int]) -> MemberLookup
         return MemberLookup(
             why_weak=[notices.DEFINED_ELSEWHERE(path=meant[0].path, line=meant[0].symbol.line)]
         )
-    types = [each for lineage in lineages for each in lineage]
+    types = [each for ancestors in hierarchies for each in ancestors]
     attribute = re.compile(rf"(?:\b(?:self|this|cls)(?:\.|->)|@){name}\b" if declared else rf"\b{name}\b")
     if any(attribute.search(each.text) for each in types):
         return MemberLookup()
-    if not (declared or types or re.search(rf"{_JOINT}{name}\(", corpus.text(hits[0]))):
-        return MemberLookup()  # it may be no member at all, but a key such as `server.port`
+    if not (declared or types or re.search(rf"{_SEPARATOR}{name}\(", corpus.text(hits[0]))):
+        return MemberLookup()  # It may be no member at all, but a key such as `server.port`.
     others = dict.fromkeys(f"{d.owner}.{name}" if d.owner else f"{d.path}:{name}" for d in declared)
     missing = notices.NO_INHERITED_MEMBER if types else notices.NO_SUCH_MEMBER
     why_weak = [missing(name=name[:100], owner=".".join(qualifiers)[:100])]
@@ -87,16 +83,16 @@ def find_member(corpus: Corpus, query: str, hits: Sequence[int]) -> MemberLookup
 
 
 def inherited(corpus: Corpus, path: str, symbol: str) -> list[LocatedSymbol]:
-    """For `Class.name`, what the class in that file inherits."""
-    *qualifiers, name = re.split(_JOINT, symbol)
+    """For `Class.name`, return what the class in that file inherits."""
+    *qualifiers, name = re.split(_SEPARATOR, symbol)
     types = [each for owner in qualifiers[-1:] for each in _types(corpus, owner) if each.path == path]
     declared = list(_declarations(corpus, name)) if types else []
-    return [member for each in types for member in _nearest(_lineage(corpus, each), declared)]
+    return [member for each in types for member in _nearest(_ancestors(corpus, each), declared)]
 
 
-def _nearest(lineage: list[LocatedSymbol], declared: list[LocatedSymbol]) -> list[LocatedSymbol]:
-    """The members of the first type that has any. A method may be declared apart from its type."""
-    for ancestor in lineage:
+def _nearest(ancestors: list[LocatedSymbol], declared: list[LocatedSymbol]) -> list[LocatedSymbol]:
+    """Return the members of the first type that has any. A method may be declared apart from its type."""
+    for ancestor in ancestors:
         named = [each for each in declared if each.owner == ancestor.symbol.name]
         within = [each for each in named if each.path == ancestor.path]
         apart = [each for each in named if each.symbol.parent < 0 and each.language == ancestor.language]
@@ -106,41 +102,26 @@ def _nearest(lineage: list[LocatedSymbol], declared: list[LocatedSymbol]) -> lis
 
 
 def _lies_in(declaration: LocatedSymbol, qualifiers: list[str]) -> bool:
-    """Whether each names a folder, the file, a namespace or a declaration around it."""
+    """Say whether each qualifier names a folder, the file, a namespace or a declaration around it."""
     symbols, line = declaration.document.symbols, declaration.symbol.line
-    around = (each.name for each in symbols if each.first_line <= line <= each.last_line)
-    headers = re.findall(r"(?m)\b(?:namespace|package) +([\w.\\]+)", declaration.document.between(1, line))
-    words = re.findall(r"\w+", " ".join([declaration.path.replace("-", "_"), "crate", *around, *headers]))
+    around = (f"{each.package} {each.name}" for each in symbols if each.first_line <= line <= each.last_line)
+    words = re.findall(r"\w+", " ".join([declaration.path.replace("-", "_"), "crate", *around]))
     return set(qualifiers) <= set(words)
 
 
-def _lineage(corpus: Corpus, start: LocatedSymbol) -> list[LocatedSymbol]:
-    """A type and its supertypes, nearest first. Of namesakes, those in its own language count."""
-    lineage, seen = [start], {start.symbol.name}
-    for each in islice(lineage, MAX_TYPES):  # which grows meanwhile
-        for name in dict.fromkeys(name for name in _supertypes(each) if name not in seen):
+def _ancestors(corpus: Corpus, start: LocatedSymbol) -> list[LocatedSymbol]:
+    """List a type and its supertypes, nearest first. Of namesakes, those in its own language count."""
+    ancestors, seen = [start], {start.symbol.name}
+    for each in islice(ancestors, MAX_TYPES):  # The list grows meanwhile.
+        for name in dict.fromkeys(name for name in each.symbol.supertypes if name not in seen):
             seen.add(name)
             types = _types(corpus, name)
-            lineage += [other for other in types if other.language == each.language] or types
-    return lineage
+            ancestors += [other for other in types if other.language == each.language] or types
+    return ancestors
 
 
 def _types(corpus: Corpus, name: str) -> list[LocatedSymbol]:
     return [each for each in _declarations(corpus, name) if each.symbol.kind in _OWNER_KINDS]
-
-
-def _supertypes(declaration: LocatedSymbol) -> Iterator[str]:
-    symbol, document = declaration.symbol, declaration.document
-    in_functions = {
-        line
-        for each in document.symbols
-        if each.kind in FUNCTION_KINDS and symbol.line < each.line <= symbol.last_line
-        for line in range(each.first_line, each.last_line + 1)
-    }
-    body = (document.lines[n - 1] for n in range(symbol.line + 1, symbol.last_line) if n not in in_functions)
-    mixins = (match[1] or match[2] for line in body if (match := _MIXIN.fullmatch(line)))
-    for text in (_NO_SUPERTYPE.sub("", symbol.signature), *mixins):
-        yield from re.findall(r"\b\w+\b(?!\.|::|\\)", text)
 
 
 def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Iterator[LocatedSymbol]:
@@ -156,8 +137,8 @@ def _declarations(corpus: Corpus, name: str, first: Sequence[int] = ()) -> Itera
 
 
 def _spelling(corpus: Corpus, parts: list[str], hits: Sequence[int]) -> list[int]:
-    """The hits that lie in a file or a module so called, or else have the name just so, as `os.path.join`."""
-    in_text = re.compile(rf"(?<!\w){(_JOINT + '[#$]?').join(parts)}(?!\w)")
+    """Return the hits in a file or module so called, or else those that spell the name, as `os.path.join`."""
+    in_text = re.compile(rf"(?<!\w){(_SEPARATOR + '[#$]?').join(parts)}(?!\w)")
     in_path = re.compile(rf"(?<!\w){'[./]'.join(parts)}(?!\w)")
     named = [hit for hit in hits if in_path.search(corpus.address(hit).entry.path)]
     return named or [hit for hit in hits if in_text.search(corpus.text(hit))]

@@ -24,6 +24,7 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
     owner: str
     signature: str  # This is its head, on one line.
     package: str = ""  # A top-level symbol has the package or namespace that a statement above it declares.
+    supertypes: tuple[str, ...] = ()  # A type names its bases, mixins and embedded types, or what it aliases.
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):

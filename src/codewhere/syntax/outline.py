@@ -1,5 +1,6 @@
 """Turns the matches of a language's outline query into nested symbols."""
 
+import re
 from bisect import bisect
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -12,6 +13,7 @@ from codewhere.syntax.language import Language, OutlineMatch
 MAX_DEPTH = 120  # Nodes that lie deeper in the tree are not looked at.
 MAX_SIGNATURE = 240
 _MAX_INDENT = 200
+_MAX_SUPERTYPES = 100
 _MAX_MODIFIERS = 60  # So many bytes, such as `export default`, may come before a declaration's node.
 _SHORT_SCOPE = 40  # It counts lines.
 _KINDS = frozenset(KINDS)
@@ -35,6 +37,7 @@ class ParsedFile:
     symbol_of_node: dict[int, int] = field(default_factory=dict)
     comments: list[tuple[int, int]] = field(default_factory=list)
     packages: dict[int, str] = field(default_factory=dict)  # The key is the line that declares the package.
+    supertypes: list[Node] = field(default_factory=list)
     # The last line of each attribute, and of each comment that starts a line, to its first line.
     leads: dict[int, int] = field(default_factory=dict)
     abstract: set[int] = field(default_factory=set)  # These symbols are signatures with no code.
@@ -73,6 +76,7 @@ def read_outline(parsed: ParsedFile) -> None:
             nesting.enter_scope(item, start, -negative_end)
     nesting.name_owners()
     _assign_packages(parsed)
+    _assign_supertypes(parsed)
 
 
 def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]:
@@ -108,6 +112,8 @@ def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]
         elif "package" in captures:
             node = captures["package"][0]
             parsed.packages[node.start_point[0] + 1] = parsed.text(node)[:MAX_SIGNATURE]
+        elif "supertype" in captures:
+            parsed.supertypes += captures["supertype"]
     for span in sorted(comments):
         if not parsed.comments or span[0] >= parsed.comments[-1][1]:
             parsed.comments.append(span)
@@ -119,6 +125,18 @@ def _assign_packages(parsed: ParsedFile) -> None:
     for symbol in parsed.symbols:
         if symbol.parent < 0 and (above := bisect(lines, symbol.line)):
             symbol.package = parsed.packages[lines[above - 1]]
+
+
+def _assign_supertypes(parsed: ParsedFile) -> None:
+    """Each belongs to the nearest declaration around it, and is named without qualifiers or arguments."""
+    for supertype in parsed.supertypes:
+        node = supertype.parent
+        while node and node.id not in parsed.symbol_of_node:
+            node = node.parent
+        symbol = parsed.symbols[parsed.symbol_of_node[node.id]] if node else None
+        if symbol and symbol.kind in _OWNER_KINDS and len(symbol.supertypes) < _MAX_SUPERTYPES:
+            qualified = re.split(r"[<\[({]", parsed.text(supertype)[:MAX_SIGNATURE])[0]
+            symbol.supertypes += tuple(re.findall(r"\w+", qualified)[-1:])
 
 
 def _extend_leads(parsed: ParsedFile) -> None:

@@ -11,3 +11,4 @@
 (enumerator name: (_) @name) @constant
 (preproc_def name: (_) @name value: (_)) @macro
 (preproc_function_def name: (_) @name) @macro
+(type_definition type: [(type_identifier) @supertype (struct_specifier name: (_) @supertype)])

@@ -6,3 +6,5 @@
 (namespace_definition name: (_) @name) @namespace
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @type
+(base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @supertype)
+(alias_declaration type: (type_descriptor type: (_) @supertype))

@@ -25,3 +25,4 @@
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
 (file_scoped_namespace_declaration name: (_) @package)
+(base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @supertype)

@@ -29,3 +29,4 @@
   operand: (call target: (identifier) @_keyword (arguments . (_) @name))
   (#any-of? @_keyword "callback" "macrocallback")) @prototype
 (unary_operator operator: "@" operand: (call target: (identifier) @name)) @constant
+(call target: (identifier) @_keyword (arguments . (alias) @supertype) (#eq? @_keyword "use"))

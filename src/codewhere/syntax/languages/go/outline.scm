@@ -17,3 +17,7 @@
 (const_spec (identifier) @name) @constant
 (var_spec (identifier) @name) @variable
 (package_clause (package_identifier) @package)
+(field_declaration !name type: (_) @supertype)
+(interface_type (type_elem . (_) @supertype .))
+(type_spec type: [(type_identifier) (qualified_type) (generic_type)] @supertype)
+(type_alias type: [(type_identifier) (qualified_type) (generic_type)] @supertype)

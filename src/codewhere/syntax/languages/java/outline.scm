@@ -15,3 +15,6 @@
 (field_declaration declarator: (variable_declarator name: (_) @name)) @variable
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
 (package_declaration [(identifier) (scoped_identifier)] @package)
+(superclass (_) @supertype)
+(super_interfaces (type_list (_) @supertype))
+(extends_interfaces (type_list (_) @supertype))

@@ -1,1 +1,3 @@
 (field_definition property: (_) @name) @field
+(class_heritage [(identifier) (member_expression) (call_expression)] @supertype)
+(class_heritage (call_expression arguments: (arguments (identifier) @supertype)))

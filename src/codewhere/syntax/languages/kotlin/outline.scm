@@ -15,3 +15,5 @@
 (source_file (property_declaration (variable_declaration (identifier) @name)) @variable)
 (property_declaration (variable_declaration (identifier) @name)) @property
 (package_header (qualified_identifier) @package)
+(delegation_specifier [(user_type) @supertype (_ (user_type) @supertype)])
+(type_alias (user_type) @supertype)

@@ -18,3 +18,6 @@
   arguments: (arguments . (argument (_ (string_content) @name)))
   (#eq? @_call "define")) @constant
 (namespace_definition name: (_) @package !body)
+(base_clause [(name) (qualified_name)] @supertype)
+(class_interface_clause [(name) (qualified_name)] @supertype)
+(use_declaration [(name) (qualified_name)] @supertype)

@@ -6,3 +6,4 @@
 (class_definition name: (identifier) @name) @class
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
 (assignment left: [(identifier) @name (pattern_list (identifier) @name)]) @variable
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @supertype))

@@ -14,3 +14,8 @@
   method: (identifier) @_call
   arguments: (argument_list (simple_symbol) @name)
   (#any-of? @_call "attr_reader" "attr_writer" "attr_accessor")) @property
+(superclass [(constant) (scope_resolution)] @supertype)
+(call
+  method: (identifier) @_call
+  arguments: (argument_list [(constant) (scope_resolution)] @supertype)
+  (#any-of? @_call "include" "extend" "prepend"))

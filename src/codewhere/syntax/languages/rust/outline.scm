@@ -16,3 +16,6 @@
 (const_item name: (_) @name) @constant
 (static_item name: (_) @name) @variable
 (macro_definition name: (_) @name) @macro
+(impl_item trait: (_) @supertype)
+(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @supertype))
+(type_item type: [(type_identifier) (scoped_type_identifier) (generic_type)] @supertype)

@@ -17,3 +17,5 @@
 (val_declaration name: (_) @name) @variable
 (var_declaration name: (_) @name) @variable
 (package_clause name: (_) @package)
+(extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)
+(type_definition type: [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)

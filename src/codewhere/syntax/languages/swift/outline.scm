@@ -14,3 +14,5 @@
 (enum_entry name: (simple_identifier) @name) @constant
 (property_declaration name: (pattern (simple_identifier) @name)) @property
 (protocol_property_declaration name: (pattern (simple_identifier) @name)) @property
+(inheritance_specifier (user_type) @supertype)
+(typealias_declaration (user_type) @supertype)

@@ -14,3 +14,10 @@
 (function_signature name: (_) @name) @function @abstract @clause
 (method_signature name: (_) @name) @method @abstract @clause
 (abstract_method_signature name: (_) @name) @method @abstract @clause
+(extends_clause value: [(identifier) (member_expression) (call_expression)] @supertype)
+(extends_clause value: (call_expression arguments: (arguments (identifier) @supertype)))
+(implements_clause (_) @supertype)
+(extends_type_clause type: (_) @supertype)
+(type_alias_declaration value: [
+  [(type_identifier) (generic_type)] @supertype
+  (intersection_type [(type_identifier) (generic_type)] @supertype)])
