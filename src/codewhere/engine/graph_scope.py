@@ -123,12 +123,12 @@ def _find_files(sources: Sequence[GraphSource], path: str) -> list[tuple[GraphSo
     """Finds the file at this path, or else the files whose paths end so."""
     views = [_View(source.name, source.snapshot, source) for source in sources if source.snapshot]
     found = [(view.source, entry.path) for view, entry in places.files_called(views, path)]
-    path, published = (
-        posixpath.normpath(path.replace("\\", "/")),
-        [each for each in sources if not each.snapshot],
-    )
-    exact = [(source, path) for source in published if source.reader.file(path)]
-    files = ((source, each) for source in published for each in source.reader.paths())
-    return found + (
-        exact or [(source, each) for source, each in files if f"/{source.name}/{each}".endswith(f"/{path}")]
-    )
+    return found + _published_files([source for source in sources if not source.snapshot], path)
+
+
+def _published_files(sources: list[GraphSource], path: str) -> list[tuple[GraphSource, str]]:
+    path = posixpath.normpath(path.replace("\\", "/"))
+    if exact := [(source, path) for source in sources if source.reader.file(path)]:
+        return exact
+    files = ((source, each) for source in sources for each in source.reader.paths())
+    return [(source, each) for source, each in files if f"/{source.name}/{each}".endswith(f"/{path}")]

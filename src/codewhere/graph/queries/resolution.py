@@ -54,22 +54,11 @@ class SymbolResolver:
 
     def targets(self, symbol: str) -> list[Target]:
         """As `matches`, with frameworks' names first, and failing all else with what libraries define."""
-        labels, found = self._labelled(symbol), self.matches(symbol)
-        others = [each for each in found if each.subject.nodes or (each.subject.is_external and not labels)]
-        matches = [*labels, *others] or found or self._in_libraries(symbol)
-        users = dict.fromkeys([*self.sources, *(each.source for each in labels)])
-        return [
-            Target(
-                match,
-                labels.get(match, ""),
-                self._definition_of(*match) if match.subject.is_external and match not in labels else None,
-                {
-                    user: [match.subject] if user is match.source else self._imports(user, match)
-                    for user in users
-                },
-            )
-            for match in matches
-        ]
+        labelled, found = self._labelled(symbol), self.matches(symbol)
+        others = [each for each in found if each.subject.nodes or (each.subject.is_external and not labelled)]
+        users = list(dict.fromkeys([*self.sources, *(each.source for each in labelled)]))
+        matches = [*labelled, *others] or found or self._in_libraries(symbol)
+        return [self._target(match, users) for match in matches]
 
     def definition(self, user: GraphSource, full_name: str, language: str) -> ExternalDefinition | None:
         """Finds an external name that `user` imports. It tries the longest module names first."""
@@ -82,6 +71,13 @@ class SymbolResolver:
         covering.sort(key=lambda pair: -len(pair[0].module))
         found = (find_exported(library.open(), export, full_name) for export, library in covering)
         return next(filter(None, found), None)
+
+    def _target(self, match: SymbolMatch, users: list[GraphSource]) -> Target:
+        source, subject = match
+        label = kind_of(source.reader, subject.name) if subject.is_external else ""
+        definition = self._definition_of(source, subject) if subject.is_external and not label else None
+        names = {user: [subject] if user is source else self._imports(user, match) for user in users}
+        return Target(match, label, definition, names)
 
     def _definition_of(self, user: GraphSource, external: Subject) -> ExternalDefinition | None:
         names = subjects.external_parts(external.name)[-1], external.name
@@ -96,12 +92,11 @@ class SymbolResolver:
         others = [source for source in opened if source not in self.sources]
         return [match for match in find_symbol(others, symbol, self._find_files) if match.subject.nodes]
 
-    def _labelled(self, name: str) -> dict[SymbolMatch, str]:
-        """Finds a framework's name, with its kind, in each repository and plugin that uses it."""
+    def _labelled(self, name: str) -> list[SymbolMatch]:
+        """Finds a name that a framework knows by a string, in each repository and plugin that uses it."""
         plugins = (library.open() for library in self._libraries() if library.is_plugin)
-        kinds = {source: kind_of(source.reader, name) for source in (*self.sources, *plugins)}
-        subject = Subject(name, is_external=True)
-        return {SymbolMatch(source, subject): kind for source, kind in kinds.items() if kind}
+        users = (each for each in dict.fromkeys([*self.sources, *plugins]) if kind_of(each.reader, name))
+        return [SymbolMatch(user, Subject(name, is_external=True)) for user in users]
 
     def _imports(self, user: GraphSource, match: SymbolMatch) -> list[Subject]:
         """Finds the names under which `user` reaches something that another graph defines."""

@@ -21,7 +21,8 @@ CONNECT_SECONDS = 10
 _SCHEMES = [name + security for name in ("bolt", "neo4j") for security in ("", "+s", "+ssc")]
 _RACES = ("DeadlockDetected", "EntityNotFound", "AlreadyExists")
 
-logging.getLogger("neo4j").addHandler(logging.NullHandler())  # or it prints each failure as well
+# Without a handler, the driver prints each failure as well.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Neo4jConnection:
@@ -39,12 +40,12 @@ class Neo4jConnection:
             notifications_min_severity="OFF",
             connection_timeout=CONNECT_SECONDS,
             connection_acquisition_timeout=CONNECT_SECONDS,
-            liveness_check_timeout=0,  # a restart of Neo4j costs no request
+            liveness_check_timeout=0,  # This way a restart of Neo4j costs no request.
         )
 
     @contextmanager
     def transaction(self, *, writing: bool = False, seconds: float = 0) -> Iterator[neo4j.Transaction]:
-        """Committed when the block ends without an exception. 0 seconds means no limit."""
+        """It is committed when the block ends without an exception. 0 seconds means no limit."""
         mode = neo4j.WRITE_ACCESS if writing else neo4j.READ_ACCESS
         try:
             with (

@@ -15,19 +15,19 @@ from codewhere.remote.neo4j.first_release import add_labels
 from codewhere.remote.neo4j.records import (
     TABLES,
     FileRows,
-    edition_of,
+    graph_digest,
     packed,
     record_id,
     renumbered,
     unpacked,
 )
-from codewhere.remote.neo4j.writing import DIGESTS, found
+from codewhere.remote.neo4j.writing import DIGESTS, RECORDS_BY_ID
 from codewhere.remote.remasking import remasked_lines
 from codewhere.remote.team import Superseded
 from codewhere.storage import Cache, Damaged, locked
 
 _RECORDS = "CREATE TABLE records (id INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT, lines BLOB);"
-_FETCH = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.digest, r.facts, r.lines"
+_FETCH = f"{RECORDS_BY_ID} RETURN r.path, r.digest, r.facts, r.lines"
 
 
 class GraphCopy:
@@ -39,31 +39,35 @@ class GraphCopy:
     def close(self) -> None:
         self._database.close()
 
-    def has(self, edition: str) -> bool:
-        with self._mended(), self._database.reading() as copy:
-            return _edition(copy) == edition
+    def has(self, version: str) -> bool:
+        with self._retry_if_damaged(), self._database.reading() as copy:
+            return _version(copy) == version
 
-    def sync(self, edition: str, *, remask: bool) -> None:
-        """Fetches the records that differ. Raises `Superseded` unless they add up to that edition."""
+    def sync(self, version: str, *, remask: bool) -> None:
+        """Fetches the records that differ. Raises `Superseded` unless they add up to that version."""
         try:
-            with locked(self.folder / "copying.lock"), self._mended(), self._database.writing() as copy:
-                if _edition(copy) != edition:
-                    self._fetch(copy, edition, remask)
+            with (
+                locked(self.folder / "copying.lock"),
+                self._retry_if_damaged(),
+                self._database.writing() as copy,
+            ):
+                if _version(copy) != version:
+                    self._fetch(copy, version, remask)
         except Superseded:
             wait_for_commits(self._connection)
             raise
 
     @contextmanager
-    def reading(self, edition: str) -> Iterator[sqlite3.Connection]:
-        with self._mended(), self._database.reading() as copy:
+    def reading(self, version: str) -> Iterator[sqlite3.Connection]:
+        with self._retry_if_damaged(), self._database.reading() as copy:
             copy.execute("BEGIN")
             with copy:
-                if _edition(copy) != edition:
+                if _version(copy) != version:
                     raise Superseded
                 yield copy
 
     @contextmanager
-    def _mended(self) -> Iterator[None]:
+    def _retry_if_damaged(self) -> Iterator[None]:
         """A damaged copy has been deleted, and the next attempt makes a new one."""
         try:
             yield
@@ -72,18 +76,18 @@ class GraphCopy:
                 raise
             raise Superseded from None
 
-    def _fetch(self, copy: sqlite3.Connection, edition: str, remask: bool) -> None:
+    def _fetch(self, copy: sqlite3.Connection, version: str, remask: bool) -> None:
         wanted = dict(self._connection.run(DIGESTS, name=self._name))
-        if edition_of(wanted.items()) != edition:
+        if graph_digest(wanted.items()) != version:
             raise Superseded
-        held = dict(copy.execute("SELECT path, digest FROM records"))
-        copy.executemany("INSERT INTO records (path) VALUES (?)", zip(wanted.keys() - held.keys()))
+        stored = dict(copy.execute("SELECT path, digest FROM records"))
+        copy.executemany("INSERT INTO records (path) VALUES (?)", zip(wanted.keys() - stored.keys()))
         ids = dict(copy.execute("SELECT path, id FROM records"))
-        for path, digest in held.items():
+        for path, digest in stored.items():
             if wanted.get(path) != digest:
                 _delete(copy, ids[path])
-        copy.executemany("DELETE FROM records WHERE path = ?", zip(held.keys() - wanted.keys()))
-        missing = {path for path, digest in wanted.items() if held.get(path) != digest}
+        copy.executemany("DELETE FROM records WHERE path = ?", zip(stored.keys() - wanted.keys()))
+        missing = {path for path, digest in wanted.items() if stored.get(path) != digest}
         with self._connection.transaction() as transaction:
             rows = transaction.run(_FETCH, ids=[record_id(self._name, path) for path in missing])
             for path, digest, facts, lines in rows:
@@ -103,7 +107,7 @@ class GraphCopy:
             raise Superseded
         for index in schema.INDEXES:
             copy.execute(f"CREATE INDEX IF NOT EXISTS {index}")
-        copy.execute("UPDATE state SET snapshot = ?", (edition,))
+        copy.execute("UPDATE state SET snapshot = ?", (version,))
 
 
 def quoted_line(reader: Reader, path: str, number: int) -> str:
@@ -116,7 +120,7 @@ def _unpacked_lines(data: bytes) -> dict[int, str]:
     return dict(unpacked(data, dict[int, str]))
 
 
-def _edition(copy: sqlite3.Connection) -> str:
+def _version(copy: sqlite3.Connection) -> str:
     return str(copy.execute("SELECT snapshot FROM state").fetchall()[0][0])
 
 

@@ -1,4 +1,4 @@
-"""Free Cypher. It runs in a worker process, since one row can be larger than the memory."""
+"""Runs users' own Cypher in Neo4j. A worker process does it, since one row can be larger than the memory."""
 
 import re
 import sys
@@ -17,15 +17,15 @@ from codewhere.remote.neo4j.commits import undisturbed
 from codewhere.remote.neo4j.connection import Neo4jConnection, first_line
 from codewhere.settings import Settings
 
-MAX_COUNTED = 10_000  # rows beyond the limit
+MAX_COUNTED = 10_000  # So many rows beyond the limit are counted.
 
-# Clauses that Neo4j allows after a reading one, and Ladybug does not have.
+# Neo4j allows these clauses after a reading one, and Ladybug does not have them.
 _REFUSED = {"USE", "SHOW", "TERMINATE", "INSERT"}
 _REFUSED_STEPS = ("LoadCSV", "ProcedureCall", "Show", "Terminate")
 
 
 def checked_text(statement: Statement) -> str:
-    """The statement without its comments, if Neo4j would read it as it was checked."""
+    """Returns the statement without its comments, if Neo4j would read it as it was checked."""
     text = "".join(token.text for token in statement.tokens).strip()
     outline = "".join(token.text[0] if token.kind == "quoted" else token.text for token in statement.tokens)
     # Neo4j replaces these before it looks for quotes, so one could end a string early.
@@ -68,7 +68,7 @@ def _connect(settings: Settings) -> Neo4jConnection:
 
 
 def require_reading_plan(transaction: Transaction, text: str) -> None:
-    """A second check, by Neo4j's own reading of the text. A read transaction would still load a file."""
+    """Checks again, by Neo4j's own reading of the text. A read transaction would still load a file."""
     summary = transaction.run(f"EXPLAIN {text}").consume()
     steps: list[dict[str, Any]] = [summary.plan or {}]
     for step in steps:
@@ -78,7 +78,7 @@ def require_reading_plan(transaction: Transaction, text: str) -> None:
 
 
 def _unwrapped(value: Any) -> Any:
-    """In the shapes of the embedded engine's results, and without what only codewhere reads."""
+    """Gives the value the shape of the embedded engine's results, without what only codewhere reads."""
     if isinstance(value, Node | Relationship):
         label = value.type if isinstance(value, Relationship) else min(value.labels, default="")
         properties = {key: each for key, each in value.items() if key != "codewhere_id"}

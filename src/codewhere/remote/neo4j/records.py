@@ -20,15 +20,15 @@ from codewhere.index.progress import Progress
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import INDEX_FORMAT
 
-EXTERNAL = ""  # the path of the record that has the external nodes
-MAX_NAME_CHARACTERS = 2000  # an index takes no value over 8 kB
+EXTERNAL = ""  # The record that has the external nodes has this path.
+MAX_NAME_CHARACTERS = 2000  # An index takes no value over 8 kB.
 
 
 class TableLayout(NamedTuple):
     """How a table's rows travel. The first column is a node of the file that they belong to."""
 
     columns: str
-    ids: tuple[int, ...]  # the columns that hold nodes
+    ids: tuple[int, ...]  # These columns hold nodes.
     line: int | None
 
 
@@ -64,20 +64,20 @@ class NodeDigest(NamedTuple):
 
     label: str
     properties: bytes
-    links: bytes
+    edges: bytes
 
 
 @dataclass
 class FileRecord:
-    nodes: dict[str, GraphNode] = field(default_factory=dict)  # by their ids in Neo4j
-    links: defaultdict[str, list[Relationship]] = field(default_factory=lambda: defaultdict(list))
+    nodes: dict[str, GraphNode] = field(default_factory=dict)  # The keys are their ids in Neo4j.
+    edges: defaultdict[str, list[Relationship]] = field(default_factory=lambda: defaultdict(list))
     members: dict[str, NodeDigest] = field(default_factory=dict)
     facts: FileRows | None = None
     digest: str = ""
 
 
 def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, FileRecord]:
-    """By path."""
+    """Returns the records by path."""
     records: defaultdict[str, FileRecord] = defaultdict(FileRecord)
     elements, ids = Elements(reader), {}
     for node in elements.nodes():
@@ -88,14 +88,14 @@ def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, FileR
         records[node.file_path].nodes[ids[node.id]] = node
     progress.tick()
     for kind, source, target, _, line, certainty in elements.edges():
-        link = Relationship(kind, target.label, ids[target.id], line, certainty)
-        records[source.file_path].links[ids[source.id]].append(link)
+        edge = Relationship(kind, target.label, ids[target.id], line, certainty)
+        records[source.file_path].edges[ids[source.id]].append(edge)
     for path, facts in _facts_by_path(reader, progress).items():
         records[path].facts = facts
     for record in records.values():
         progress.tick()
         record.members = {
-            key: NodeDigest(node.label, _digest(node[2:]), _digest(sorted(record.links[key])))
+            key: NodeDigest(node.label, _digest(node[2:]), _digest(sorted(record.edges[key])))
             for key, node in sorted(record.nodes.items())
         }
         # The quoted lines depend on the file's key, which is among the facts, and on the format.
@@ -103,7 +103,7 @@ def records_of(name: str, reader: Reader, progress: Progress) -> dict[str, FileR
     return dict(records)
 
 
-def edition_of(digests: Iterable[tuple[str, str]]) -> str:
+def graph_digest(digests: Iterable[tuple[str, str]]) -> str:
     """Names a whole graph, from the path and digest of each record."""
     return _digest(sorted(digests)).hex()
 
@@ -113,7 +113,7 @@ def record_id(name: str, path: str) -> str:
 
 
 def properties_of(node: GraphNode, name: str) -> dict[str, object]:
-    """As in the embedded graph, where an empty text is null."""
+    """They are the same as in the embedded graph, where an empty text is null."""
     values = node._asdict() | {"name": node.name[:MAX_NAME_CHARACTERS], "repo_name": name}
     return {key: value for key, value in values.items() if key not in ("id", "label") and value != ""}
 
@@ -143,7 +143,7 @@ def unpacked(data: bytes, shape: Any) -> Any:
 
 
 def renumbered(table: str, row: Iterable[Any], file_number: Mapping[int, int] | Sequence[int]) -> list[Any]:
-    """The row with `file_number[file]` in place of the file part of each id."""
+    """Returns the row with `file_number[file]` in place of the file part of each id."""
     values = list(row)
     for column in TABLES[table].ids:
         if (node := values[column]) is not None:

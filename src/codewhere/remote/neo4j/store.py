@@ -15,9 +15,9 @@ from codewhere.index.store import INDEX_FORMAT, index_folder
 from codewhere.remote.neo4j.commits import commit
 from codewhere.remote.neo4j.connection import LABEL, Neo4jConnection
 from codewhere.remote.neo4j.copies import GraphCopy
-from codewhere.remote.neo4j.records import edition_of, quoted_lines, record_id, records_of
+from codewhere.remote.neo4j.records import graph_digest, quoted_lines, record_id, records_of
 from codewhere.remote.neo4j.source import PublishedGraphSource
-from codewhere.remote.neo4j.writing import SCHEMA, Changes, Sent
+from codewhere.remote.neo4j.writing import SCHEMA, GraphUpdate, SentCounts
 from codewhere.remote.team import Publication, PublishedRepository, Superseded, require_origin
 from codewhere.settings import Settings
 
@@ -79,12 +79,12 @@ class Neo4jStore:
             claim = f"MERGE {_REPOSITORY} ON CREATE SET r.origin = $origin {_LOCK}"
             (owner,) = transaction.run(claim, name=name, origin=origin, revision=secrets.token_hex(8)).value()
             require_origin(LABEL, name, owner, origin)
-            sent = Changes(name, records, transaction).apply(partial(quoted_lines, snapshot), progress)
+            sent = GraphUpdate(name, records, transaction).apply(partial(quoted_lines, snapshot), progress)
             state = {
                 "snapshot": snapshot.id,
                 "published_at": time.time(),
                 "files": snapshot.file_count,
-                "edition": edition_of((path, record.digest) for path, record in records.items()),
+                "edition": graph_digest((path, record.digest) for path, record in records.items()),
                 "version": version("codewhere"),
                 "format": INDEX_FORMAT,
             }
@@ -96,7 +96,7 @@ class Neo4jStore:
         with self._connection.transaction(writing=True) as transaction:
             if not transaction.run(f"MATCH {_REPOSITORY} {_LOCK}", name=name, revision="").value():
                 return False
-            Changes(name, {}, transaction).apply(lambda path, facts: {}, Progress())
+            GraphUpdate(name, {}, transaction).apply(lambda path, facts: {}, Progress())
             transaction.run(f"MATCH {_REPOSITORY} DETACH DELETE r", name=name).consume()
             commit(self._connection, transaction, name)
         shutil.rmtree(self._copy_of(name).folder, ignore_errors=True)
@@ -129,6 +129,6 @@ class Neo4jStore:
             self._connection.run("CALL db.awaitIndexes()")
 
 
-def _described(sent: Sent) -> str:
+def _described(sent: SentCounts) -> str:
     removed = f", {sent.removed_files:,} removed" if sent.removed_files else ""
     return f"files {sent.files:,}{removed}, nodes {sent.nodes:,}, edges {sent.edges:,}" if any(sent) else ""

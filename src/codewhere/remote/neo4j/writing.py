@@ -36,40 +36,45 @@ SCHEMA = [
 DIGESTS = "MATCH (r:CodewhereRecord {repository: $name}) RETURN r.path, r.digest"
 
 
-def found(variable: str, label: str, key: str) -> str:
+def match_by_id(variable: str, label: str, key: str) -> str:
     """The hint matters in an empty database, where a scan looks as cheap to the planner."""
     return f"MATCH ({variable}:{label} {{codewhere_id: {key}}}) USING INDEX {variable}:{label}(codewhere_id)"
 
 
-class Sent(NamedTuple):
+RECORDS_BY_ID = f"UNWIND $ids AS id {match_by_id('r', 'CodewhereRecord', 'id')}"
+
+
+class SentCounts(NamedTuple):
     files: int
     removed_files: int
     nodes: int
     edges: int
 
 
-class Changes:
+class GraphUpdate:
     """Statements with their rows, in the order in which they must run."""
 
     def __init__(self, name: str, records: dict[str, FileRecord], transaction: neo4j.Transaction) -> None:
         self._name, self._transaction = name, transaction
-        held = dict(transaction.run(DIGESTS, name=name).values())
-        self._changed = {path: record for path, record in records.items() if held.get(path) != record.digest}
-        self._removed = sorted(held.keys() - records.keys())
-        # By label, and for new edges by their type and the labels of both ends.
+        stored = dict(transaction.run(DIGESTS, name=name).values())
+        self._changed = {
+            path: record for path, record in records.items() if stored.get(path) != record.digest
+        }
+        self._removed = sorted(stored.keys() - records.keys())
+        # The keys are labels, and for new edges their type and the labels of both ends.
         self._unlinked: defaultdict[str, list[str]] = defaultdict(list)
         self._deleted: defaultdict[str, list[str]] = defaultdict(list)
         self._written: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
         self._linked: defaultdict[tuple[str, str, str], list[tuple[str, str, int, str]]] = defaultdict(list)
-        earlier = self._members([path for path in (*self._changed, *self._removed) if path in held])
+        earlier = self._members([path for path in (*self._changed, *self._removed) if path in stored])
         for path in (*self._changed, *self._removed):
             self._compare(earlier.get(path, {}), records.get(path, FileRecord()))
 
-    def apply(self, lines_of: Callable[[str, FileRows], dict[int, str]], progress: Progress) -> Sent:
+    def apply(self, lines_of: Callable[[str, FileRows], dict[int, str]], progress: Progress) -> SentCounts:
         statements = self._graph_statements()
         statements += [
             (
-                f"{found('r', 'CodewhereRecord', 'row')} DETACH DELETE r",
+                f"{match_by_id('r', 'CodewhereRecord', 'row')} DETACH DELETE r",
                 [record_id(self._name, path) for path in self._removed],
             ),
             (
@@ -85,10 +90,10 @@ class Changes:
                 progress.done += len(batch)
                 progress.tick()
         nodes, edges = (sum(map(len, each.values())) for each in (self._written, self._linked))
-        return Sent(sum(map(bool, self._changed)), sum(map(bool, self._removed)), nodes, edges)
+        return SentCounts(sum(map(bool, self._changed)), sum(map(bool, self._removed)), nodes, edges)
 
     def _members(self, paths: list[str]) -> dict[str, dict[str, NodeDigest]]:
-        query = f"UNWIND $ids AS id {found('r', 'CodewhereRecord', 'id')} RETURN r.path, r.members"
+        query = f"{RECORDS_BY_ID} RETURN r.path, r.members"
         rows = self._transaction.run(query, ids=[record_id(self._name, path) for path in paths])
         return {path: unpacked(members, dict[str, NodeDigest]) for path, members in rows}
 
@@ -100,10 +105,10 @@ class Changes:
             if not before or before.properties != member.properties:
                 properties = properties_of(record.nodes[key], self._name)
                 self._written[member.label].append(properties | {"codewhere_id": key})
-            if before and before.links != member.links:
+            if before and before.edges != member.edges:
                 self._unlinked[member.label].append(key)
-            if not before or before.links != member.links:
-                for kind, label, target, line, certainty in record.links[key]:
+            if not before or before.edges != member.edges:
+                for kind, label, target, line, certainty in record.edges[key]:
                     self._linked[kind, member.label, label].append((key, target, line, certainty))
 
     def _graph_statements(self) -> list[tuple[str, list[Any]]]:
@@ -112,15 +117,18 @@ class Changes:
             " WHERE target.codewhere_id IS NOT NULL AND edge.certainty IS NOT NULL DELETE edge"
         )
         return [
-            *((f"{found('n', label, 'row')} {unlink}", rows) for label, rows in self._unlinked.items()),
-            *((f"{found('n', label, 'row')} DETACH DELETE n", rows) for label, rows in self._deleted.items()),
+            *((f"{match_by_id('n', label, 'row')} {unlink}", rows) for label, rows in self._unlinked.items()),
+            *(
+                (f"{match_by_id('n', label, 'row')} DETACH DELETE n", rows)
+                for label, rows in self._deleted.items()
+            ),
             *(
                 (f"MERGE (n:{label} {{codewhere_id: row.codewhere_id}}) SET n = row", rows)
                 for label, rows in self._written.items()
             ),
             *(
                 (
-                    f"{found('a', source, 'row[0]')} {found('b', target, 'row[1]')}"
+                    f"{match_by_id('a', source, 'row[0]')} {match_by_id('b', target, 'row[1]')}"
                     f" CREATE (a)-[:{kind} {{line: row[2], certainty: row[3]}}]->(b)",
                     rows,
                 )
