@@ -1,4 +1,4 @@
-"""What every embedding model offers."""
+"""Every embedding model offers this interface."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -17,22 +17,22 @@ class Model(Protocol):
 
     @property
     def id(self) -> str:
-        """Changes whenever the vectors would. Final once the model is available."""
+        """The id changes whenever the vectors would. It is final once the model is available."""
 
     def available(self) -> bool:
-        """Whether the model can be used without `prepare`."""
+        """Say whether the model can be used without `prepare`."""
 
     def prepare(self, report: Report) -> None:
         """Download and convert the model if it needs that, saying so first."""
 
     def warm(self) -> None:
-        """Load what a query needs. Thread-safe."""
+        """Load what a query needs. This is thread-safe."""
 
     def embed_query(self, text: str) -> Vectors:
-        """One vector of unit length. Thread-safe."""
+        """Return one vector of unit length. This is thread-safe."""
 
     def embed_documents(self, texts: Sequence[str]) -> Vectors:
-        """A row of unit length for each text, which is first cut to what the model takes."""
+        """Return a row of unit length for each text, which is first cut to what the model takes."""
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -41,5 +41,5 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def condensed(text: str, characters: int) -> str:
-    """The start of a text, without layout: white space costs up to a fifth of code's tokens."""
+    """Return the start of a text, without layout: white space costs up to a fifth of code's tokens."""
     return " ".join(text.split())[:characters].encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The BERT encoder (arXiv 1810.04805) as a graph, and its head for scoring a pair of texts."""
+"""This builds the BERT encoder (arXiv 1810.04805) as a graph, and its head for scoring a pair of texts."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from codewhere.embedding.graph import FUSED, OnnxBuilder
 
 
 def encoder(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
-    """Hidden states of all tokens, or with `first_only` of the first, which spares most of a layer."""
+    """Return all tokens' hidden states. `first_only` keeps the first, which spares most of a layer."""
     heads, epsilon = config["num_attention_heads"], config["layer_norm_eps"]
     ids = graph.input("input_ids")
     places = graph.constant(graph.floats("embeddings.position_embeddings.weight")[:max_tokens])

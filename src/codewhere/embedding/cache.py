@@ -1,4 +1,4 @@
-"""Vectors by model and passage, for all repositories. A vector is stored as one signed byte per dimension."""
+"""All repositories share this cache of vectors by model and passage. A dimension takes one signed byte."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

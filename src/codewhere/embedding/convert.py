@@ -1,4 +1,4 @@
-"""Turns a downloaded or trained model into a folder that ONNX Runtime can run."""
+"""A downloaded or trained model is turned into a folder that ONNX Runtime can run."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes an ONNX graph from a checkpoint's weights, already fused and quantised.
+"""An ONNX graph is written from a checkpoint's weights, already fused and quantised.
 
 The graph takes one text at a time. Activations are quantised on the fly from their own range, so in a
 batch a text's vector would depend on its neighbours.
@@ -60,7 +60,7 @@ class OnnxBuilder:
         return self.op("LayerNormalization", x, *parameters, epsilon=epsilon)
 
     def linear(self, x: str, layer: str, part: int = 0, of: int = 1, *, biased: bool = True) -> str:
-        """A dense layer in int8, or one of the equal parts that a fused layer's output is cut into."""
+        """Add a dense layer in int8, or one of the equal parts that a fused layer's output is cut into."""
         weight = np.split(self.floats(f"{layer}.weight"), of)[part].T
         scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / WEIGHT_LIMIT
         inputs = [self.constant(np.rint(weight / scale).astype(np.int8)), self.constant(scale)]
@@ -69,7 +69,7 @@ class OnnxBuilder:
         return self.op("DynamicQuantizeMatMul", x, *inputs, domain=FUSED)
 
     def wide_linear(self, x: str, layer: str) -> str:
-        """A dense layer whose input is huge for a few tokens, which would leave the rest no precision.
+        """Add a dense layer whose input is huge for a few tokens, which would leave the rest no precision.
 
         Scaling each token to its own range lifts the cosine with the float model from 0.992 to 0.9995.
         """

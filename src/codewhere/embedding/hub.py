@@ -1,4 +1,4 @@
-"""Downloads a model into the Hugging Face cache."""
+"""A model is downloaded into the Hugging Face cache."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ PROBE_SECONDS = 10
 
 
 def download(name: str, revision: str | None, *, scoring: bool) -> Path:
-    """The model's folder in the cache, named after its commit. Offline, a pinned one may be there."""
+    """Return the model's folder in the cache, named after its commit. Offline, a pinned one may be there."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub as hub
     from huggingface_hub.utils.tqdm import disable_progress_bars
@@ -42,9 +42,9 @@ def download(name: str, revision: str | None, *, scoring: bool) -> Path:
             graph = layout.GRAPH if layout.GRAPH in offered else f"onnx/{layout.GRAPH}"
             fetch(graph, f"{graph}?data*")
         return folder
-    except Exception as error:  # the hub's errors and its HTTP library's share no other base
+    except Exception as error:  # The hub's errors and its HTTP library's share no other base.
         if revision:
-            # All of these: without its pooling a model would run, and give other vectors.
+            # All of these are needed: without its pooling a model would run, and give other vectors.
             needed = (layout.TOKENIZER, layout.CONFIG, layout.POOLING, layout.CHECKPOINT)
             cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in needed]
             if all(isinstance(path, str) for path in cached):

@@ -1,4 +1,4 @@
-"""The files of a model's folder, as Hugging Face and sentence-transformers lay them out."""
+"""A model's folder is laid out as Hugging Face and sentence-transformers do it."""
 
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,7 @@ def unusable(folder: Path | str, problem: object) -> CodewhereError:
 
 
 def read_json(folder: Path, name: str, shape: Any = dict[str, Any]) -> Any:
-    """The content of a file that a model need not have."""
+    """Read a file that a model need not have."""
     try:
         return msgspec.json.decode((folder / name).read_bytes(), type=shape)
     except FileNotFoundError:
@@ -53,28 +53,28 @@ def find_graph(folder: Path) -> Path | None:
 
 
 def is_converted(folder: Path) -> bool:
-    """Whether the graph is one that we built."""
+    """Say whether the graph is one that we built."""
     return (folder / REVISION).is_file() and (folder / WEIGHTS).is_file()
 
 
 def model_files(folder: Path) -> list[Path]:
-    """Every file that bears on the vectors."""
+    """List every file that bears on the vectors."""
     weights = [folder / CHECKPOINT]
-    if graph := find_graph(folder):  # a large graph has its weights beside it
+    if graph := find_graph(folder):  # A large graph has its weights beside it.
         beside = {*graph.parent.glob(f"{graph.name}?data*"), *graph.parent.glob("weights.*")}
         weights = [graph, *sorted(beside)]
     return [path for path in (*(folder / name for name in DESCRIPTIONS), *weights) if path.is_file()]
 
 
 def pooling(folder: Path) -> str:
-    """How token states become one vector; "mean" where the model does not say."""
+    """Say how token states become one vector. It is "mean" where the model does not say."""
     config = read_json(folder, POOLING)
     flags = [key.removeprefix("pooling_mode_") for key in config if "pooling_mode_" in key and config[key]]
     return str(config.get("pooling_mode") or "+".join(POOLING_FLAGS.get(f, f) for f in flags) or "mean")
 
 
 def prompts(folder: Path) -> tuple[str, str]:
-    """The prefixes of a query and of a document."""
+    """Return the prefixes of a query and of a document."""
     config = read_json(folder, PROMPTS, Prompts)
     named = config.prompts
     default = named.get(config.default_prompt_name or "", "")

@@ -1,4 +1,4 @@
-"""Models that run in this process."""
+"""Local models run in this process."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 POOLS: dict[str, Callable[[Vectors], Vectors]] = {
     "cls": lambda states: states[0],
     "mean": lambda states: states.mean(axis=0),
-    "mean_sqrt_len_tokens": lambda states: states.mean(axis=0),  # the same direction
+    "mean_sqrt_len_tokens": lambda states: states.mean(axis=0),  # It has the mean's direction.
     "max": lambda states: states.max(axis=0),
     "lasttoken": lambda states: states[-1],
 }
@@ -25,7 +25,7 @@ PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
 
 
 class PreparedModel:
-    """A model that is prepared once and loaded on first use."""
+    """The model is prepared once and loaded on first use."""
 
     def __init__(self, source: ModelSource) -> None:
         self.name = source.name
@@ -72,7 +72,7 @@ class LocalModel(PreparedModel):
         runtime = self._runtime()
         encode = runtime.tokenizer.encode_query if query else runtime.tokenizer.encode
         output = runtime.run(encode(prompt + text))
-        if output.ndim == 1:  # the graph does its own pooling
+        if output.ndim == 1:  # The graph does its own pooling.
             return unit(output)
         if prompt and not self._pools_prompt:
             output = output[len(encode(prompt)) - 1 :]

@@ -1,4 +1,4 @@
-"""Chooses the embedding model that the settings name."""
+"""The settings choose the embedding model."""
 
 from codewhere.embedding.base import Model
 from codewhere.embedding.local import LocalModel
@@ -9,7 +9,7 @@ __all__ = ["Model", "open_model"]
 
 
 def open_model(settings: Settings) -> Model | None:
-    """Loads nothing and connects to nothing. None if embeddings are off."""
+    """This loads nothing and connects to nothing. It returns None if embeddings are off."""
     provider, _, name = settings.embeddings.partition(":")
     if provider == "off":
         return None

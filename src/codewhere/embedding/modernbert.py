@@ -1,4 +1,4 @@
-"""The ModernBERT encoder (arXiv 2412.13663) as a graph."""
+"""This builds the ModernBERT encoder (arXiv 2412.13663) as a graph."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ MASKED = -1e9
 
 
 def encoder(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int, *, first_only: bool) -> str:
-    """Hidden states of all tokens, or with `first_only` of the first, which spares most of a layer."""
+    """Return all tokens' hidden states. `first_only` keeps the first, which spares most of a layer."""
     heads, epsilon = config["num_attention_heads"], config["norm_eps"]
     ids = graph.input("input_ids")
     window = _window(graph, ids, config["local_attention"] // 2, max_tokens)
@@ -42,13 +42,13 @@ def encoder(graph: OnnxBuilder, config: Mapping[str, Any], max_tokens: int, *, f
 
 
 def _is_local(config: Mapping[str, Any], layer: int) -> bool:
-    if "layer_types" in config:  # as transformers 5 saves it
+    if "layer_types" in config:  # Version 5 of transformers saves it so.
         return bool(config["layer_types"][layer] == "sliding_attention")
     return bool(layer % config["global_attn_every_n_layers"])
 
 
 def _window(graph: OnnxBuilder, ids: str, reach: int, max_tokens: int) -> str:
-    """An attention bias that hides tokens more than `reach` away."""
+    """Add an attention bias that hides tokens more than `reach` away."""
     positions = np.arange(max_tokens)
     bias = np.where(abs(positions[:, None] - positions) > reach, MASKED, 0).astype(np.float32)
     length = graph.op("Shape", ids, start=1)
@@ -59,8 +59,8 @@ def _window(graph: OnnxBuilder, ids: str, reach: int, max_tokens: int) -> str:
 
 
 def _rotation(graph: OnnxBuilder, config: Mapping[str, Any], local: bool, max_tokens: int) -> list[str]:
-    """The first position, cosines and sines that `RotaryEmbedding` takes."""
-    if "rope_parameters" in config:  # as transformers 5 saves it
+    """Add the first position, cosines and sines that `RotaryEmbedding` takes."""
+    if "rope_parameters" in config:  # Version 5 of transformers saves it so.
         theta = config["rope_parameters"]["sliding_attention" if local else "full_attention"]["rope_theta"]
     else:
         theta = (local and config["local_rope_theta"]) or config["global_rope_theta"]

@@ -1,4 +1,4 @@
-"""Models served by Ollama, which cuts an input to the model's context by default."""
+"""Ollama serves these models, and cuts an input to the model's context by default."""
 
 import os
 import re
@@ -16,7 +16,7 @@ THIS_MACHINE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def ollama_address(value: str) -> str:
-    """OLLAMA_HOST as Ollama reads it: the port is 11434, unless a scheme implies another."""
+    """Read OLLAMA_HOST as Ollama does: the port is 11434, unless a scheme implies another."""
     scheme, _, rest = value.strip().strip("\"'").strip().rpartition("://")
     place, slash, path = rest.partition("/")
     with_port = re.fullmatch(r"(\[.*\]|[^:@]*):([^:@]*)", place)

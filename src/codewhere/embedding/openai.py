@@ -1,4 +1,4 @@
-"""Models behind an OpenAI-compatible `/embeddings` route."""
+"""These models lie behind an OpenAI-compatible `/embeddings` route."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 class OpenAIModel(ServiceModel):
     provider = "openai"
     route = "embeddings"
-    batch_size = 64  # far inside OpenAI's 2,048 inputs and 300,000 tokens a request
+    batch_size = 64  # OpenAI takes up to 2,048 inputs and 300,000 tokens a request.
 
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(name, settings.openai_url.rstrip("/").removesuffix("/embeddings"), settings)
 
     def _connect(self) -> "httpx2.Client":
         key = self._settings.openai_key
-        if not (key.isascii() and key.isprintable()):  # the HTTP library's own error would quote it
+        if not (key.isascii() and key.isprintable()):  # The HTTP library's own error would quote it.
             problem = "CODEWHERE_OPENAI_KEY has a character that no key has."
             raise CodewhereError("bad_setting", problem, "Copy the key again.")
         client = network.http_client(self._address, "CODEWHERE_OPENAI_URL", self._settings)

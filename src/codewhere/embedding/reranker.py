@@ -1,4 +1,4 @@
-"""A cross-encoder, which reads a query and a text together and scores the match."""
+"""A reranker is a cross-encoder, which reads a query and a text together and scores the match."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from codewhere.settings import Settings
 
 class Reranker(PreparedModel):
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A logit for each text: higher is better."""
+        """Return a logit for each text. Higher is better."""
         runtime = self._runtime()
         outputs = [runtime.run(runtime.tokenizer.encode(query, text)) for text in texts]
         if any(output.size > 2 for output in outputs):
@@ -23,7 +23,7 @@ class Reranker(PreparedModel):
 
 
 def open_reranker(settings: Settings) -> Reranker | None:
-    """Loads nothing and connects to nothing. None if no reranker is set."""
+    """This loads nothing and connects to nothing. It returns None if no reranker is set."""
     if not settings.reranker:
         return None
     return Reranker(open_source(settings.reranker, settings.data, scoring=True))

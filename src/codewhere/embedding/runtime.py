@@ -1,4 +1,4 @@
-"""Runs a model's folder on ONNX Runtime, on the calling thread alone."""
+"""A model's folder runs on ONNX Runtime, on the calling thread alone."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ from codewhere.embedding import layout
 from codewhere.embedding.base import Vectors
 from codewhere.embedding.tokenizer import Tokenizer
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The library reads this as it loads.
 
 import onnxruntime
 
@@ -24,20 +24,20 @@ class Runtime:
         graph = layout.find_graph(folder)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        options.log_severity_level = 4  # failures are raised, and need not be printed too
-        if layout.is_converted(folder):  # optimised already, and in the same way for every CPU
+        options.log_severity_level = 4  # Failures are raised, and need not be printed too.
+        if layout.is_converted(folder):  # It is optimised already, in the same way for every CPU.
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         try:
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no other base
+        except Exception as error:  # ONNX Runtime's errors share no other base.
             raise layout.unusable(folder, error) from None
         self._inputs = {given.name: given.type for given in self._session.get_inputs()}
         outputs = [output.name for output in self._session.get_outputs()]
         self._output = POOLED if POOLED in outputs else outputs[0]
 
     def run(self, encoding: Encoding) -> Vectors:
-        """The graph's output for one text or pair."""
+        """Return the graph's output for one text or pair."""
         known = {
             "input_ids": encoding.ids,
             "attention_mask": encoding.attention_mask,

@@ -1,4 +1,4 @@
-"""What embedding services share: prefixes, batches that survive a refused text, and bounded retries."""
+"""Embedding services share prefixes, batches that survive a refused text, and bounded retries."""
 
 import threading
 import time
@@ -17,14 +17,14 @@ from codewhere.settings import Settings
 if TYPE_CHECKING:
     import httpx2
 
-# Of a query and of a document, from each model's card. all-minilm, like most, takes none.
+# The prefixes of a query and of a document come from each model's card. all-minilm, like most, takes none.
 PREFIXES = {
     "embeddinggemma": ("task: code retrieval | query: ", "title: none | text: "),
     "nomic-embed-text": ("search_query: ", "search_document: "),
     "mxbai-embed-large": ("Represent this sentence for searching relevant passages: ", ""),
 }
 MAX_CHARACTERS = 2000
-MIN_CHARACTERS = 32  # a text this short was not refused for its length
+MIN_CHARACTERS = 32  # A text this short was not refused for its length.
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0
 CONNECT_SECONDS = 3.0
 # llama.cpp and older versions of Ollama report an over-long input as a server error.
@@ -65,11 +65,11 @@ class ServiceModel(ABC):
 
     @abstractmethod
     def _rows(self, reply: Any) -> Any:
-        """The vectors in a reply, in the order of the input."""
+        """Return the vectors in a reply, in the order of the input."""
 
     @abstractmethod
     def _remedy(self, status: int | None) -> str:
-        """What to do about an HTTP status, or about no answer at all."""
+        """Say what to do about an HTTP status, or about no answer at all."""
 
     @property
     def id(self) -> str:
@@ -103,7 +103,7 @@ class ServiceModel(ABC):
 
     def _embed(self, prefix: str, texts: Sequence[str], patience: RetryPolicy) -> Vectors:
         """Halve a refused batch until the text at fault is alone, then halve that text."""
-        texts = [condensed(text, MAX_CHARACTERS) or "." for text in texts]  # an empty input is an error
+        texts = [condensed(text, MAX_CHARACTERS) or "." for text in texts]  # An empty input is an error.
         try:
             response = self._post([prefix + text for text in texts], patience)
         except InputRejected:
@@ -160,7 +160,7 @@ class ServiceModel(ABC):
         problem = f"answered {status} {self._quoted(response.reason_phrase)}"
         if 300 <= status < 400:
             problem += ", and redirects are not followed"
-        elif status not in (401, 403) and response.text:  # those may quote a part of the key
+        elif status not in (401, 403) and response.text:  # Those two may quote a part of the key.
             problem += f": {self._quoted(response.text)}"
         failure = self._failure(problem, status)
         if status in (400, 413, 422) or (status == 500 and any(sign in response.text for sign in TOO_LONG)):
@@ -186,7 +186,7 @@ def _may_pass(response: "httpx2.Response") -> bool:
 
 
 def _retry_after(response: "httpx2.Response") -> float:
-    """The wait that the service asks for, as seconds or as a date (RFC 9110, 10.2.3)."""
+    """Return the wait that the service asks for, as seconds or as a date (RFC 9110, 10.2.3)."""
     from email.utils import parsedate_to_datetime
 
     value = response.headers.get("retry-after", "")

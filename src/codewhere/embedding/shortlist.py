@@ -1,4 +1,4 @@
-"""Tokenises a short text without loading the whole vocabulary, which takes over 100 ms.
+"""A question is tokenised without the whole vocabulary, whose loading would slow a command by half.
 
 Byte-level BPE only ever forms tokens that are substrings of a word. A tokenizer that has just those tokens,
 and the merges that form them in their usual order, therefore gives the same result as the full one.
@@ -15,7 +15,7 @@ import msgspec
 from codewhere.embedding import layout
 
 DATABASE = "vocabulary.db"
-LONGEST_WORD = 100  # in bytes; a word's substrings grow with the square of its length
+LONGEST_WORD = 100  # It is in bytes. A word's substrings grow with the square of its length.
 TABLES = """
     CREATE TABLE frame (json BLOB);
     CREATE TABLE tokens (token TEXT PRIMARY KEY, id INTEGER) WITHOUT ROWID;
@@ -56,7 +56,7 @@ def exists(folder: Path) -> bool:
 
 
 def tokenizer_for(folder: Path, text: str) -> str | None:
-    """A small `tokenizer.json` that is exact for this condensed text, unless a word is too long."""
+    """Return a small `tokenizer.json` that is exact for this condensed text, unless a word is too long."""
     spellings = f"{text} {unicodedata.normalize('NFC', text)}"
     words = {f" {word}".encode().decode("latin-1").translate(LETTERS) for word in spellings.split()}
     if any(len(word) > LONGEST_WORD for word in words):

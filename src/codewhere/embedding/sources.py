@@ -1,4 +1,4 @@
-"""Where a local model comes from, what identifies it, and its prepared copy in the data folder."""
+"""A source says where a local model comes from and what identifies it, and keeps its prepared copy."""
 
 import os
 import re
@@ -37,7 +37,7 @@ class ModelSource(ABC):
     @property
     @abstractmethod
     def folder(self) -> Path:
-        """Holds the graph and the tokenizer, once the model is available."""
+        """This folder has the graph and the tokenizer, once the model is available."""
 
     @abstractmethod
     def _original(self, report: Report) -> Path: ...
@@ -103,7 +103,7 @@ class HubSource(ModelSource):
 
 
 class FolderSource(ModelSource):
-    """Known by content, so copies of a folder share their vectors. The folder is only read."""
+    """The model is known by content, so copies of a folder share their vectors. The folder is only read."""
 
     @cached_property
     def _path(self) -> Path:
@@ -132,7 +132,7 @@ class FolderSource(ModelSource):
 
     def runnable(self) -> Path:
         now = FolderSource(self.name, self._models, scoring=self._scoring)
-        if now.identity != self.identity:  # its vectors would be filed under the old identity
+        if now.identity != self.identity:  # Its vectors would be filed under the old identity.
             raise CodewhereError("bad_model", f"The model in {self._path} changed.", "Restart codewhere.")
         return super().runnable()
 

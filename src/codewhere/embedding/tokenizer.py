@@ -1,4 +1,4 @@
-"""Text to token ids, cut to the model's budget."""
+"""Text becomes token ids, cut to the model's budget."""
 
 import itertools
 import threading
@@ -11,14 +11,14 @@ from codewhere.embedding import layout, shortlist
 from codewhere.embedding.base import condensed
 from codewhere.errors import CodewhereError
 
-# More than the budget spans in practice, so that a huge text is never tokenised whole.
+# This is more than the budget spans in practice, so that a huge text is never tokenised whole.
 MAX_CHARACTERS = 16 * layout.MAX_TOKENS
 # A process that asks more than this is a server, for which the whole vocabulary pays off.
 ONE_SHOT_QUERIES = 4
 
 
 class Tokenizer:
-    """Thread-safe. The whole vocabulary is loaded only when it is needed."""
+    """It is thread-safe. The whole vocabulary is loaded only when it is needed."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -29,12 +29,12 @@ class Tokenizer:
             self._whole()
 
     def encode(self, *texts: str) -> tokenizers.Encoding:
-        """The tokens of a text or of a pair."""
+        """Return the tokens of a text or of a pair."""
         cut = [condensed(text, MAX_CHARACTERS) for text in texts]
         return self._whole().encode(cut if len(cut) > 1 else cut[0])
 
     def encode_query(self, text: str) -> tokenizers.Encoding:
-        """The same tokens as `encode`, without the wait."""
+        """Return the same tokens as `encode`, without waiting for the whole vocabulary."""
         cut = condensed(text, MAX_CHARACTERS)
         if self._loaded or not (small := shortlist.tokenizer_for(self._folder, cut)):
             return self.encode(text)
@@ -43,7 +43,7 @@ class Tokenizer:
         return _compiled(tokenizers.Tokenizer.from_str(small)).encode(cut)
 
     def _preload(self) -> None:
-        with suppress(CodewhereError):  # raised again to whoever needs the whole vocabulary
+        with suppress(CodewhereError):  # Whoever needs the whole vocabulary meets the error again.
             self._whole()
 
     def _whole(self) -> tokenizers.CompiledTokenizer:

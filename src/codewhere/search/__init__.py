@@ -1,1 +1,1 @@
-"""Ranks the chunks of snapshots for a question. An updated index ranks exactly as a rebuilt one does."""
+"""This package ranks chunks for a question. An updated index ranks exactly as a rebuilt one does."""

@@ -21,13 +21,13 @@ _MATCHING = str.split(
 
 def lacks_name(question: Question, matches: Matches) -> bool:
     """Say whether only pieces of the query, which is one name, were found."""
-    whole = [
+    is_whole_name = [
         kind in (TermKind.COMPOUND, TermKind.EXACT_NAME, TermKind.FOLDED_NAME)
         for kind in question.kinds.tolist()
     ]
-    pieces = question.kinds == TermKind.WORD
+    is_piece = question.kinds == TermKind.WORD
     present = matches.chunk_frequency > 0
-    return not present[pieces].all() or (pieces.sum() > 1 and not present[whole].any())
+    return not present[is_piece].all() or (is_piece.sum() > 1 and not present[is_whole_name].any())
 
 
 def evidence_level(similarities: Similarities | None, is_default_model: bool) -> str:

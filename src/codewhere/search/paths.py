@@ -34,9 +34,9 @@ def relative_to(root: str, path: str) -> str | None:
     """Return `path` as the index spells it, or None if it lies outside the root."""
     if "\0" in path:
         return None
-    whole = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
-    folder, name = os.path.split(whole)
-    for spelling in (whole, os.path.join(os.path.realpath(folder), name), os.path.realpath(whole)):
+    absolute = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
+    folder, name = os.path.split(absolute)
+    for spelling in (absolute, os.path.join(os.path.realpath(folder), name), os.path.realpath(absolute)):
         if spelling == root or spelling.startswith(os.path.join(root, "")):
             return spelling[len(root) + 1 :].replace(os.sep, "/")
     return None
@@ -131,14 +131,14 @@ class PathFilter:
 
     def _places(self, item: str) -> dict[int, str]:
         """For an absolute path, return what it names in each repository that it lies in or above."""
-        whole = os.path.expanduser(item) if "\0" not in item else ""
+        absolute = os.path.expanduser(item) if "\0" not in item else ""
         places = {}
-        for number, base in enumerate(self._bases) if os.path.isabs(whole) else ():
+        for number, base in enumerate(self._bases) if os.path.isabs(absolute) else ():
             if not os.path.isabs(base):
                 continue
-            if (relative := relative_to(base, whole)) is not None:
+            if (relative := relative_to(base, absolute)) is not None:
                 places[number] = relative
-            elif whole.count("/") > 1 and relative_to(os.path.realpath(whole), base) is not None:
+            elif absolute.count("/") > 1 and relative_to(os.path.realpath(absolute), base) is not None:
                 places[number] = ""
         return places
 

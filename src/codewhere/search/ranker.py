@@ -66,21 +66,20 @@ class Ranker:
         weights = self.weights
         table = feature_table(features, weights.features, len(files))
         bonus = _asked_for(features)
-        as_lines = _softmax(weights.line_network.scores(table) + bonus)
-        as_part = _softmax(weights.file_network.scores(table) + bonus)
-        whole, starts = file_table(table, files)
-        as_file = _softmax(
-            NETWORK_SHARE * np.log(np.add.reduceat(as_part, starts))
-            + TREES_SHARE * weights.file_trees.scores(whole)
+        of_lines = _softmax(weights.line_network.scores(table) + bonus)
+        of_file_parts = _softmax(weights.file_network.scores(table) + bonus)
+        file_rows, starts = file_table(table, files)
+        of_files = _softmax(
+            NETWORK_SHARE * np.log(np.add.reduceat(of_file_parts, starts))
+            + TREES_SHARE * weights.file_trees.scores(file_rows)
             + (1 - NETWORK_SHARE) * np.maximum.reduceat(bonus, starts)
         )
         wants_file = logistic(weights.wants_file, query_features)
         # A file is found by its first hit, so that one carries the chance of the whole file.
-        firsts = np.lexsort((-as_part * as_lines, np.arange(len(starts)).repeat(whole[:, -1].astype(int))))[
-            starts
-        ]
-        probabilities = (1 - wants_file) * as_lines
-        probabilities[firsts] += wants_file * as_file
+        file_of = np.arange(len(starts)).repeat(file_rows[:, -1].astype(int))
+        firsts = np.lexsort((-of_file_parts * of_lines, file_of))[starts]
+        probabilities = (1 - wants_file) * of_lines
+        probabilities[firsts] += wants_file * of_files
         return RankerOutput(np.argsort(-probabilities, kind="stable"), probabilities)
 
 

@@ -1,1 +1,1 @@
-"""Operations on one file, and finding the file that a request names."""
+"""These operations read one file, and find the file that a request names."""

@@ -135,11 +135,11 @@ def why(workspace: Workspace, libraries: "Lazy[Libraries]", path: str) -> WhyRep
             message += f" Secrets in it are masked (rules: {entry.masked})."
         return WhyReply(path=relative, indexed=True, reason="indexed", message=message)
     if skip := places.why_skipped(view, relative):
-        message = f"{relative} is not indexed ({skip[1]}). {MEANINGS[skip[0]]}"
-        if skip[0] == "excluded":
+        message = f"{relative} is not indexed ({skip.detail}). {MEANINGS[skip.reason]}"
+        if skip.reason == "excluded":
             why = explanation(repository.base, view.snapshot.head.tree.rules.excludes, relative)
             message = f"{relative or '.'} is not indexed. {why}"
-        return WhyReply(path=relative, indexed=False, reason=skip[0], message=message)
+        return WhyReply(path=relative, indexed=False, reason=skip.reason, message=message)
     if relative in view.snapshot.head.tree.folders:
         return WhyReply(
             path=relative, indexed=True, reason="indexed", message=f"{relative or '.'}/ is indexed."

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from codewhere.errors import CodewhereError
 from codewhere.files.skips import MEANINGS
@@ -18,6 +18,11 @@ from codewhere.syntax.facts import Symbol
 from codewhere.workspace.sources import CheckoutView, RepositoryView
 
 AnyView = TypeVar("AnyView", bound=RepositoryView)
+
+
+class Skip(NamedTuple):
+    reason: str
+    detail: str  # This is the reason with the rule or folder that gave it.
 
 
 def files_called(views: Sequence[AnyView], path: str) -> list[tuple[AnyView, Entry]]:
@@ -61,7 +66,7 @@ def one_file(
         if os.path.realpath(folder) != os.path.normpath(folder) or os.path.lexists(location):
             if skip := why_skipped(view, relative):
                 raise CodewhereError(
-                    "not_indexed", f"{relative} is not indexed ({skip[1]}).", MEANINGS[skip[0]]
+                    "not_indexed", f"{relative} is not indexed ({skip.detail}).", MEANINGS[skip.reason]
                 )
             if os.path.isdir(location):
                 raise CodewhereError("not_a_file", f"{path!r} is a folder.", "Give a file in it.")
@@ -75,14 +80,14 @@ def no_such_file(views: Sequence[RepositoryView], path: str) -> CodewhereError:
     return CodewhereError("not_found", f"There is no file {path[:300]!r}.", hint)
 
 
-def why_skipped(view: CheckoutView, relative: str) -> tuple[str, str] | None:
-    """Return the reason alone, and the reason with its detail."""
+def why_skipped(view: CheckoutView, relative: str) -> Skip | None:
     from codewhere.files.explain import explain
 
     if rule := explain(view.snapshot.base, view.snapshot.head.tree.rules, relative):
-        return rule[0], rule[0] if rule[1] == relative else f"{rule[0]}: {rule[1]}"
-    reason = view.snapshot.head.rejected.get(relative)
-    return (reason, reason) if reason else None
+        reason, cause = rule
+        return Skip(reason, reason if cause == relative else f"{reason}: {cause}")
+    rejected = view.snapshot.head.rejected.get(relative)
+    return Skip(rejected, rejected) if rejected else None
 
 
 def place_in(query: str) -> tuple[str, str] | None:

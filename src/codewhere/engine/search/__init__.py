@@ -1,1 +1,1 @@
-"""One search: its request, its ranking and its excerpts."""
+"""A search consists of its request, its ranking and its excerpts."""

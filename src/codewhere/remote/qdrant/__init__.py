@@ -1,1 +1,1 @@
-"""Published repositories in Qdrant. `layout` says what is stored, and why updates are safe."""
+"""Repositories are published to Qdrant here. `layout` says what is stored, and why updates are safe."""

@@ -1,4 +1,4 @@
-"""Offline translation of a Chinese question about code into English words."""
+"""A Chinese question about code is translated into English words, offline."""
 
 from codewhere.search.chinese.translation import Translation, translate
 

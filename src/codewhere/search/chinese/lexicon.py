@@ -1,4 +1,4 @@
-"""Our own word lists, both in simplified characters.
+"""Both of our own word lists are in simplified characters.
 
 `glossary/*.tsv` holds content words: the word, a tab, then up to four senses. The first is what
 a programmer would say, and the others are what code and comments call it.
@@ -14,16 +14,16 @@ FOLDER = Path(__file__).parent
 
 
 class Role(StrEnum):
-    """What a word does in the English sentence."""
+    """A role says what a word does in the English sentence."""
 
-    CONTENT = "content"  # the only role that is also searched for as a keyword
-    PLAIN = "plain"  # stays where it is
-    SILENT = "silent"  # has no English
-    QUESTION = "question"  # moves to the front of the sentence
-    LINK = "link"  # starts a clause: 如果
-    OPENER = "opener"  # starts a phrase, and gives way to the word that closes it: 在 in 在…之后
-    CLAUSE_END = "clause-end"  # follows its clause in Chinese and leads it in English: 之后
-    NOUN_END = "noun-end"  # the same for a noun: 里面
+    CONTENT = "content"  # Only such a word is also searched for as a keyword.
+    PLAIN = "plain"  # It stays where it is.
+    SILENT = "silent"  # It has no English.
+    QUESTION = "question"  # It moves to the front of the sentence.
+    LINK = "link"  # It starts a clause, as 如果 does.
+    OPENER = "opener"  # It starts a phrase, and gives way to the word that closes it: 在 in 在…之后
+    CLAUSE_END = "clause-end"  # It follows its clause in Chinese and leads it in English: 之后.
+    NOUN_END = "noun-end"  # It does the same for a noun: 里面.
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _UNKNOWN_CHARACTER = 250
 def segment(run: str) -> list[str]:
     """Return the run's words, in simplified characters."""
     known = lexicon()
-    run = run.replace("著", "着")  # both scripts have 著, but in a question it is nearly always 着
+    run = run.replace("著", "着")  # Both scripts have 著, but in a question it is nearly always 着.
     run = "".join(c if c in known.characters else dictionary.simplified(c) for c in run)
     words = _cheapest_path(run, with_dictionary=False)
     # Opening the dictionary costs more than all the rest, so it waits for a sign of a missing word.
@@ -30,7 +30,7 @@ def segment(run: str) -> list[str]:
 
 
 def _cheapest_path(run: str, *, with_dictionary: bool) -> list[str]:
-    best = [(0, 0)]  # for each prefix: its cost, and where its last word starts
+    best = [(0, 0)]  # Each prefix has its cost, and the start of its last word.
     for end in range(1, len(run) + 1):
         # A tie goes to the longer last word, which is right more often in Chinese.
         best.append(

@@ -13,7 +13,7 @@ from codewhere.search.chinese.word_order import Word, sentence
 MOST_SENSES = 4
 
 _HAN = "([\u3400-\u9fff\uf900-\ufaff]+)"
-# Without the katakana middle dot and long-vowel mark, which Chinese borrows as punctuation.
+# This leaves out the katakana middle dot and long-vowel mark, which Chinese borrows as punctuation.
 _KANA_OR_HANGUL = "[\u3041-\u30fa\uff66-\uff9d\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]"
 _CLAUSE_BREAK = r"[，。；：？！、\n]|(?<![ -~])[,.;:?!]+(?![!-~])|(?<![ -~])[,;?]|[,;?](?![ -~])"
 _QUOTE_MARK = "[“”‘’「」『』《》〈〉【】（）…—・]"
@@ -22,9 +22,9 @@ _QUOTE_MARK = "[“”‘’「」『』《》〈〉【】（）…—・]"
 @dataclass(frozen=True)
 class Translation:
     sentence: str
-    """Plain English, with the question's own Latin words and identifiers as they were typed."""
+    """This is plain English, with the question's own Latin words and identifiers as they were typed."""
     glosses: list[list[str]]
-    """For each Chinese content word, its English alternatives, best first."""
+    """Each Chinese content word has its English alternatives, best first."""
 
 
 def translate(question: str, occurs: Callable[[str], bool]) -> Translation:

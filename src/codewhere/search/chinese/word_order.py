@@ -20,7 +20,7 @@ def sentence(clauses: list[list[Word]]) -> str:
 
 def _reorder(clause: list[Word], fronted: Word | None) -> list[str]:
     done: list[str] = []
-    phrase: list[Word] = []  # the words that a postposition may still jump over
+    phrase: list[Word] = []  # A postposition may still jump over these words.
     for word in clause:
         if word.role in (Role.CLAUSE_END, Role.NOUN_END):
             done += _close(phrase, word)

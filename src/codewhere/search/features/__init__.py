@@ -30,9 +30,8 @@ def compute_features(
     inputs = FeatureInputs(
         corpus, candidates.chunks, files, starts_file.cumsum() - 1, *corpus.file_facts(files)
     )
-    features = lexical_features(inputs, question, matches, candidates.lexical) | structure_features(
-        inputs, question
-    )
+    features = lexical_features(inputs, question, matches, candidates.lexical)
+    features |= structure_features(inputs, question)
     features |= neighbour_features(inputs, candidates)
     features["reference_score_for_amount"] = features["reference_score"] * features["asked_for_amount"]
     return features | semantic_features(inputs, similarities) if similarities else features
