@@ -44,7 +44,7 @@ def operation(
             redactor.redact_error(error)
             raise
         if isinstance(reply, Answer):
-            reply.hint = f"{worded(reply.notices)} {reply.hint}".strip()
+            reply.hint = worded(reply.notices)
         redactor.redact_reply(reply)
         return reply
 

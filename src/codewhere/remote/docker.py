@@ -30,6 +30,15 @@ class Command(NamedTuple):
     volume: str = ""
 
 
+def index_command_line(
+    path: str, name: str, excludes: Sequence[str], no_excludes: Sequence[str], *, force: bool
+) -> list[str]:
+    """The command publishes the folder. It writes its progress to standard error, as lines of JSON."""
+    options = [f"--name={name}", *(["--force"] if force else [])]
+    options += [f"--exclude={glob}" for glob in excludes] + [f"--no-exclude={glob}" for glob in no_excludes]
+    return ["codewhere", "index", "--json", "--progress", "--publish", *options, "--", path]
+
+
 def run(settings: Settings, command: Command, progress: Progress, on_line: Callable[[bytes], None]) -> bytes:
     """Return standard output. `on_line` gets each line of standard error. Cancelling `progress` ends it."""
     output = bytearray()

@@ -34,7 +34,8 @@ class _IndexReply(msgspec.Struct):
 
 
 class _Request(NamedTuple):
-    options: list[str]
+    name: str
+    force: bool
     excludes: list[GlobList]
     no_excludes: list[str]
 
@@ -67,9 +68,7 @@ class Indexers:
         path = posixpath.normpath(path)
         check_name(name := name or posixpath.basename(path))
         require_included(self._registry, path)
-        request = _Request(
-            [f"--name={name}", *["--force"] * force], checked_lists(excludes), cleaned(no_excludes)
-        )
+        request = _Request(name, force, checked_lists(excludes), cleaned(no_excludes))
         return self._scheduler.start(
             name, path, lambda job: self._run_queued(job, path, request), recorded=True
         ).job
@@ -80,13 +79,12 @@ class Indexers:
         try:
             job.begin("scanning", 0)
             job.report()
-            real = self._real_path(job, path)
-            self._index(job, real, [*request.options, *self._exclude_options(real, request)])
+            self._index(job, self._real_path(job, path), request)
         finally:
             self._slots.release()
 
-    def _exclude_options(self, path: str, request: _Request) -> list[str]:
-        """Excludes are remembered here and given to each container, whose data folder may end with it."""
+    def _remember_excludes(self, path: str, request: _Request) -> list[str]:
+        """Excludes are remembered here and returned for the container, whose data folder may end with it."""
         require_included(self._registry, path)
         if request.excludes:
             self._registry.register(path, None, request.excludes)
@@ -94,7 +92,7 @@ class Indexers:
         given = [*as_one_list(self._registry.excludes_in(path)), *request.no_excludes]
         if request.no_excludes:
             self._registry.take_out([path], request.no_excludes)
-        return [*map("--exclude={}".format, given), *map("--no-exclude={}".format, request.no_excludes)]
+        return given
 
     def _real_path(self, job: Job, path: str) -> str:
         """Docker would follow a link to anywhere on the host. So a container follows it first."""
@@ -113,8 +111,8 @@ class Indexers:
             )
         return real
 
-    def _index(self, job: Job, path: str, options: list[str]) -> None:
-        from codewhere.remote.docker import Command, run
+    def _index(self, job: Job, path: str, request: _Request) -> None:
+        from codewhere.remote.docker import Command, index_command_line, run
 
         settings, last_line = self._settings, "nothing"
 
@@ -125,7 +123,8 @@ class Indexers:
             except ValueError:
                 last_line = line.decode(errors="replace")[:300]
 
-        words = ["codewhere", "index", "--json", "--progress", "--publish", *options, "--", path]
+        excludes = self._remember_excludes(path, request)
+        words = index_command_line(path, request.name, excludes, request.no_excludes, force=request.force)
         environment = environment_of(settings, SHARED_SETTINGS)
         if ollama := os.environ.get("OLLAMA_HOST"):
             environment["OLLAMA_HOST"] = ollama
