@@ -149,7 +149,7 @@ def test_workers_give_the_same_graph(repository, monkeypatch):
     repository.edit(
         {"tax.py": TAX, "till.py": TILL, "a.ts": "track()\n", "g.d.ts": "declare function track()\n"}
     )
-    monkeypatch.setattr(update, "FEW_FILES", 0)
+    monkeypatch.setattr(update, "MAX_FILES_IN_PROCESS", 0)
     monkeypatch.setattr(update, "BATCH_FILES", 1)
     assert repository.rebuilt() == repository.contents(repository.graph)
 

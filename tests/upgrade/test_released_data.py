@@ -17,6 +17,7 @@ pytestmark = pytest.mark.service
 SECRET = "marmalade"
 LEAKY = FILES | {
     "compose.yaml": f"services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: {SECRET}\n",
+    "till.php": "<?php\ndo_action(\n    'paid', total());\n",
     "keys.py": "def relay(given):\n    password = given\n",
     "vault.py": f'def unlock(password="{SECRET}"): ...\n\n\ndef enter():\n    unlock(password="{SECRET}")\n',
 }
@@ -130,6 +131,9 @@ def test_neo4j_answers_masked_until_publishing_replaces_it(machine, released, tm
         shown = machine.run("usages", "unlock", "--repo", "shop").out
         assert "unlock(password=" in shown and SECRET not in shown
         assert not (machine.data / "neo4j").exists()
+        for name, kind in (("paid", "hook"), ("do_action", "external")):
+            (definition,) = machine.run("usages", name, "--repo", "shop", "--json").json["definitions"]
+            assert definition["type"] == kind
         assert "enter" in machine.run("cypher", "MATCH (a)-[:CALLS]->() RETURN a.name", "--repo", "shop").out
 
         assert SECRET.encode() in quoted()

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from codewhere.frameworks.calls import Call, CallReader, Site, Value
+from codewhere.frameworks.call_reader import CallReader
+from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.syntax import links
 from codewhere.syntax.call_syntax import CallSyntax
 from codewhere.syntax.links import FUNCTION, IMPORTS, QUALIFIES, LabelledUse, ReferenceKind
@@ -25,7 +26,9 @@ class CodeFile:
 
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         """Yields the calls and decorators whose last name is one of these, as they stand in the text."""
-        return self._reader.calls(names, ignore_case=self._ignores_case)
+        return (
+            Call(self._reader, node) for node in self._reader.calls(names, ignore_case=self._ignores_case)
+        )
 
     @property
     def imports(self) -> set[str]:
@@ -35,7 +38,9 @@ class CodeFile:
 
     def _dotted_name(self, number: int) -> str:
         match self._extractor.expressions[number]:
-            case links.Import(name) | links.Space(name) | links.Name(name=name):
+            case links.Import(specifier):  # It may have brackets around it, or a qualifier after a space.
+                return specifier.partition(" ")[0].strip("<>")
+            case links.Space(name) | links.Name(name=name):
                 return name
             case links.Member(of, name):
                 return f"{self._dotted_name(of)}.{name}".lstrip(".")

@@ -2,7 +2,7 @@
 
 import gc
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,21 +16,21 @@ from codewhere.index.content import ContentStore
 from codewhere.syntax.facts import TYPE_KINDS, Symbol
 from codewhere.syntax.links import decode_header, qualified_names, symbol_keys
 
-Rows = dict[str, list[tuple[Any, ...]]]  # by table
+Rows = dict[str, list[tuple[Any, ...]]]  # The key is a table's name.
 
 
 class Catalog(msgspec.Struct):
-    """What must be known of all files to resolve any."""
+    """It holds what must be known of all files to resolve any."""
 
     root_name: str
-    content: str  # the path of the content store
+    content_store: str  # This is the database's path.
     ids: dict[str, int]
     keys: dict[str, bytes]
     languages: dict[str, str]
 
 
 class _Symbols(msgspec.Struct, array_like=True):
-    """The start of a stored outline."""
+    """It is the start of a stored outline, which decodes without the chunks."""
 
     symbols: list[Symbol]
 
@@ -67,7 +67,7 @@ def lookup_hash(lookup: str) -> int:
     return crc32(lookup.encode("utf-8", "replace"))
 
 
-class RowMaker:
+class RowBuilder:
     def __init__(self, project: StoredProject) -> None:
         self._project = project
         self._ids = project.catalog.ids
@@ -75,7 +75,8 @@ class RowMaker:
 
     def rows(self, paths: Sequence[str]) -> Rows:
         rows: Rows = {
-            t: [] for t in ("symbols", "edges", "external_edges", "open_calls", "hierarchy", "lookups")
+            table: []
+            for table in ("symbols", "edges", "external_edges", "open_calls", "hierarchy", "lookups")
         }
         for path in paths:
             self._add(path, rows)
@@ -85,13 +86,13 @@ class RowMaker:
         return self._ids[target[0]] << KEY_BITS | target[1]
 
     def _add(self, path: str, rows: Rows) -> None:
-        found = self._resolver.resolve(path)
+        resolution = self._resolver.resolve(path)
         file = self._ids[path]
         base = file << KEY_BITS
         # Of rows with the same primary key the first is kept, so the one that says more comes first.
         rows["edges"] += sorted(
             (base | e.source, e.line, int(e.kind), self._id(e.target), int(e.certain), int(e.dispatched))
-            for e in found.edges
+            for e in resolution.edges
         )[::-1]
         rows["external_edges"] += [
             (base | use.source, use.line, int(use.kind), use.name, last_part(use.name), use.label)
@@ -99,41 +100,45 @@ class RowMaker:
         ]
         rows["external_edges"] += [
             (base | edge.source, edge.line, int(edge.kind), edge.name, last_part(edge.name), "")
-            for edge in found.external
+            for edge in resolution.external
         ]
         rows["open_calls"] += sorted(
-            (base | call.source, call.line, call.name, int(call.has_receiver)) for call in found.open_calls
+            (base | call.source, call.line, call.name, int(call.has_receiver))
+            for call in resolution.open_calls
         )[::-1]
-        rows["hierarchy"] += [(file, self._id(sub), self._id(sup)) for sub, sup in found.hierarchy]
-        rows["lookups"].append((file, array("I", map(lookup_hash, found.lookups)).tobytes()))
+        rows["hierarchy"] += [(file, self._id(sub), self._id(sup)) for sub, sup in resolution.hierarchy]
+        rows["lookups"].append((file, array("I", map(lookup_hash, resolution.lookups)).tobytes()))
+        rows["symbols"] += self._symbol_rows(path, resolution.owners)
 
+    def _symbol_rows(self, path: str, owners: Mapping[int, Target]) -> Iterator[tuple[Any, ...]]:
+        base = self._ids[path] << KEY_BITS
         symbols = self._project.symbols(path)
         names = qualified_names(symbols)
         keys = symbol_keys(names)
         for symbol, name, key in zip(symbols, names, keys, strict=True):
             parent = base | keys[symbol.parent] if symbol.parent >= 0 else base
             owner = parent if symbol.parent >= 0 and symbols[symbol.parent].kind in TYPE_KINDS else None
-            if key in found.owners:
-                owner = self._id(found.owners[key])
+            if key in owners:
+                owner = self._id(owners[key])
             lines = symbol.line, symbol.first_line, symbol.last_line
-            rows["symbols"].append((base | key, symbol.name, name, symbol.kind, *lines, parent, owner))
+            yield base | key, symbol.name, name, symbol.kind, *lines, parent, owner
 
 
 @lru_cache(maxsize=1)
-def _maker_for(catalog_path: str) -> tuple[RowMaker, ContentStore]:
+def _builder_for(catalog_path: str) -> tuple[RowBuilder, ContentStore]:
     encoded = Path(catalog_path).read_bytes()
     catalog, providers = msgspec.msgpack.decode(encoded, type=tuple[Catalog, dict[str, tuple[str, ...]]])
-    content = ContentStore(Path(catalog.content))
-    return RowMaker(StoredProject(catalog, content, lambda name: providers.get(name, ()))), content
+    content = ContentStore(Path(catalog.content_store))
+    return RowBuilder(StoredProject(catalog, content, lambda name: providers.get(name, ()))), content
 
 
 def rows_in_worker(catalog_path: str, paths: Sequence[str]) -> Rows:
     """What a worker has resolved is remembered for its next batch with the same catalog."""
+    builder, content = _builder_for(catalog_path)
     # Resolving leaves no cycles behind, and searching its many objects for them takes a sixth of the time.
-    maker, content = _maker_for(catalog_path)
     gc.disable()
     try:
-        return maker.rows(paths)
+        return builder.rows(paths)
     finally:
         content.database.close()
         gc.freeze()

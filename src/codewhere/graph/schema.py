@@ -17,7 +17,7 @@ TABLES = """
 CREATE TABLE state (snapshot TEXT NOT NULL);
 INSERT INTO state VALUES ('');
 
--- Every indexed file. `family` is the group of languages that can call each other; '' if it has no links.
+-- Every indexed file has a row. Languages of one `family` can call each other. It is '' without links.
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, key BLOB NOT NULL,
     language TEXT NOT NULL, family TEXT NOT NULL
@@ -27,37 +27,37 @@ CREATE TABLE symbols (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, qualified_name TEXT NOT NULL, kind TEXT NOT NULL,
     line INTEGER, first_line INTEGER, last_line INTEGER, parent INTEGER NOT NULL, owner INTEGER
 );
--- `certain`: resolved, or else possible. `dispatched`: an override of the target may run in its place.
+-- An edge is `certain` if resolved, and `dispatched` if an override of the target may run in its place.
 CREATE TABLE edges (
     source INTEGER, line INTEGER, type INTEGER, target INTEGER, certain INTEGER, dispatched INTEGER,
     PRIMARY KEY (source, line, type, target)
 ) WITHOUT ROWID;
--- Edges that leave the indexed code. `name` is the last part of `full_name`.
+-- These edges leave the indexed code. `name` is the last part of `full_name`.
 -- A `label` says that the name is no library's, but what a framework knows by a string, such as a hook.
 CREATE TABLE external_edges (
     source INTEGER, line INTEGER, type INTEGER, full_name TEXT, name TEXT, label TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (source, line, type, full_name)
 ) WITHOUT ROWID;
--- Calls with no known target: possible callers of whatever has that name in the same family.
+-- These calls have no known target, so they may mean whatever has that name in the same family.
 -- One without a receiver cannot mean a method. If its name is declared nowhere, it is external as well.
 CREATE TABLE open_calls (
     source INTEGER, line INTEGER, name TEXT, has_receiver INTEGER, PRIMARY KEY (source, line, name)
 ) WITHOUT ROWID;
--- Direct supertypes, with the file that says so, which need not be the subtype's.
+-- A row has a direct supertype and the file that declares it, which need not be the subtype's.
 CREATE TABLE hierarchy (
     file INTEGER, subtype INTEGER, supertype INTEGER, PRIMARY KEY (file, subtype, supertype)
 ) WITHOUT ROWID;
 
--- For updates: what each file adds to shared spaces, and hashes of what resolving it looked up.
+-- Updates need what each file adds to shared spaces, and hashes of what resolving it looked up.
 CREATE TABLE providers (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
 CREATE INDEX providers_by_name ON providers (name);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 """
 
-# The column by whose range of ids a file's rows are found.
+# In these tables a file's rows are found by the range of ids in this column.
 BY_SOURCE = {"symbols": "id", "edges": "source", "external_edges": "source", "open_calls": "source"}
 
-# Made after the first build's rows are in, which is quicker than keeping them up to date.
+# These are made after the first build's rows are in, which is quicker than keeping them up to date.
 INDEXES = (
     "symbols_by_name ON symbols (name)",
     "symbols_by_owner ON symbols (owner) WHERE owner IS NOT NULL",

@@ -21,7 +21,7 @@ from codewhere.graph.project import (
     provided_names,
 )
 from codewhere.graph.public_api import names_changed
-from codewhere.graph.rows import Catalog, RowMaker, Rows, StoredProject, lookup_hash, rows_in_worker
+from codewhere.graph.rows import Catalog, RowBuilder, Rows, StoredProject, lookup_hash, rows_in_worker
 from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
 from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
@@ -34,8 +34,8 @@ from codewhere.syntax.links import decode_header, decode_links
 
 BATCH_FILES = 64
 BATCH_SECONDS = 600
-FEW_FILES = 400  # for which workers do not pay
-MAX_COMPARED = 200  # changed files whose public APIs are compared; more are taken to differ
+MAX_FILES_IN_PROCESS = 400  # Starting workers does not pay for so few files.
+MAX_COMPARED = 200  # If more files have changed, their public APIs are taken to differ.
 
 
 def update(
@@ -87,11 +87,11 @@ class _Change:
         changed = sorted(path for path, entry in self.entries.items() if self.stored.get(path) != entry.key)
         self.changed = [self.ids[path] for path in changed if path in self.stored]
         self._next_id = max(self.ids.values(), default=0) + 1
-        if self.stored and (moved := self.stored.keys() ^ self.entries.keys()):
+        if self.stored and (added_or_removed := self.stored.keys() ^ self.entries.keys()):
             self.stale.update(
                 FOLDER + folder for folder in folders_of(self.stored) ^ folders_of(self.entries)
             )
-            for path in moved:
+            for path in added_or_removed:
                 self.stale |= {EXISTS + path, TEXT + path, PUBLIC_API + path, NAMED + path.rpartition("/")[2]}
                 if path in self.stored:
                     self._replace_provided_names(self.ids[path], set())
@@ -126,7 +126,7 @@ class _Change:
     def _names_changed(self, entry: Entry, encoded: bytes) -> set[str] | None:
         try:
             before = self.snapshot.links(msgspec.structs.replace(entry, key=self.stored[entry.path]))
-        except Damaged:  # the earlier content has been collected
+        except Damaged:  # The earlier content has been collected.
             return None
         if not before or not encoded:
             return set() if before == encoded else None
@@ -149,13 +149,13 @@ class _Change:
         looked_up = np.frombuffer(b"".join(hashes for _, hashes in rows), np.uint32)
         ends = np.cumsum([len(hashes) // looked_up.itemsize for _, hashes in rows])
 
-        def resting_on(lookups: Iterable[str]) -> set[int]:
+        def depending_on(lookups: Iterable[str]) -> set[int]:
             positions = np.isin(looked_up, np.fromiter(map(lookup_hash, lookups), np.uint32)).nonzero()[0]
             return {rows[row][0] for row in ends.searchsorted(positions, "right").tolist()}
 
-        files = resting_on(self.stale)
+        files = depending_on(self.stale)
         if self.touched_apis:
-            files |= resting_on(self.touched_apis) & resting_on(self.touched_names)
+            files |= depending_on(self.touched_apis) & depending_on(self.touched_names)
         files.difference_update(self.changed)
         return sorted(self.linked.union(path for path, file in self.ids.items() if file in files))
 
@@ -188,19 +188,19 @@ class _Change:
 def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Progress) -> Iterator[Rows]:
     catalog, snapshot = change.catalog(), change.snapshot
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
-    if len(paths) <= FEW_FILES:
+    if len(paths) <= MAX_FILES_IN_PROCESS:
         yield from map(
-            RowMaker(StoredProject(catalog, snapshot.content, cache(change.providers))).rows, batches
+            RowBuilder(StoredProject(catalog, snapshot.content, cache(change.providers))).rows, batches
         )
         return
     folder = snapshot.folder / DERIVED
     for left_over in folder.glob("catalog.*"):
         left_over.unlink()
-    shared = folder / f"catalog.{os.urandom(8).hex()}"
-    shared.write_bytes(msgspec.msgpack.encode((catalog, change.all_providers())))
+    catalog_file = folder / f"catalog.{os.urandom(8).hex()}"
+    catalog_file.write_bytes(msgspec.msgpack.encode((catalog, change.all_providers())))
     try:
         yield from workers.each(
-            lambda batch: workers.call(BATCH_SECONDS, rows_in_worker, str(shared), batch),
+            lambda batch: workers.call(BATCH_SECONDS, rows_in_worker, str(catalog_file), batch),
             batches,
             progress.tick,
         )
@@ -208,5 +208,5 @@ def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Prog
         message = "A worker process ended while it was building the call graph."
         raise CodewhereError("worker_failed", message, "Check free memory, then try again.") from None
     finally:
-        shared.unlink(missing_ok=True)
-        workers.close()  # they hold what they resolved
+        catalog_file.unlink(missing_ok=True)
+        workers.close()  # This frees the memory of all that they resolved.

@@ -86,6 +86,7 @@ class FactExtractor(ExpressionTable):
         # For the rules of frameworks, these have each node's expression and scope, by the node's id.
         self.node_values: dict[int, int] = {}
         self.node_scopes: dict[int, int] = {}
+        self.node_receivers: dict[int, int] = {}  # These are kept by the node of the member's name.
         self._records_nodes = False
         self._source = parsed.source
         # Slicing it saves decoding each node.
@@ -227,6 +228,8 @@ class FactExtractor(ExpressionTable):
         return value
 
     def member(self, of: int, name: Node, role: Roles = ANY) -> int:
+        if self._records_nodes:
+            self.node_receivers[name.id] = of
         return self.add(Member(of, self.text(name), role))
 
     def call(self, callee: int, arguments: Iterable[int], at: Node, *, spread: bool = False) -> int:

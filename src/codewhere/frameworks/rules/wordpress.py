@@ -52,6 +52,6 @@ def read(file: CodeFile) -> None:
 RULE = Rule(
     read=read,
     languages=("php",),
-    triggers=("_action", "_filter", "_hook", "_page", "add_"),
+    triggers=_FUNCTIONS,
     plugin_types=("wordpress_plugin", "wordpress_theme"),
 )

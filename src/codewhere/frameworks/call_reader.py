@@ -1,0 +1,177 @@
+"""Finds calls and their parts in a tree, by what a language's `CallSyntax` says of its nodes."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from codewhere.syntax.call_syntax import CallSyntax
+from codewhere.syntax.links import UNKNOWN
+
+if TYPE_CHECKING:  # The process that only hashes files loads the rules too, and must not load the parser.
+    from tree_sitter import Node
+
+    from codewhere.syntax.extractor import FactExtractor
+
+_MAX_ANCESTORS = 120
+_TOP_LEVEL = 0  # It stands in for the id of a function.
+_END = attrgetter("end_byte")
+
+
+class CallReader:
+    """It reads a file after the extractor has walked it and recorded its nodes."""
+
+    def __init__(self, extractor: FactExtractor, syntax: CallSyntax) -> None:
+        self.extractor = extractor
+        self.parsed = extractor.parsed
+        self.syntax = syntax
+        self._assignments: dict[str, dict[int, list[Node]]] = {}
+
+    def calls(self, names: Collection[str], *, ignore_case: bool) -> Iterator[Node]:
+        """Yields the calls and decorators that have one of these names, as they stand in the text."""
+        for name in self._spelled(names, ignore_case):
+            for outer in ancestors(name):
+                if self.is_call(outer):
+                    if self.callee(outer)[1] == name:
+                        yield outer
+                    break
+                if outer.type not in self.syntax.members and not self._wrapped(outer):
+                    break
+
+    def callee(self, call: Node) -> tuple[Node | None, Node]:
+        """Gives the receiver and the name of what is called."""
+        children = [] if call.type in self.syntax.members else self.children(call)
+        return self.member_parts(children[0] if children else call)
+
+    def _spelled(self, names: Collection[str], ignore_case: bool = False) -> Iterator[Node]:
+        """Searching the text is far quicker than walking the tree again."""
+        source, root = self.parsed.source, self.parsed.tree.root_node
+        if ignore_case:
+            source, names = source.lower(), [name.lower() for name in names]
+        # A search for each word is several times quicker than one pattern for them all.
+        words = {word for name in names if (word := name.encode()) in source}
+        spans = (match.span() for word in words for match in re.finditer(re.escape(word) + rb"\b", source))
+        for span in sorted(spans):
+            node = root.named_descendant_for_byte_range(*span)
+            if node and node.byte_range == span and node.type in self.syntax.names:
+                yield node
+
+    def is_call(self, node: Node) -> bool:
+        return node.type in self.syntax.calls or node.type in self.syntax.decorators
+
+    def children(self, node: Node) -> list[Node]:
+        return [
+            one for one in node.named_children if not one.is_extra and one.type not in self.syntax.ignored
+        ]
+
+    def _wrapped(self, node: Node) -> Node | None:
+        """Gives the child that a node stands for, if the node adds nothing to it."""
+        if node.type in self.syntax.wrappers and (children := self.children(node)):
+            return children[self.syntax.wrappers[node.type]]
+        if node.type in self.syntax.pairs and len(children := self.children(node)) == 1:
+            return children[0]
+        return None
+
+    def innermost(self, node: Node) -> Node:
+        while inner := self._wrapped(node):
+            node = inner
+        return node
+
+    def outermost(self, node: Node) -> Node:
+        while (parent := node.parent) and self._wrapped(parent) == node:
+            node = parent
+        return node
+
+    def member_parts(self, node: Node) -> tuple[Node | None, Node]:
+        """Splits `a.b.c` into the receiver `a.b` and the name `c`. Anything else has no receiver."""
+        receiver = None
+        while fields := self.syntax.members.get((node := self.innermost(node)).type):
+            if not (name := node.child_by_field_name(fields[1])):
+                break
+            receiver, node = node.child_by_field_name(fields[0]), name
+        return receiver, node
+
+    def elements(self, listed: Node) -> Iterator[tuple[Node | None, Node]]:
+        """Yields each argument, or each element of a collection, after its key if it has one."""
+        tokens = listed.children
+        # A macro's arguments are bare tokens, in which `key = value` is no node of its own.
+        keys = {tokens[at + 1]: tokens[at - 1] for at in range(1, len(tokens) - 1) if tokens[at].type == "="}
+        bare_keys = set(keys.values())
+        for child in self.children(listed):
+            if child.type in self.syntax.pairs and len(pair := self.children(child)) > 1:
+                yield pair[0], pair[-1]
+            elif child not in bare_keys:
+                yield keys.get(child), child
+
+    def enter_scope(self, node: Node) -> None:
+        """Puts the extractor back in the scope in which it met the node."""
+        scopes = self.extractor.node_scopes
+        met = (scopes[one.id] for one in chain([node], ancestors(node)) if one.id in scopes)
+        self.extractor.scope = next(met, 0)
+
+    def expression(self, node: Node) -> int:
+        """Gives what the walk made of the node, or else builds that from the names in it."""
+        extractor, members = self.extractor, []
+        while not (value := self._walked(node)) and not self.is_call(node):
+            receiver, name = self.member_parts(node)
+            if not receiver:
+                self.enter_scope(node)
+                value = extractor.name(name) if name.type in self.syntax.names else UNKNOWN
+                break
+            members.append(name)
+            node = self.innermost(receiver)
+        for name in reversed(members):
+            value = value and extractor.member(value, name)
+        return value
+
+    def _walked(self, node: Node) -> int:
+        values = self.extractor.node_values
+        while node.id not in values and (parent := node.parent) and self._wrapped(parent) == node:
+            node = parent
+        if node.id not in values and (parent := node.parent):
+            receiver, name = self.member_parts(parent)
+            return self.extractor.node_receivers.get(name.id, UNKNOWN) if receiver == node else UNKNOWN
+        return values.get(node.id, UNKNOWN)
+
+    def functions_around(self, node: Node) -> Iterator[Node]:
+        return (outer for outer in ancestors(node) if outer.type in self.syntax.functions)
+
+    def last_assignment(self, use: Node) -> Node | None:
+        """Gives the assignment that a name has its value from, in the nearest function that has one."""
+        name = self.parsed.text(use)
+        if name not in self._assignments:
+            self._assignments[name] = self._assignments_by_function(name)
+        by_function, functions = self._assignments[name], list(self.functions_around(use))
+        for function in functions:
+            own = by_function.get(function.id, [])
+            if count := bisect_right(own, use.start_byte, key=_END):
+                return own[count - 1]
+            body = function.child_by_field_name("body") or function.children[-1]
+            head = self.parsed.source[function.start_byte : body.start_byte].decode("utf-8", "replace")
+            if use.start_byte >= body.start_byte and re.search(rf"(?<![\w$]){re.escape(name)}\b", head):
+                return None  # The name is a parameter.
+        # A function runs after the top level, so it also sees what is assigned below it.
+        top = by_function.get(_TOP_LEVEL, [])
+        count = len(top) if functions else bisect_right(top, use.start_byte, key=_END)
+        return top[count - 1] if count else None
+
+    def _assignments_by_function(self, name: str) -> dict[int, list[Node]]:
+        found: dict[int, list[Node]] = {}
+        for node in map(self.outermost, self._spelled([name])):
+            if (parent := node.parent) and parent.type in self.syntax.assignments:
+                target, *rest = self.children(parent)
+                if target == node and rest:
+                    function = next(self.functions_around(parent), None)
+                    found.setdefault(function.id if function else _TOP_LEVEL, []).append(parent)
+        return found
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    for _ in range(_MAX_ANCESTORS):
+        if not (parent := node.parent):
+            return
+        yield (node := parent)
