@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -235,9 +235,6 @@ class Cache(Database):
                 raise
             self.delete()
             raise Damaged(f"{self.path.name}: {error}") from error
-
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        return self.transaction()
 
     def shrink(self) -> None:
         """Give freed pages back, and empty the log, which may still hold deleted rows."""

@@ -51,7 +51,7 @@ class VectorCache:
 
     def put(self, space: str, dimensions: int, vectors: Iterable[tuple[int, bytes]]) -> None:
         """Store vectors. If a service now gives another length under the same name, its old ones go."""
-        with self.database.writing() as connection:
+        with self.database.transaction() as connection:
             row = connection.execute("SELECT id, dimensions FROM space WHERE name = ?", (space,)).fetchone()
             if row and row[1] == dimensions:
                 number = row[0]
@@ -75,7 +75,7 @@ class VectorCache:
 
     def remove(self, keys: Sequence[int]) -> None:
         if keys:
-            with self.database.writing() as connection:
+            with self.database.transaction() as connection:
                 connection.executemany("DELETE FROM vector WHERE key = ?", [(key,) for key in keys])
             self.database.shrink()
 

@@ -88,11 +88,10 @@ class Lister:
 
     def read_rule_stamps(self, path: str, entries: Entries) -> dict[str, int]:
         """Stamps of the entries that change the rules for this folder and all below it."""
+        prefix = self.base + prefix_of(path)
         return {
             # A `.git` folder changes with every git command, and only its presence matters.
-            name: ABSENT
-            if entries[name]
-            else stamp_at(self.base + prefix_of(path) + name, self.started, False)
+            name: ABSENT if entries[name] else stamp_at(prefix + name, self.started, follow_link=False)
             for name in self._rule_names
             if name in entries
         }

@@ -66,7 +66,7 @@ def common_git_dir(root: str) -> str | None:
 
 
 def shared_git_dir(top: str) -> str | None:
-    """As `common_git_dir`, but only if `top` is itself the top of a checkout."""
+    """The git folder that all worktrees share, or None unless `top` is the top of a checkout."""
     git_dir = own_git_dir(top)
     if git_dir is None:
         return None

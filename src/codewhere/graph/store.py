@@ -46,7 +46,7 @@ class GraphStore:
                     return
         from codewhere.graph.update import update
 
-        with progress.waiting_for(self._lock), self.database.writing() as connection:
+        with progress.waiting_for(self._lock), self.database.transaction() as connection:
             if _snapshot_of(connection) != snapshot.id:
                 if not update(connection, snapshot, self._workers, progress, most_files):
                     raise GraphOutOfDate

@@ -57,7 +57,7 @@ class ContentStore:
     def retain(self, root: str, refs: Sequence[ContentRef]) -> set[bytes]:
         """Keep this content for a root, and return the keys that are stored already."""
         now = time.time()
-        with self.database.writing() as connection:
+        with self.database.transaction() as connection:
             connection.executemany(
                 "INSERT OR REPLACE INTO ref VALUES (?, ?, ?, ?, ?)",
                 [(root, path, key, path.rpartition("/")[2], now) for path, key in refs],
@@ -69,7 +69,7 @@ class ContentStore:
             }
 
     def add(self, records: Iterable[ContentRecord]) -> None:
-        with self.database.writing() as connection:
+        with self.database.transaction() as connection:
             connection.executemany(
                 "INSERT OR REPLACE INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", records
             )
@@ -113,7 +113,7 @@ class ContentStore:
 
     def release(self, root: str, refs: Sequence[ContentRef]) -> None:
         """Let go of content, and delete what no other root refers to."""
-        with self.database.writing() as connection:
+        with self.database.transaction() as connection:
             connection.executemany(
                 "DELETE FROM ref WHERE root = ? AND path = ? AND key = ?", [(root, *ref) for ref in refs]
             )

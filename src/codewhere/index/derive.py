@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -16,6 +16,8 @@ from codewhere.index.merkle import content_key
 from codewhere.index.workers import WorkerLost, Workers, require_workers
 from codewhere.syntax.detect import language_of
 from codewhere.syntax.facts import Facts
+
+Item = TypeVar("Item")
 
 BATCH_BYTES = 400_000
 EDIT_FILES, EDIT_BYTES = 4, 150_000
@@ -50,18 +52,20 @@ def derive_all(
     first = list(islice(sources, EDIT_FILES + 1))
     is_edit = len(first) <= EDIT_FILES and sum(len(source.data) for source in first) <= EDIT_BYTES
     derive = _derive_edit if is_edit else _derive_with_retries
-    return workers.each(partial(derive, workers), _batches(chain(first, sources)), while_waiting)
+    tasks = batches(chain(first, sources), lambda source: len(source.data), BATCH_BYTES)
+    return workers.each(partial(derive, workers), tasks, while_waiting)
 
 
-def _batches(sources: Iterable[SourceFile]) -> Iterator[list[SourceFile]]:
-    batch: list[SourceFile] = []
-    size = 0
-    for source in sources:
-        batch.append(source)
-        size += len(source.data)
-        if size >= BATCH_BYTES:
+def batches(items: Iterable[Item], size_of: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
+    """A batch ends with the item that brings it to `size`."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size_of(item)
+        if total >= size:
             yield batch
-            batch, size = [], 0
+            batch, total = [], 0
     if batch:
         yield batch
 

@@ -21,6 +21,7 @@ STALLED_SECONDS = 1
 KEPT_JOBS = 1000
 ORPHANED = "Its process ended. Finished work is kept; index again to go on."
 OPEN = ("queued", "running")
+_COLUMNS = "id, name, root, status, message, created_at, started_at, finished_at, progress"
 
 
 class JobProgress(msgspec.Struct):
@@ -117,32 +118,17 @@ class Jobs:
             return []
         unsaved = self._close_orphans()
         with self.database.reading() as connection:
-            rows = connection.execute(
-                "SELECT id, name, root, status, message, created_at, started_at, finished_at, progress"
-                f" FROM job {clause}",
-                values,
-            ).fetchall()
-        records = [
-            JobRecord(
-                job_id,
-                name,
-                root,
-                status,
-                message,
-                timestamp(created),
-                started and timestamp(started),
-                round((time.time() if status in OPEN else finished) - started, 2) if started else 0.0,
-                msgspec.json.decode(progress, type=JobProgress),
-            )
-            for job_id, name, root, status, message, created, started, finished, progress in rows
-        ]
-        for record, (*_, created, _, saved, _) in zip(records, rows, strict=True):
-            if record.status not in OPEN:
-                continue
-            if record.job_id in unsaved:
-                record.status, record.message = "failed", ORPHANED
-            elif time.time() - (saved or created) > STALLED_SECONDS and (obstacle := self.obstacle()):
-                record.progress.phase, record.progress.obstacle = "waiting", obstacle
+            rows = connection.execute(f"SELECT {_COLUMNS} FROM job {clause}", values).fetchall()
+        records = []
+        for job_id, name, root, status, message, created, started, saved, encoded in rows:
+            progress, is_open = msgspec.json.decode(encoded, type=JobProgress), status in OPEN
+            elapsed = round((time.time() if is_open else saved) - started, 2) if started else 0.0
+            if is_open and job_id in unsaved:
+                status, message = "failed", ORPHANED
+            elif is_open and time.time() - (saved or created) > STALLED_SECONDS and self.obstacle():
+                progress.phase, progress.obstacle = "waiting", self.obstacle()
+            times = timestamp(created), started and timestamp(started), elapsed
+            records.append(JobRecord(job_id, name, root, status, message, *times, progress))
         return records
 
     def _close_orphans(self) -> set[str]:

@@ -29,14 +29,8 @@ def updated_hashes(
             children[parent].append(folder)
     hashes = dict(hashes)
     for folder in sorted(stale, key=len, reverse=True):
-        members = [
-            *files_in(folder),
-            *(
-                (child.rpartition("/")[2] + "/", hashes[child])
-                for child in children[folder]
-                if child in hashes
-            ),
-        ]
+        subfolders = [child for child in children[folder] if child in hashes]
+        members = [*files_in(folder), *((each.rpartition("/")[2] + "/", hashes[each]) for each in subfolders)]
         if members:
             listing = b"".join(name.encode() + b"\0" + key for name, key in sorted(members))
             hashes[folder] = blake3(listing).digest(HASH_BYTES)

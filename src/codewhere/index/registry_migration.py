@@ -36,13 +36,9 @@ def migrate(connection: sqlite3.Connection, data: Path) -> None:
         if connection.execute("PRAGMA user_version").fetchone() != (1,):
             return  # Another process has migrated it.
         rows = connection.execute("SELECT root, name, excludes FROM repository").fetchall()
-        for statement in (
-            "DROP TABLE repository",
-            TABLE,
-            added_dependencies.TABLE,
-            "PRAGMA user_version = 2",
-        ):
+        for statement in ("DROP TABLE repository", TABLE, added_dependencies.TABLE):
             connection.execute(statement)
+        connection.execute("PRAGMA user_version = 2")
         for root, name, text in rows:
             globs = json.loads(text)
             fingerprints = (

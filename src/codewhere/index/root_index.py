@@ -1,6 +1,5 @@
 """One root's index: loading the last snapshot, checking it against the disk, publishing the next."""
 
-import os
 import shutil
 import threading
 from collections.abc import Collection
@@ -10,11 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.files.scan import Rules, Scan, scan
+from codewhere.files.tree import stamp_of
 from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, Database, read_checksummed, write_checksummed
+from codewhere.storage import Damaged, Database, read_checksummed, status_of, write_checksummed
 
 # This folder holds what other layers derive from a snapshot. It is removed when content must be forgotten.
 DERIVED = "derived"
@@ -42,7 +42,7 @@ class RootIndex:
         self._derived: list[Database] = []
         self._loading = threading.Lock()
         self._loaded: Snapshot | None = None
-        self._loaded_stamp: tuple[int, ...] | None = None
+        self._loaded_stamp: int | None = None
 
     def snapshot(self) -> Snapshot | None:
         """Return what any process published last, or None if there is nothing or it is damaged."""
@@ -127,12 +127,9 @@ class RootIndex:
     def _is_intact(self) -> bool:
         return self._loaded is None or all(segment.is_intact() for segment in self._loaded.segments)
 
-    def _stamp(self) -> tuple[int, ...] | None:
-        try:
-            status = os.stat(self._head_path)
-        except FileNotFoundError:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    def _stamp(self) -> int | None:
+        status = status_of(self._head_path)
+        return stamp_of(status) if status else None
 
     def _load(self) -> Snapshot | None:
         if not self._store.remembers(self.root):

@@ -10,7 +10,7 @@ from codewhere.files.scan import Rules, Scan
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import prefix_of, under
 from codewhere.index.content import ContentRef, ContentStore
-from codewhere.index.derive import SourceFile, derive_all, source_of
+from codewhere.index.derive import SourceFile, batches, derive_all, source_of
 from codewhere.index.merkle import updated_hashes
 from codewhere.index.postings import CHUNK_ROW
 from codewhere.index.progress import Progress
@@ -69,7 +69,7 @@ class Update:
     def _unknown_sources(self, scan: Scan, reuse: bool) -> Iterator[SourceFile]:
         """Read the touched files, and yield those whose content no root has derived yet."""
         sent: set[bytes] = set()
-        for group in self._changed_groups(scan):
+        for group in batches(self._changed_sources(scan), lambda pair: len(pair[1].data), READ_AHEAD_BYTES):
             known = self._content.retain(self._root, [ContentRef(path, source.key) for path, source in group])
             self._progress.cache_lookups += len(group)
             for path, source in group:
@@ -80,23 +80,14 @@ class Update:
                 else:
                     sent.add(source.key)
                     yield source
+            self._progress.tick()
 
-    def _changed_groups(self, scan: Scan) -> Iterator[list[tuple[str, SourceFile]]]:
-        group: list[tuple[str, SourceFile]] = []
-        size = 0
+    def _changed_sources(self, scan: Scan) -> Iterator[tuple[str, SourceFile]]:
         for path in scan.touched:
-            source = self._read(path, scan.tree.rules)
-            if source is None:
+            if source := self._read(path, scan.tree.rules):
+                yield path, source
+            else:
                 self._advance(1)
-                continue
-            group.append((path, source))
-            size += len(source.data)
-            if size >= READ_AHEAD_BYTES:
-                yield group
-                group, size = [], 0
-                self._progress.tick()
-        if group:
-            yield group
 
     def _read(self, path: str, rules: Rules) -> SourceFile | None:
         """The file's content, unless it is gone, unreadable or as it was indexed."""

@@ -49,7 +49,7 @@ class GraphCopy:
             with (
                 locked(self.folder / "copying.lock"),
                 self._retry_if_damaged(),
-                self._database.writing() as copy,
+                self._database.transaction() as copy,
             ):
                 if _version(copy) != version:
                     self._fetch(copy, version, remask)
