@@ -62,6 +62,14 @@ def test_default_exports_and_php_namespaces(machine):
     assert (found["Acme\\Log::info"][0], found["Other\\Log::info"][0]) == ("B.php", "")
 
 
+def test_a_default_export_with_no_name_is_shown_at_its_statement(machine):
+    code = {"a.js": 'const pad = require("pad")\nfunction show() { pad("x") }'}
+    library = npm("pad", "1", {"index.js": "'use strict'\nmodule.exports = require('./lib')\n"})
+    engine = machine.engine(machine.project(needs("pad") | library | code))
+    engine.add_dependencies(["pad"])
+    assert targets(engine.uses("show"))["pad"] == ("index.js", 2, "module.exports = require('./lib')")
+
+
 def test_a_hook_shows_who_fires_it_and_who_listens(machine):
     listener = plugin("Mail", "1", "add_action('paid', 'send_receipt');\nfunction send_receipt() {}")
     site = machine.project(

@@ -79,6 +79,7 @@ class FactExtractor(ExpressionTable):
         self.scopes = [Scope(MODULE, -1)]
         self.scope = 0
         self.exports = 0
+        self.default_export_line = 0
         self.returned: list[int] = []  # The function being read returns these values.
         self.branch_end = FOREVER  # What is assigned now is sure to hold up to this offset.
         self.misread: list[Node] = []
@@ -389,6 +390,7 @@ class FactExtractor(ExpressionTable):
         links = Links(
             shared, extended, self.labelled, self.scopes, self.exports, self.expressions, references
         )
+        links.default_export_line = self.default_export_line
         return msgspec.msgpack.encode(links)
 
     def _settle_names(self, bare_members: str) -> None:

@@ -277,6 +277,7 @@ class Links(Header):
     exports: int  # Importers see this scope.
     expressions: list[AnyExpression]
     references: list[Reference]
+    default_export_line: int = 0  # A value is exported as the module itself on this line.
 
 
 decode_header = msgspec.msgpack.Decoder(Header).decode

@@ -114,13 +114,12 @@ def _exported_as_module(source: CheckoutGraph, file: Node) -> Node | None:
         return None
     links = decode_links(encoded)
     exported = links.scopes[links.exports].bindings
+    outermost_first = sorted(
+        source.reader.in_file_of(file), key=lambda node: (node.parent != file.id, node.line)
+    )
     for binding in (each for name in rules.library.default_exports for each in exported.get(name, ())):
         value = links.expressions[binding.value]
-        for node in sorted(
-            source.reader.in_file_of(file), key=lambda node: (node.parent != file.id, node.line)
-        ):
+        for node in outermost_first:
             if node.id == file.id | binding.symbol or (isinstance(value, Name) and node.name == value.name):
                 return node
-        lines = (each.line for each in links.references if each.expression == binding.value)
-        return file._replace(line=max(lines, default=1))
-    return None
+    return file._replace(line=links.default_export_line) if links.default_export_line else None

@@ -132,6 +132,8 @@ class ScriptImports(FactExtractor):
             symbol = self.symbol(name_node) if name_node else 0
             binding = Binding(value, symbol, 0 if symbol else ALIAS)
         self._export(name, binding)
+        if name in (DEFAULT, WHOLE):
+            self.default_export_line = self.default_export_line or node.start_point[0] + 1
         if name == WHOLE:
             self.scopes[self.exports].wildcards += (binding.value,)
         return binding.value
