@@ -25,7 +25,7 @@ from codewhere.graph.values import (
     Values,
 )
 from codewhere.syntax import links
-from codewhere.syntax.links import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES, ReferenceKind
+from codewhere.syntax.links import CALLS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES, ReferenceKind
 
 # Beyond either of these, everything that was loaded and cached is dropped.
 MAX_LOADED_BYTES = 5_000_000
@@ -74,7 +74,8 @@ class Resolution:
 class _CallTargets(msgspec.Struct, frozen=True, gc=False):
     """What a call adds to a `Resolution`, wherever in the file it stands."""
 
-    certainty: dict[Target, bool]
+    targets: Collection[Target]
+    certain_targets: Collection[Target]
     dispatched: bool
     external: list[str]
     open_name: str | None
@@ -107,27 +108,27 @@ class _FileResolver:
 
     def run(self) -> None:
         for number, scope in enumerate(self.file.scopes):
-            if scope.kind == links.EXTENSION:
+            if scope.kind is links.EXTENSION:
                 self._attach_extension(number)
         named: dict[int, Values] = {}
         for reference in self.file.references:
             kind, number = reference.kind, reference.expression
             line, source = reference.line, reference.source
-            if kind == CALLS:
+            if kind is CALLS:
                 self._add_call(number, line, source)
                 continue
             try:
                 found = named.get(number)
                 if found is None:
                     found = named[number] = self.evaluator.find(self.file, number)
-                if kind == IMPLEMENTS and type(own := self.file.expressions[number]) is links.Definition:
-                    found = tuple(satisfied_interfaces(self.evaluator, self.file, own.scope))
-                if kind in (IMPORTS, links.IMPORTS_NAME):
-                    self._add_import(kind, found, line, source)
-                elif kind in (EXTENDS, IMPLEMENTS):
-                    self._add_supertype(kind, found, line, source)
-                else:
+                if kind is REFERENCES or kind is QUALIFIES:
                     self._add_reference(kind, found, line, source)
+                elif kind is IMPORTS or kind is links.IMPORTS_NAME:
+                    self._add_import(kind, found, line, source)
+                else:
+                    if kind is IMPLEMENTS and type(own := self.file.expressions[number]) is links.Definition:
+                        found = tuple(satisfied_interfaces(self.evaluator, self.file, own.scope))
+                    self._add_supertype(kind, found, line, source)
             except DepthExceeded:
                 continue
 
@@ -150,7 +151,8 @@ class _FileResolver:
         resolved = self._calls.get(key)
         if resolved is None:
             resolved = self._calls[key] = self._resolve_call(call)
-        for target, certain in resolved.certainty.items():
+        for target in resolved.targets:
+            certain = target in resolved.certain_targets
             resolution.edges.add(ResolvedEdge(source, line, CALLS, target, certain, resolved.dispatched))
         for name in resolved.external:
             resolution.external.add(ExternalEdge(source, line, CALLS, name))
@@ -163,14 +165,14 @@ class _FileResolver:
         if type(callee) is links.Apply:
             callee = file.expressions[callee.of]
         has_receiver = type(callee) is links.Member
-        targets: dict[Target, None] = {}
+        targets: set[Target] = set()
         external: list[str] = []
         is_open, is_shimmed = True, False
         try:
             callees = self.evaluator.callees(file, call)
             for one in callees:
                 if type(one) is Declaration and one.binding.symbol:
-                    targets.update(dict.fromkeys(self._definitions_of(one)))
+                    targets.update(self._definitions_of(one))
                     if one.binding.flags & links.SHIM and one.file is not file:
                         external.append(one.name)
                         is_shimmed = True
@@ -180,20 +182,19 @@ class _FileResolver:
                     is_open = is_open and (is_abstract or (type(one) is ExternalName and one.undeclared))
                 else:  # It is a parameter or a field, so its value is called.
                     values = self.evaluator.values_of((one,))
-                    targets.update(dict.fromkeys(_targets_of(values, Function, Class)))
+                    targets.update(_targets_of(values, Function, Class))
                     is_open = is_open and has_receiver
         except DepthExceeded:
             targets.clear()
         if not targets:
             open_name = callee.name if is_open and isinstance(callee, (links.Name, links.Member)) else None
-            return _CallTargets({}, False, external, open_name, has_receiver)
+            return _CallTargets((), (), False, external, open_name, has_receiver)
         is_super = type(callee) is links.Member and type(file.expressions[callee.of]) is links.Super
         dispatched = not is_super and (has_receiver or file.rules.bare_members == "methods")
         # Among overloads or definitions that cannot be told apart, only one is really called.
         certain = len(targets) == 1 or not file.rules.overloads or _are_variants(callees)
         certain_targets = self._in_usual_build(targets) if certain and not is_shimmed else ()
-        certainty = {target: target in certain_targets for target in targets}
-        return _CallTargets(certainty, dispatched, external, None, has_receiver)
+        return _CallTargets(targets, certain_targets, dispatched, external, None, has_receiver)
 
     def _definitions_of(self, found: Declaration) -> list[Target]:
         """Returns a prototype's definitions, or else the declaration itself."""
@@ -222,7 +223,7 @@ class _FileResolver:
         for one in found:
             if type(one) is ExternalName:
                 is_builtin = one.name in self.file.rules.library.builtins
-                if kind != QUALIFIES and one.values and not one.undeclared and not is_builtin:
+                if kind is not QUALIFIES and one.values and not one.undeclared and not is_builtin:
                     self.resolution.external.add(ExternalEdge(source, line, REFERENCES, one.name))
             elif type(one) is Declaration and one.binding.definition:
                 targets = self._definitions_of(one)
@@ -239,7 +240,7 @@ class _FileResolver:
             target = (one.path, 0) if isinstance(one, Module) else _declared_target(one)
             if target and target[0] != self.file.path and self.evaluator.files.exists(target[0]):
                 self.resolution.edges.add(ResolvedEdge(source, line, IMPORTS, target))
-            elif kind == IMPORTS and isinstance(one, ExternalName | External):
+            elif kind is IMPORTS and isinstance(one, ExternalName | External):
                 self.resolution.external.add(ExternalEdge(source, line, IMPORTS, one.name))
             elif isinstance(one, SharedNamespace):
                 for path in self.evaluator.files.paths_in(one.rules, one.name):

@@ -53,7 +53,8 @@ class ScopeLookup(ABC):
             found: Values = ()
             if scope.kind not in (CLASS, EXTENSION):
                 found = self._in_scope(file, at, name, role)
-                if not found and any(binding.role & role for binding in scope.bindings.get(name, ())):
+                bindings = scope.bindings.get(name)
+                if not found and bindings and any(binding.role & role for binding in bindings):
                     return ()  # An import that leads nowhere still hides what lies further out.
             elif rules.bare_members == "methods":
                 found = self._declared_in(file, at, name, role) if scope.kind == EXTENSION else ()
@@ -122,11 +123,12 @@ class ScopeLookup(ABC):
         self, file: LoadedFile, number: int, name: str, role: links.Roles, hidden: links.BindingFlags = 0
     ) -> Values:
         """Returns what one scope itself binds the name to, with imports followed."""
-        if file.rules.ignores_case and role != links.VALUE:
-            name = name.lower()
+        folded = file.rules.folded(name)
+        if role != links.VALUE:
+            name = folded
         scope = file.scopes[number]
         if scope.kind < links.CALLABLE and not file.is_prelude:
-            self.files.cache.record(BOUND + file.rules.folded(name))
+            self.files.cache.record(BOUND + folded)
         bindings = scope.bindings.get(name)
         if not bindings:
             return ()
@@ -147,9 +149,10 @@ class ScopeLookup(ABC):
             return found
         if file.rules.modules.includes:
             return self._visible_in_space(file, shares, name, role)
-        is_final = not file.rules.overloads and not all(has_flag(one, PROTOTYPE) for one in found)
-        if is_final or any(has_flag(one, PRIVATE) and not has_flag(one, PROTOTYPE) for one in found):
-            return found
+        for one in found:
+            # A definition ends the search, unless the other parts may overload it.
+            if not has_flag(one, PROTOTYPE) and (not file.rules.overloads or has_flag(one, PRIVATE)):
+                return found
         return preferred(found + self._in_space(file.rules, file.space(shares), name, role))
 
     def _in_space(self, rules: LinkRules, space: str, name: str, role: links.Roles) -> Values:
