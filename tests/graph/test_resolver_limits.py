@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 from graph.marked_project import MemoryProject, split_files
 
-from codewhere.graph import resolver as resolving
-from codewhere.graph.resolver import Resolver
+from codewhere.graph.resolver import CacheLimits, Resolver
 
 N = 3000
 HEAD = {
@@ -70,7 +69,7 @@ def test_long_chains_of_reexports_end():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_results_do_not_depend_on_the_order_of_files(seed, monkeypatch):
+def test_results_do_not_depend_on_the_order_of_files(seed):
     """Values flow between modules in cycles, and in chains about as long as the depth limit."""
     rng = random.Random(seed)
     count = 40
@@ -81,8 +80,7 @@ def test_results_do_not_depend_on_the_order_of_files(seed, monkeypatch):
         texts[f"m{i}.py"] = f"import m{other}\nclass K:\n    def f(self): ...\nv = m{other}.v{own}\nv.f()\n"
     project = MemoryProject(texts)
     alone = {path: Resolver(project).resolve(path) for path in texts}
-    monkeypatch.setattr(resolving, "MAX_CACHED", rng.choice([100, 100_000]))
-    shared = Resolver(project)
+    shared = Resolver(project, CacheLimits(5_000_000, rng.choice([100, 100_000])))
     for path in rng.sample(list(texts), count):
         found = shared.resolve(path)
         assert (found.edges, found.open_calls) == (alone[path].edges, alone[path].open_calls)

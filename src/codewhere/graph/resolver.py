@@ -27,11 +27,19 @@ from codewhere.graph.values import (
 from codewhere.syntax import links
 from codewhere.syntax.links import CALLS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES, ReferenceKind
 
-# Beyond either of these, everything that was loaded and cached is dropped.
-MAX_LOADED_BYTES = 5_000_000
-MAX_CACHED = 90_000
-
 Target = tuple[str, int]  # It holds a path, and a symbol's key or 0 for the file.
+
+
+class CacheLimits(msgspec.Struct, frozen=True):
+    """Beyond either of these, everything that was loaded and cached is dropped."""
+
+    loaded_bytes: int
+    results: int
+
+
+BUILD_LIMITS = CacheLimits(5_000_000, 90_000)
+# An update may run inside a server, where Python keeps most of the memory that it once needed.
+UPDATE_LIMITS = CacheLimits(1_500_000, 15_000)
 
 
 class ResolvedEdge(msgspec.Struct, frozen=True, gc=False):
@@ -83,18 +91,20 @@ class _CallTargets(msgspec.Struct, frozen=True, gc=False):
 
 
 class Resolver:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, limits: CacheLimits = BUILD_LIMITS) -> None:
+        self._limits = limits
         self._files = RecordedFiles(project)
         self._evaluator = Evaluator(self._files)
         weakref.finalize(self, self._files.clear)  # The cache and the evaluator form a cycle.
 
     def resolve(self, path: str) -> Resolution:
-        if self._files.loaded_bytes > MAX_LOADED_BYTES or len(self._files.cache) > MAX_CACHED:
-            self._files.clear()
+        files, limits = self._files, self._limits
+        if files.loaded_bytes > limits.loaded_bytes or len(files.cache) > limits.results:
+            files.clear()
         resolution = Resolution()
-        if file := self._files.load(path):
+        if file := files.load(path):
             _FileResolver(self._evaluator, file, resolution).run()
-        resolution.lookups = self._files.cache.finish_file()
+        resolution.lookups = files.cache.finish_file()
         return resolution
 
 

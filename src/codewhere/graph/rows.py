@@ -10,7 +10,7 @@ from zlib import crc32
 
 import msgspec
 
-from codewhere.graph.resolver import Resolver, Target
+from codewhere.graph.resolver import BUILD_LIMITS, CacheLimits, Resolver, Target
 from codewhere.graph.schema import KEY_BITS, last_part
 from codewhere.index.content import ContentStore
 from codewhere.syntax.facts import TYPE_KINDS, Symbol
@@ -68,10 +68,10 @@ def lookup_hash(lookup: str) -> int:
 
 
 class RowBuilder:
-    def __init__(self, project: StoredProject) -> None:
+    def __init__(self, project: StoredProject, limits: CacheLimits = BUILD_LIMITS) -> None:
         self._project = project
         self._ids = project.catalog.ids
-        self._resolver = Resolver(project)
+        self._resolver = Resolver(project, limits)
 
     def rows(self, paths: Sequence[str]) -> Rows:
         rows: Rows = {

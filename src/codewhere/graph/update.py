@@ -21,6 +21,7 @@ from codewhere.graph.project import (
     provided_names,
 )
 from codewhere.graph.public_api import names_changed
+from codewhere.graph.resolver import BUILD_LIMITS, UPDATE_LIMITS
 from codewhere.graph.rows import Catalog, RowBuilder, Rows, StoredProject, lookup_hash, rows_in_worker
 from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
 from codewhere.index.progress import Progress
@@ -189,9 +190,8 @@ def _resolve(change: _Change, paths: list[str], workers: Workers, progress: Prog
     catalog, snapshot = change.catalog(), change.snapshot
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
     if len(paths) <= MAX_FILES_IN_PROCESS:
-        yield from map(
-            RowBuilder(StoredProject(catalog, snapshot.content, cache(change.providers))).rows, batches
-        )
+        project = StoredProject(catalog, snapshot.content, cache(change.providers))
+        yield from map(RowBuilder(project, UPDATE_LIMITS if change.stored else BUILD_LIMITS).rows, batches)
         return
     folder = snapshot.folder / DERIVED
     for left_over in folder.glob("catalog.*"):
