@@ -9,16 +9,7 @@ from codewhere.syntax import links
 from codewhere.syntax.extractor import MAX_SCOPES, parts
 from codewhere.syntax.lexical import LexicalExtractor
 from codewhere.syntax.link_rules import Files, ImportTarget
-from codewhere.syntax.links import (
-    CALLABLE,
-    CLASS,
-    TYPE,
-    UNKNOWN,
-    Binding,
-    Member,
-    Name,
-    Scope,
-)
+from codewhere.syntax.links import CALLABLE, CLASS, TYPE, UNKNOWN, Binding, Member, Name, Scope
 from codewhere.syntax.outline import ParsedFile
 
 CONSTRUCTOR = "<init>"

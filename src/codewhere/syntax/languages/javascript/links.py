@@ -9,16 +9,7 @@ from codewhere.syntax.languages.javascript.annotations import AWAITED, CALL, IND
 from codewhere.syntax.languages.javascript.declarations import ScriptDeclarations
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE, ScriptImports
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
-from codewhere.syntax.links import (
-    ASSIGNED,
-    BLOCK,
-    REFERENCES,
-    UNKNOWN,
-    VALUE,
-    Binding,
-    Member,
-    Parameter,
-)
+from codewhere.syntax.links import ASSIGNED, BLOCK, REFERENCES, UNKNOWN, VALUE, Binding, Member, Parameter
 
 _CHOICES = ("||", "??", "&&")
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
