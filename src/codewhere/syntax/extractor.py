@@ -63,8 +63,9 @@ class FactExtractor(ExpressionTable):
     # The walk reads these for every node, and slots make it about 8% faster.
     __slots__ = (
         "_ascii", "_function_keys", "_functions", "_imported", "_key_of", "_keys", "_locals", "_nesting",
-        "_postponed", "_records_nodes", "_source", "_symbol_at", "branch_end", "exports", "labelled",
-        "misread", "node_scopes", "node_values", "parsed", "references", "returned", "scope", "scopes",
+        "_postponed", "_records_nodes", "_source", "_symbol_at", "branch_end", "default_export_line",
+        "exports", "labelled", "misread", "node_receivers", "node_scopes", "node_values", "parsed",
+        "references", "returned", "scope", "scopes",
     )  # fmt: skip
     skipped: ClassVar[tuple[str, ...]] = ()  # These node types hold nothing of interest.
     _handlers: ClassVar[dict[str, Callable[[Any, Node], int] | None]]

@@ -1,7 +1,6 @@
 """Resolves a request's symbol across the repositories in scope and the dependencies that they have added."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from codewhere.graph.queries import subjects
@@ -46,7 +45,8 @@ class SymbolResolver:
     ) -> None:
         self.sources = sources
         self._find_files = find_files
-        self._libraries_of: Callable[[GraphSource], list[Library]] = cache(libraries_of)
+        self._find_libraries = libraries_of
+        self._known_libraries: dict[GraphSource, list[Library]] = {}
 
     def matches(self, symbol: str) -> list[SymbolMatch]:
         """What the symbol means in the repositories in scope."""
@@ -83,6 +83,11 @@ class SymbolResolver:
         names = subjects.external_parts(external.name)[-1], external.name
         languages = user.reader.execute(_USING_LANGUAGES, names).fetchall()
         return next(filter(None, (self.definition(user, external.name, each) for (each,) in languages)), None)
+
+    def _libraries_of(self, user: GraphSource) -> list[Library]:
+        if user not in self._known_libraries:
+            self._known_libraries[user] = self._find_libraries(user)
+        return self._known_libraries[user]
 
     def _libraries(self) -> Iterator[Library]:
         return (library for user in self.sources for library in self._libraries_of(user))
