@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from codewhere.embedding.base import unit
 from codewhere.embedding.cache import quantize
 from codewhere.errors import CodewhereError
 from codewhere.index.postings import CHUNK_ROW
@@ -27,7 +28,6 @@ from codewhere.remote.qdrant.layout import (
     point_id,
     unpacked,
 )
-from codewhere.remote.qdrant.tables import unit
 from codewhere.remote.remasking import remasked_document
 from codewhere.remote.team import Superseded
 from codewhere.search.corpus import Moments
@@ -191,10 +191,10 @@ class RemoteSnapshot:
     def moments(self, vector: NDArray[np.float32]) -> Moments:
         if not self.is_comparable:
             return Moments(0, 0.0, 0.0)
-        vector = unit(quantize(vector)[None])[0]  # `Similarities` compares it in this form.
+        vector = unit(quantize(vector).astype(np.float32))  # `Similarities` compares it in this form.
         count = self.head.vectors
         mean = float(np.frombuffer(self.manifest.vector_sum, "<f4") @ vector) / count
-        sample = unit(np.concatenate(self.matrices(self.manifest.sample))) @ vector
+        sample = unit(np.concatenate(self.matrices(self.manifest.sample), dtype=np.float32)) @ vector
         return Moments(count, count * mean, count * (mean**2 + float(np.square(sample - mean).mean())))
 
     def _get(self, references: Sequence[str], kind: type[Value]) -> list[Value]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from codewhere.embedding.base import unit
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, MAX_COUNT
 from codewhere.remote.qdrant.layout import USAGE_ROW, shard_of
@@ -43,13 +44,6 @@ def _usage_by_segment(snapshot: Snapshot) -> Iterator[NDArray[np.void]]:
         yield rows
 
 
-def unit(rows: NDArray[np.int8]) -> NDArray[np.float32]:
-    """Scale each row to length 1. A row of zeros stays so."""
-    vectors = rows.astype(np.float32)
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
-    return vectors
-
-
 class VectorSummary:
     """This keeps the sum of all vectors, and a sample that a small change leaves mostly as it was."""
 
@@ -59,7 +53,7 @@ class VectorSummary:
 
     def add(self, digests: NDArray[np.int64], matrix: NDArray[np.int8]) -> None:
         # The sum is kept in whole numbers, so that the order of files makes no difference.
-        self._sum += np.rint(unit(matrix) * 2**20).astype(np.int64).sum(axis=0)
+        self._sum += np.rint(unit(matrix.astype(np.float32)) * 2**20).astype(np.int64).sum(axis=0)
         for at in np.flatnonzero(matrix.any(axis=1)).tolist():
             shard = self._shards[digests.item(at) % SAMPLE_SHARDS]
             shard.append((digests.item(at), matrix[at].tobytes()))
