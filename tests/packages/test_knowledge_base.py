@@ -121,7 +121,7 @@ def test_published_code_is_not_ranked_down(machine):
     )
     best, other = engine.search("round cents", dependency="money").results
     assert best.path == "dist/a.d.ts" and best.score > other.score
-    snapshot = engine.libraries().holding(best.file)[0].index.snapshot()
+    snapshot = engine.libraries().containing(best.file)[0].index.snapshot()
     assert not snapshot.segments[0].chunks["traits"][1]
     assert engine.outline(best.file).symbols[0].name == "roundCents"
 

@@ -43,9 +43,9 @@ def operation(
         except CodewhereError as error:
             redactor.redact_error(error)
             raise
+        redactor.redact_reply(reply)
         if isinstance(reply, Answer):
             reply.hint = worded(reply.notices)
-        redactor.redact_reply(reply)
         return reply
 
     return guarded

@@ -17,7 +17,7 @@ _QUOTED_PATH = rf"(?<=(?<!\w)'){_ROOT}[^']+(?=')"
 _BARE_PATH = rf"""(?<![^\s(`"]){_ROOT}[^\s`"]*[^\s`".,:;)]"""
 
 # These fields of a reply hold our own sentences. The user's code, in other fields, is never changed.
-_SENTENCE_FIELDS = ("message", "hint", "state", "remedy", "problem")
+_SENTENCE_FIELDS = ("message", "state", "remedy", "problem")
 _NESTED_FIELDS = ("components", "jobs", "roots")
 
 

@@ -109,7 +109,7 @@ def _repositories_for(workspace: Workspace, libraries: "Lazy[Libraries]", path: 
     if (
         os.path.isabs(path)
         and workspace.registry.dependencies.all()
-        and (packages := libraries().holding(path))
+        and (packages := libraries().containing(path))
     ):
         return packages
     # The opened repositories include worktrees that have been searched.

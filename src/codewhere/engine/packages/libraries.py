@@ -99,7 +99,7 @@ class Libraries:
             return ""
         return path if is_one_file else path + "/"
 
-    def holding(self, path: str) -> list[Repository]:
+    def containing(self, path: str) -> list[Repository]:
         """Find the added dependency that has the file at this absolute path, if any does."""
         for project in roots_in_scope(self._workspace):
             added = self._added.of(project)
