@@ -56,11 +56,6 @@ ACTIONS = {
     "list_jobs": Action(
         "run `codewhere jobs`", _for_tools("call TOOL", "list_indexing_jobs"), "look under Repositories"
     ),
-    "follow_job": Action(
-        "run `codewhere jobs`",
-        _for_tools("call TOOL", "get_job_status", "index_status"),
-        "look under Repositories",
-    ),
     "check_health": Action("run `codewhere doctor`", _for_tools("call TOOL", "health_check")),
     "allow_folder": Action("start the server with `--allow DIR`"),
     "export_vectors": Action("run `codewhere vectors export`"),

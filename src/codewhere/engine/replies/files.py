@@ -15,7 +15,7 @@ class SymbolInfo(Struct, kw_only=True):
     context: str
     language: str
     signature: str
-    depth: int  # 1 at the top of the file
+    depth: int  # It is 1 at the top of the file.
     children: "list[SymbolInfo] | UnsetType" = UNSET
 
 

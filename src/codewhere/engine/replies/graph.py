@@ -8,15 +8,15 @@ from codewhere.engine.replies.base import Answer
 
 
 class GraphAnswer(Answer, kw_only=True):
-    omitted: int = 0  # rows that are counted and not listed
+    omitted: int = 0  # These rows are counted and not listed.
     spans_repositories: bool = False
 
 
 class DefinitionSummary(Struct, kw_only=True):
-    """One meaning of the name that was asked about, with the number of its rows."""
+    """This is one definition of the name that was asked about, with the number of its rows."""
 
     symbol: str
-    type: str  # its kind, "external", "hook" or "undefined"
+    type: str  # It is a kind of symbol or of label, "external" or "undefined".
     repo_name: str
     path: str
     line: int
@@ -30,10 +30,10 @@ class Row(Struct, kw_only=True):
     line_number: int
     relationship_type: str
     certainty: str
-    reason: str  # why it is only possible
+    reason: str  # It says why the row is only possible.
     depth: int
-    via: str  # beyond depth 1, the symbol between
-    definition: int | None  # a position in `definitions`; None if it could be any of several
+    via: str  # Beyond depth 1, this is the symbol between.
+    definition: int | None  # It is a position in `definitions`, or None if it could be any of several.
 
 
 class Usage(Row, kw_only=True):
@@ -48,8 +48,8 @@ class Dependency(Row, kw_only=True):
     target_path: str
     target_line: int
     is_external: bool
-    library: str = ""  # the dependency or the other repository in which an external target was found
-    signature: str = ""  # of such a target
+    library: str = ""  # An external target was found in this dependency or other repository.
+    signature: str = ""  # Only such a target has one.
 
 
 class SymbolAnswer(GraphAnswer, kw_only=True):
@@ -66,7 +66,7 @@ class UsagesReply(SymbolAnswer, kw_only=True):
 class DependenciesReply(SymbolAnswer, kw_only=True):
     total_dependencies: int = 0
     dependencies: list[Dependency] = field(default_factory=list)
-    unresolved: list[str] = field(default_factory=list)  # called names whose targets are not known
+    unresolved: list[str] = field(default_factory=list)  # These are called, with unknown targets.
 
 
 class Location(Struct, kw_only=True):
@@ -78,7 +78,7 @@ class Location(Struct, kw_only=True):
 
 class Change(Location, kw_only=True):
     type: str
-    change: str  # modified, added, removed, or "assumed" for the symbol that was asked about
+    change: str  # It is modified, added, removed, or "assumed" for the symbol that was asked about.
     renamed_to: str = ""
 
 
@@ -95,7 +95,7 @@ class ImpactReply(GraphAnswer, kw_only=True):
     total_changed: int = 0
     total_affected: int = 0
     total_tests: int = 0
-    possible_affected: int = 0  # of the totals, those that are only possible
+    possible_affected: int = 0  # So many of the total are only possible.
     possible_tests: int = 0
     total_test_files: int = 0
     changed: list[Change] = field(default_factory=list)
@@ -128,7 +128,7 @@ class Edge(Struct):
     path: str
     line: int
     name: str
-    target_path: str | None  # None if it is external
+    target_path: str | None  # An external target has none.
     target_line: int | None
     source: str
     target: str

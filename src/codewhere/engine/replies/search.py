@@ -30,9 +30,9 @@ class Hit(Struct, kw_only=True):
     symbol: str
     context: str
     signature: str
-    code: str = ""  # the whole chunk, or the lines of it that matter most, or nothing
-    code_line: int = 0  # where `code` begins
-    callers: Neighbours | UnsetType = UNSET  # of the best hits, from resolved calls
+    code: str = ""  # It is the whole chunk, or the lines of it that matter most, or nothing.
+    code_line: int = 0  # `code` begins on this line.
+    callers: Neighbours | UnsetType = UNSET  # Only the best hits have them, from resolved calls.
     callees: Neighbours | UnsetType = UNSET
 
     @property
@@ -44,10 +44,10 @@ class Hit(Struct, kw_only=True):
 class SearchReply(Answer, kw_only=True):
     query: str
     total_results: int = 0
-    omitted: int = 0  # hits that the budget left out, or left without code
+    omitted: int = 0  # The budget left these hits out, or left them without code.
     skipped: Skips = field(default_factory=Skips)
-    spans_repositories: bool = False  # whether more than one was searched
-    folders: dict[str, str] | UnsetType = UNSET  # of the dependencies that the hits are in
+    spans_repositories: bool = False  # It is true if more than one was searched.
+    folders: dict[str, str] | UnsetType = UNSET  # Each dependency that has a hit lies in its folder.
     results: list[Hit] = field(default_factory=list)
 
     def group_by_file(self) -> Self:
