@@ -3,6 +3,7 @@
 The first run creates `.venv` and installs the project there. So does a change to `pyproject.toml`.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -27,4 +28,6 @@ def install() -> int:
 
 
 if __name__ == "__main__":
+    # Tests start the command hundreds of times, and PYTHONDONTWRITEBYTECODE would have each compile it anew.
+    compileall.compile_dir(PROJECT / "src", quiet=1)
     sys.exit(install() or subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *sys.argv[1:]], cwd=PROJECT))
