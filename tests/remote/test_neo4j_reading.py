@@ -99,6 +99,7 @@ def test_every_reply_equals_that_of_the_checkout(checkout, engine):
             (source,) = remote.published
             assert source.snapshot == checkout.status().repositories[0].snapshot
             remote.published, remote.hint = msgspec.UNSET, remote.hint.partition("From Neo4j: ")[0].strip()
+            assert remote.notices.pop().arguments["store"] == "Neo4j"
             assert repr(remote) == repr(local).replace(checkout.root, "shop")
 
 
