@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # The process that only hashes files loads the rules too, and
     from tree_sitter import Node
 
     from codewhere.syntax.extractor import FactExtractor
+    from codewhere.syntax.outline import ParsedFile
 
 _MAX_ANCESTORS = 120
 _TOP_LEVEL = 0  # It stands in for the id of a function.
@@ -23,13 +24,20 @@ _END = attrgetter("end_byte")
 
 
 class CallReader:
-    """It reads a file after the extractor has walked it and recorded its nodes."""
+    """Scopes and expressions need an extractor that has walked the file. All else needs only its tree."""
 
-    def __init__(self, extractor: FactExtractor, syntax: CallSyntax) -> None:
-        self.extractor = extractor
-        self.parsed = extractor.parsed
+    def __init__(
+        self, parsed: ParsedFile, syntax: CallSyntax, extractor: FactExtractor | None = None
+    ) -> None:
+        self._extractor = extractor
+        self.parsed = parsed
         self.syntax = syntax
         self._assignments: dict[str, dict[int, list[Node]]] = {}
+
+    @property
+    def extractor(self) -> FactExtractor:
+        assert self._extractor, "Expressions are known in a rule's `read`, and not yet in its `outline`."
+        return self._extractor
 
     def calls(self, names: Collection[str], *, ignore_case: bool) -> Iterator[Node]:
         """Yields the calls and decorators that have one of these names, as they stand in the text."""

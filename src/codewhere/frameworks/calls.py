@@ -48,6 +48,13 @@ class Site:
         """The number under which the resolver can find what this stands for, in any file."""
         return self.reader.expression(self.node)
 
+    @property
+    def defined(self) -> Symbol | None:
+        """The symbol that a rule's `outline` defined here."""
+        parsed = self.reader.parsed
+        index = parsed.symbol_of_node.get(self.node.id)
+        return None if index is None else parsed.symbols[index]
+
     def _value(self, node: Node) -> Value:
         return Value(self.reader, self.reader.innermost(node))
 

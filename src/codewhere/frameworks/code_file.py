@@ -2,33 +2,76 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codewhere.frameworks.call_reader import CallReader
 from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.syntax import links
 from codewhere.syntax.call_syntax import CallSyntax
+from codewhere.syntax.facts import Symbol, SymbolRole
 from codewhere.syntax.links import FUNCTION, IMPORTS, QUALIFIES, LabelledUse, ReferenceKind
 
 if TYPE_CHECKING:
+    from codewhere.syntax.added_symbols import AddedSymbols
     from codewhere.syntax.extractor import FactExtractor
 
 
-class CodeFile:
-    def __init__(self, extractor: FactExtractor, syntax: CallSyntax, path: str, ignores_case: bool) -> None:
-        self.path = path  # It is empty unless the rule has `paths`.
-        self._extractor = extractor
-        self._reader = CallReader(extractor, syntax)
-        self._ignores_case = ignores_case
+class FileView:
+    """What both of a rule's passes can do."""
 
-    # Reading
+    def __init__(self, reader: CallReader, path: str, ignores_case: bool) -> None:
+        self.path = path  # It is empty unless the rule has `paths`.
+        self._reader = reader
+        self._ignores_case = ignores_case
 
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         """Yields the calls and decorators whose last name is one of these, as they stand in the text."""
         return (
             Call(self._reader, node) for node in self._reader.calls(names, ignore_case=self._ignores_case)
         )
+
+    @property
+    def symbols(self) -> Sequence[Symbol]:
+        """The outline. What rules define joins it once every rule's `outline` has run."""
+        return self._reader.parsed.symbols
+
+    def mark(self, symbol: Symbol, role: SymbolRole) -> None:
+        symbol.roles |= int(role)
+
+
+class OutlinedFile(FileView):
+    """A file before the walk. It has calls and symbols, but no expressions yet."""
+
+    def __init__(self, added: AddedSymbols, syntax: CallSyntax, path: str, ignores_case: bool) -> None:
+        super().__init__(CallReader(added.parsed, syntax), path, ignores_case)
+        self._added = added
+
+    def define(self, name: str, kind: str, at: Site | Symbol, signature: str = "") -> Symbol:
+        """Adds a symbol that spans some code and owns what is in it, or one generated beside a symbol."""
+        if isinstance(at, Site):
+            return self._added.around(at.node, name, kind, at.line, signature)
+        return self._added.beside(at, name, kind, signature)
+
+
+class CodeFile(FileView):
+    """A file after the walk, before its names are settled and its links are encoded."""
+
+    def __init__(self, extractor: FactExtractor, syntax: CallSyntax, path: str, ignores_case: bool) -> None:
+        super().__init__(CallReader(extractor.parsed, syntax, extractor), path, ignores_case)
+        self._extractor = extractor
+
+    # Reading
+
+    def key(self, symbol: Symbol) -> int:
+        """Gives the number by which links and the graph know one of the file's symbols."""
+        return self._keys[id(symbol)]
+
+    @cached_property
+    def _keys(self) -> dict[int, int]:
+        symbols = self._extractor.parsed.symbols
+        return dict(zip(map(id, symbols), links.symbol_keys(links.qualified_names(symbols)), strict=True))
 
     @property
     def imports(self) -> set[str]:

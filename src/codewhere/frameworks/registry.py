@@ -9,13 +9,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from codewhere.frameworks import rules as rule_modules
-from codewhere.frameworks.code_file import CodeFile
+from codewhere.frameworks.code_file import CodeFile, OutlinedFile
 from codewhere.frameworks.rule import Rule
 from codewhere.syntax.call_syntax import call_syntax
 from codewhere.syntax.link_rules import link_rules
 
 if TYPE_CHECKING:
-    from codewhere.syntax.extractor import AfterWalk, FactExtractor
+    from codewhere.syntax.analysis import Passes
+    from codewhere.syntax.extractor import FactExtractor
+    from codewhere.syntax.outline import ParsedFile
 
 
 _MODULES = sorted(module.name for module in pkgutil.iter_modules(rule_modules.__path__))
@@ -31,8 +33,11 @@ def reads_path(path: str, rules: Sequence[Rule] = RULES) -> bool:
     return any(rule.paths and re.search(rule.paths, path) for rule in rules)
 
 
-def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES) -> AfterWalk | None:
-    """Gives the step that runs the rules which the file triggers, or None if it triggers none."""
+def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES) -> Passes | None:
+    """Gives the steps that run the rules which the file triggers, or None if it triggers none."""
+    from codewhere.syntax.added_symbols import AddedSymbols
+    from codewhere.syntax.analysis import Passes
+
     links = link_rules(language)
     if not links or not (own := [rule for rule in rules if links.family in rule.languages]):
         return None
@@ -45,8 +50,16 @@ def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES
     if not triggered or not (syntax := call_syntax(language, links.family)):
         return None
 
-    def run(extractor: FactExtractor) -> None:
+    def outline(parsed: ParsedFile) -> None:
+        added = AddedSymbols(parsed)
         for rule in triggered:
-            rule.read(CodeFile(extractor, syntax, path if rule.paths else "", links.ignores_case))
+            if rule.outline:
+                rule.outline(OutlinedFile(added, syntax, path if rule.paths else "", links.ignores_case))
+        added.merge()
 
-    return run
+    def read(extractor: FactExtractor) -> None:
+        for rule in triggered:
+            if rule.read:
+                rule.read(CodeFile(extractor, syntax, path if rule.paths else "", links.ignores_case))
+
+    return Passes(outline, read if any(rule.read for rule in triggered) else None)

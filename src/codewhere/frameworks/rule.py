@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from codewhere.frameworks.code_file import CodeFile
+from codewhere.frameworks.code_file import CodeFile, OutlinedFile
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
-    # It reads the file's facts and adds to them. Its result is cached, so it must look at nothing else.
-    read: Callable[[CodeFile], None]
+    # These read the file's facts and add to them. The result is cached, so they must look at nothing else.
+    outline: Callable[[OutlinedFile], None] | None = None  # It runs first, and may define symbols.
+    read: Callable[[CodeFile], None] | None = None  # It runs once names and expressions are known.
     languages: Collection[str]  # These are families, so "javascript" covers TypeScript, Vue and Svelte.
     # A file is read only if its text has one of these, in any case if the language ignores case.
     triggers: Collection[str] = ("",)

@@ -121,7 +121,7 @@ class RowBuilder:
             if key in owners:
                 owner = self._id(owners[key])
             lines = symbol.line, symbol.first_line, symbol.last_line
-            yield base | key, symbol.name, name, symbol.kind, *lines, parent, owner
+            yield base | key, symbol.name, name, symbol.kind, *lines, parent, owner, symbol.roles
 
 
 @lru_cache(maxsize=1)

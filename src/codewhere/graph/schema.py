@@ -25,7 +25,8 @@ CREATE TABLE files (
 -- `parent` encloses it (the file, at the top). `owner` is the type it is a member of, in any file, or NULL.
 CREATE TABLE symbols (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, qualified_name TEXT NOT NULL, kind TEXT NOT NULL,
-    line INTEGER, first_line INTEGER, last_line INTEGER, parent INTEGER NOT NULL, owner INTEGER
+    line INTEGER, first_line INTEGER, last_line INTEGER, parent INTEGER NOT NULL, owner INTEGER,
+    roles INTEGER NOT NULL DEFAULT 0
 );
 -- An edge is `certain` if resolved, and `dispatched` if an override of the target may run in its place.
 CREATE TABLE edges (

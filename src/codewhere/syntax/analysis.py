@@ -1,5 +1,8 @@
 """Text to facts, from one parse. Bad syntax gives partial facts, never an exception."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from tree_sitter import Parser
 
 from codewhere.syntax.chunking import chunk_code
@@ -15,7 +18,14 @@ from codewhere.syntax.splitting import BETWEEN, Splitter
 _READERS = {"markdown": analyze_markdown}
 
 
-def analyze(text: str, name: str, after_walk: AfterWalk | None = None) -> Facts:
+class Passes(NamedTuple):
+    """Steps that add to a file's facts. Symbols can only be added before the walk, which refers to them."""
+
+    before_walk: Callable[[ParsedFile], None] | None = None
+    after_walk: AfterWalk | None = None
+
+
+def analyze(text: str, name: str, passes: Passes | None = None) -> Facts:
     """Returns the symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
     language = load_language(name)
     if language is None:
@@ -23,6 +33,9 @@ def analyze(text: str, name: str, after_walk: AfterWalk | None = None) -> Facts:
     parsed = parse(text, language)
     if parsed is None:
         return analyze_plain(text)
+    before_walk, after_walk = passes or Passes()
+    if before_walk:
+        before_walk(parsed)
     rules = link_rules(name)
     links = rules.extract(parsed, after_walk) if rules else b""
     return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links, parsed.tree.root_node.has_error)

@@ -8,7 +8,7 @@ import msgspec
 from tree_sitter import Node
 
 from codewhere.syntax.expressions import MAX_CHOICES, ExpressionTable
-from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.syntax.facts import FUNCTION_KINDS, SymbolRole
 from codewhere.syntax.links import (
     ALIAS,
     ANY,
@@ -47,6 +47,7 @@ MAX_NESTING = 80  # What `visit` finds deeper than this is read afterwards, and 
 MAX_SCOPES = 60  # A name is looked for in this many scopes at most.
 FOREVER = 1 << 62
 _NAMED = (Name, Definition)
+_GENERATED = int(SymbolRole.GENERATED)
 _SCOPE_STEPS = (None,) * MAX_SCOPES
 
 # Each value of a local comes with the offset up to which it is sure, and that at which it lapses.
@@ -107,8 +108,9 @@ class FactExtractor(ExpressionTable):
         }
         self._symbol_at = [-1] * (len(parsed.lines) + 2)
         for index, symbol in enumerate(symbols):
-            count = symbol.last_line + 1 - symbol.first_line
-            self._symbol_at[symbol.first_line : symbol.last_line + 1] = [index] * count
+            if not symbol.roles & _GENERATED:
+                count = symbol.last_line + 1 - symbol.first_line
+                self._symbol_at[symbol.first_line : symbol.last_line + 1] = [index] * count
 
     # The walk
 

@@ -1,14 +1,32 @@
 """What one parse of one file yields. Lines count from 1, end inclusive, and only `\\n` ends a line."""
 
+from enum import IntFlag
+
 import msgspec
 
-FUNCTION_KINDS = ("function", "method")
+FUNCTION_KINDS = ("function", "method", "test")
 # An "impl" or an "extension" adds members to a type that is declared elsewhere, and bears its name.
 TYPE_KINDS = ("class", "interface", "struct", "enum", "trait", "object", "type", "impl", "extension")
 MODULE_KINDS = ("module", "namespace")
 VALUE_KINDS = ("constant", "variable", "field", "property")
 # A "prototype" announces a function that is defined elsewhere. A "section" lies under a heading.
-KINDS = (*FUNCTION_KINDS, *TYPE_KINDS, *MODULE_KINDS, *VALUE_KINDS, "macro", "prototype", "section")
+# Published chunks store positions in this tuple, so it grows only at its end.
+KINDS = (
+    "function", "method", *TYPE_KINDS, *MODULE_KINDS, *VALUE_KINDS, "macro", "prototype", "section",
+    "test", "suite", "route",
+)  # fmt: skip
+# A call defines these, as `it("adds", ...)` does. Their names are titles, by which no code can refer to them.
+TITLED_KINDS = ("test", "suite", "route")
+
+
+class SymbolRole(IntFlag):
+    """What a framework does with a symbol. The values are stored."""
+
+    TEST = 1  # A test runner runs it.
+    FIXTURE = 2  # A test runner calls it to set tests up, or to clean up after them.
+    ENTRY_POINT = 4  # A program, a command or a job starts here.
+    REGISTERED = 8  # A framework finds and uses it, though no code may name it.
+    GENERATED = 16  # No code spells it out. It has the lines of the declaration that it is made from.
 
 
 class Symbol(msgspec.Struct, array_like=True, gc=False):
@@ -25,6 +43,7 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
     signature: str  # This is its head, on one line.
     package: str = ""  # A top-level symbol has the package or namespace that a statement above it declares.
     supertypes: tuple[str, ...] = ()  # A type names its bases, mixins and embedded types, or what it aliases.
+    roles: int = 0  # Members of `SymbolRole` are joined with `|`.
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):

@@ -35,6 +35,7 @@ class ParsedFile:
     symbols: list[Symbol] = field(default_factory=list)
     # It maps a declaration's `Node.id` to its index.
     symbol_of_node: dict[int, int] = field(default_factory=dict)
+    spans: list[tuple[int, int]] = field(default_factory=list)  # Each symbol's node has these bytes.
     comments: list[tuple[int, int]] = field(default_factory=list)
     packages: dict[int, str] = field(default_factory=dict)  # The key is the line that declares the package.
     supertypes: list[Node] = field(default_factory=list)
@@ -238,6 +239,7 @@ class _Nesting:
         kind = _kind_in_context(found, name, holder)
         signature = _signature(parsed.source, found)
         symbols.append(Symbol(name, kind, line, min(first, line), last, frame.symbol, owner, signature))
+        parsed.spans.append(found.node.byte_range)
         self.last_child[frame.symbol] = index
         if frame.inline:
             parsed.inline.add(index)

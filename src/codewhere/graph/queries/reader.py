@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS, KEY_MASK
 from codewhere.index import traits
-from codewhere.syntax.facts import FUNCTION_KINDS
+from codewhere.syntax.facts import FUNCTION_KINDS, TITLED_KINDS, SymbolRole
 from codewhere.syntax.folders import FOLDERS
 
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
@@ -19,6 +19,7 @@ CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
 # These repeat the name of something that is defined elsewhere.
 ECHO_KINDS = ("prototype", "impl", "extension")
 TOP_LEVEL = "(top level)"  # A file is called this as a caller.
+_TESTING = int(SymbolRole.TEST | SymbolRole.FIXTURE)
 
 is_test_file = lru_cache(maxsize=16384)(traits.is_test)
 
@@ -38,11 +39,16 @@ class Node(NamedTuple):
     path: str
     language: str
     family: str
+    roles: int = 0  # Members of `SymbolRole` are joined with `|`.
 
     @property
     def is_test(self) -> bool:
-        """Whether it is in a test file, or in a module of tests beside the code."""
-        return is_test_file(self.path, self.language) or self.qualified_name.startswith("tests.")
+        """Whether it is a test or a fixture, or lies in a test file or a module of tests beside the code."""
+        return (
+            bool(self.roles & _TESTING)
+            or is_test_file(self.path, self.language)
+            or self.qualified_name.startswith("tests.")
+        )
 
     @property
     def is_member(self) -> bool:
@@ -64,12 +70,12 @@ class Node(NamedTuple):
 
 
 _SYMBOLS = f"""
-SELECT s.id, name, qualified_name, kind, line, first_line, last_line, parent, owner, path, language, family
-FROM symbols AS s CROSS JOIN files ON files.id = s.id >> {KEY_BITS} WHERE
+SELECT s.id, name, qualified_name, kind, line, first_line, last_line, parent, owner, path, language, family,
+roles FROM symbols AS s CROSS JOIN files ON files.id = s.id >> {KEY_BITS} WHERE
 """
-_FILES = (
-    f"SELECT id << {KEY_BITS}, path, path, 'file', 1, 1, 1, 0, NULL, path, language, family FROM files WHERE"
-)
+_FILES = f"""
+SELECT id << {KEY_BITS}, path, path, 'file', 1, 1, 1, 0, NULL, path, language, family, 0 FROM files WHERE
+"""
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -99,8 +105,10 @@ class Reader:
         return [path for (path,) in self.execute("SELECT path FROM files ORDER BY path")]
 
     def named(self, name: str) -> list[Node]:
+        """The definitions that code can refer to by this name, which a title is not."""
         if name not in self._named:
-            self._named[name] = self.symbols("name = ?", name)
+            found = self.symbols("name = ?", name)
+            self._named[name] = [node for node in found if node.kind not in TITLED_KINDS]
         return self._named[name]
 
     def in_file_of(self, node: Node) -> list[Node]:
