@@ -13,7 +13,7 @@ from codewhere.syntax.facts import Chunk, Symbol
 _TABLES = """
 CREATE TABLE content (
     key BLOB NOT NULL UNIQUE, skipped TEXT, masked TEXT, size INTEGER,
-    chunk_rows BLOB, outline BLOB, text TEXT, links BLOB, postings BLOB
+    chunk_rows BLOB, outline BLOB, text TEXT, links BLOB, postings BLOB, comments BLOB
 );
 -- Content stays for as long as some root refers to it.
 CREATE TABLE ref (
@@ -34,6 +34,7 @@ class ContentRecord(NamedTuple):
     text: str = ""
     links: bytes = b""
     postings: bytes = b""
+    comments: bytes = b""  # Each comment's start and end, as 32-bit offsets into the text's UTF-8.
 
 
 class Outline(msgspec.Struct, array_like=True):
@@ -71,7 +72,7 @@ class ContentStore:
     def add(self, records: Iterable[ContentRecord]) -> None:
         with self.database.transaction() as connection:
             connection.executemany(
-                "INSERT OR REPLACE INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", records
+                "INSERT OR REPLACE INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", records
             )
 
     def get(self, key: bytes, columns: str) -> tuple[Any, ...]:

@@ -2,6 +2,7 @@
 
 import gc
 import posixpath
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -136,4 +137,5 @@ def _record(source: SourceFile, analyze: Callable[[str, str, str], Facts]) -> Co
         text=text.text,
         links=facts.links,
         postings=postings.tobytes(),
+        comments=array("I", chain.from_iterable(facts.comments)).tobytes(),
     )
