@@ -11,6 +11,7 @@ FREE_NAME = Template("free_name", "Choose another, or {remove_repository} to fre
 
 BEING_INDEXED = Template("status_indexing", "{name} is being indexed ({progress}).")
 NOT_UPDATED = Template("status_outdated", "The index of {name} could not be updated. {Check_health}.")
+PAUSED = Template("status_paused", "Indexing {name} was cancelled. {Index} to go on.")
 NOTHING_INDEXED = Template(
     "nothing_indexed", "Nothing is indexed yet. The first search builds the index. To build it now, {index}."
 )

@@ -23,6 +23,10 @@ INDEX_OUTDATED = Template(
     "index_not_written",
     "The index of {name} is out of date for {files}, because it cannot be written ({cause}).",
 )
+INDEX_PAUSED = Template(
+    "index_paused", "The index of {name} is out of date for {files}, because indexing was cancelled."
+)
+RESUME_INDEXING = Template("resume_indexing", "{Index} to go on.")
 CHECK_DATA_FOLDER = Template(
     "check_data_folder", "Check the data folder's free space and permissions, or move it with CODEWHERE_HOME."
 )

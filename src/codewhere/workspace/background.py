@@ -108,6 +108,10 @@ class Scheduler:
         task = self._latest.get((subject.root, purpose))
         return task if task and not task.finished.is_set() else None
 
+    def was_cancelled(self, subject: Subject, purpose: str) -> bool:
+        last = self._latest.get((subject.root, purpose))
+        return bool(last and last.job.cancelled)
+
     def ensure(self, subject: Subject, purpose: str, work: Callable[[Job], None]) -> Task[None]:
         """Return the task that is running for this purpose, or start one for a caller who needs it."""
         with self._lock:
@@ -119,8 +123,7 @@ class Scheduler:
     def later(self, subject: Subject, purpose: str, work: Callable[[Job], None]) -> None:
         """Start work that nobody asked for, unless the user has cancelled it before."""
         with self._lock:
-            last = self._latest.get((subject.root, purpose))
-            if not (self._closed or (last and last.job.cancelled)):
+            if not (self._closed or self.was_cancelled(subject, purpose)):
                 self.ensure(subject, purpose, work)
 
     def pause(self, progress: Progress, seconds: float) -> None:

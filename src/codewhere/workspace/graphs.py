@@ -13,7 +13,8 @@ from codewhere.index.progress import Progress
 from codewhere.index.root_index import DERIVED
 from codewhere.index.snapshot import Snapshot
 from codewhere.workspace.background import Task
-from codewhere.workspace.repository import Outdated, Repository, StillIndexing
+from codewhere.workspace.passive import is_passive
+from codewhere.workspace.repository import Outdated, Paused, Repository, StillIndexing
 from codewhere.workspace.sources import CheckoutView
 from codewhere.workspace.workspace import Workspace
 
@@ -80,5 +81,7 @@ class Graphs:
         try:
             return CheckoutGraph(view.name, view.snapshot, reading, stack)
         except GraphOutOfDate:
+            if is_passive() and self.workspace.scheduler.was_cancelled(view.repository, "graph"):
+                raise Paused(view.name) from None
             self.wait(view.repository, self.start_sync(view.repository), deadline)
             return CheckoutGraph(view.name, view.snapshot, reading, stack)

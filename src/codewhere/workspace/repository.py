@@ -21,6 +21,7 @@ from codewhere.index.store import Store
 from codewhere.notices import workspace as notices
 from codewhere.storage import Damaged
 from codewhere.workspace.background import STOP_SECONDS, Observer, Scheduler, Task
+from codewhere.workspace.passive import is_passive, passive_request, record_read
 
 if TYPE_CHECKING:
     from codewhere.index.watcher import Watcher
@@ -38,13 +39,24 @@ class StillIndexing(Exception):
         self.repository, self.progress = repository, progress
 
 
+class Paused(CodewhereError):
+    """A passive request needs work that the user has cancelled."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("cancelled", f"Indexing {name} was cancelled.", notices.RESUME_INDEXING())
+
+
 class Outdated(CodewhereError):
-    """The disk has moved on and the index cannot be written. `snapshot` is the last good one."""
+    """The disk has moved on, and the index is paused or unwritable. `snapshot` is the last good one."""
 
     def __init__(self, name: str, snapshot: Snapshot, changed: list[str], cause: Exception) -> None:
         files = ", ".join(repr(path[-100:]) for path in changed[:3]) + ", ..." * (len(changed) > 3)
-        self.notice = notices.INDEX_OUTDATED(name=name, files=files, cause=str(cause))
-        super().__init__("storage_failed", str(self.notice), notices.CHECK_DATA_FOLDER())
+        if isinstance(cause, Paused):
+            self.notices = notices.INDEX_PAUSED(name=name, files=files), notices.RESUME_INDEXING()
+        else:
+            problem = notices.INDEX_OUTDATED(name=name, files=files, cause=str(cause))
+            self.notices = problem, notices.CHECK_DATA_FOLDER()
+        super().__init__("storage_failed", str(self.notices[0]), self.notices[1])
         self.snapshot = snapshot
 
 
@@ -57,6 +69,7 @@ class Repository:
         self.watcher: Watcher | None = None
         self.package = ""  # This is its name and version, if it is a dependency.
         self.refresh_failure = ""  # This says why the last refresh in the background failed.
+        self.is_paused = False  # An update was cancelled, and nobody has asked for another.
         self._store, self._registry, self._scheduler = store, registry, scheduler
         settings, home = store.settings, os.path.realpath(store.settings.home)
         self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
@@ -86,6 +99,31 @@ class Repository:
 
     def snapshot(self, deadline: float, observer: Observer) -> Snapshot:
         """Return a snapshot that matches the disk as it was when this was called, or later."""
+        try:
+            snapshot = self._current(deadline, observer)
+        except Outdated as outdated:
+            record_read(self.name, outdated.snapshot, is_outdated=True)
+            raise
+        record_read(self.name, snapshot)
+        return snapshot
+
+    def refresh(self, job: Job, *, check: Check | None = None, force: bool = False) -> Snapshot:
+        """Update the index in this thread. Cancelling `job` pauses the repository."""
+        try:
+            snapshot = self.index.refresh(self.rules, job, check=check, force=force)
+        except Cancelled:
+            self.pause()
+            raise
+        self.is_paused = False
+        return snapshot
+
+    def pause(self) -> None:
+        """An update that waits for a cancelled job's lock would only take its work over, so it ends too."""
+        self.is_paused = True
+        if job := self.updating:
+            job.cancelled = True
+
+    def _current(self, deadline: float, observer: Observer) -> Snapshot:
         while True:
             with self._lock:
                 # An update that is under way may have looked at the disk before this call.
@@ -93,12 +131,17 @@ class Repository:
                 if is_ours:
                     check = self._check()
                     if check and check.fresh:
+                        self.is_paused = False
                         return check.fresh
+                    if self.is_paused and is_passive():
+                        return self._last_good(Paused(self.name), check)
                     self._start_update(check)
                 update = self._update
             assert update
             if not update.wait(deadline, observer):
                 raise StillIndexing(self, update.job)
+            if update.job.cancelled and self.is_paused and is_passive():
+                continue
             if is_ours:
                 return update.result()
             if update.job.cancelled:
@@ -148,10 +191,10 @@ class Repository:
 
         def update(job: Job) -> Snapshot:
             try:
-                snapshot = self.index.refresh(self.rules, job, check=check)
+                snapshot = self.refresh(job, check=check)
             except (OSError, sqlite3.OperationalError) as error:
                 raise_if_exhausted(error)
-                return self._last_good(error)
+                return self._last_good(error, self.index.check(self.index.snapshot(), self.rules))
             if watcher:
                 watcher.settle(snapshot)
             if check is None:
@@ -160,16 +203,17 @@ class Repository:
 
         self._update = self.start(update)
 
-    def _last_good(self, cause: Exception) -> Snapshot:
+    def _last_good(self, cause: Exception, check: Check | None) -> Snapshot:
         from codewhere.index.update import changed_files
 
-        snapshot, scan = self.index.check(self.index.snapshot(), self.rules)
-        if snapshot is None or scan.hidden:  # What a rule has begun to hide is never shown.
+        # What a rule has begun to hide is never shown.
+        if not (check and check.snapshot) or check.scan.hidden:
             raise cause
-        if changed := changed_files(snapshot, scan):
-            raise Outdated(self.name, snapshot, changed, cause) from cause
-        return snapshot
+        if changed := changed_files(check.snapshot, check.scan):
+            raise Outdated(self.name, check.snapshot, changed, cause) from cause
+        return check.snapshot
 
+    @passive_request()
     def _refresh_in_background(self, on_refresh: Callable[[Snapshot], None]) -> None:
         try:
             if self.updating or self.index.snapshot():

@@ -115,7 +115,7 @@ def answer_from(
 
 def _add_caveats(reply: Answer, view: CheckoutView) -> None:
     if view.outdated:
-        _weaken(reply, view.outdated.notice, notices.CHECK_DATA_FOLDER())
+        _weaken(reply, *view.outdated.notices)
     rules = view.snapshot.head.tree.rules
     if why := excluding.explanation(view.snapshot.base, rules.excludes, is_package=rules.package):
         reply.notices[:0] = notices.NOT_INDEXED(name=view.name), why

@@ -127,6 +127,7 @@ class Workspace:
             self.jobs.request_cancel(record.job_id)
         self.scheduler.stop(repository.root)
         self.scheduler.resume(repository.root)
+        repository.is_paused = False
         self.embeddings.forget(repository.root)
         with_rebuild([], lambda: repository.index.clear(Progress()))
 

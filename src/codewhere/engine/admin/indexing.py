@@ -94,7 +94,7 @@ def start(
 
     def work(job: Job) -> None:
         job.report()  # A second attempt must not undo a `clear`, which cancels jobs first.
-        snapshot = repository.index.refresh(repository.rules, job, force=force)
+        snapshot = repository.refresh(job, force=force)
         if not job.files_total:  # All were checked and found current, which 0 of 0 would not say.
             job.files_done = job.files_total = snapshot.file_count
         job.chunks = snapshot.chunk_count
@@ -141,6 +141,9 @@ def cancel(workspace: Workspace, job_id: str) -> Message:
     if record.status not in OPEN:
         return Message(message=f"Job {job_id} had already ended: {record.status}.")
     workspace.jobs.request_cancel(job_id)
+    for repository in workspace.opened():  # The job may be another process's, which cannot pause this one.
+        if repository.root == record.repo_path and record.progress.phase in ("scanning", "parsing"):
+            repository.pause()
     return Message(message=f"Job {job_id} is being cancelled. Its finished work is kept.")
 
 

@@ -1,4 +1,4 @@
-"""The state of the indexes. Asking never starts a first build."""
+"""The state of the indexes. Asking never starts a first build, nor one that was cancelled."""
 
 import os
 from collections import Counter
@@ -19,11 +19,12 @@ from codewhere.engine.replies.admin import (
 )
 from codewhere.engine.replies.base import Skips, Status
 from codewhere.index.jobs import OPEN, JobProgress, timestamp
-from codewhere.notices.admin import BEING_INDEXED, NONE_NAMED, NOT_UPDATED, NOTHING_INDEXED
+from codewhere.notices.admin import BEING_INDEXED, NONE_NAMED, NOT_UPDATED, NOTHING_INDEXED, PAUSED
 from codewhere.notices.base import Notice, worded
 from codewhere.storage import Damaged
 from codewhere.workspace.excluding import own_globs
-from codewhere.workspace.repository import Outdated, Repository, StillIndexing, with_rebuild
+from codewhere.workspace.passive import passive_request
+from codewhere.workspace.repository import Outdated, Paused, Repository, StillIndexing, with_rebuild
 from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
 from codewhere.workspace.sources import describe
 from codewhere.workspace.workspace import LISTING_WAIT_SECONDS, Workspace
@@ -46,7 +47,7 @@ def _state(workspace: Workspace, repository: Repository, deadline: float) -> Rep
     snapshot = repository.index.snapshot()
     if snapshot:
         state.status = "outdated"
-        with suppress(StillIndexing, Damaged, Outdated):
+        with suppress(StillIndexing, Damaged, Outdated, Paused), passive_request():
             snapshot, state.status = repository.snapshot(deadline, workspace.observer), "ready"
         vectors = workspace.embeddings.vectors()
         state.snapshot, state.updated_at = snapshot.id, timestamp(snapshot.head.updated_at)
@@ -88,7 +89,7 @@ def status(workspace: Workspace, graphs: "Graphs", repo_name: str | None) -> Sta
     states = _states(workspace, repo_name)
     chunks = sum(state.total_chunks for state in states)
     vectors = sum(state.vectors_count for state in states)
-    overall, notices = _overall(states)
+    overall, notices = _overall(workspace, states)
     cache, model = workspace.store.vectors, workspace.embeddings.model
     roots = {state.path for state in states}
     latest = next((job for job in workspace.jobs.all() if job.repo_path in roots), None)
@@ -123,12 +124,13 @@ def _dependency_state(workspace: Workspace, projects: set[str]) -> KnowledgeStat
     return KnowledgeState(sum(snapshot.chunk_count for snapshot in built), len(built))
 
 
-def _overall(states: list[RepositoryState]) -> tuple[Status, list[Notice]]:
+def _overall(workspace: Workspace, states: list[RepositoryState]) -> tuple[Status, list[Notice]]:
     for state in states:
         if state.status == "indexing" and state.progress is not UNSET:
             return "indexing", [BEING_INDEXED(name=state.repo_name, progress=describe(state.progress))]
         if state.status == "outdated":
-            return "weak", [NOT_UPDATED(name=state.repo_name)]
+            why = PAUSED if workspace.repository(state.path).is_paused else NOT_UPDATED
+            return "weak", [why(name=state.repo_name)]
     if any(state.status in ("ready", "published") for state in states):
         return "ready", []
     return "empty", [NOTHING_INDEXED() if states else NONE_NAMED()]

@@ -7,6 +7,7 @@ from codewhere.errors import CodewhereError
 from codewhere.files.explain import explain
 from codewhere.index.added_dependencies import RETIRED, AddedDependency
 from codewhere.index.jobs import Job
+from codewhere.index.progress import Cancelled
 from codewhere.notices.admin import VECTORS_MISSING
 from codewhere.notices.packages import SEE_DECLARED
 from codewhere.packages import detection
@@ -123,10 +124,15 @@ class Libraries:
 
         def work(job: Job) -> None:
             snapshots = []
-            for repository in repositories:
-                job.files_done = 0
-                snapshots.append(repository.index.refresh(repository.rules, job))
-                self._graphs.sync(repository, job)
+            try:
+                for repository in repositories:
+                    job.files_done = 0
+                    snapshots.append(repository.refresh(job))
+                    self._graphs.sync(repository, job)
+            except Cancelled:
+                for repository in repositories[len(snapshots) :]:
+                    repository.pause()
+                raise
             repositories[0].run_maintenance()
             job.message = f"Indexed {', '.join(package.label for package in packages)[:1000]}."
             try:

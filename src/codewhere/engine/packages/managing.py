@@ -21,7 +21,8 @@ from codewhere.index.registry import check_name
 from codewhere.notices.packages import SEE_ADDED
 from codewhere.packages import detection
 from codewhere.packages.package import GROUPS, Package
-from codewhere.workspace.repository import Outdated, StillIndexing, with_rebuild
+from codewhere.workspace.passive import passive_request
+from codewhere.workspace.repository import Outdated, Paused, StillIndexing, with_rebuild
 from codewhere.workspace.scope import ALL, resolve_scope, roots_in_scope
 from codewhere.workspace.workspace import LISTING_WAIT_SECONDS, Workspace
 
@@ -147,7 +148,7 @@ def listed(workspace: Workspace, libraries: Libraries) -> IndexedReply:
         for dependency in workspace.registry.dependencies.of(project):
             repository = repositories.get(dependency.anchor)
             if repository and project in own:
-                with suppress(StillIndexing, Outdated):
+                with suppress(StillIndexing, Outdated, Paused), passive_request():
                     with_rebuild([repository], partial(repository.snapshot, deadline, workspace.observer))
             snapshot = repository.index.snapshot() if repository else None
             row = IndexedPackage(
