@@ -84,7 +84,7 @@ def test_a_query_has_no_syntax(command, query, path):
 def test_what_is_absent_comes_with_a_hint(command, query):
     run = command("search", query, "--json")
     assert (run.status, run.json["status"]) in [(1, "empty"), (0, "weak")]
-    assert run.json["hint"] and (query.isalpha() or "grep" in run.json["hint"])
+    assert run.json["hint"] and (query.isalpha() or "--match text" in run.json["hint"])
 
 
 def test_the_budget_keeps_the_best_code_and_counts_the_rest(command, shared_machine):

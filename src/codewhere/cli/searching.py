@@ -20,7 +20,16 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
-@click.option("-k", "--limit", type=int, default=10, show_default=True, metavar="N", help="Most hits.")
+@click.option(
+    "-k", "--limit", type=int, metavar="N", help="Most hits: 10 by default. With --match, 0 is all."
+)
+@click.option(
+    "--match",
+    type=click.Choice(["auto", "text", "regex"]),
+    default="auto",
+    help="With text or regex, list every matching line. A capital makes case matter.",
+)
+@click.option("--offset", type=int, default=0, metavar="N", help="Skip this many matching lines.")
 @click.option(
     "--path", multiple=True, metavar="FILTER", help="A folder, substring or glob; ! excludes. Repeats."
 )
@@ -34,7 +43,9 @@ if TYPE_CHECKING:
 def search(
     engine: "Engine",
     query: tuple[str, ...],
-    limit: int,
+    limit: int | None,
+    match: str,
+    offset: int,
     path: tuple[str, ...],
     language: str,
     kind: str,
@@ -45,15 +56,17 @@ def search(
 ) -> object:
     """Find code by what it does, in English or Chinese, or by name.
 
-    A QUERY such as app.py:create_app or app.py:42 prints that one definition. The first search in a
-    repository indexes it.
+    A QUERY such as app.py:create_app or app.py:42 prints that one definition, and app.py:10-60 those lines.
+    The first search in a repository indexes it.
     """
     from codewhere.engine.files.places import place_in
 
     words = " ".join(query)
     return engine.search(
-        place_from_here(words, engine.root) if place_in(words) else words,
+        place_from_here(words, engine.root) if match == "auto" and place_in(words) else words,
         limit,
+        match=match,
+        offset=offset,
         repo_name=scope_of(repo, everywhere),
         path=",".join(path) if dependency or repo else filter_from_here(path, engine.root),
         language=language,

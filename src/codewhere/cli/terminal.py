@@ -23,7 +23,7 @@ def _printable(text: str) -> str:
 
 def show(reply: object) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    if not isinstance(reply, SearchReply):
+    if not isinstance(reply, SearchReply) or reply.total_matches:
         for line in body_lines(reply):
             text = Text(_printable(line))
             text.highlight_regex(r"^\s*\d+-\d+", "dim")

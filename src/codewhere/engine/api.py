@@ -148,8 +148,10 @@ class Engine(GraphOperations, DependencyOperations):
     def search(
         self,
         query: str,
-        limit: int = 10,
+        limit: int | None = None,
         *,
+        match: str = "auto",
+        offset: int = 0,
         repo_name: str | None = None,
         path: str = "",
         language: str = "",
@@ -159,15 +161,17 @@ class Engine(GraphOperations, DependencyOperations):
     ) -> SearchReply:
         """Find code by name or by what it does. `path:name` and `path:line` give one whole definition.
 
+        With `match` as `text` or `regex`, list every matching line from `offset` on. `limit` is then by
+        default as many as fit, and otherwise 10.
         With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
         """
-        if len(query.split()) > 1 and not self.searcher.built:
+        if match == "auto" and len(query.split()) > 1 and not self.searcher.built:
             self.workspace.embeddings.warm_up()
-        from codewhere.engine.search.request import Request
+        from codewhere.engine.search.request import checked_request
         from codewhere.search.filters import Filters
 
-        budget = self.workspace.settings.budget if max_tokens is None else max_tokens
-        request = Request(query, limit, Filters(path, language, kind), budget)
+        filters, budget = Filters(path, language, kind), self.workspace.settings.budget
+        request = checked_request(query, limit, filters, max_tokens, budget, match, offset)
         return self.searcher().search(request, repo_name, dependency.strip())
 
     @operation

@@ -102,5 +102,17 @@ ACTIONS = {
         _for_tools("raise max_tokens", "search_code", "code_search"),
         python="raise max_tokens",
     ),
+    "match_text": Action(
+        "search with --match text",
+        _for_tools('search with match="text"', "search_code", "code_search"),
+        "search for the exact text",
+        'search with match="text"',
+    ),
+    "next_lines": Action(
+        "narrow with --path, go on with --offset {offset}, or list all with --limit 0",
+        _for_tools("narrow by path, or go on with offset={offset}", "search_code", "code_search"),
+        "narrow the search by path",
+        "narrow with `path`, or go on with offset={offset}",
+    ),
     "next_symbols": Action("ask again with start_line={line}"),
 }

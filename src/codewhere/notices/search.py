@@ -24,7 +24,7 @@ DEFINED_IN_DEPENDENCY = Template(
 
 # A search is empty.
 ONLY_PUNCTUATION = Template(
-    "only_punctuation", "Punctuation is not indexed. Use grep (`rg -F`) for it, or add a word to the query."
+    "only_punctuation", "Punctuation alone is not ranked. {Match_text}, or add a word to the query."
 )
 PATH_FILTER_PROBLEM = Template("search_path_filter", "{problem}")
 LOOSEN_FILTERS = Template("search_loosen_filters", "Loosen or drop the filters.")
@@ -35,11 +35,23 @@ PLACE_FILTERED_OUT = Template(
     "place_filtered_out", "The filters leave out the {language} {type} at {path}:{lines}."
 )
 NO_TEXT = Template("no_text", "This folder has no text to search.")
-NO_MATCH = Template("no_match", "Nothing matched. Try other words, or grep for part of a word.")
+NO_MATCH = Template("no_match", "Nothing matched. Try other words, or {match_text} for part of a word.")
 NO_MATCH_IN_FILTERS = Template(
-    "no_match_in_filters", "Nothing matched. Try other words, fewer filters, or grep for part of a word."
+    "no_match_in_filters",
+    "Nothing matched. Try other words, fewer filters, or {match_text} for part of a word.",
 )
 NOT_SEARCHED = Template("not_searched", "Not searched: {reasons} (to learn why, {explain_skip}).")
+
+# An exact search lists lines.
+NO_LINE = Template("no_line", "No indexed line matches.")
+NO_LINE_IN_FILTERS = Template("no_line_in_filters", "No indexed line matches within the filters.")
+SECRETS_NOT_SEARCHED = Template("secrets_not_searched", "Masked secrets cannot be found.")
+MORE_LINES = Template("more_lines", "{count} more lines match. {Next_lines}.")
+PAST_LAST_LINE = Template("past_last_line", "The offset is past the last of the {total} matching lines.")
+PUBLISHED_NOT_SCANNED = Template(
+    "published_not_scanned",
+    "Published repositories, such as {names}, have no exact search. Use a checkout, or a ranked search.",
+)
 
 # A search ranked with less than it could have.
 NOT_RERANKED = Template("not_reranked", "Not reranked. {cause}")
@@ -53,6 +65,7 @@ PUBLISHED_WITHOUT_VECTORS = Template(
 )
 
 # A query names a place, as `path:name` or `path:line`.
+FOREIGN_PATH = Template("foreign_path", "{path!r} is outside the repository, so it was matched by its end.")
 FILE_NOT_AVAILABLE = Template("file_not_available", "{cause}")
 NO_SUCH_DEFINITION = Template(
     "place_without_definition", "{path!r} defines nothing called {name!r}. Its outline lists what it has."

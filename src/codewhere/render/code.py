@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import UNSET
+
 from codewhere.engine.replies.files import OutlineReply, SymbolInfo
 from codewhere.engine.replies.search import Hit, SearchReply
 from codewhere.notices.text import MORE_CODE
@@ -45,9 +47,24 @@ def footer(reply: SearchReply) -> str:
 
 @lines_of.register
 def _search(reply: SearchReply) -> Iterator[str]:
+    return _ranked_hits(reply) if reply.total_matches is UNSET else _matching_lines(reply)
+
+
+def _file(reply: SearchReply, hit: Hit) -> str:
+    return f"[{hit.repo_name}] " * bool(reply.spans_repositories or reply.folders) + safe(hit.path)
+
+
+def _matching_lines(reply: SearchReply) -> Iterator[str]:
     for hit in reply.results:
-        repository = f"[{hit.repo_name}] " if reply.spans_repositories or reply.folders else ""
-        yield f"{repository}{safe(hit.path)}:{hit.lines} {title(hit)}".rstrip()
+        yield f"{_file(reply, hit)}:{hit.code_line}: {hit.code.strip()}"
+    if reply.total_matches and reply.total_files:
+        total = f"{count(reply.total_matches, 'line')} in {count(reply.total_files, 'file')}."
+        yield f"{total} {footer(reply)}".rstrip()
+
+
+def _ranked_hits(reply: SearchReply) -> Iterator[str]:
+    for hit in reply.results:
+        yield f"{_file(reply, hit)}:{hit.lines} {title(hit)}".rstrip()
         if signature := hidden_signature(hit):
             yield f"  {signature}"
         for number, line in enumerate(hit.code.split("\n") if hit.code else (), hit.code_line):

@@ -111,6 +111,13 @@ class Corpus:
         file = self.file_of.item(chunk)
         return ChunkAddress(self._snapshot_of[file], self.entries[file], chunk - self.first_chunks.item(file))
 
+    def paths_of(self, files: Numbers) -> list[set[str]]:
+        """Return the paths of these files, in a set for each snapshot."""
+        paths: list[set[str]] = [set() for _ in self.snapshots]
+        for file in files.tolist():
+            paths[self._snapshot_of[file]].add(self.entries[file].path)
+        return paths
+
     def text(self, chunk: int) -> str:
         snapshot, entry, number = self.address(chunk)
         document = self.snapshots[snapshot].document(entry)

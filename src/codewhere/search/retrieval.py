@@ -18,6 +18,7 @@ from codewhere.search.semantic import Similarities
 
 RERANKED_HITS = 30
 RERANKER_WEIGHT = 0.15
+PROMOTED_SHARE = 0.9
 
 
 class Evidence(NamedTuple):
@@ -90,6 +91,18 @@ def reranked(ranking: Ranking, logits: Floats) -> Ranking:
     head[:] = revised * head.sum() / revised.sum()
     order = np.argsort(-probabilities, kind="stable")
     return Ranking([ranking.chunks[at] for at in order], probabilities[order].tolist())
+
+
+def promoted(ranking: Ranking, chunks: list[int]) -> Ranking:
+    """Put these chunks first. They share most of the chance, and the earlier get more of it."""
+    shares = 1 / np.arange(1, len(chunks) + 1) ** 2
+    first = dict(zip(chunks, (PROMOTED_SHARE * shares / shares.sum()).tolist(), strict=True))
+    ceiling = first[chunks[-1]]
+    pairs = zip(ranking.chunks, ranking.probabilities, strict=True)
+    rest = {
+        chunk: min(chance * (1 - PROMOTED_SHARE), ceiling) for chunk, chance in pairs if chunk not in first
+    }
+    return Ranking([*first, *rest], [*first.values(), *rest.values()])
 
 
 def is_weak(evidence: Evidence, ranker: Ranker, *, is_default_model: bool) -> bool:

@@ -3,21 +3,32 @@
 from typing import TYPE_CHECKING, Annotated
 
 from codewhere.server import full
-from codewhere.server.full import Budget, FilePath, Limit, PathFilter, Query, StartLine
+from codewhere.server.full import Budget, FilePath, Match, Offset, PathFilter, Query, StartLine
 from codewhere.server.tool import Tool
 
 if TYPE_CHECKING:
     from codewhere import Engine
 
+DEFAULT_LIMIT = 5
 INSTRUCTIONS = full.GUIDANCE.format(search="code_search", outline="code_outline", more="")
 
 
 def code_search(
-    engine: "Engine", query: Query, path: PathFilter = "", limit: Limit = 5, max_tokens: Budget = 4000
+    engine: "Engine",
+    query: Query,
+    path: PathFilter = "",
+    limit: Annotated[int | None, "Most results. Default: 5, or with match all that fit"] = None,
+    match: Match = "",
+    offset: Offset = None,
+    max_tokens: Budget = 4000,
 ) -> object:
     """Find code by what it does (English or Chinese) or by name. Returns locations with their lines,
     grouped by file, best file first. Use before grep or reading files."""
-    return engine.search(query, limit, path=path, max_tokens=max_tokens).group_by_file()
+    match = match or "auto"
+    if limit is None and match == "auto":
+        limit = DEFAULT_LIMIT
+    reply = engine.search(query, limit, match=match, offset=offset or 0, path=path, max_tokens=max_tokens)
+    return reply.group_by_file()
 
 
 def code_outline(

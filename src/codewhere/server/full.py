@@ -13,13 +13,14 @@ codewhere searches this project's code, and its answers always match the files o
 Call {search} FIRST, before grep or reading files, whenever you need to find where or how something \
 is done, or a definition by name. Ask in plain English or Chinese; one call returns the lines.
 Use {outline} to see a file's structure without reading it.{more}
-Use grep only for punctuation, regular expressions or every occurrence of a string.
+For every occurrence of a string or pattern, give it `match`.
 Status `weak` or `empty` means the code is probably not there: say so rather than guess. \
 After `indexing`, ask again shortly."""
 INSTRUCTIONS = GUIDANCE.format(search="search_code", outline="get_symbols", more=graph_tools.GUIDANCE)
 
-Query = Annotated[str, "What the code does, a name, or `path:name` or `path:line` for one whole definition"]
-Limit = Annotated[int, "Most results"]
+Query = Annotated[str, "What the code does, a name, or `path:name`, `path:line` or `path:10-60` to read"]
+Match = Annotated[str, "text or regex: list every matching line, like grep"]
+Offset = Annotated[int | None, "With match: lines to skip"]
 Budget = Annotated[int | None, "Size of the reply. Text stays under 8 KB unless this is given"]
 RepoName = Annotated[str, "A repository's name or worktree path; * for all. Default: this project"]
 PathFilter = Annotated[str, "A folder, substring or glob; a leading ! excludes"]
@@ -31,7 +32,9 @@ JobId = Annotated[str, "From index_repository"]
 def search_code(
     engine: "Engine",
     query: Query,
-    limit: Limit = 10,
+    limit: Annotated[int | None, "Most results. Default: 10, or with match all that fit"] = None,
+    match: Match = "",
+    offset: Offset = None,
     repo_name: RepoName = "",
     language: Annotated[str, "Such as python or ts"] = "",
     file_path_filter: PathFilter = "",
@@ -44,6 +47,8 @@ def search_code(
     return engine.search(
         query,
         limit,
+        match=match or "auto",
+        offset=offset or 0,
         repo_name=repo_name,
         path=file_path_filter,
         language=language,

@@ -12,12 +12,15 @@ from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
 from codewhere.notices import search as notices
 from codewhere.notices.base import Notice
+from codewhere.search.foreign_paths import closest_paths, is_rooted
 from codewhere.search.paths import relative_to as relative_to
 from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import Symbol
 from codewhere.workspace.sources import CheckoutView, RepositoryView
 
 AnyView = TypeVar("AnyView", bound=RepositoryView)
+
+_PLACE = re.compile(r"(?:file://)?((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+(?:-\d+)?)(?::\d+)?|([^\s:][^\s/]*))")
 
 
 class Skip(NamedTuple):
@@ -42,6 +45,23 @@ def files_called(views: Sequence[AnyView], path: str) -> list[tuple[AnyView, Ent
         for entry in view.snapshot.entries()
         if f"/{view.name}/{entry.path}".endswith(ending)
     ]
+
+
+def files_meant(views: Sequence[AnyView], path: str) -> list[tuple[AnyView, Entry]]:
+    """Like `files_called`, but the path may also be from another machine, as in a stack trace."""
+    if found := files_called(views, path):
+        return found
+    is_inside = os.path.isabs(path) and any(relative_to(view.snapshot.base, path) for view in views)
+    if is_inside or not is_rooted(path):
+        return []
+    files = [(view, entry) for view in views for entry in view.snapshot.entries()]
+    return [files[at] for at in closest_paths(path, [entry.path for _, entry in files])]
+
+
+def substitution(views: Sequence[RepositoryView], query: str) -> list[Notice]:
+    """Say so if the path of a place was taken to be one from another machine."""
+    path, _ = place_in(query) or ("", "")
+    return [] if files_called(views, path) else [notices.FOREIGN_PATH(path=path[-200:])]
 
 
 def one_file(
@@ -91,13 +111,22 @@ def why_skipped(view: CheckoutView, relative: str) -> Skip | None:
 
 
 def place_in(query: str) -> tuple[str, str] | None:
-    """Split `path:name` or `path:line` in two. A column or a last line after that is dropped."""
-    match = re.fullmatch(r"((?:\w:)?[^:\n]*[./][^:\n]*):(?:(\d+)(?:[-:]\d+)?|([^\s:][^\s/]*))", query[:1000])
+    """Split `path:name`, `path:line` or `path:first-last` in two. A column after a line is dropped."""
+    match = _PLACE.fullmatch(query[:1000])
     return (match[1], match[2] or match[3]) if match else None
 
 
 def line_of(place: str) -> int | None:
-    return int(place[:9]) if place.isascii() and place.isdigit() else None
+    """Return the line that a place names, or the first of its range."""
+    match = re.fullmatch(r"([0-9]+)(-[0-9]+)?", place)
+    return int(match[1][:9]) if match else None
+
+
+def range_of(place: str) -> tuple[int, int] | None:
+    if not re.fullmatch(r"[0-9]+-[0-9]+", place):
+        return None
+    first, last = sorted(max(1, int(number[:9])) for number in place.split("-"))
+    return first, last
 
 
 def why_nothing_at(views: Sequence[CheckoutView], query: str) -> list[Notice]:

@@ -49,6 +49,10 @@ class SearchReply(Answer, kw_only=True):
     spans_repositories: bool = False  # It is true if more than one was searched.
     folders: dict[str, str] | UnsetType = UNSET  # Each dependency that has a hit lies in its folder.
     results: list[Hit] = field(default_factory=list)
+    # An exact search has a hit for each line. These count all its pages, and the lines before this page.
+    total_matches: int | UnsetType = UNSET
+    total_files: int | UnsetType = UNSET
+    offset: int | UnsetType = UNSET
 
     def group_by_file(self) -> Self:
         """Put the hits in source order, the file with the best hit first."""

@@ -1,7 +1,7 @@
 """Hits must fit a token budget. Likely hits keep their code, and the rest shrink to what matters most."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ class _Excerpt:
         self._draft, self._words, self._lines = draft, words, draft.lines
         self._text = "\n".join(draft.lines)
         if len(self._text) > MAX_LINE_CHARACTERS and max(map(len, draft.lines)) > MAX_LINE_CHARACTERS:
-            self._lines = [_shortened(line, words) for line in draft.lines]
+            self._lines = [shortened(line, words) for line in draft.lines]
             self._text = "\n".join(self._lines)
         self._start, self._end = 0, len(self._lines)
         self.bytes = len(self._text.encode()) + 1 + (LINE_BYTES - 1) * len(self._lines)
@@ -128,7 +128,7 @@ def _heading_bytes(hit: Hit) -> int:
     return len(f"{hit.repo_name}{hit.path}{hit.context}{hit.symbol}{hit.signature}".encode()) + HEADING_BYTES
 
 
-def _shortened(line: str, words: Mapping[str, float]) -> str:
+def shortened(line: str, words: Iterable[str]) -> str:
     if len(line) <= MAX_LINE_CHARACTERS:
         return line
     match = min((at for at in map(line.lower().find, words) if at >= 0), default=0)

@@ -27,7 +27,9 @@ def why_empty(corpus: Corpus, request: Request, skipped: Skips) -> list[Notice]:
         found.append(notices.NO_TEXT())
     else:
         found.append(notices.NO_MATCH_IN_FILTERS() if any(request.filters) else notices.NO_MATCH())
-    if skipped.count:
-        reasons = ", ".join(f"{count} {reason}" for reason, count in skipped.reasons.items())
-        found.append(notices.NOT_SEARCHED(reasons=reasons))
-    return found
+    return found + not_searched(skipped)
+
+
+def not_searched(skipped: Skips) -> list[Notice]:
+    reasons = ", ".join(f"{count} {reason}" for reason, count in skipped.reasons.items())
+    return [notices.NOT_SEARCHED(reasons=reasons)] if skipped.count else []

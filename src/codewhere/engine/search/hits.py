@@ -26,13 +26,17 @@ _CHUNK_TYPES = {"code": "code", "prose": "text", "data": "data"}
 
 
 def whole_definitions(views: Sequence[RepositoryView], query: str, filters: Filters) -> list[Draft]:
-    """For `path:name` and `path:line`, return the whole definition."""
+    """For `path:name` and `path:line`, return the whole definition, and for `path:10-60` those lines."""
     if not (halves := places.place_in(query)):
         return []
     drafts, line = [], places.line_of(halves[1])
     kinds = kinds_in(filters.kind)
-    for view, entry in _passing(places.files_called(views, halves[0]), views, filters):
+    for view, entry in _passing(places.files_meant(views, halves[0]), views, filters):
         document = view.snapshot.document(entry)
+        if span := places.range_of(halves[1]):
+            first, last = span[0], min(span[1], document.text.removesuffix("\n").count("\n") + 1)
+            drafts += [_draft(view, entry, document, (first, last), None, 1.0)] if first <= last else []
+            continue
         of_kind = [symbol for symbol in document.symbols if not kinds or symbol.kind in kinds]
         symbols = places.symbols_at(of_kind, halves[1])
         drafts += [_draft(view, entry, document, (s.first_line, s.last_line), s, 1.0) for s in symbols]
@@ -41,7 +45,7 @@ def whole_definitions(views: Sequence[RepositoryView], query: str, filters: Filt
             around = [span for span in spans if span[0] <= line <= span[1]]
             drafts += [_draft(view, entry, document, span, None, 1.0) for span in around]
     # What does not fit the budget is shown from the line that was asked for.
-    return [draft._replace(anchor=line - draft.first_line) for draft in drafts] if line else drafts
+    return [draft._replace(anchor=max(0, line - draft.first_line)) for draft in drafts] if line else drafts
 
 
 def defining_place(views: Sequence[RepositoryView], corpus: Corpus, query: str) -> str:
@@ -93,7 +97,16 @@ def _draft(
     score: float,
 ) -> Draft:
     first, last = span
-    hit = Hit(
+    anchor = symbol.line - first if symbol and first <= symbol.line <= last else 0
+    lines = document.between(first, last).split("\n")
+    return Draft(hit_at(view, entry, span, symbol, score), first, lines, anchor)
+
+
+def hit_at(
+    view: RepositoryView, entry: Entry, span: tuple[int, int], symbol: Symbol | None, score: float
+) -> Hit:
+    first, last = span
+    return Hit(
         rank=0,
         score=score,
         repo_name=view.name,
@@ -106,8 +119,6 @@ def _draft(
         context=symbol.owner if symbol else "",
         signature=symbol.signature if symbol else "",
     )
-    anchor = symbol.line - first if symbol and first <= symbol.line <= last else 0
-    return Draft(hit, first, document.between(first, last).split("\n"), anchor)
 
 
 def filled(

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codewhere.embedding.reranker import Reranker
-from codewhere.engine.packages.search_scope import own_chunks
 from codewhere.engine.search.hits import words_to_show
 from codewhere.engine.search.request import Request
+from codewhere.engine.search.scope import searched_chunks
 from codewhere.errors import CodewhereError
 from codewhere.notices import search as notices
 from codewhere.notices.base import Notice
-from codewhere.search import retrieval
+from codewhere.search import retrieval, verbatim
 from codewhere.search.corpus import Corpus
-from codewhere.search.filters import allowed_chunks, path_filter
 from codewhere.search.ranker import default_ranker
 from codewhere.search.source import SearchSource
 from codewhere.workspace.workspace import Workspace
@@ -35,10 +34,7 @@ def rank(workspace: Workspace, source: SearchSource, request: Request) -> Ranked
     corpus, embeddings, ranker = source.corpus, workspace.embeddings, default_ranker()
     if not (question := retrieval.parse_question(corpus, request.query)):
         return RankedChunks()
-    allowed = allowed_chunks(corpus, request.filters)
-    picks_files = request.filters.path and path_filter(corpus, request.filters.path).picks_files
-    if not picks_files and (own := own_chunks(workspace, corpus)) is not None:
-        allowed = allowed & own
+    allowed = searched_chunks(workspace, corpus, request.filters)
     evidence = retrieval.gather_evidence(corpus, question, allowed, request.limit, source.similarities)
     if evidence is None:
         return RankedChunks()
@@ -48,20 +44,25 @@ def rank(workspace: Workspace, source: SearchSource, request: Request) -> Ranked
             ranking = _reranked(embeddings.reranker, ranking, question.sentence, corpus)
         except CodewhereError as error:
             remarks.append(notices.NOT_RERANKED(cause=str(error)))
+    words = words_to_show(evidence)
+    holders = [] if question.is_name else verbatim.holders(corpus, request.query, allowed, ranking.chunks)
+    if holders:
+        ranking = retrieval.promoted(ranking, holders)
+        words[request.query.lower()] = 3 * sum(words.values())
     chunks, why_weak = ranking.chunks, []
-    if retrieval.is_weak(evidence, ranker, is_default_model=embeddings.is_default):
+    if not holders and retrieval.is_weak(evidence, ranker, is_default_model=embeddings.is_default):
         why_weak = [notices.ONLY_SIMILAR_NAMES() if question.is_name else notices.PROBABLY_NO_ANSWER()]
     if len(question.names) > 1 or (question.names and "." in request.query):
         from codewhere.search import owners
 
         member = owners.find_member(corpus, request.query, chunks)
-        chunks = list(dict.fromkeys([*member.chunks, *chunks]))
-        why_weak = [] if member.chunks else [*member.why_weak] or why_weak
+        chunks = list(dict.fromkeys([*holders, *member.chunks, *chunks]))
+        why_weak = [] if holders or member.chunks else [*member.why_weak] or why_weak
     return RankedChunks(
         chunks[: request.limit],
         ranking.probabilities[: request.limit],
         question.names,
-        words_to_show(evidence),
+        words,
         evidence.coverage,
         why_weak,
         remarks,

@@ -1,13 +1,16 @@
 """A search's request is checked before any work is done."""
 
 import re
+import sys
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError, require_between
 from codewhere.search.filters import Filters, kinds_in, languages_in
 
 MAX_QUERY_CHARACTERS = 10_000
-MAX_LIMIT = 200
+DEFAULT_LIMIT, MAX_LIMIT = 10, 200
+MAX_LINES = 100_000  # An exact search gives this many on one page.
+MATCH_MODES = ("auto", "text", "regex")
 
 
 class Request(NamedTuple):
@@ -15,10 +18,56 @@ class Request(NamedTuple):
     limit: int
     filters: Filters
     max_tokens: int
+    match: str = "auto"
+    offset: int = 0
+
+    @property
+    def is_exact(self) -> bool:
+        return self.match != "auto"
 
 
-def checked(request: Request) -> Request:
-    query = request.query.strip().encode(errors="replace").decode()
+def checked_request(
+    query: str,
+    limit: int | None,
+    filters: Filters,
+    max_tokens: int | None,
+    budget: int,
+    match: str,
+    offset: int,
+) -> Request:
+    """`budget` is what the settings give a reply for which no size is asked."""
+    if (match := match.strip().lower() or "auto") not in MATCH_MODES:
+        raise CodewhereError("bad_argument", f"`match` cannot be {match[:40]!r}.", "Use auto, text or regex.")
+    require_between("offset", offset, 0)
+    if match == "auto":
+        if offset:
+            raise CodewhereError("bad_argument", "Ranked hits have no pages.", "Raise the limit instead.")
+        query, limit = masked(_bounded(query.strip())), DEFAULT_LIMIT if limit is None else limit
+        require_between("limit", limit, 1)
+        limit = min(limit, MAX_LIMIT)
+    else:
+        if "\n" in (query := _bounded(query.strip("\r\n"))):
+            raise CodewhereError("bad_argument", "An exact search matches within a line.", "Give one line.")
+        if limit is not None:
+            require_between("limit", limit, 0)
+            budget = sys.maxsize  # Whoever asks for a number of lines gets them.
+        limit = min(limit or MAX_LINES, MAX_LINES)
+    max_tokens = budget if max_tokens is None else max_tokens
+    require_between("max_tokens", max_tokens, 1)
+    languages_in(filters.language)
+    kinds_in(filters.kind)
+    return Request(query, limit, Filters(*map(str.strip, filters)), max_tokens, match, offset)
+
+
+def masked(query: str) -> str:
+    if not (re.search(r"\S{12}", query) and re.search(r"[\d=:-]", query)):  # Most searches skip the import.
+        return query
+    from codewhere.files.secrets import mask
+
+    return mask(query).text
+
+
+def _bounded(query: str) -> str:
     if not query:
         raise CodewhereError("empty_query", "The query is empty.", "Give a name, or say what the code does.")
     if len(query) > MAX_QUERY_CHARACTERS:
@@ -27,13 +76,4 @@ def checked(request: Request) -> Request:
             f"The query has {len(query):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}.",
             "Keep its most telling lines.",
         )
-    require_between("limit", request.limit, 1)
-    require_between("max_tokens", request.max_tokens, 1)
-    languages_in(request.filters.language)
-    kinds_in(request.filters.kind)
-    if re.search(r"\S{12}", query) and re.search(r"[\d=:-]", query):  # Most searches skip the import.
-        from codewhere.files.secrets import mask
-
-        query = mask(query).text
-    filters = Filters(*map(str.strip, request.filters))
-    return request._replace(query=query, limit=min(request.limit, MAX_LIMIT), filters=filters)
+    return query

@@ -14,22 +14,31 @@ from codewhere.engine.search.hints import filter_problems, why_empty
 from codewhere.engine.search.hits import chunk_draft, defining_place, filled, whole_definitions
 from codewhere.engine.search.ranking import rank
 from codewhere.engine.search.ranking_pool import RankingPool
-from codewhere.engine.search.request import Request, checked
+from codewhere.engine.search.request import Request, masked
 from codewhere.engine.search.sources import SearchSources
 from codewhere.engine.team.published_search import name_published, published_views
+from codewhere.errors import CodewhereError
 from codewhere.lazy import Lazy
 from codewhere.notices.base import Notice
-from codewhere.notices.search import PLACE_FILTERED_OUT
+from codewhere.notices.search import PLACE_FILTERED_OUT, PUBLISHED_NOT_SCANNED
 from codewhere.search import retrieval
 from codewhere.search.filters import Filters
 from codewhere.search.source import SearchSource
 from codewhere.workspace.graphs import Graphs
-from codewhere.workspace.sources import CheckoutView, RepositoryView, answer_from, answer_in_scope, skips_of
+from codewhere.workspace.sources import (
+    NAMED_IN_HINT,
+    CheckoutView,
+    RepositoryView,
+    answer_from,
+    answer_in_scope,
+    skips_of,
+)
 from codewhere.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
+    from codewhere.search.text_blocks import TextBlocks
 
 
 class Searcher:
@@ -37,14 +46,15 @@ class Searcher:
         self._workspace, self._graphs, self._libraries = workspace, graphs, libraries
         self._sources = SearchSources(workspace)
         self._pool = RankingPool(workspace)
+        self._blocks = Lazy(self._new_blocks)
 
     def close(self) -> None:
         self._pool.close()
         self._sources.close()
 
     def search(self, request: Request, repo_name: str | None, dependency: str = "") -> SearchReply:
-        request = checked(request)
-        answer, blank = partial(self._answer, request), SearchReply(query=request.query)
+        answer = partial(self._answer_exactly if request.is_exact else self._answer, request)
+        blank = SearchReply(query=masked(request.query) if request.is_exact else request.query)
         if dependency:
             from codewhere.engine.packages.choosing import chosen
 
@@ -56,6 +66,27 @@ class Searcher:
         """Load what the first search would."""
         rank(self._workspace, self._sources.open(views), Request("warm_up", 1, Filters(), 1))
         return Answer()
+
+    def _new_blocks(self) -> "TextBlocks":
+        from codewhere.search.text_blocks import CACHED_BYTES, TextBlocks
+
+        return TextBlocks(CACHED_BYTES if self._workspace.resident else 0)
+
+    def _answer_exactly(
+        self, request: Request, checkouts: list[CheckoutView], published: "Sequence[PublishedRepository]" = ()
+    ) -> SearchReply:
+        from codewhere.engine.search.exact import add_matching_lines
+
+        left_out = PUBLISHED_NOT_SCANNED(names=", ".join(each.name for each in published[:NAMED_IN_HINT]))
+        if not checkouts:
+            raise CodewhereError("needs_checkout", "An exact search reads every file.", left_out)
+        reply = _blank_reply(masked(request.query), checkouts, checkouts)
+        corpus = self._sources.open(checkouts).corpus
+        add_matching_lines(self._workspace, self._blocks(), checkouts, corpus, request, reply)
+        if published:
+            reply.status, reply.published = "weak" if reply.results else reply.status, []
+            reply.notices.insert(0, left_out)
+        return reply
 
     def _answer(
         self, request: Request, checkouts: list[CheckoutView], published: "Sequence[PublishedRepository]" = ()
@@ -69,11 +100,10 @@ class Searcher:
             name_published(self._workspace, reply, published, {draft.hit.repo_name for draft in drafts})
             return filled(reply, drafts, words, request)
 
-        reply = SearchReply(query=request.query, skipped=skips_of(views), spans_repositories=len(views) > 1)
-        if checkouts and checkouts[0].repository.package:
-            reply.folders = {view.name: view.snapshot.base for view in views}
+        reply = _blank_reply(request.query, views, checkouts)
         place = defining_place(checkouts, source.corpus, request.query)
         if drafts := whole_definitions(views, place, request.filters):
+            reply.notices += places.substitution(views, place)
             return finished(drafts[: request.limit], {})
         if any(request.filters) and (drafts := whole_definitions(views, place, Filters())):
             hit = drafts[0].hit
@@ -111,3 +141,10 @@ class Searcher:
         return (elsewhere or why_empty(corpus, request, reply.skipped)) + source.advice(
             0 if lacks_vectors else 1
         )
+
+
+def _blank_reply(query: str, views: Sequence[RepositoryView], checkouts: list[CheckoutView]) -> SearchReply:
+    reply = SearchReply(query=query, skipped=skips_of(views), spans_repositories=len(views) > 1)
+    if checkouts and checkouts[0].repository.package:
+        reply.folders = {view.name: view.snapshot.base for view in views}
+    return reply

@@ -1,0 +1,55 @@
+"""A query may be copied from the code, as a message or a label is. The chunks that hold it come first."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from codewhere.index import terms
+from codewhere.index.traits import TESTS, Trait
+from codewhere.search.corpus import Corpus, Mask
+
+MAX_CHARACTERS = 400
+# This many words in a row do not meet by chance. Fewer are a topic, unless they have capitals or marks.
+DISTINCTIVE_WORDS = 4
+MAX_READ, MAX_READ_FOR_TOPIC = 300, 10
+
+
+def holders(corpus: Corpus, text: str, allowed: Mask, ranked: Sequence[int] = ()) -> list[int]:
+    """Return the chunks with a line that has the text: source first, and then in the order of `ranked`."""
+    identifiers = terms.identifiers(text)
+    parts = [part for identifier in identifiers for part in terms.parts(identifier)]
+    if len(parts) < 2 or len(text) > MAX_CHARACTERS or "\n" in text:
+        return []
+    codes = np.array([*{terms.word_code(part) for part in parts}], dtype=np.uint64)
+    chunks, counts = np.unique(corpus.postings(codes).chunk, return_counts=True)
+    chunks = chunks[(counts == len(codes)) & allowed[chunks]]
+    traits = dict(zip(chunks.tolist(), corpus.column("traits")[chunks].tolist(), strict=True))
+    is_long = len(identifiers) >= DISTINCTIVE_WORDS or len(parts) > DISTINCTIVE_WORDS + 1
+    is_quote = is_long or not re.fullmatch(r"[a-z ]+", text)
+    chosen = [chunk for chunk in ranked if chunk in traits]
+    if is_quote:
+        chosen = list(dict.fromkeys([*chosen, *corpus.in_order(traits)]))
+    if not is_long:
+        chosen = [chunk for chunk in chosen if not traits[chunk] & (TESTS | Trait.PROSE)]
+    chosen.sort(key=lambda chunk: bool(traits[chunk] & (TESTS | Trait.PROSE)))
+    chosen = chosen[: MAX_READ if is_quote else MAX_READ_FOR_TOPIC]
+    texts = {chunk: found for chunk in chosen if text in (found := corpus.text(chunk))}
+    if not texts:
+        return []
+    pattern = re.compile(_whole_words(text) if is_long or not _is_plain(text) else _whole_value(text))
+    return [chunk for chunk, found in texts.items() if pattern.search(found)]
+
+
+def _is_plain(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w -]+", text))
+
+
+def _whole_words(text: str) -> str:
+    before, after = (letter.isascii() and letter.isalnum() for letter in (text[0], text[-1]))
+    return r"(?<![A-Za-z0-9])" * before + re.escape(text) + r"(?![A-Za-z0-9])" * after
+
+
+def _whole_value(text: str) -> str:
+    """A few plain words count only as all of a string, of an element, or of a value in a data file."""
+    return rf"""(?m)(?:["'`>]|[:=] ?){re.escape(text)}[.:!?]? ?(?:["'`<]|$)"""
