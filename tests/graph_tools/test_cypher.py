@@ -108,3 +108,27 @@ def test_queries_follow_edits_and_take_any_name(machine):
     engine.cypher_runner().close()
     copy.write_bytes(b"damaged" * 1000)
     assert engine.cypher(query).total_results == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("MATCH (f:Function) RETURN size((f)<-[:CALLS]-())", "COUNT { MATCH"),
+        ("MATCH (f:Function) RETURN count( (f)-->() )", "COUNT { MATCH"),
+        ("MATCH (f)-[:CALL]->(g) RETURN f", "Did you mean CALLS?"),
+        ("MATCH (f:Funtion) RETURN f", "Did you mean Function?"),
+        ("MTCH (f) RETURN f", "Did you mean MATCH?"),
+        ("MATCH (f:Function)\nRETRN f", "Did you mean RETURN?"),
+        ("MATCH (f:Function)", "has no RETURN"),
+        ("MATCH (f:Function) RETURN f.nam", "Did you mean name?"),
+        ("MATCH (f:Function) RETURN g", "gives g at that point"),
+        ("MATCH (f) WHERE f:Function RETURN f", "label(n)"),
+        ("MATCH (f:Function) RETURN f.name AS a, f.kind AS a", "Two columns are called a"),
+    ],
+)
+def test_a_mistake_is_put_in_plain_words(engine, query, words):
+    with pytest.raises(CodewhereError) as error:
+        engine.cypher(query)
+    said = f"{error.value.message} {error.value.hint}"
+    assert error.value.code == "bad_query" and words in said
+    assert not re.search("read-only|exception|oC_", said)

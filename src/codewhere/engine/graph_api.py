@@ -18,6 +18,7 @@ from codewhere.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from codewhere.engine.graph.changes import CommitComparer
     from codewhere.engine.graph.cypher_runner import CypherRunner
+    from codewhere.engine.graph.definition import DefinitionReply
     from codewhere.engine.graph.surroundings import SurroundingsReply
     from codewhere.engine.packages.libraries import Libraries
     from codewhere.engine.replies.graph import (
@@ -127,13 +128,24 @@ class GraphOperations:
         return self._answer(repo_name, lambda resolver: trace(resolver, source, target), blank)
 
     @operation
-    def surroundings(self, symbol: str, *, repo_name: str | None = None) -> "SurroundingsReply":
+    def surroundings(
+        self, symbol: str, *, repo_name: str | None = None, exact: bool = False
+    ) -> "SurroundingsReply":
         """The definitions around one definition, as the web page draws them."""
         from codewhere.engine.graph.surroundings import SurroundingsReply, surroundings
-        from codewhere.graph.queries.symbols import checked_symbol
 
-        symbol = checked_symbol(symbol)
-        return self._answer(repo_name, lambda resolver: surroundings(resolver, symbol), SurroundingsReply())
+        blank = SurroundingsReply()
+        return self._answer(repo_name, lambda resolver: surroundings(resolver, symbol, exact=exact), blank)
+
+    @operation
+    def definition(self, path: str, line: int, name: str, *, repo_name: str) -> "DefinitionReply":
+        """Where a name at that line of a file is defined, as the web page follows it."""
+        from codewhere.engine.graph.definition import DefinitionReply, definition
+
+        blank = DefinitionReply()
+        return self._answer(
+            repo_name, lambda resolver: definition(resolver.sources[0], path, line, name), blank
+        )
 
     @operation
     def cypher(self, query: str, limit: int = 100, *, repo_name: str | None = None) -> "QueryReply":

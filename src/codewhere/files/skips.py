@@ -4,7 +4,7 @@ MEANINGS: dict[str, str] = {
     "ignored": "An ignore file matches it. Remove the pattern, or negate it with ! in .codewhereignore.",
     "excluded": "An exclude pattern matches it. `codewhere index --no-exclude GLOB` takes one out.",
     "secret": "Files with this name hold secrets and are never read. Rename it if it holds none.",
-    "installed_package": "It holds installed packages. Index a package's own folder to search it.",
+    "installed_package": "It holds installed packages. Add one as a dependency to search it.",
     "cache": "It is a tool's cache. Search the source that it was made from.",
     "data_folder": "It is codewhere's own data folder. Move that with CODEWHERE_HOME.",
     "version_control": "It is version control's own data. Use that tool to read it.",

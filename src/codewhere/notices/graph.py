@@ -9,6 +9,7 @@ NOT_FOUND = Template(
 NEAR_NAMES = Template(
     "symbol_misspelt", "The call graph has nothing called {symbol!r}. Did you mean {names}?"
 )
+NOT_DEFINED_HERE = Template("name_not_defined", "No definition of {name} is known.")
 LANGUAGES_LEFT_OUT = Template("languages_not_in_graph", "Not in the graph: files in {languages}.")
 AMBIGUOUS = Template(
     "symbol_ambiguous", "{total:,} definitions have this name; `Class.name` or `path:name` picks one."

@@ -162,7 +162,7 @@ def clear(workspace: Workspace, repo_name: str | None) -> Message:
 
 
 def remove(workspace: Workspace, libraries: "Lazy[Libraries]", name: str) -> Message:
-    repository = _named(workspace, name)
+    repository = named_repository(workspace, name)
     repository.unwatch()
     workspace.drop_index(repository)
     if dependencies := workspace.registry.dependencies.of(repository.root):
@@ -173,11 +173,11 @@ def remove(workspace: Workspace, libraries: "Lazy[Libraries]", name: str) -> Mes
 
 
 def rename(workspace: Workspace, name: str, new_name: str) -> Message:
-    _remember(workspace, _named(workspace, name).root, new_name)
+    _remember(workspace, named_repository(workspace, name).root, new_name)
     return Message(message=f"{name} is now called {new_name}.")
 
 
-def _named(workspace: Workspace, name: str) -> Repository:
+def named_repository(workspace: Workspace, name: str) -> Repository:
     if registration := workspace.registry.by_name(name):
         return workspace.repository(registration.root)
     raise CodewhereError("unknown_repository", f"No repository is named {name!r}.", LIST_REPOSITORIES())

@@ -121,9 +121,12 @@ def _repositories_for(workspace: Workspace, libraries: "Lazy[Libraries]", path: 
 
 def why(workspace: Workspace, libraries: "Lazy[Libraries]", path: str) -> WhyReply:
     repository = _repositories_for(workspace, libraries, path)[0]
-    view = CheckoutView(
-        repository.name, repository, repository.snapshot(workspace.deadline(), workspace.observer)
-    )
+    snapshot = repository.snapshot(workspace.deadline(), workspace.observer)
+    return why_in(CheckoutView(repository.name, repository, snapshot), path)
+
+
+def why_in(view: CheckoutView, path: str) -> WhyReply:
+    repository = view.repository
     relative = places.relative_to(repository.base, path)
     if relative is None:
         raise CodewhereError(

@@ -13,6 +13,7 @@ from blake3 import blake3
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.graph.cypher import worker
+from codewhere.graph.cypher.diagnostics import explained
 from codewhere.graph.cypher.statement import SCHEMA, Statement
 from codewhere.graph.cypher.tables import write_tables
 from codewhere.graph.queries.elements import Elements
@@ -27,11 +28,6 @@ from codewhere.workspace.graphs import Graphs
 QUERY_SECONDS = 10
 START_SECONDS = 5
 LOAD_SECONDS = 1800
-
-_DIALECT = {
-    "shortestpath": "Write (a)-[:CALLS* SHORTEST 1..10]->(b) in place of shortestPath.",
-    "| ": "In place of a list comprehension, write properties(nodes(p), 'name') or list_transform.",
-}
 
 
 def _stamped_name(base: Path, file: Path) -> Path:
@@ -95,13 +91,9 @@ class CypherRunner:
                 path.unlink()
             raise GraphOutOfDate from None
         except RuntimeError as error:
-            cause = " ".join(str(error).split("\n")[0].split())
-            if cause.startswith(("Interrupted", "Buffer manager", "std::bad_alloc")):
+            if str(error).startswith(("Interrupted", "Buffer manager", "std::bad_alloc")):
                 raise self._too_costly() from None
-            tips = [tip for marker, tip in _DIALECT.items() if marker in statement.text.lower()]
-            raise CodewhereError(
-                "bad_query", cause[:600].rstrip(".") + ".", " ".join([*tips, SCHEMA])
-            ) from None
+            raise explained(str(error), statement.text, SCHEMA) from None
 
     def _database(self, sources: Sequence[GraphSource], deadline: float) -> Path:
         first = sources[0]

@@ -1,41 +1,42 @@
 """One definition with the definitions around it, each once, for drawing."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from codewhere.engine.graph import caveats
+from codewhere.engine.graph.vertices import Vertex, vertex_of
 from codewhere.engine.replies.graph import GraphAnswer
+from codewhere.graph.queries import overloads, subjects
 from codewhere.graph.queries.incoming import USE_TYPES, Basis, uses_of
 from codewhere.graph.queries.outgoing import edges_from
 from codewhere.graph.queries.reader import IMPORTS, Node
 from codewhere.graph.queries.resolution import SymbolResolver
 from codewhere.graph.queries.source import GraphSource
-from codewhere.graph.queries.symbols import SymbolMatch
+from codewhere.graph.queries.symbols import SymbolMatch, checked_symbol
 
-MAX_LISTED = 300
+MAX_DEFINITIONS = 300
+MAX_NEIGHBOURS = 5000
+MAX_SUGGESTIONS = 20
 SUBTYPING = ("EXTENDS", "IMPLEMENTS", "OVERRIDES")
 
 
-class Vertex(Struct, kw_only=True):
-    symbol: str  # Asking for this goes on from here.
-    name: str
-    type: str  # It is a symbol's kind, "file" or "external".
-    repo_name: str
-    path: str = ""
-    line: int = 0
+class Site(Struct, frozen=True):
+    path: str
+    line: int
+    certainty: str
 
 
 class Adjacency(Struct, kw_only=True):
-    """The surest of the uses between two definitions."""
+    """All uses between two definitions. The type and the certainty are those of the surest."""
 
     other: Vertex
     relationship_type: str
     certainty: str
     reason: str  # This says why it is only possible.
-    path: str
-    line: int
+    sites: list[Site]
 
 
 class Side(Struct):
@@ -47,6 +48,7 @@ class SurroundingsReply(GraphAnswer, kw_only=True):
     """The sides are filled in only if there is exactly one definition."""
 
     definitions: list[Vertex] = field(default_factory=list)
+    suggestions: list[Vertex] = field(default_factory=list)  # These are given if there is no definition.
     callers: Side = field(default_factory=Side)
     callees: Side = field(default_factory=Side)
     subclasses: Side = field(default_factory=Side)  # For a method, these are its overrides.
@@ -66,14 +68,22 @@ class _Use(NamedTuple):
         return is_minor, self.basis, place[0], self.type, place, self.line
 
 
-def surroundings(resolver: SymbolResolver, symbol: str) -> SurroundingsReply:
-    sources, matches = resolver.sources, resolver.matches(symbol)
-    reply = SurroundingsReply(spans_repositories=len(sources) > 1, omitted=max(0, len(matches) - MAX_LISTED))
-    reply.definitions = [
-        _vertex(source, next(iter(subject.nodes), subject.name)) for source, subject in matches[:MAX_LISTED]
-    ]
+def surroundings(resolver: SymbolResolver, symbol: str, *, exact: bool) -> SurroundingsReply:
+    """With `exact`, a symbol that begins with a path means that file and no other whose path ends so."""
+    sources, (name, parameters) = resolver.sources, overloads.split_parameters(symbol.strip())
+    name = checked_symbol(name)
+    found = resolver.matches(name) or _as_spelled(resolver, name)
+    if parameters and not found:  # A test's title may end in a bracket.
+        found = resolver.matches(name + parameters)
+    matches = [each for match in found for each in _overloads(match, parameters)]
+    if exact:
+        matches = [each for each in matches if all(name.startswith(n.path) for n in each.subject.nodes[:1])]
+    reply = SurroundingsReply(spans_repositories=len(sources) > 1)
+    reply.definitions = _vertices(matches[:MAX_DEFINITIONS])
+    reply.omitted = len(matches) - len(reply.definitions)
     if not matches:
-        reply.status, reply.notices = "empty", caveats.not_found(sources, symbol)
+        reply.status, reply.notices = "empty", caveats.not_found(sources, symbol if found else name)
+        reply.suggestions = _vertices(_near(resolver, name)[:MAX_SUGGESTIONS])
     elif len(matches) > 1:
         reply.notices = caveats.ambiguity(len(matches))
     else:
@@ -84,6 +94,39 @@ def surroundings(resolver: SymbolResolver, symbol: str) -> SurroundingsReply:
         reply.callees = _side(match.source, _outgoing(match))
         reply.notices = caveats.weak_languages(match.subject.nodes)
     return reply
+
+
+def _as_spelled(resolver: SymbolResolver, name: str) -> list[SymbolMatch]:
+    """Finds a function that is assigned to a property, as in `res.send = ...`, under that spelling."""
+    parts = subjects.parts_of(name)
+    return [
+        match
+        for match in (resolver.matches(parts[-1]) if len(parts) > 1 else ())
+        if any(name in match.source.line(node.path, node.line) for node in match.subject.nodes)
+    ]
+
+
+def _near(resolver: SymbolResolver, name: str) -> list[SymbolMatch]:
+    names = subjects.near_names([each.reader for each in resolver.sources], name.rpartition(":")[2] or name)
+    return [each for near in names for match in resolver.matches(near) for each in _overloads(match, "")]
+
+
+def _overloads(match: SymbolMatch, parameters: str) -> list[SymbolMatch]:
+    """Each overload has callers and callees of its own, so it is a definition by itself."""
+    source, subject = match
+    known = overloads.overloads_of(source, subject.nodes[0]) if subject.nodes else {}
+    if not known:
+        return [match]
+    wanted = overloads.fitting(known, parameters) if parameters else known
+    return [
+        SymbolMatch(source, subject._replace(nodes=overloads.with_prototypes(source, node, subject.nodes)))
+        for node in wanted
+        if node in subject.nodes
+    ]
+
+
+def _vertices(matches: list[SymbolMatch]) -> list[Vertex]:
+    return [vertex_of(source, next(iter(subject.nodes), subject.name)) for source, subject in matches]
 
 
 def _incoming(match: SymbolMatch) -> Iterator[_Use]:
@@ -104,37 +147,24 @@ def _outgoing(match: SymbolMatch) -> Iterator[_Use]:
 
 
 def _side(source: GraphSource, uses: Iterable[_Use]) -> Side:
-    surest: dict[object, _Use] = {}
+    vertex = cache(partial(vertex_of, source))
+    by_symbol: dict[str, list[_Use]] = {}
     for use in sorted(uses, key=lambda use: use.order):
-        surest.setdefault(_symbol(use.other), use)
+        by_symbol.setdefault(vertex(use.other).symbol, []).append(use)
     ties = [
         Adjacency(
-            other=_vertex(source, use.other),
-            relationship_type=USE_TYPES[use.type],
-            certainty=use.basis.certainty,
-            reason=use.basis.reason,
-            path=use.path,
-            line=use.line,
+            other=vertex(surest.other),
+            relationship_type=USE_TYPES[surest.type],
+            certainty=surest.basis.certainty,
+            reason=surest.basis.reason,
+            sites=_sites([surest, *rest]),
         )
-        for use in list(surest.values())[:MAX_LISTED]
+        for surest, *rest in list(by_symbol.values())[:MAX_NEIGHBOURS]
     ]
-    return Side(len(surest), ties)
+    return Side(len(by_symbol), ties)
 
 
-def _symbol(node: Node | str) -> str:
-    if isinstance(node, str):
-        return node
-    return f"{node.path}:{'' if node.kind == 'file' else node.qualified_name}"
-
-
-def _vertex(source: GraphSource, node: Node | str) -> Vertex:
-    if isinstance(node, str):
-        return Vertex(symbol=node, name=node, type="external", repo_name=source.name)
-    return Vertex(
-        symbol=_symbol(node),
-        name="/".join(node.path.split("/")[-2:]) if node.kind == "file" else node.qualified_name,
-        type=node.kind,
-        repo_name=source.name,
-        path=node.path,
-        line=node.line,
-    )
+def _sites(uses: list[_Use]) -> list[Site]:
+    """Each line comes once, with the certainty of its surest use."""
+    certainties = {(use.path, use.line): use.basis.certainty for use in reversed(uses)}
+    return [Site(*place, certainty) for place, certainty in sorted(certainties.items())]

@@ -4,9 +4,12 @@ Ladybug's read-only mode still reads and writes files and loads libraries, so th
 """
 
 import re
+from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
+from codewhere.graph.cypher.diagnostics import suggestion, unknown_label
 
 MAX_CHARACTERS = 10_000
 SCHEMA = (
@@ -26,6 +29,23 @@ _TOKEN = r"""(?xs)
 _OPENING = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN"}
 # The clauses that may follow a reading one. All other statements are refused by their first word.
 _REFUSED = {"CALL", "LOAD", "CREATE", "MERGE", "SET", "DELETE", "DETACH", "REMOVE", "COPY", "FOREACH"}
+_OTHER_STATEMENTS = {
+    *("ALTER", "ATTACH", "BEGIN", "CHECKPOINT", "COMMENT", "COMMIT", "DROP", "EXPLAIN", "EXPORT", "FORCE"),
+    *(
+        "IMPORT",
+        "INSERT",
+        "INSTALL",
+        "PROFILE",
+        "ROLLBACK",
+        "SHOW",
+        "TERMINATE",
+        "UNINSTALL",
+        "UPDATE",
+        "USE",
+    ),
+}
+# Ladybug takes a pattern for whether it exists, so counting one gives a number that means nothing.
+_COUNTED_PATTERN = r"(?i)\b(size|length|count) ?\( ?\([^()]*\) ?(<-[-\[]|-[-\[])"
 _ENDING_COLUMNS = {"ORDER", "SKIP", "LIMIT", "UNION"}
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -58,9 +78,8 @@ def checked(query: str) -> Statement:
         raise CodewhereError("empty_query", "The query is empty.", SCHEMA)
     if "\0" in query or any(token.kind == "unclosed" for token in significant):
         raise CodewhereError("bad_query", "A string, a name or a comment is not closed.", "Close it.")
-    if significant[0].text.upper() not in _OPENING:
-        raise refusal(f"A query cannot begin with {significant[0].text[:40]}.")
-    for token in significant:
+    _require_opening(significant[0].text)
+    for before, token in pairwise(significant):
         if token.text == ";":
             raise refusal("Only one statement can be run at a time.")
         if token.text == "$":
@@ -68,8 +87,33 @@ def checked(query: str) -> Statement:
                 "bad_query", "Parameters are not supported.", "Write the value in its place."
             )
         if token.text.upper() in _REFUSED:
-            raise refusal(f"{token.text.upper()} is not allowed. If it is a name, put it in backticks.")
-    return Statement(_in_dialect(tokens), _columns(tokens), tokens)
+            raise _misplaced(token.text, before.text)
+    outline = "".join("''" if token.kind == "quoted" else token.text for token in tokens)
+    if counted := re.search(_COUNTED_PATTERN, outline):
+        hint = "Write COUNT { MATCH (f)<-[:CALLS]-() }, with your pattern after MATCH."
+        raise CodewhereError("bad_query", f"{counted[1]}() cannot count a pattern.", hint)
+    columns = _columns(tokens)
+    if repeated := [column for column, count in Counter(columns).items() if column and count > 1]:
+        raise CodewhereError("bad_query", f"Two columns are called {repeated[0]}.", "Name each with AS.")
+    return Statement(_in_dialect(tokens), columns, tokens)
+
+
+def _require_opening(word: str) -> None:
+    problem = f"A query cannot begin with {word[:40]}."
+    if word.upper() in _REFUSED | _OTHER_STATEMENTS:
+        raise refusal(problem)
+    if word.upper() not in _OPENING:
+        hint = "Begin with MATCH, OPTIONAL MATCH, WITH, UNWIND or RETURN."
+        raise CodewhereError("bad_query", problem + suggestion(word[:40]), hint)
+
+
+def _misplaced(word: str, before: str) -> CodewhereError:
+    """A clause's word is refused wherever it stands, but after these it was meant as a name."""
+    if before in (":", "|"):
+        return CodewhereError("bad_query", unknown_label(word), SCHEMA)
+    if before.upper() in (".", "AS", "(", "["):
+        return CodewhereError("bad_query", f"{word} is a reserved word.", "Put it in backticks.")
+    return refusal(f"{word.upper()} is not allowed. If it is a name, put it in backticks.")
 
 
 def refusal(message: str) -> CodewhereError:

@@ -173,7 +173,7 @@ export function graphView(life) {
   return { element, show };
 }
 
-function tieRow({ other, relationship_type, certainty, reason, path, line }, select) {
+function tieRow({ other, relationship_type, certainty, reason, sites: [{ path, line }] }, select) {
   const use = fileAddress({ repo_name: other.repo_name, path }, line);
   return el(
     "li",
