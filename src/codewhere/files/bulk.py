@@ -5,6 +5,7 @@ _ROWS = frozenset((".csv", ".tsv", ".jsonl", ".ndjson", ".geojson", ".log", ".da
 _TREES = frozenset((".json", ".xml"))
 
 _MAX_NOISE = 0.05
+_MAX_ASSET_MARKS = 0.005
 _MAX_ROWS_LENGTH = 32_000
 _MAX_TREE_LENGTH = 256_000
 _MAX_TABLE_LENGTH = 100_000
@@ -28,17 +29,27 @@ def bulk_reason(text: str, suffix: str) -> str | None:
     if len(text) > (_MAX_ROWS_LENGTH if suffix in _ROWS else _MAX_TREE_LENGTH) and suffix in _ROWS | _TREES:
         return "generated"
     if _is_mostly_long_lines(text, _MAX_PARAGRAPH if suffix in _PROSE else _LONG_LINE):
-        return "generated" if suffix in _ROWS | _TREES else "minified"
+        if suffix in _ROWS | _TREES:
+            return "generated"
+        if suffix in _PROSE or not _embeds_an_asset(text):
+            return "minified"
     return "generated" if len(text) > _MAX_TABLE_LENGTH and _is_mostly_numbers(text) else None
 
 
 def _is_mostly_long_lines(text: str, long_line: int) -> bool:
-    """One embedded image does not make a source file minified, so the other lines must be few."""
     lines = text.count("\n") + 1
     if len(text) < 200 * lines:
         return False
     lengths = [len(line) for line in text.split("\n")]
     return sum(length for length in lengths if length > long_line) > 0.9 * len(text)
+
+
+def _embeds_an_asset(text: str) -> bool:
+    """Whether written lines surround a few long ones that hold no statements, such as an icon or a font."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    long_lines = [line for line in lines if len(line) > _LONG_LINE]
+    marks = sum(line.count(mark) for line in long_lines for mark in ";({[")
+    return 2 * len(long_lines) <= len(lines) and marks < _MAX_ASSET_MARKS * len(text)
 
 
 def _is_mostly_numbers(text: str) -> bool:

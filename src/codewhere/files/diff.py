@@ -1,45 +1,27 @@
-"""What a commit holds, read without running anything that the repository's configuration names.
-
-Only `ls-tree` and `cat-file` are used. They never look at the index or the work tree, so no
-filter, text conversion, external diff, file monitor or hook has a reason to run.
-"""
+"""Which commits a ref asks to compare, and what each of them holds."""
 
 import hashlib
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 
 from codewhere.errors import CodewhereError
-from codewhere.files.roots import work_tree
-from codewhere.notices.indexing import INSTALL_GIT, USE_SYMBOL
+from codewhere.files.git import Git, failure
 
-GIT_SECONDS = 60
 BATCH_BYTES = 32 << 20
-
-_OPTIONS = ("--no-pager", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=")
-# A partial clone would fetch what it lacks, through a command that its configuration chooses.
-_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
-_USER_SETTINGS = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 
 class Commit:
-    """The regular files of `ref` that lie under `root`. Before the first commit, HEAD has none."""
+    """The regular files of a commit or a tree that lie under the root. With no id, there are none."""
 
-    def __init__(self, root: str, ref: str) -> None:
-        top = work_tree(root)
-        if top is None:
-            raise CodewhereError("not_a_git_repository", f"{root} is not in a git repository.", USE_SYMBOL())
-        self.top = top
-        self._git = _git_program(root)
+    def __init__(self, git: Git, object_id: str) -> None:
+        self._git = git
         self.blobs: dict[str, str] = {}  # Each path from the root has its object id.
-        tree = self._tree_of(ref)
-        prefix = "" if root == top else os.path.relpath(root, top).replace(os.sep, "/") + "/"
-        listing = self._run("ls-tree", "-rz", "--full-tree", tree, "--", prefix or ".") if tree else b""
-        for record in os.fsdecode(listing).split("\0"):
+        arguments = "ls-tree", "-rz", "--full-tree", object_id, "--", git.prefix or "."
+        for record in os.fsdecode(git.run(*arguments) if object_id else b"").split("\0"):
             head, _, path = record.partition("\t")
             if head.startswith("100"):
-                self.blobs[path.removeprefix(prefix)] = head.rpartition(" ")[2]
+                self.blobs[path.removeprefix(git.prefix)] = head.rpartition(" ")[2]
 
     def contents(self, paths: Sequence[str], max_bytes: int) -> Iterator[tuple[str, bytes]]:
         """Files that are too large are left out."""
@@ -47,7 +29,7 @@ class Commit:
         room = 0
         for path, line in zip(paths, self._cat("--batch-check", paths).splitlines(), strict=True):
             if line.endswith(b" missing"):
-                raise _failure(f"this clone lacks the earlier content of {path!r}")
+                raise failure(f"this clone lacks the earlier content of {path!r}")
             if (size := int(line.split()[2])) <= max_bytes:
                 if room <= 0:
                     batches.append([])
@@ -63,38 +45,43 @@ class Commit:
 
     def _cat(self, mode: str, paths: Sequence[str]) -> bytes:
         ids = "".join(f"{self.blobs[path]}\n" for path in paths)
-        return self._run("cat-file", mode, stdin=ids) if paths else b""
+        return self._git.run("cat-file", mode, stdin=ids) if paths else b""
 
-    def _tree_of(self, ref: str) -> str:
-        """The ref travels on standard input, where it cannot be an option."""
-        if ref.isprintable() and not re.search(r"^-|:|\.\.", ref):
-            answer = self._run("cat-file", "--batch-check", stdin=f"{ref}^{{tree}}\n").split()
-            if len(answer) == 3 and answer[1] == b"tree" and answer[2].isdigit():
-                return answer[0].decode()
-        if ref == "HEAD":
-            return ""
-        hint = "Give one branch, tag or commit, such as main or HEAD~2."
-        raise CodewhereError("bad_ref", f"There is no commit {ref[:100]!r}.", hint)
 
-    def _run(self, *arguments: str, stdin: str = "") -> bytes:
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _USER_SETTINGS}
-        try:
-            done = subprocess.run(
-                [self._git, *_OPTIONS, "-C", self.top, *arguments],
-                input=stdin.encode(),
-                capture_output=True,
-                cwd=os.path.dirname(self._git),
-                env=inherited | _ENVIRONMENT,
-                timeout=GIT_SECONDS,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise _failure(type(error).__name__) from None
-        if done.returncode:
-            errors = done.stderr.decode(errors="replace").splitlines()
-            raise _failure(
-                next((line for line in errors if line.startswith("fatal")), "no reason stdin")[:300]
-            )
-        return done.stdout
+def sides_of(git: Git, ref: str) -> tuple[Commit, Commit | None]:
+    """The earlier and the later side of `REF`, `A...B` or `A..B`. None stands for the files on disk."""
+    first, dots, second = ref.partition("..." if "..." in ref else "..")
+    first, second = first or "HEAD", second or "HEAD"
+    earlier, later = _object_id(git, first, "commit"), _object_id(git, second, "commit")
+    if earlier and later and earlier != later and dots != "..":
+        earlier = _merge_base(git, earlier, later, f"{first[:100]}..{second[:100]}")
+    # A tree has no history, so it is compared as it is.
+    before = Commit(git, earlier or _tree_id(git, first))
+    return before, Commit(git, later or _tree_id(git, second)) if dots else None
+
+
+def _object_id(git: Git, ref: str, kind: str) -> str:
+    """The ref travels on standard input, where it cannot be an option."""
+    if not ref.isprintable() or re.search(r"^-|:|\.\.", ref):
+        return ""
+    answer = git.run("cat-file", "--batch-check", stdin=f"{ref}^{{{kind}}}\n").split()
+    is_found = len(answer) == 3 and answer[1] == kind.encode() and answer[2].isdigit()
+    return answer[0].decode() if is_found else ""
+
+
+def _tree_id(git: Git, ref: str) -> str:
+    """Before the first commit, HEAD has no tree."""
+    if (tree := _object_id(git, ref, "tree")) or ref == "HEAD":
+        return tree
+    hint = "Give a branch, tag or commit, such as main or HEAD~2, or a range, such as main...topic."
+    raise CodewhereError("bad_ref", f"There is no commit {ref[:100]!r}.", hint)
+
+
+def _merge_base(git: Git, one: str, other: str, direct_range: str) -> str:
+    if base := git.run("merge-base", one, other, may_find_nothing=True).decode().strip():
+        return base
+    hint = f"In a shallow clone, fetch more history. To compare them directly, give {direct_range}."
+    raise CodewhereError("bad_ref", "The two commits have no common ancestor in this clone.", hint)
 
 
 def blob_ids(data: bytes, id_length: int) -> set[str]:
@@ -104,18 +91,3 @@ def blob_ids(data: bytes, id_length: int) -> set[str]:
         hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False).hexdigest()
         for form in ((data, data.replace(b"\r\n", b"\n")) if b"\r" in data else (data,))
     }
-
-
-def _failure(reason: str) -> CodewhereError:
-    hint = "Check that `git diff` works there. In a partial clone, that also fetches what is missing."
-    return CodewhereError("git_failed", f"Git could not read the commit ({reason}).", hint)
-
-
-def _git_program(root: str) -> str:
-    """Find git on PATH, but never in the repository or in a folder relative to the current one."""
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
-        is_inside = os.path.join(os.path.realpath(folder), "").startswith(os.path.join(root, ""))
-        if not is_inside and os.path.isfile(program) and os.access(program, os.X_OK):
-            return program
-    raise CodewhereError("git_missing", "Git was not found on PATH.", INSTALL_GIT())

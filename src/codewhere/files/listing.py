@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from codewhere.descriptors import raise_if_exhausted
 from codewhere.files.checkouts import checkout_at
 from codewhere.files.ignores import GIT_IGNORE, OWN_IGNORES, Ignores, inherited
-from codewhere.files.installed import ENVIRONMENT_MARKERS, is_vendored
+from codewhere.files.installed import is_environment, is_vendored
 from codewhere.files.names import VERSION_CONTROL, file_reason, folder_reason
 from codewhere.files.roots import shared_git_dir, work_tree
 from codewhere.files.skips import Skipped
@@ -80,7 +80,7 @@ class Lister:
         except OSError as error:
             raise_if_exhausted(error)
             raise Skipped("unreadable") from None
-        if path and (any(mark in entries for mark in ENVIRONMENT_MARKERS) or is_vendored(absolute)):
+        if path and (is_environment(absolute, entries) or is_vendored(absolute)):
             raise Skipped("installed_package")
         if path and "CACHEDIR.TAG" in entries:
             raise Skipped("cache")

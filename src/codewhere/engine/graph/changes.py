@@ -1,4 +1,4 @@
-"""Which definitions differ between a commit and the snapshot. Both sides are decoded and masked alike."""
+"""Which definitions differ between a commit and the snapshot, or two commits. Both are masked alike."""
 
 import os
 import posixpath
@@ -9,8 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from codewhere.engine.replies.graph import Change
-from codewhere.files.diff import Commit, blob_ids
+from codewhere.files.diff import Commit, blob_ids, sides_of
 from codewhere.files.explain import explain
+from codewhere.files.git import Git
 from codewhere.files.read import read_bytes
 from codewhere.files.roots import work_tree
 from codewhere.files.skips import Skipped
@@ -45,38 +46,63 @@ class _Part(NamedTuple):
     text: str
 
 
+class _Version(NamedTuple):
+    """One file on one side of the comparison."""
+
+    language: str
+    parts: dict[int, _Part]
+    links: bytes
+    has_errors: bool
+
+
+_ABSENT = _Version("", {}, b"", False)
+
+
 class CommitComparer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._blob_ids: dict[str, dict[bytes, set[str]]] = {}  # The keys are a root and a content key.
 
     def difference(self, repo_name: str, snapshot: Snapshot, ref: str) -> Difference:
-        commit = Commit(snapshot.root, ref)
-        entries = {entry.path: entry for entry in snapshot.entries()}
-        differing = [*self._differing(snapshot, commit, entries), *_deleted(snapshot, commit, entries)]
-        before = self._records(commit, differing, snapshot.head.tree.rules.max_file_bytes)
+        git = Git(snapshot.root)
+        earlier, later = sides_of(git, ref)
+        pairs = self._between(snapshot, earlier, later) if later else self._since(snapshot, git, earlier)
         difference = Difference([], {}, {}, [])
-        for path in sorted([*before, *_added(snapshot.root, commit, entries)]):
-            old: dict[int, _Part] = {}
-            new: dict[int, _Part] = {}
-            language, record = before.get(path, ("", ContentRecord(b"")))
-            outline = msgspec.msgpack.decode(record.outline, type=Outline) if record.outline else None
-            if outline:
-                old = _parts(record.text.split("\n"), outline.symbols)
-            if path in entries:
-                document = snapshot.document(entries[path])
-                new = _parts(document.lines, document.symbols)
-                if outline and document.has_errors > outline.has_errors:
-                    difference.broken.append(path)
-                elif record.links and (names := dropped_imports(record.links, snapshot.links(entries[path]))):
-                    difference.dropped_imports[path] = names
-            difference.changes.extend(_compared(repo_name, path, old, new))
-            if record.links and (
-                lost := {key: old[key].name if key else path for key in old if key not in new}
-            ):
-                difference.earlier[path] = EarlierFile(language, record.links, lost)
+        for path, (old, new) in sorted(pairs.items()):
+            difference.changes.extend(_compared(repo_name, path, old.parts, new.parts))
+            if old.parts and new.has_errors > old.has_errors:
+                difference.broken.append(path)
+            # The graph is that of the disk, so only what is missing there has users without an edge.
+            current = _on_disk(snapshot, path) if later else new
+            names = dropped_imports(old.links, new.links)
+            if later:
+                names &= dropped_imports(old.links, current.links)
+            if names and path not in difference.broken[-1:]:
+                difference.dropped_imports[path] = names
+            gone = [key for key in old.parts if key not in new.parts and key not in current.parts]
+            if old.links and gone:
+                lost = {key: old.parts[key].name if key else path for key in gone}
+                difference.earlier[path] = EarlierFile(old.language, old.links, lost)
         _note_renames(difference.changes)
         return difference
+
+    def _since(self, snapshot: Snapshot, git: Git, commit: Commit) -> dict[str, tuple[_Version, _Version]]:
+        entries = {entry.path: entry for entry in snapshot.entries()}
+        differing = [*self._differing(snapshot, commit, entries), *_deleted(snapshot, git, commit, entries)]
+        before = self._versions(snapshot, commit, differing)
+        paths = [*before, *_added(snapshot.root, git, commit, entries)]
+        return {path: (before.get(path, _ABSENT), _on_disk(snapshot, path)) for path in paths}
+
+    def _between(
+        self, snapshot: Snapshot, earlier: Commit, later: Commit
+    ) -> dict[str, tuple[_Version, _Version]]:
+        differing = {path for path, _ in earlier.blobs.items() ^ later.blobs.items()}
+        paths = [path for path in differing if snapshot.entry(path) or _would_be_indexed(snapshot, path)]
+        before, after = (
+            self._versions(snapshot, commit, [path for path in paths if path in commit.blobs])
+            for commit in (earlier, later)
+        )
+        return {path: (before.get(path, _ABSENT), after.get(path, _ABSENT)) for path in before | after}
 
     def _differing(self, snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
         known, ids = self._blob_ids.get(snapshot.root, {}), {}
@@ -87,15 +113,13 @@ class CommitComparer:
                     yield path
         self._blob_ids[snapshot.root] = ids
 
-    def _records(
-        self, commit: Commit, paths: list[str], max_bytes: int
-    ) -> dict[str, tuple[str, ContentRecord]]:
-        """Returns each file's language and record. The content store is read, and never added to."""
+    def _versions(self, snapshot: Snapshot, commit: Commit, paths: list[str]) -> dict[str, _Version]:
+        """The content store is read, and never added to."""
         records: dict[bytes, ContentRecord] = {}
         files: dict[str, tuple[str, bytes]] = {}
 
         def unknown() -> Iterator[derive.SourceFile]:
-            for path, data in commit.contents(paths, max_bytes):
+            for path, data in commit.contents(paths, snapshot.head.tree.rules.max_file_bytes):
                 if data.startswith(LARGE_FILE_POINTER):
                     continue
                 source = derive.source_of(path, data)
@@ -108,7 +132,23 @@ class CommitComparer:
 
         for batch in derive.derive_all(self._store.workers, unknown(), lambda: None):
             records.update((record.key, record._replace(postings=b"")) for record in batch)
-        return {path: (language, records[key]) for path, (language, key) in files.items()}
+        return {path: _of_record(language, records[key]) for path, (language, key) in files.items()}
+
+
+def _of_record(language: str, record: ContentRecord) -> _Version:
+    if not record.outline:
+        return _ABSENT
+    outline = msgspec.msgpack.decode(record.outline, type=Outline)
+    parts = _parts(record.text.split("\n"), outline.symbols)
+    return _Version(language, parts, record.links, outline.has_errors)
+
+
+def _on_disk(snapshot: Snapshot, path: str) -> _Version:
+    if not (entry := snapshot.entry(path)):
+        return _ABSENT
+    document = snapshot.document(entry)
+    parts = _parts(document.lines, document.symbols)
+    return _Version(entry.language, parts, snapshot.links(entry), document.has_errors)
 
 
 def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
@@ -119,21 +159,25 @@ def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
     return set()  # It has changed since the snapshot, so the texts are compared.
 
 
-def _deleted(snapshot: Snapshot, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
-    """Yields the deleted files that would be indexed if they were still there."""
-    for path in commit.blobs.keys() - entries.keys():
-        is_there = os.path.lexists(os.path.join(snapshot.root, path))
-        if not is_there and not explain(snapshot.root, snapshot.head.tree.rules, path):
-            yield path
+def _deleted(snapshot: Snapshot, git: Git, commit: Commit, entries: dict[str, Entry]) -> list[str]:
+    """What a sparse checkout leaves out is absent, but not deleted."""
+    unindexed = commit.blobs.keys() - entries.keys()
+    absent = [path for path in unindexed if not os.path.lexists(os.path.join(snapshot.root, path))]
+    is_left_out = git.tracked() if absent else {}
+    return [path for path in absent if not is_left_out.get(path) and _would_be_indexed(snapshot, path)]
 
 
-def _added(root: str, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
+def _would_be_indexed(snapshot: Snapshot, path: str) -> bool:
+    return not explain(snapshot.root, snapshot.head.tree.rules, path)
+
+
+def _added(root: str, git: Git, commit: Commit, entries: dict[str, Entry]) -> Iterator[str]:
     """Leaves out the files of submodules and nested clones, which no commit of this repository holds."""
     is_ours: dict[str, bool] = {}
     for path in entries.keys() - commit.blobs.keys():
         folder = posixpath.dirname(path)
         if folder not in is_ours:
-            is_ours[folder] = work_tree(os.path.join(root, folder)) == commit.top
+            is_ours[folder] = work_tree(os.path.join(root, folder)) == git.top
         if is_ours[folder]:
             yield path
 
