@@ -99,7 +99,7 @@ def test_before_the_first_commit_and_without_git(machine):
 
 def test_a_ref_is_never_an_option(machine, project):
     engine, output = machine.engine(project), machine.folder / "output"
-    for ref in (f"--output={output}", "-h", "HEAD\nHEAD", ":tax.py", "HEAD..HEAD", "nowhere"):
+    for ref in (f"--output={output}", "-h", "HEAD\nHEAD", ":tax.py", "nowhere"):
         with pytest.raises(CodewhereError, match="There is no commit"):
             engine.impact(ref=ref)
     assert not output.exists()

@@ -33,16 +33,24 @@ MORE_ROWS = Template("more_rows", "{count:,} more {noun} are left out. {Next_row
 
 # Usages.
 NO_USAGE_FOUND = Template("no_usage_found", "No usage was found.")
-NO_READ_FOUND = Template(
-    "no_read_found",
-    "No usage was found. Reads through a receiver of unknown type are not seen, so also grep for it.",
+ONLY_MENTIONED = Template(
+    "only_mentioned", "The graph has no usage, but these lines spell the name, and may use it."
 )
 UNUSED = Template(
     "symbol_unused",
-    "Nothing here uses it, and no call of unknown target has its name. It may still be reached "
-    "unseen: by the language, a framework, a decorator, a string, a template or another project.",
+    "Nothing here uses it, and no other line mentions it. The language, a framework or another project "
+    "may still reach it.",
 )
 EXTERNAL_NAMESAKES = Template("external_namesakes", "External things of that name are not listed: {names}.")
+
+# Mentions, and what was not read.
+NAMES_LEFT_OUT = Template(
+    "mentions_capped", "Mentions were sought for only {sought} of the {total:,} changed names."
+)
+SKIPPED_CODE = Template("skipped_code", "Skipped code may use it: {paths}.")
+IGNORED_CODE = Template("ignored_code", "Tracked by git but ignored, and so not searched: {paths}.")
+PARTLY_PARSED = Template("partly_parsed", "Only partly parsed, so a mention may be a usage: {paths}.")
+NO_TEXT = Template("mentions_unknown", "Mentions are not known in {paths}: a published graph has no text.")
 
 # What a symbol uses.
 USES_UNKNOWN = Template(

@@ -11,6 +11,7 @@ from codewhere.engine.replies.graph import (
     Dependency,
     GraphAnswer,
     ImpactReply,
+    MentionsAnswer,
     QueryReply,
     Row,
     SymbolAnswer,
@@ -67,6 +68,22 @@ def _usages(reply: UsagesReply) -> Iterator[str]:
                 yield f"  {usage.line_number} {safe(usage.caller)}{how}{_marks(usage)}: {usage.code}"
 
     yield from _by_definition(reply, reply.usages, "usage", lines)
+    yield from _mentions(reply)
+
+
+def _mentions(reply: MentionsAnswer) -> Iterator[str]:
+    if not reply.total_mentions:
+        return
+    prose = f" ({reply.prose_mentions:,} in comments or documents)" * bool(reply.prose_mentions)
+    yield f"mentions: {reply.total_mentions:,}{prose}"
+    for is_import, rows in groupby(reply.mentions, lambda row: row.kind == "import"):
+        if is_import:
+            places = (f"{_file(reply, row.repo_name, row.path)}:{row.line_number}" for row in rows)
+            yield f" imports: {', '.join(places)}"
+            continue
+        for place, own in groupby(rows, lambda row: _file(reply, row.repo_name, row.path)):
+            yield f" {place}"
+            yield from (f"  {row.line_number}: {row.code}" for row in own)
 
 
 @lines_of.register
@@ -95,6 +112,7 @@ def _impact(reply: ImpactReply) -> Iterator[str]:
         return f"{title}: {total:,}{notes}"
 
     if not (reply.total_changed or reply.total_affected or reply.total_tests):
+        yield from _mentions(reply)
         return
     yield heading("changed", len(reply.changed), reply.total_changed)
     for change in reply.changed:
@@ -119,6 +137,7 @@ def _impact(reply: ImpactReply) -> Iterator[str]:
     for place, tests in by_file.items():
         names = map(_test_name, tests)
         yield f"  {place}: {', '.join(names)}"
+    yield from _mentions(reply)
 
 
 def _test_name(test: Affected) -> str:

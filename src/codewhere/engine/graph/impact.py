@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from codewhere.engine.graph import caveats
+from codewhere.engine.graph import caveats, mentions
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
 from codewhere.engine.replies.graph import Affected, Change, ImpactReply
 from codewhere.errors import CodewhereError
@@ -36,9 +36,11 @@ class _Start(NamedTuple):
 def of_symbol(resolver: SymbolResolver, symbol: str, page: Page) -> ImpactReply:
     sources, matches = resolver.sources, resolver.matches(symbol)
     defined = [match for match in matches if match.subject.nodes]
+    if not matches:
+        mentions.add_for_unknown(reply := ImpactReply(), sources, symbol, page)
+        return reply
     if not defined:
-        why = [notices.IMPACT_UNKNOWN(symbol=symbol)] if matches else caveats.not_found(sources, symbol)
-        return ImpactReply(status="empty", notices=why)
+        return ImpactReply(status="empty", notices=[notices.IMPACT_UNKNOWN(symbol=symbol)])
     starts = []
     for source in sources:
         subjects = [match.subject for match in defined if match.source is source]
@@ -81,11 +83,7 @@ def _since(comparer: "CommitComparer", source: GraphSource, ref: str) -> _Start:
         raise CodewhereError("no_checkout", problem, "Ask about a symbol, or ask in a checkout.")
     changes, earlier, dropped_imports, broken = comparer.difference(source.name, snapshot, ref)
     files = {path: source.reader.file(path) for path in {change.path for change, _ in changes}}
-    ids = [
-        file.id | key
-        for change, key in changes
-        if (file := files[change.path]) and change.change != "removed"
-    ]
+    ids = [file.id | key for change, key in changes if (file := files[change.path])]
     nodes = sorted(source.reader.nodes(ids).values(), key=lambda node: node.order)
     known = list(users_of_removed(source.reader, snapshot, earlier)) if earlier else []
     for path, names in dropped_imports.items():
@@ -130,6 +128,8 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
         reply.status = "empty"
     if unlisted:
         reply.notices.append(notices.CHANGES_FILTERED(count=unlisted))
+    sought = [each for start in starts for each in mentions.for_changes(*start[:4])]
+    mentions.add_to_impact(reply, sought, page, wanted)
     reply.notices += _paging_notices(reply, page)
     if not (tests or wanted):
         reply.notices.append(notices.NO_TESTS())
@@ -161,7 +161,7 @@ def _reached_from(start: _Start) -> Iterator[tuple[Affected, bool]]:
 def _paging_notices(reply: ImpactReply, page: Page) -> list[Notice]:
     totals = reply.total_changed, reply.total_affected, reply.total_tests
     if page.offset >= max(totals) > 0:
-        return [notices.PAST_THE_LONGEST(total=max(totals))]
+        return [] if reply.mentions or reply.code_mentions else [notices.PAST_THE_LONGEST(total=max(totals))]
     offset = page.offset + max(len(reply.changed), len(reply.affected), len(reply.tests))
     left = sum(max(0, total - offset) for total in totals)
     return [notices.MORE_AFFECTED(count=left, offset=offset)] if left else []

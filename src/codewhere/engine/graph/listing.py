@@ -10,6 +10,7 @@ from codewhere.graph.queries.symbols import SymbolMatch
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 MAX_DEFINITIONS = 10  # Further ones are listed only if they have a row on the page.
+MAX_CODE_CHARACTERS = 140
 COUNTS_BYTES = 40  # The counts in a definition's heading take this much.
 
 
@@ -18,6 +19,14 @@ def summary_of(match: SymbolMatch) -> DefinitionSummary:
     kind = nodes[0].kind if nodes else "external" if is_external else "undefined"
     path, line = (nodes[0].path, nodes[0].line) if nodes else ("", 0)
     return DefinitionSummary(symbol=name, type=kind, repo_name=match.source.name, path=path, line=line)
+
+
+def excerpt(code: str, name: str) -> str:
+    if len(code) <= MAX_CODE_CHARACTERS:
+        return code
+    start = max(0, min(code.find(name) - MAX_CODE_CHARACTERS // 3, len(code) - MAX_CODE_CHARACTERS))
+    end = start + MAX_CODE_CHARACTERS
+    return "…" * (start > 0) + code[start:end] + "…" * (end < len(code))
 
 
 def fill(

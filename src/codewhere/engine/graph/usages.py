@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codewhere.engine.graph import caveats, listing
+from codewhere.engine.graph import caveats, listing, mentions
+from codewhere.engine.graph.mentions import EarlierRows, Sought
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, size
 from codewhere.engine.replies.graph import DefinitionSummary, Usage, UsagesReply
 from codewhere.graph.queries import subjects
@@ -19,9 +20,7 @@ from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.notices import graph as notices
 from codewhere.notices.base import Notice
-from codewhere.syntax.facts import VALUE_KINDS
 
-MAX_CODE_CHARACTERS = 140
 SHARED = -1  # A use that may mean several definitions has this in place of a definition's number.
 
 
@@ -41,7 +40,7 @@ def usages(resolver: SymbolResolver, symbol: str, depth: int, page: Page) -> Usa
     sources, targets = resolver.sources, resolver.targets(symbol)
     reply = UsagesReply(symbol_name=symbol, spans_repositories=len(sources) > 1)
     if not targets:
-        reply.status, reply.notices = "empty", caveats.not_found(sources, symbol)
+        mentions.add_for_unknown(reply, sources, symbol, page)
         return reply
     definitions = list(map(_summary_of, targets))
     reply.spans_repositories |= any(each.repo_name != sources[0].name for each in definitions)
@@ -52,11 +51,16 @@ def usages(resolver: SymbolResolver, symbol: str, depth: int, page: Page) -> Usa
     _fill(reply, targets, definitions, levels, page)
 
     nodes = [node for target in targets for node in target.match.subject.nodes]
-    dropped = sum(level.dropped for level in levels)
+    sought = [each for user in users for each in _sought(user, targets, levels)]
+    earlier = EarlierRows(reply.total_usages, len(reply.usages), _size(reply))
+    dropped = sum(level.dropped for level in levels) + mentions.add(reply, sought, page, wanted, earlier)
     if not reply.total_usages:
-        reply.status, reply.notices = "empty", [] if dropped else [_why_unused(nodes)]
-    reply.notices += wanted.notices(reply.total_usages, dropped, "usage")
-    reply.notices += page.notices(len(reply.usages), reply.total_usages, "usages")
+        reply.status = "weak" if reply.code_mentions else "empty"
+        if reply.total_mentions or not dropped:
+            reply.notices.insert(0, _why_none(reply, nodes))
+    reply.notices += wanted.notices(reply.total_usages + reply.total_mentions, dropped, "usage")
+    if not reply.mentions and (reply.usages or not reply.code_mentions):
+        reply.notices += page.notices(len(reply.usages), reply.total_usages, "usages")
     reply.notices += caveats.ambiguity(len({target.match.subject for target in targets}))
     reply.notices += caveats.weak_languages(nodes)
     if nodes and (namesakes := _external_namesakes(sources, symbol)):
@@ -207,22 +211,41 @@ def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
             depth=depth,
             via=used if depth > 1 else "",
             definition=None if definition[row] == SHARED else int(definition[row]),
-            code=_excerpt(code, subjects.parts_of(used)[-1]),
+            code=listing.excerpt(code, subjects.parts_of(used)[-1]),
         )
 
 
-def _excerpt(code: str, name: str) -> str:
-    if len(code) <= MAX_CODE_CHARACTERS:
-        return code
-    start = max(0, min(code.find(name) - MAX_CODE_CHARACTERS // 3, len(code) - MAX_CODE_CHARACTERS))
-    end = start + MAX_CODE_CHARACTERS
-    return "…" * (start > 0) + code[start:end] + "…" * (end < len(code))
+def _sought(source: GraphSource, targets: list[Target], levels: list[_Level]) -> list[Sought]:
+    """A name that a framework has labelled is a string, and is sought whole."""
+    used = frozenset().union(*(mentions.places_of(level.uses) for level in levels if level.source is source))
+    labelled = {target.match.subject.name for target in targets if target.label}
+    asked = (
+        target.match.subject if target.match.source is source else _seen_from_afar(target.match.subject)
+        for target in targets
+        if not target.label
+    )
+    return [Sought(source, name, (), used) for name in labelled] + mentions.for_subjects(source, asked, used)
 
 
-def _why_unused(nodes: list[Node]) -> Notice:
-    if caveats.weak_languages(nodes):
-        return notices.NO_USAGE_FOUND()
-    return notices.NO_READ_FOUND() if all(node.kind in VALUE_KINDS for node in nodes) else notices.UNUSED()
+def _seen_from_afar(subject: Subject) -> Subject:
+    """Its nodes have no meaning in another repository's graph."""
+    return subject._replace(nodes=tuple(node._replace(id=0) for node in subject.nodes))
+
+
+def _size(reply: UsagesReply) -> int:
+    rows = sum(size(row.caller, row.reason, row.via, row.code) + 24 for row in reply.usages)
+    headings = {(row.definition, row.certainty, row.depth, row.repo_name, row.path) for row in reply.usages}
+    definitions = sum(size(each.symbol, each.path) + listing.COUNTS_BYTES for each in reply.definitions)
+    return rows + sum(size(*heading[3:]) for heading in headings) + definitions
+
+
+def _why_none(reply: UsagesReply, nodes: list[Node]) -> Notice:
+    """Any notice so far says that something was not read."""
+    if reply.code_mentions:
+        return notices.ONLY_MENTIONED()
+    is_whole = not (reply.total_mentions or reply.notices or caveats.weak_languages(nodes))
+    is_plain = all(node.kind != "file" and not node.roles for node in nodes)
+    return notices.UNUSED() if is_whole and is_plain else notices.NO_USAGE_FOUND()
 
 
 def _external_namesakes(sources: Sequence[GraphSource], symbol: str) -> list[str]:

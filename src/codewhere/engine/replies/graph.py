@@ -52,21 +52,44 @@ class Dependency(Row, kw_only=True):
     signature: str = ""  # Only such a target has one.
 
 
-class SymbolAnswer(GraphAnswer, kw_only=True):
+class MentionRow(Struct, kw_only=True):
+    """This line spells the name, and the graph does not know what it means there."""
+
+    repo_name: str
+    path: str
+    line_number: int
+    kind: str  # It is code, data (templates and configuration), import, or prose (comments and documents).
+    code: str
+
+
+class MentionsAnswer(GraphAnswer, kw_only=True):
+    total_mentions: int = 0
+    prose_mentions: int = 0  # So many of the total are prose, which is listed only if a limit is given.
+    mentions: list[MentionRow] = field(default_factory=list)
+
+    @property
+    def code_mentions(self) -> int:
+        return self.total_mentions - self.prose_mentions
+
+
+class UsagesReply(MentionsAnswer, kw_only=True):
     symbol_name: str
     total_definitions: int = 0
     definitions: list[DefinitionSummary] = field(default_factory=list)
-
-
-class UsagesReply(SymbolAnswer, kw_only=True):
     total_usages: int = 0
     usages: list[Usage] = field(default_factory=list)
 
 
-class DependenciesReply(SymbolAnswer, kw_only=True):
+class DependenciesReply(GraphAnswer, kw_only=True):
+    symbol_name: str
+    total_definitions: int = 0
+    definitions: list[DefinitionSummary] = field(default_factory=list)
     total_dependencies: int = 0
     dependencies: list[Dependency] = field(default_factory=list)
     unresolved: list[str] = field(default_factory=list)  # These are called, with unknown targets.
+
+
+SymbolAnswer = UsagesReply | DependenciesReply
 
 
 class Location(Struct, kw_only=True):
@@ -91,7 +114,7 @@ class Affected(Location, kw_only=True):
     via: str
 
 
-class ImpactReply(GraphAnswer, kw_only=True):
+class ImpactReply(MentionsAnswer, kw_only=True):
     total_changed: int = 0
     total_affected: int = 0
     total_tests: int = 0

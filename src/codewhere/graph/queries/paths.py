@@ -1,6 +1,7 @@
 """The shortest chains of calls from one set of definitions to another."""
 
 import heapq
+import re
 from collections.abc import Collection, Iterator
 from itertools import count
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
 MAX_LENGTH = 25
 DETOUR = 2  # A path may be this many calls longer than the shortest.
 MAX_TRIED = 20_000
+
+# Doubles often lie beside the code that they stand in for.
+_DOUBLE = re.compile(r"(?<![^/_.-])(mock|fake|stub|testutil|testing)s?(?=[/_.-])")
+_DOUBLE_TYPE = re.compile(r"(?<![^.])_?([Mm]ock|[Ff]ake|[Ss]tub)[A-Z]\w*\.|[a-z](Mock|Fake)\.")
 
 End = Node | str  # A string is an external name.
 
@@ -27,7 +32,11 @@ class Hop(NamedTuple):
 def call_paths(
     reader: Reader, starts: Collection[Node], ends: Collection[End], *, with_possible: bool
 ) -> Iterator[list[Hop]]:
-    """Yields the shortest first. `with_possible` counts possible calls, and functions passed as values."""
+    """Yields the shortest first. `with_possible` counts possible calls, and functions passed as values.
+
+    A path from production code enters tests and their doubles only by a certain call, or at its end.
+    """
+    from_tests = all(map(_serves_tests, starts))
     distance: dict[End, int] = dict.fromkeys(starts, 0)
     arriving: dict[End, dict[Node, Hop]] = {}
     frontier, depth, longest = list(starts), 0, MAX_LENGTH
@@ -36,6 +45,8 @@ def call_paths(
         hops = sorted(_hops(reader, frontier, with_possible), key=lambda hop: (not hop.is_certain, hop.line))
         frontier = []
         for hop in hops:
+            if not (from_tests or hop.is_certain or hop.target in ends) and _strays_into_tests(hop):
+                continue
             arriving.setdefault(hop.target, {}).setdefault(hop.source, hop)
             if hop.target in ends:
                 longest = min(longest, depth + DETOUR)
@@ -43,7 +54,7 @@ def call_paths(
                 distance[hop.target] = depth
                 frontier.append(hop.target)
 
-    # The search goes backwards from the ends, and always extends the path that can tiebreaker out shortest.
+    # The search goes backwards from the ends, and always extends the path that can turn out shortest.
     queue: list[tuple[int, int, int, int, list[Hop]]] = []
     tiebreaker = count()
 
@@ -64,6 +75,14 @@ def call_paths(
             extend(path[0].source, path)
         else:
             yield path
+
+
+def _strays_into_tests(hop: Hop) -> bool:
+    return isinstance(hop.target, Node) and _serves_tests(hop.target) and not _serves_tests(hop.source)
+
+
+def _serves_tests(node: Node) -> bool:
+    return node.is_test or bool(_DOUBLE.search(node.path) or _DOUBLE_TYPE.search(node.qualified_name))
 
 
 def _hops(reader: Reader, sources: list[Node], with_possible: bool) -> Iterator[Hop]:

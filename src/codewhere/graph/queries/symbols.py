@@ -9,9 +9,11 @@ from codewhere.graph.queries import subjects
 from codewhere.graph.queries.reader import Node, Reader
 from codewhere.graph.queries.source import GraphSource
 from codewhere.graph.queries.subjects import Subject
+from codewhere.graph.schema import KEY_BITS
 from codewhere.packages.exports import ECOSYSTEMS
 
 MAX_SYMBOL_CHARACTERS = 500
+MAX_SAMPLED_FILES = 50
 # Stack traces and documentation write a method as `pkg.(*Server).Run` or `Cart.add(int, String)`.
 _ARGUMENTS, _RECEIVER = r"(?<!\boperator)\([^()]*\)$", r"\(\*?(\w+)\)(?=\.)"
 _PLACE = r"(?P<path>(?:\w:)?[^:]+):(?:(?P<line>\d{1,9})(?:[-:]\d+)?|(?P<name>(?!:).*))"
@@ -46,6 +48,7 @@ def find_symbol(sources: Sequence[GraphSource], symbol: str, find_files: FileFin
         SymbolMatch(source, subject)
         for source in sources
         for subject in subjects.subjects_of(list(_with_full_name(source, symbol)))
+        or _as_imported(source, symbol)
     ]
 
 
@@ -64,6 +67,22 @@ def _with_full_name(source: GraphSource, symbol: str) -> Iterator[Node]:
     for node, prefix in subjects.with_prefix(source.reader, symbol):
         if package_of(source, node) == prefix:
             yield node
+
+
+def _as_imported(source: GraphSource, symbol: str) -> list[Subject]:
+    """Finds an external name under the name that files give its module, as in `React.useState`."""
+    parts = subjects.parts_of(symbol)
+    query = f"""SELECT path, min(line) FROM external_edges CROSS JOIN files ON id = source >> {KEY_BITS}
+        WHERE name = ? AND full_name = ? GROUP BY path ORDER BY path LIMIT {MAX_SAMPLED_FILES}"""
+    written = re.compile(rf"(?<![\w.]){re.escape(symbol)}\b")
+
+    def is_meant(full_name: str) -> bool:
+        if subjects.external_parts(full_name.lower())[-len(parts) :] == subjects.parts_of(symbol.lower()):
+            return True
+        uses = source.reader.execute(query, (parts[-1], full_name)).fetchall()
+        return any(written.search(source.line(path, line)) for path, line in uses)
+
+    return [each for each in subjects.external(source.reader, parts[-1]) if is_meant(each.name)]
 
 
 def _in_files(
