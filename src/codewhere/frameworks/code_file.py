@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from codewhere.frameworks.call_reader import CallReader
 from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.frameworks.injection import Injector
 from codewhere.syntax import links
 from codewhere.syntax.call_syntax import CallSyntax
 from codewhere.syntax.facts import Symbol, SymbolRole
@@ -36,6 +37,10 @@ class FileView:
     def symbols(self) -> Sequence[Symbol]:
         """The outline. What rules define joins it once every rule's `outline` has run."""
         return self._reader.parsed.symbols
+
+    def lead(self, symbol: Symbol) -> str:
+        """Gives the lines above a symbol's name that have its comment and its decorators."""
+        return "\n".join(self._reader.parsed.lines[symbol.first_line - 1 : symbol.line - 1])
 
     def mark(self, symbol: Symbol, role: SymbolRole) -> None:
         symbol.roles |= int(role)
@@ -98,6 +103,10 @@ class CodeFile(FileView):
         self._reader.enter_scope(at.node)
         use = LabelledUse(label, name, kind, at.line, self._extractor.source_at(at.line))
         self._extractor.labelled.append(use)
+
+    def injector(self, kind: str) -> Injector:
+        """Gives the means to offer things of this kind by name, and to ask for them."""
+        return Injector(self._reader, kind, self.key)
 
     def refer_to_function(self, name: Value) -> None:
         """Records a use of the function that a string names."""

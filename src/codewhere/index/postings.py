@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from codewhere.index import terms
 from codewhere.index.terms import COUNT_BITS, FIELD_SHIFT, MAX_COUNT, WORD_BYTES, Field
 from codewhere.index.traits import Trait
-from codewhere.syntax.facts import KINDS, Facts, Symbol
+from codewhere.syntax.facts import KINDS, TEST_ROLES, TITLED_KINDS, Facts, Symbol
 
 CHUNK_ROW = np.dtype(
     [
@@ -145,7 +145,8 @@ def file_postings(text: str, facts: Facts) -> tuple[NDArray[np.uint64], NDArray[
         defined = []
         for symbol in declared[number]:
             kinds |= 1 << _KIND_INDEX[symbol.kind]
-            defined.append(_defined_codes(symbol.name) * (2 if symbol is own else 1))
+            if symbol.kind not in TITLED_KINDS:
+                defined.append(_defined_codes(symbol.name) * (2 if symbol is own else 1))
         if not own:
             names = b"".join([_name_codes(symbol.name) for symbol in declared[number]])
         groups += (
@@ -181,7 +182,7 @@ def _branches(runs: list[bytes]) -> int:
 
 
 def _is_inline_test(symbol: Symbol) -> bool:
-    return symbol.owner in ("module:tests", "module:test")
+    return bool(symbol.roles & TEST_ROLES) or symbol.owner in ("module:tests", "module:test")
 
 
 def _shape(symbol: Symbol, first_line: int) -> int:

@@ -27,6 +27,11 @@ class SymbolRole(IntFlag):
     ENTRY_POINT = 4  # A program, a command or a job starts here.
     REGISTERED = 8  # A framework finds and uses it, though no code may name it.
     GENERATED = 16  # No code spells it out. It has the lines of the declaration that it is made from.
+    SET_UP = 32  # This fixture runs, unasked, for every test of its class, its file or else its folder.
+    TEST_SUPPORT = 64  # It exists only for tests, wherever it lies.
+
+
+TEST_ROLES = int(SymbolRole.TEST | SymbolRole.FIXTURE | SymbolRole.TEST_SUPPORT)
 
 
 class Symbol(msgspec.Struct, array_like=True, gc=False):
