@@ -182,7 +182,7 @@ def test_pointers_to_functions_are_references_and_calls_through_them_stay_open()
         //- main.c
         #include "disk.h"
         static driver drivers[] = {
-            { .load = load },  //=> references disk.c:load
+            { .load = load },  //=> references disk.c:load, references disk.h:driver.load
             { &load, 1 },  //=> references disk.c:load
         };
         int (*hook)(int);

@@ -61,7 +61,7 @@ def test_partial_classes_properties_and_bases():
                 base.Open();  //=> Base.cs:Base.Open
                 Ship();  //=> Order.A.cs:Order.Ship
                 this.Last?.Owner.Open();  //=> Base.cs:Base.Open, references Order.A.cs:Order.Last
-                new Order()[0].Owner.Open();  //=> Order.A.cs:Order, Base.cs:Base.Open
+                new Order()[0].Owner.Open();  //=> Order.A.cs:Order, Base.cs:Base.Open, Order.A.cs:Order.this
                 Later();  //=> Order.B.cs:Order.Open.Later
                 void Later() {}
             }

@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 
+from msgspec.structs import replace
+
 from codewhere.graph.project import provided_extension
 from codewhere.graph.scopes import ScopeLookup
 from codewhere.graph.values import (
@@ -19,6 +21,7 @@ from codewhere.graph.values import (
     Values,
     has_flag,
     is_in_project,
+    is_indexed,
     preferred,
     substitute,
 )
@@ -152,9 +155,18 @@ class ClassLookup(ScopeLookup):
         separator = (owner.is_instance and rules.library.member_separator) or rules.library.separator
         full_name = f"{owner.name}{separator}{name}" if owner.name else name
         if owner.is_instance:  # Its fields may hold anything, even the project's own objects.
-            return (ExternalName(full_name),)
-        stubs = self.in_prelude(rules, name) if owner.name in rules.library.stubbed else ()
-        return (ExternalName(full_name, stubs or (External(full_name, rules),)),)
+            return (ExternalName(full_name, undeclared=owner.is_unplaced),)
+        return (ExternalName(full_name, self._stubs(owner, name) or (replace(owner, name=full_name),)),)
+
+    def _stubs(self, library: External, name: str) -> Values:
+        """The prelude declares a library's members at its top, or in a module under its quoted name."""
+        if library.name in library.rules.library.stubbed:
+            return self.in_prelude(library.rules, name)
+        for module in self.in_prelude(library.rules, f'"{library.name}"'):
+            assert type(module) is Declaration
+            for stub in self.evaluate(module.file, module.binding.value):
+                return tuple(filter(is_indexed, self.member(stub, name)))
+        return ()
 
     def _extension_member(self, owner: External, name: str, role: links.Roles) -> Values:
         found: Values = ()

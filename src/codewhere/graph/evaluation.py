@@ -100,4 +100,4 @@ class Evaluator(CallEvaluation):
             return (Module(target.name, file.rules),)
         if target.kind == "space":
             return (SharedNamespace(target.name, file.rules),)
-        return (External(target.name, file.rules),)
+        return (External(target.name, file.rules, is_unplaced=target.kind == "unplaced"),)

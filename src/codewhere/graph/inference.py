@@ -39,7 +39,7 @@ class TypeInference(NameLookup):
                 else:
                     result.append(Object(value.file, value.scope, value.arguments))
             elif type(value) is External:
-                result.append(External(value.name, value.rules, is_instance=True))
+                result.append(replace(value, is_instance=True))
             elif not isinstance(value, Namespace | SharedNamespace):
                 result.append(value)
         return distinct(result)
@@ -124,7 +124,7 @@ class TypeInference(NameLookup):
             expected = self.evaluate(function.file, parameter) if argument else ()
             if function.arguments:  # An extension has its own names for the class's type parameters.
                 expected = substitute(expected, function.arguments)
-            if has_type_variables(expected) or any(isinstance(value, Function) for value in expected):
+            if has_type_variables(expected) or any(isinstance(v, Function) or _is_shape(v) for v in expected):
                 self._unify(expected, self.evaluate(file, argument), inferred)
         return tuple(inferred.items())
 
@@ -142,6 +142,11 @@ class TypeInference(NameLookup):
                     made = self._return_values(candidate) if isinstance(candidate, Function) else ()
                     made = self.instances((candidate,)) if isinstance(candidate, Class) else made
                     self._unify(self._return_values(pattern), made, inferred, depth - 1)
+            elif isinstance(pattern, Object) and _is_shape(pattern):
+                for name in pattern.definition.bindings:
+                    given = tuple(one for value in actual for one in self.member(value, name))
+                    wanted = self.values_of(self.member(pattern, name))
+                    self._unify(wanted, self.values_of(given), inferred, depth)
             elif isinstance(pattern, Object):
                 if pattern.file.rules.strict_overloads and isinstance(actual[0], Function | Class):
                     self._unify(tuple(self._functions((pattern,))), actual, inferred, depth)
@@ -151,3 +156,8 @@ class TypeInference(NameLookup):
                         known = dict(candidate.arguments)
                         for variable, inner in pattern.arguments:
                             self._unify(inner, known.get(variable, ()), inferred, depth - 1)
+
+
+def _is_shape(value: Value) -> bool:
+    """Tells whether it is an unnamed type of the prelude, which an argument fits member by member."""
+    return isinstance(value, Object) and value.file.is_prelude and not value.definition.name

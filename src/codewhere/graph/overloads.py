@@ -122,6 +122,8 @@ class OverloadRanker:
                 return inner if inner >= UNSURE else distance + min(inner, _GENERIC - 1)
             if ancestor == expected:
                 return distance
+            if isinstance(ancestor, External) and name and rules.is_subtype(ancestor.name, name):
+                return distance + 1
         conversion = self._implicit.conversion
         if isinstance(expected, Object) and conversion and lookup.member(expected, conversion):
             return UNSURE

@@ -8,6 +8,8 @@ import msgspec
 
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.indirect import call_methods, implied_methods, originals
+from codewhere.graph.overloads import function_of
 from codewhere.graph.project import Project, RecordedFiles
 from codewhere.graph.tracking_cache import DepthExceeded
 from codewhere.graph.values import (
@@ -49,6 +51,7 @@ class ResolvedEdge(msgspec.Struct, frozen=True, gc=False):
     target: Target
     certain: bool = True
     dispatched: bool = False  # An override may run in the target's place.
+    is_write: bool = False
 
 
 class ExternalEdge(msgspec.Struct, frozen=True, gc=False):
@@ -128,11 +131,20 @@ class _FileResolver:
                 self._add_call(number, line, source)
                 continue
             try:
+                if kind is links.IMPLIES:
+                    self._add_implied_call(number, line, source)
+                    continue
+                if kind is links.STORES:
+                    self._add_stored_function(number)
+                    continue
                 found = named.get(number)
                 if found is None:
                     found = named[number] = self.evaluator.find(self.file, number)
                 if kind is REFERENCES or kind is QUALIFIES:
-                    self._add_reference(kind, found, line, source)
+                    self._add_reference(reference, found)
+                elif kind is links.SETS:
+                    fields = (one for one in found if type(one) is Declaration and not function_of(one))
+                    self._add_reference(reference, tuple(fields))
                 elif kind is IMPORTS or kind is links.IMPORTS_NAME:
                     self._add_import(kind, found, line, source)
                 else:
@@ -177,10 +189,15 @@ class _FileResolver:
         has_receiver = type(callee) is links.Member
         targets: set[Target] = set()
         external: list[str] = []
+        open_name = callee.name if isinstance(callee, (links.Name, links.Member)) else None
         is_open, is_shimmed = True, False
         try:
             callees = self.evaluator.callees(file, call)
             for one in callees:
+                if file.rules.implicit.call:
+                    targets.update(
+                        self._symbols_of(call_methods(self.evaluator, one, file.rules.implicit.call))
+                    )
                 if type(one) is Declaration and one.binding.symbol:
                     targets.update(self._definitions_of(one))
                     if one.binding.flags & links.SHIM and one.file is not file:
@@ -188,23 +205,54 @@ class _FileResolver:
                         is_shimmed = True
                 elif name := _external_name(one):
                     external.append(name)
+                    if _is_unplaced(one):  # Its own name counts, whatever the import calls it.
+                        open_name = (
+                            name.rpartition(library.separator)[2] if library.separator in name else open_name
+                        )
+                        continue
                     is_abstract = name.rpartition(library.separator)[0] in library.interfaces
                     is_open = is_open and (is_abstract or (type(one) is ExternalName and one.undeclared))
                 else:  # It is a parameter or a field, so its value is called.
                     values = self.evaluator.values_of((one,))
                     targets.update(_targets_of(values, Function, Class))
                     is_open = is_open and has_receiver
+            # A variable may be given another function later, so the one that it starts with is only possible.
+            renamed = set(self._symbols_of(originals(self.evaluator, callees)))
         except DepthExceeded:
-            targets.clear()
+            targets, renamed = set(), set()
         if not targets:
-            open_name = callee.name if is_open and isinstance(callee, (links.Name, links.Member)) else None
-            return _CallTargets((), (), False, external, open_name, has_receiver)
+            return _CallTargets(renamed, (), False, external, open_name if is_open else None, has_receiver)
         is_super = type(callee) is links.Member and type(file.expressions[callee.of]) is links.Super
         dispatched = not is_super and (has_receiver or file.rules.bare_members == "methods")
         # Among overloads or definitions that cannot be told apart, only one is really called.
         certain = len(targets) == 1 or not file.rules.overloads or _are_variants(callees)
         certain_targets = self._in_usual_build(targets) if certain and not is_shimmed else ()
-        return _CallTargets(targets, certain_targets, dispatched, external, None, has_receiver)
+        return _CallTargets(targets | renamed, certain_targets, dispatched, external, None, has_receiver)
+
+    def _add_implied_call(self, number: int, line: int, source: int) -> None:
+        targets = set(self._symbols_of(implied_methods(self.evaluator, self.file, number)))
+        self.resolution.edges.update(
+            ResolvedEdge(source, line, CALLS, target, len(targets) == 1, dispatched=True)
+            for target in targets
+        )
+
+    def _add_stored_function(self, number: int) -> None:
+        """A function is to a field that holds it as an override is to a base's method."""
+        pair = self.file.expressions[number]
+        assert type(pair) is links.Group
+        functions = tuple(filter(function_of, self.evaluator.find(self.file, pair.items[1])))
+        for function in self._symbols_of(functions):
+            holders = self._symbols_of(self.evaluator.find(self.file, pair.items[0]))
+            self.resolution.hierarchy.update((function, holder) for holder in holders if holder != function)
+
+    def _symbols_of(self, found: Values) -> list[Target]:
+        targets: list[Target] = []
+        for one in found:
+            if type(one) is Declaration and one.binding.symbol:
+                targets += self._definitions_of(one)
+            else:
+                targets += _targets_of((one,), Function)
+        return targets
 
     def _definitions_of(self, found: Declaration) -> list[Target]:
         """Returns a prototype's definitions, or else the declaration itself."""
@@ -229,21 +277,29 @@ class _FileResolver:
         usual = [target for target in targets if self.evaluator.files.cached(is_usual, target[0])]
         return usual if len(usual) == 1 else ()
 
-    def _add_reference(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:
+    def _add_reference(self, reference: links.Reference, found: Values) -> None:
+        kind, line, source = reference.kind, reference.line, reference.source
+        targets: list[Target]
         for one in found:
             if type(one) is ExternalName:
                 is_builtin = one.name in self.file.rules.library.builtins
                 if kind is not QUALIFIES and one.values and not one.undeclared and not is_builtin:
                     self.resolution.external.add(ExternalEdge(source, line, REFERENCES, one.name))
-            elif type(one) is Declaration and one.binding.definition:
+                continue
+            if type(one) is not Declaration:
+                targets = _targets_of((one,), Function, Class)
+            elif one.binding.symbol:
                 targets = self._definitions_of(one)
-                self.resolution.edges.update(
-                    ResolvedEdge(source, line, REFERENCES, target, certain=len(targets) == 1)
-                    for target in targets
-                    if target != (self.file.path, source)
+            else:  # A variable that the outline lacks, such as a local one, may hold a function that it has.
+                targets = (
+                    [] if reference.is_write else _targets_of(self.evaluator.values_of((one,)), Function)
                 )
-            elif (target := _declared_target(one)) and target != (self.file.path, source):
-                self.resolution.edges.add(ResolvedEdge(source, line, REFERENCES, target))
+            for target in targets:
+                if target != (self.file.path, source):
+                    edge = ResolvedEdge(
+                        source, line, REFERENCES, target, len(targets) == 1, False, reference.is_write
+                    )
+                    self.resolution.edges.add(edge)
 
     def _add_import(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:
         for one in found:
@@ -273,6 +329,11 @@ def _are_variants(found: Values) -> bool:
         one.file if type(one) is Declaration and one.binding.flags & links.VARIANT else None for one in found
     }
     return len(files) == 1 and None not in files
+
+
+def _is_unplaced(found: Value) -> bool:
+    values = found.values if type(found) is ExternalName else (found,)
+    return any(type(value) is External and value.is_unplaced for value in values)
 
 
 def _targets_of(values: Values, *kinds: type[ScopeValue]) -> list[Target]:

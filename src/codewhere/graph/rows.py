@@ -91,15 +91,31 @@ class RowBuilder:
         base = file << KEY_BITS
         # Of rows with the same primary key the first is kept, so the one that says more comes first.
         rows["edges"] += sorted(
-            (base | e.source, e.line, int(e.kind), self._id(e.target), int(e.certain), int(e.dispatched))
+            (
+                base | e.source,
+                e.line,
+                int(e.kind),
+                self._id(e.target),
+                int(e.certain),
+                int(e.dispatched),
+                int(e.is_write),
+            )
             for e in resolution.edges
         )[::-1]
         rows["external_edges"] += [
-            (base | use.source, use.line, int(use.kind), use.name, last_part(use.name), use.label)
+            (
+                base | use.source,
+                use.line,
+                int(use.kind),
+                use.name,
+                last_part(use.name),
+                use.label,
+                int(use.is_write),
+            )
             for use in decode_header(self._project.links(path)).labelled
         ]
         rows["external_edges"] += [
-            (base | edge.source, edge.line, int(edge.kind), edge.name, last_part(edge.name), "")
+            (base | edge.source, edge.line, int(edge.kind), edge.name, last_part(edge.name), "", 0)
             for edge in resolution.external
         ]
         rows["open_calls"] += sorted(

@@ -29,14 +29,17 @@ CREATE TABLE symbols (
     roles INTEGER NOT NULL DEFAULT 0
 );
 -- An edge is `certain` if resolved, and `dispatched` if an override of the target may run in its place.
+-- `is_write` is NULL in what the first release published.
 CREATE TABLE edges (
     source INTEGER, line INTEGER, type INTEGER, target INTEGER, certain INTEGER, dispatched INTEGER,
+    is_write INTEGER,
     PRIMARY KEY (source, line, type, target)
 ) WITHOUT ROWID;
 -- These edges leave the indexed code. `name` is the last part of `full_name`.
 -- A `label` says that the name is no library's, but what a framework knows by a string, such as a hook.
 CREATE TABLE external_edges (
     source INTEGER, line INTEGER, type INTEGER, full_name TEXT, name TEXT, label TEXT NOT NULL DEFAULT '',
+    is_write INTEGER,
     PRIMARY KEY (source, line, type, full_name)
 ) WITHOUT ROWID;
 -- These calls have no known target, so they may mean whatever has that name in the same family.
@@ -45,6 +48,7 @@ CREATE TABLE open_calls (
     source INTEGER, line INTEGER, name TEXT, has_receiver INTEGER, PRIMARY KEY (source, line, name)
 ) WITHOUT ROWID;
 -- A row has a direct supertype and the file that declares it, which need not be the subtype's.
+-- A function counts as a subtype of each field that holds it.
 CREATE TABLE hierarchy (
     file INTEGER, subtype INTEGER, supertype INTEGER, PRIMARY KEY (file, subtype, supertype)
 ) WITHOUT ROWID;

@@ -99,6 +99,7 @@ class External(Value, frozen=True):
     name: str
     rules: LinkRules
     is_instance: bool = False
+    is_unplaced: bool = False  # No dependency has its name, so it may be the project's under an alias.
 
 
 class TupleValue(Value, frozen=True):

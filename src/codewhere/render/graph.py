@@ -64,7 +64,8 @@ def _usages(reply: UsagesReply) -> Iterator[str]:
         for place, usages in groupby(rows, lambda row: _file(reply, row.repo_name, row.path)):
             yield f" {place}"
             for usage in usages:
-                how = "" if usage.relationship_type == "CALLS" else f" {usage.relationship_type.lower()}"
+                verb = f"{usage.access}s" if usage.access else usage.relationship_type.lower()
+                how = "" if verb == "calls" else f" {verb}"
                 yield f"  {usage.line_number} {safe(usage.caller)}{how}{_marks(usage)}: {usage.code}"
 
     yield from _by_definition(reply, reply.usages, "usage", lines)

@@ -27,12 +27,13 @@ MAX_CHOICES = 8  # A value is one of this many others at most.
 class ExpressionTable:
     """Each method returns an expression's number. What is made of `UNKNOWN` alone is `UNKNOWN` too."""
 
-    __slots__ = ("_builtins", "_numbers", "expressions")
+    __slots__ = ("_builtins", "_numbers", "builtin_values", "expressions")
 
     def __init__(self) -> None:
         self.expressions: list[AnyExpression] = [Unknown()]
         self._numbers: dict[AnyExpression, int] = {}
         self._builtins: dict[tuple[str, tuple[int, ...]], int] = {}
+        self.builtin_values: set[int] = set()
 
     def add(self, expression: AnyExpression) -> int:
         count = len(self.expressions)
@@ -72,6 +73,7 @@ class ExpressionTable:
             generic = self.add(Builtin(name))
             value = self.instance(self.applied(generic, arguments))
             self._builtins[name, arguments] = value
+            self.builtin_values.add(value)
         return value
 
     # Choices

@@ -18,15 +18,19 @@ from codewhere.syntax.links import (
     CLASS,
     DECLARED,
     EXTENSION,
+    IMPLIES,
     INHERITED,
     MODULE,
     PRIVATE,
+    QUALIFIES,
     REFERENCES,
+    STORES,
     UNKNOWN,
     Binding,
     BindingFlags,
     Call,
     Definition,
+    Group,
     LabelledUse,
     Links,
     Member,
@@ -63,10 +67,32 @@ class FactExtractor(ExpressionTable):
 
     # The walk reads these for every node, and slots make it about 8% faster.
     __slots__ = (
-        "_ascii", "_function_keys", "_functions", "_imported", "_key_of", "_keys", "_locals", "_nesting",
-        "_postponed", "_records_nodes", "_source", "_symbol_at", "branch_end", "default_export_line",
-        "exports", "labelled", "misread", "node_receivers", "node_scopes", "node_values", "parsed",
-        "references", "returned", "scope", "scopes",
+        "_ascii",
+        "_function_keys",
+        "_functions",
+        "_imported",
+        "_keys",
+        "_locals",
+        "_namesakes",
+        "_nesting",
+        "_postponed",
+        "_records_nodes",
+        "_source",
+        "_symbol_at",
+        "_written",
+        "branch_end",
+        "default_export_line",
+        "exports",
+        "labelled",
+        "misread",
+        "node_receivers",
+        "node_scopes",
+        "node_values",
+        "parsed",
+        "references",
+        "returned",
+        "scope",
+        "scopes",
     )  # fmt: skip
     skipped: ClassVar[tuple[str, ...]] = ()  # These node types hold nothing of interest.
     _handlers: ClassVar[dict[str, Callable[[Any, Node], int] | None]]
@@ -97,12 +123,15 @@ class FactExtractor(ExpressionTable):
         self.references: dict[Reference, None] = {}
         self._locals: dict[str, dict[int, _History]] = {}  # The keys are a name, and then a scope.
         self._imported: set[int] = set()
+        self._written: set[int] = set()  # The target of an assignment ends at each of these offsets.
         self._functions = [0]  # Each scope has the key of the function symbol that it is in.
         self._nesting = 0
         self._postponed: list[tuple[Node, int]] = []
         symbols = parsed.symbols
         self._keys = symbol_keys(qualified_names(symbols))
-        self._key_of = {(s.line, s.name): key for s, key in zip(symbols, self._keys, strict=True)}
+        self._namesakes: dict[tuple[int, str], list[int]] = {}
+        for index, symbol in enumerate(symbols):
+            self._namesakes.setdefault((symbol.line, symbol.name), []).append(index)
         self._function_keys = {
             k for s, k in zip(symbols, self._keys, strict=True) if s.kind in FUNCTION_KINDS
         }
@@ -176,6 +205,12 @@ class FactExtractor(ExpressionTable):
         self.visit_children(node)
         self.branch_end = outer
         return UNKNOWN
+
+    def visit_assignment(self, node: Node) -> int:
+        """Visits a node whose first child is written to, such as `a.b += c` or `++a.b`."""
+        self.mark_written(node.named_children[0])
+        first, *_ = map(self.visit, node.named_children)
+        return first
 
     def within(self, read: Callable[..., int], node: Node | None, *arguments: object) -> int:
         """Calls `read(node, *arguments)` unless that nests too deeply.
@@ -264,9 +299,29 @@ class FactExtractor(ExpressionTable):
         if value:
             line = at.start_point[0] + 1
             source = source or self._functions[self.scope] or self.source_at(line)
-            self.references[Reference(kind, value, line, source)] = None
+            self.references[Reference(kind, value, line, source, at.end_byte in self._written)] = None
             if self._records_nodes and kind != CALLS:
                 self.node_values[at.id] = value
+
+    def mark_written(self, target: Node) -> None:
+        """Makes a write of the reference with which a target ends: the `b` of `a.b`, and none of `a[b]`."""
+        if self._source[target.start_byte : target.start_byte + 1] != b"*":  # `*a = b` only reads `a`.
+            self._written.add(target.end_byte)
+
+    def write(self, field: int, name: Node, kind: ReferenceKind = QUALIFIES) -> None:
+        """Records that a literal or a construction sets a field."""
+        self.mark_written(name)
+        self.refer(kind, field, name)
+
+    def store(self, field: int, value: int, at: Node) -> None:
+        """Records what a field is given. If that is a function, a call through the field may run it."""
+        if field and type(self.expressions[value]) in (*_NAMED, Member):
+            self.refer(STORES, self.add(Group((field, value))), at)
+
+    def imply(self, receiver: int, at: Node, *methods: str) -> None:
+        """Records a call that the language makes, of the first of these methods that the receiver has."""
+        if receiver and receiver not in self.builtin_values:
+            self.refer(IMPLIES, self.any_of(self.add(Member(receiver, name)) for name in methods), at)
 
     def source_at(self, line: int) -> int:
         """Returns the key of the symbol that code on this line, in the current scope, belongs to."""
@@ -281,8 +336,10 @@ class FactExtractor(ExpressionTable):
     def symbol(self, name: Node) -> int:
         """Returns the key of the outline's symbol that is declared by this name, or 0."""
         line, text = name.start_point[0] + 1, self.text(name)
-        if key := self._key_of.get((line, text)):
-            return key
+        if indexes := self._namesakes.get((line, text)):
+            spans, start = self.parsed.spans, name.start_byte
+            around = [one for one in indexes[:MAX_CHOICES] if spans[one][0] <= start < spans[one][1]]
+            return self._keys[(around or indexes)[-1]]
         index = self._symbol_at[line]  # Overloads may be one symbol.
         return self._keys[index] if index >= 0 and self.parsed.symbols[index].name == text else 0
 

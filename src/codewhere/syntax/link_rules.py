@@ -35,9 +35,12 @@ class Files(Protocol):
 
 
 class ImportTarget(NamedTuple):
-    """Where an import leads: a file or folder by its path, a shared space, or a library by its name."""
+    """Where an import leads: a file or folder by its path, a shared space, or a library by its name.
 
-    kind: Literal["path", "space", "outside"]
+    What is "unplaced" is neither found nor a declared dependency, so its calls are also matched by name.
+    """
+
+    kind: Literal["path", "space", "outside", "unplaced"]
     name: str
 
 
@@ -84,6 +87,8 @@ class OverloadRules:
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     primitives: Collection[str] = ()  # Arrays of these convert to no other array.
     root_type: str = ""  # Every value is one of these.
+    # It takes the names of two of a library's types, and tells whether the first is known to be the second.
+    is_subtype: Callable[[str, str], bool] = lambda name, base: False
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class ScopeKind(IntEnum):
 
 
 class ReferenceKind(IntEnum):
-    """The first five are the kinds of edge. The last two make an edge only if they lead to indexed code."""
+    """The first five are the kinds of edge. The others make an edge only if they lead to indexed code."""
 
     CALLS = 0
     IMPORTS = 1
@@ -54,6 +54,9 @@ class ReferenceKind(IntEnum):
     REFERENCES = 4
     QUALIFIES = 5  # The `Cart` of `Cart.empty()` becomes a REFERENCES edge.
     IMPORTS_NAME = 6  # The `Cart` of `from shop import Cart` becomes an IMPORTS edge.
+    IMPLIES = 7  # The language calls this `Member` of an instance, as `a + b` does. A `First` lists several.
+    SETS = 8  # The `size` of `Cart(size=2)` is written, if it is a field.
+    STORES = 9  # Of a `Group` of two, the first is a field that is given the second, which may be a function.
 
 
 # The inner loops use these for every node. Reading a member from its class takes five times as long
@@ -61,7 +64,9 @@ class ReferenceKind(IntEnum):
 VALUE, TYPE, FUNCTION, ANY = Role
 ALIAS, DECLARED, PRIVATE, PROTOTYPE, ASSIGNED, VARIANT, SHIM = BindingFlag
 MODULE, CLASS, EXTENSION, SYNONYM, CALLABLE, BLOCK = ScopeKind
-CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, QUALIFIES, IMPORTS_NAME = ReferenceKind
+CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, QUALIFIES, IMPORTS_NAME, IMPLIES, SETS, STORES = (
+    ReferenceKind
+)
 Roles = int  # Members of `Role` are joined with `|`.
 BindingFlags = int  # Members of `BindingFlag` are joined with `|`.
 
@@ -71,6 +76,7 @@ INHERITED = "*"  # A shared scope that has bases adds this name to its space.
 # Where types satisfy interfaces without saying so, each interface binds one of its methods' names to
 # itself in this space. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.
 INTERFACES = "interfaces"
+ENVIRONMENT = "environment variable"  # This is the label of the names that a process gets from outside.
 
 
 class Expression(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -247,11 +253,12 @@ class Scope(msgspec.Struct, array_like=True, gc=False):
     result: int = UNKNOWN
 
 
-class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     kind: ReferenceKind
     expression: int  # For CALLS it is a `Call`.
     line: int
     source: int  # This is the key of the enclosing symbol.
+    is_write: bool = False
 
 
 class LabelledUse(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -262,6 +269,7 @@ class LabelledUse(msgspec.Struct, array_like=True, frozen=True, gc=False):
     kind: ReferenceKind
     line: int
     source: int
+    is_write: bool = False
 
 
 class Header(msgspec.Struct, array_like=True, gc=False):

@@ -15,6 +15,7 @@ from codewhere.syntax.outline import ParsedFile
 CONSTRUCTOR = "<init>"
 
 _TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
+_STEPS = ("++", "--")
 
 
 class DeclaredParameter(NamedTuple):
@@ -199,6 +200,7 @@ class NominalExtractor(LexicalExtractor):
         left, right = self.field(node, "left"), self.field(node, "right")
         sign = node.child_by_field_name("operator")
         operator, widths = sign.type if sign else "", self._numbers_by_width
+        self.apply_operator(node, operator, left)
         if operator in _TESTS:
             return self.boolean
         if operator == "??":
@@ -211,7 +213,16 @@ class NominalExtractor(LexicalExtractor):
             return widths[max(widths.index(left), widths.index(right))]
         return left and right and self.either((left, right))
 
+    def apply_operator(self, node: Node, operator: str, left: int) -> None:
+        """Records the call of an operator's method, in a language that has such methods."""
+
+    def visit_unary(self, node: Node) -> int:
+        if node.children[0].type in _STEPS or node.children[-1].type in _STEPS:
+            return self.visit_assignment(node)
+        return self.visit_either(node)
+
     def on_assignment_expression(self, node: Node) -> int:
+        self.mark_written(node.named_children[0])
         left = self.field(node, "left")
         self.visit_as(node.child_by_field_name("right"), left)
         return left

@@ -12,6 +12,7 @@ from codewhere.engine.graph.mentions import EarlierRows, Sought
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, size
 from codewhere.engine.replies.graph import DefinitionSummary, Usage, UsagesReply
 from codewhere.graph.queries import subjects
+from codewhere.graph.queries.access import access_of
 from codewhere.graph.queries.incoming import OVERRIDES, USE_TYPES, Basis, Numbers, Uses, uses_of
 from codewhere.graph.queries.reader import AMONG, IMPORTS, Node, is_test_file
 from codewhere.graph.queries.resolution import SymbolResolver, Target
@@ -212,6 +213,7 @@ def _rows(levels: list[_Level], chosen: Numbers) -> Iterator[Usage]:
             via=used if depth > 1 else "",
             definition=None if definition[row] == SHARED else int(definition[row]),
             code=listing.excerpt(code, subjects.parts_of(used)[-1]),
+            access=access_of(source.reader, asked[uses.groups[group][0]], user, line, kind),
         )
 
 

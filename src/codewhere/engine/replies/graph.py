@@ -40,6 +40,7 @@ class Usage(Row, kw_only=True):
     caller: str
     caller_file: str
     code: str
+    access: str | None = None  # A use of a field or a variable is a "read" or a "write".
 
 
 class Dependency(Row, kw_only=True):

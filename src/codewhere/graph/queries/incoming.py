@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from codewhere.graph.queries.reader import CALLS, IMPORTS, REFERENCES, Node, Reader
 from codewhere.graph.queries.subjects import Subject, external_parts
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS
+from codewhere.syntax.facts import FUNCTION_KINDS
 
 USE_TYPES = (*EDGE_TYPES, "OVERRIDES")
 OVERRIDES = USE_TYPES.index("OVERRIDES")
@@ -97,7 +98,10 @@ class _Collector:
         reader = self._reader
         self._add_edges(number, node.id, Basis.RESOLVED, "1")
         for base in reader.counterparts(node, upwards=True):
-            self._add_edges(number, base.id, Basis.THROUGH_BASE, f"(dispatched OR type = {REFERENCES})")
+            reads = " AND is_write IS NOT 1" if node.kind in FUNCTION_KINDS else ""
+            self._add_edges(
+                number, base.id, Basis.THROUGH_BASE, f"(dispatched OR type = {REFERENCES}{reads})"
+            )
         for override in reader.counterparts(node, upwards=False):
             details = override.line << 8 | OVERRIDES << 4 | Basis.OVERRIDE
             self._found.append(_Batch(number, 1, str(override.id), str(details)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS, KEY_MASK
 from codewhere.index import traits
-from codewhere.syntax.facts import FUNCTION_KINDS, TITLED_KINDS, SymbolRole
+from codewhere.syntax.facts import FUNCTION_KINDS, TITLED_KINDS, VALUE_KINDS, SymbolRole
 from codewhere.syntax.folders import FOLDERS
 
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
@@ -148,11 +148,20 @@ class Reader:
         return self._related[type_id, upwards]
 
     def counterparts(self, member: Node, *, upwards: bool) -> list[Node]:
-        """The members that this one overrides, or those that override it."""
+        """The members that this one overrides, or those that override it.
+
+        A function overrides the fields that hold it, since a call through one of them may run it.
+        """
+        stored = (
+            self.direct(member.id, upwards=upwards) if member.kind in (*FUNCTION_KINDS, *VALUE_KINDS) else []
+        )
+        found = sorted(self.nodes(stored).values(), key=lambda node: node.order) if stored else []
         if member.owner is None or member.is_constructor:
-            return []
+            return found
         types = set(self.related(member.owner, upwards=upwards))
-        return [other for other in self.named(member.name) if other.owner in types] if types else []
+        return (
+            found + [other for other in self.named(member.name) if other.owner in types] if types else found
+        )
 
     def constructors(self, type_id: int) -> list[Node]:
         """A type's own constructors, or else those that it inherits."""

@@ -154,6 +154,10 @@ class CDeclarations(FactExtractor):
         self.path += (scope.name,)
         self.fill_type(scope, node, body)
         self.path = path
+        if node.type == "struct_specifier":  # An initializer may give the fields by their positions.
+            fields = [bound[0] for bound in scope.bindings.values() if bound[0].role == VALUE]
+            for position, field in enumerate(fields):
+                self.bind(str(position), field)
         value = self.close()
         if node.type == "enum_specifier" and node.children[1].type not in ("class", "struct"):
             for constant, (binding, *_) in scope.bindings.items():
@@ -225,8 +229,31 @@ class CDeclarations(FactExtractor):
             part = part.child_by_field_name("declarator")
 
     def initialised(self, written: Node | None, kind: int, declarator: Declarator) -> int:
-        self.visit(declarator.initial)
+        self.within(self.initialise, declarator.initial, self.instance(kind), declarator.dimensions)
         return self.value_of(written, kind, declarator)
+
+    def initialise(self, node: Node, value: int, dimensions: int = 0) -> int:
+        """Visits what a value starts as, which may list its fields, or its rows if it is an array."""
+        if node.type != "initializer_list" or not value:
+            return self.visit(node)
+        position: int | None = 0
+        for item in parts(node):
+            field = value
+            if item.type == "initializer_pair":
+                position = None
+                for designator in item.children_by_field_name("designator"):
+                    if designator.type == "field_designator":
+                        field = self.member(field, name := designator.named_children[0], VALUE)
+                        self.write(field, name)
+                    else:
+                        self.visit(designator)
+                item = item.named_children[-1]
+            elif not dimensions:
+                field = UNKNOWN if position is None else self.add(Member(value, str(position), VALUE))
+                position = None if position is None else position + 1
+            given = self.within(self.initialise, item, field, max(0, dimensions - 1))
+            self.store(field if field != value else UNKNOWN, given, item)
+        return UNKNOWN
 
     def variable(self, node: Node, name: Node, value: int) -> None:
         if self.is_local():

@@ -55,7 +55,24 @@ class CExtractor(CDeclarations):
     def on_pointer_expression(self, node: Node) -> int:
         return self.field(node, "argument")
 
-    on_update_expression = on_pointer_expression
+    on_update_expression = CDeclarations.visit_assignment
+
+    def on_assignment_expression(self, node: Node) -> int:
+        left = node.named_children[0]
+        self.mark_written(left)
+        target, value = self.visit(left), self.field(node, "right")
+        if left.type == "field_expression":
+            self.store(target, value, left)
+        self.apply_operator(node, target)
+        return UNKNOWN
+
+    def on_binary_expression(self, node: Node) -> int:
+        left, *_ = self.visit_all(node)
+        self.apply_operator(node, left)
+        return UNKNOWN
+
+    def apply_operator(self, node: Node, left: int) -> None:
+        """Records the call of an operator's method, which only C++ has."""
 
     def on_subscript_expression(self, node: Node) -> int:
         holder, *indices = node.named_children
@@ -64,8 +81,9 @@ class CExtractor(CDeclarations):
         return self.visit(holder)
 
     def on_cast_expression(self, node: Node) -> int:
-        self.field(node, "value")
-        return self.instance(self.field(node, "type"))
+        value = self.instance(self.field(node, "type"))
+        self.within(self.initialise, node.child_by_field_name("value"), value)
+        return value
 
     on_compound_literal_expression = on_cast_expression
 

@@ -13,6 +13,7 @@ from codewhere.syntax.link_rules import ImplicitMethods
 from codewhere.syntax.links import BLOCK, TYPE, UNKNOWN, VALUE
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
+_CLASS_NAMES = ("type_identifier", "qualified_identifier", "template_type")
 _MAKERS = ("make_unique", "make_shared")
 
 
@@ -29,6 +30,8 @@ class CppExtractor(CppDeclarations):
         self.open(BLOCK)
         self.field(node, "initializer")
         items = self.field(node, "right")
+        for method in ("begin", "end"):
+            self.imply(items, node, method)
         declared = self.value_of(written, self.visit(written), declarator)
         if declarator.name:
             self.variable(node, declarator.name, declared or self.element(items))
@@ -66,12 +69,23 @@ class CppExtractor(CppDeclarations):
         if written and written.type == "placeholder_type_specifier":
             return self.instance(self.visit(initial))
         is_object = not declarator.pointers and not declarator.dimensions
+        if written and not initial and is_object and self._is_plain_local(written, declarator):
+            self.call(self.add(links.Indexed(self.bare(kind))), (), written)
         if written and initial and is_object and initial.type in ("argument_list", "initializer_list"):
             is_assigned = (before := initial.prev_sibling) and before.type == "="
             if not is_assigned:
                 self._construct(kind, self.visit_all(initial), written)
+                if any(item.type == "initializer_pair" for item in initial.named_children):
+                    self.initialise(initial, self.instance(kind))
                 return self.value_of(written, kind, declarator)
         return super().initialised(written, kind, declarator)
+
+    def _is_plain_local(self, written: Node, declarator: Declarator) -> bool:
+        """Tells whether it is as in `Latch latch;`, and so neither a parameter nor a reference."""
+        statement = written.parent
+        is_direct = declarator.name is not None and declarator.name.parent == statement
+        is_statement = statement is not None and statement.type == "declaration"
+        return is_direct and is_statement and written.type in _CLASS_NAMES and self.is_local()
 
     def announce_function(self, node: Node, result: int, declarator: Declarator) -> None:
         """In a function, `Lock guard(mutex);` reads as a prototype and is a variable."""
@@ -136,7 +150,13 @@ class CppExtractor(CppDeclarations):
         return self.unwrap(value, "operator*") if node.children[0].type == "*" else value
 
     def on_subscript_expression(self, node: Node) -> int:
-        return self.unwrap(super().on_subscript_expression(node), "operator[]")
+        holder = super().on_subscript_expression(node)
+        self.imply(holder, node, "operator[]")
+        return self.unwrap(holder, "operator[]")
+
+    def apply_operator(self, node: Node, left: int) -> None:
+        if operator := node.child_by_field_name("operator"):
+            self.imply(left, operator, f"operator{operator.type}")
 
     def _field(self, node: Node, role: links.Roles) -> int:
         holder = self.field(node, "argument")
@@ -157,7 +177,10 @@ class CppExtractor(CppDeclarations):
         function, arguments = children[0], self.visit_all(children[-1])
         kind = function.type
         if kind == "identifier":
-            return self.call_named(self.name(function, CALLED), arguments, function)
+            callee = self.name(function, CALLED)
+            if type(self.expressions[callee]) is links.Instance:
+                self.imply(callee, function, "operator()")
+            return self.call_named(callee, arguments, function)
         if kind == "field_expression":
             return self.call(self._field(function, CALLED), arguments, function.named_children[-1])
         if kind not in ("qualified_identifier", "template_function"):

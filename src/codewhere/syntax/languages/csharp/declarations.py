@@ -156,7 +156,7 @@ class CSharpDeclarations(CSharpNames):
             if self.text(name) == "Current":
                 self.bind(CURRENT, Binding(getter, role=FUNCTION))
         else:
-            self.bind(INDEXER, Binding(getter, role=FUNCTION))
+            self.bind(INDEXER, Binding(getter, self.class_symbol(node), role=FUNCTION))
         return UNKNOWN
 
     on_indexer_declaration = on_event_declaration = on_property_declaration
@@ -176,7 +176,8 @@ class CSharpDeclarations(CSharpNames):
             yield DeclaredParameter(name, self.element(self.typed(listed)), is_variadic=True)
 
     def on_method_declaration(self, node: Node) -> int:
-        name, listed = node.child_by_field_name("name"), node.child_by_field_name("parameters")
+        name = node.child_by_field_name("name") or node.child_by_field_name("operator")
+        listed = node.child_by_field_name("parameters")
         mark, scope = self.mark(), self.open(CALLABLE, name)
         scope.generics = self._type_parameters(node, self.scope)
         self.declare_parameters(scope, self.parameters(listed))

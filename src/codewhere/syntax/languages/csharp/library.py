@@ -70,3 +70,32 @@ for _name, _wider in _WIDER.items():
         "IFormattable",
     )
     CONVERSIONS[_types[0] + "?"] = tuple(one + "?" for one in _types)
+
+# These are the bases that applications most often write extension methods for.
+_BASES = by_name({
+    "IDbConnection": """
+        DbConnection SqlConnection SqliteConnection SQLiteConnection NpgsqlConnection MySqlConnection
+        OracleConnection
+    """,
+    "IDbCommand": "DbCommand SqlCommand SqliteCommand NpgsqlCommand MySqlCommand",
+    "IDbTransaction": "DbTransaction SqlTransaction SqliteTransaction NpgsqlTransaction MySqlTransaction",
+    "IDataReader IDataRecord": "DbDataReader SqlDataReader SqliteDataReader NpgsqlDataReader IDataReader",
+    "IApplicationBuilder IEndpointRouteBuilder IHost": "WebApplication",
+    "IEndpointRouteBuilder IEndpointConventionBuilder": "RouteGroupBuilder",
+    "IHostApplicationBuilder": "WebApplicationBuilder HostApplicationBuilder",
+    "IConfiguration IConfigurationBuilder": "ConfigurationManager",
+    "IConfiguration": "IConfigurationRoot IConfigurationSection",
+    "IHostEnvironment": "IWebHostEnvironment",
+    "IQueryable": "DbSet IOrderedQueryable",
+    "Stream": "FileStream MemoryStream NetworkStream",
+    "TextReader": "StreamReader StringReader",
+    "TextWriter": "StreamWriter StringWriter",
+    "MemberInfo": "PropertyInfo FieldInfo MethodInfo ConstructorInfo",
+})  # fmt: skip
+
+
+def is_subtype(name: str, base: str) -> bool:
+    """Besides the listed ones, `Clock` implements `IClock`, and all that is named an exception is one."""
+    name, base = name.rpartition(".")[2], base.rpartition(".")[2]
+    is_conventional = base == f"I{name}" or (base in ("Exception", "Attribute") and name.endswith(base))
+    return is_conventional or base in _BASES.get(name, "").split()

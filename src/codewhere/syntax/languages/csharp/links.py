@@ -38,12 +38,34 @@ class CSharpExtractor(CSharpDeclarations):
                 self.scopes[self.scope].bindings.setdefault(self.text(name), [])
         return super().on_block(node)
 
-    on_for_statement = on_using_statement = on_catch_clause = on_switch_body = NominalExtractor.on_block
+    on_for_statement = on_catch_clause = on_switch_body = NominalExtractor.on_block
     on_fixed_statement = NominalExtractor.on_block
     on_switch_expression_arm = on_query_expression = NominalExtractor.visit_block
 
+    def on_using_statement(self, node: Node) -> int:
+        with self.block():
+            resource, body = parts(node)
+            self._dispose(node, resource)
+            self.visit(body)
+        return UNKNOWN
+
+    def on_local_declaration_statement(self, node: Node) -> int:
+        if not any(child.type == "using" for child in node.children):
+            return self.visit_children(node)
+        self._dispose(node, parts(node)[-1])
+        return UNKNOWN
+
+    def _dispose(self, statement: Node, resource: Node) -> None:
+        values = [self.visit(resource)]
+        values += [
+            self.name(one.named_children[0]) for one in parts(resource) if one.type == "variable_declarator"
+        ]
+        for value in values:
+            self.imply(value, statement, "DisposeAsync" if _is_awaited(statement) else "Dispose")
+
     def on_foreach_statement(self, node: Node) -> int:
         items = self.field(node, "right")
+        self.imply(items, node, "GetAsyncEnumerator" if _is_awaited(node) else "GetEnumerator")
         with self.block():
             if left := node.child_by_field_name("left"):
                 self._store(left, self.typed(node) or self.element(items))
@@ -111,8 +133,12 @@ class CSharpExtractor(CSharpDeclarations):
         return self.string
 
     on_verbatim_string_literal = on_raw_string_literal = NominalExtractor.on_string_literal
-    on_prefix_unary_expression = on_postfix_unary_expression = NominalExtractor.visit_either
+    on_prefix_unary_expression = on_postfix_unary_expression = NominalExtractor.visit_unary
     on_ref_expression = on_checked_expression = NominalExtractor.visit_either
+
+    def apply_operator(self, node: Node, operator: str, left: int) -> None:
+        if left not in self._numbers_by_width:
+            self.imply(left, node.children[1], operator)
 
     def on_typeof_expression(self, node: Node) -> int:
         self.typed(node)
@@ -150,6 +176,7 @@ class CSharpExtractor(CSharpDeclarations):
         holder = self._receiver(node.children[0])
         subscript = node.children[-1]
         self.visit(subscript)
+        self.imply(holder, subscript, INDEXER)
         return (
             holder
             if subscript.named_children[0].children[-1].type == "range_expression"
@@ -256,7 +283,7 @@ class CSharpExtractor(CSharpDeclarations):
         for child in initializer.named_children:
             if child.type == "assignment_expression" and child.children[0].type == "identifier":
                 field = value and self.member(value, child.children[0], VALUE)
-                self.refer(QUALIFIES, field, child)
+                self.write(field, child.children[0])
                 if (given := child.children[-1]).type == "initializer_expression":
                     self.within(self._initialize, given, field)
                 else:
@@ -273,9 +300,11 @@ class CSharpExtractor(CSharpDeclarations):
 
     def on_with_expression(self, node: Node) -> int:
         original, *changes = parts(node)
+        value = self.visit(original)
         for change in changes:
+            self.write(value and self.member(value, change.children[0], VALUE), change.children[0])
             self.visit(change.children[-1])
-        return self.visit(original)
+        return value
 
     def on_array_creation_expression(self, node: Node) -> int:
         value = self.typed(node)
@@ -303,6 +332,10 @@ class CSharpExtractor(CSharpDeclarations):
     on_anonymous_method_expression = on_lambda_expression
 
 
+def _is_awaited(statement: Node) -> bool:
+    return statement.children[0].type == "await"
+
+
 RULES = LinkRules(
     "csharp",
     CSharpExtractor,
@@ -316,7 +349,10 @@ RULES = LinkRules(
         conversion=CONVERTER,
     ),
     overloads=OverloadRules(
-        conversions=library.CONVERSIONS, primitives=library.PRIMITIVES, root_type="System.Object"
+        conversions=library.CONVERSIONS,
+        primitives=library.PRIMITIVES,
+        root_type="System.Object",
+        is_subtype=library.is_subtype,
     ),
     bare_members="methods",
 )

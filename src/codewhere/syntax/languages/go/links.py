@@ -60,7 +60,30 @@ class GoExtractor(GoDeclarations):
             self.define(name, declared if kind else value)
         return UNKNOWN
 
-    on_const_spec = on_var_spec
+    def on_const_declaration(self, node: Node) -> int:
+        """A constant with no value repeats the one before it, as those that `iota` counts do."""
+        previous = None
+        for constant in parts(node):
+            names = [name for name in constant.children_by_field_name("name") if name.is_named]
+            if previous is None or constant.child_by_field_name("value"):
+                kind = constant.child_by_field_name("type")
+                values = self._values(constant.child_by_field_name("value"), len(names))
+                previous = [self.visit(kind)] * len(names) if kind else values
+            for name, value in zip(names, previous, strict=False):
+                self.define(name, value)
+        return UNKNOWN
+
+    def on_assignment_statement(self, node: Node) -> int:
+        targets = parts(node.child_by_field_name("left"))
+        values = self._values(node.child_by_field_name("right"), len(targets))
+        for target, value in zip(targets, values, strict=True):
+            self.mark_written(target)
+            field = self.visit(target)
+            if target.type == "selector_expression":
+                self.store(field, value, target)
+        return UNKNOWN
+
+    on_inc_statement = on_dec_statement = GoDeclarations.visit_assignment
 
     def on_short_var_declaration(self, node: Node) -> int:
         left = node.child_by_field_name("left")
@@ -165,17 +188,20 @@ class GoExtractor(GoDeclarations):
 
     def _literal(self, node: Node, value: int) -> int:
         for element in node.named_children:
+            field = UNKNOWN
             if element.type == "keyed_element":
                 key, element = element.named_children[0].named_children[0], element.named_children[-1]
                 if key.type == "identifier":  # It names a field or a constant.
-                    self.refer(QUALIFIES, self.first(self.member(value, key), self._constant(key)), key)
+                    field = self.member(value, key)
+                    self.refer(QUALIFIES, self.first(field, self._constant(key)), key)
+                    self.write(field, key)
                 else:
                     self.visit(key)
             for inner in element.named_children:
                 if inner.type == "literal_value":
                     self.within(self._literal, inner, self.item(value))
                 else:
-                    self.visit(inner)
+                    self.store(field, self.visit(inner), inner)
         return UNKNOWN
 
     def _constant(self, node: Node) -> int:

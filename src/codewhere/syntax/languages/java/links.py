@@ -24,6 +24,7 @@ class JavaExtractor(JavaDeclarations):
 
     def on_enhanced_for_statement(self, node: Node) -> int:
         items = self.field(node, "value")
+        self.imply(items, node, "iterator")
         with self.block():
             self._variable(node, self.field(node, "type") or self.element(items))
             self.field(node, "body")
@@ -36,8 +37,10 @@ class JavaExtractor(JavaDeclarations):
 
     def on_resource(self, node: Node) -> int:
         if node.named_child_count == 1:
-            return self.visit_children(node)
+            self.imply(self.visit_last(node), node, "close")
+            return UNKNOWN
         value = self.field(node, "value")
+        self.imply(self.field(node, "type") or value, node, "close")
         return self._variable(node, self.field(node, "type") or value)
 
     def on_catch_formal_parameter(self, node: Node) -> int:
@@ -74,7 +77,7 @@ class JavaExtractor(JavaDeclarations):
     def on_character_literal(self, node: Node) -> int:
         return self.primitive("char")
 
-    on_unary_expression = on_update_expression = NominalExtractor.visit_either
+    on_unary_expression = on_update_expression = NominalExtractor.visit_unary
     on_ternary_expression = NominalExtractor.on_conditional_expression
 
     def on_class_literal(self, node: Node) -> int:

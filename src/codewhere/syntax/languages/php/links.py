@@ -88,8 +88,11 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
 
     def on_augmented_assignment_expression(self, node: Node) -> int:
         left = node.named_children[0]
+        self.mark_written(left)
         value = self.either((self.visit(left), self.visit(node.named_children[-1])))
         return self._store(left, value) if node.children[1].type == "??=" else UNKNOWN
+
+    on_update_expression = PhpDeclarations.visit_assignment
 
     def _store(self, target: Node, value: int) -> int:
         kind = target.type
@@ -100,11 +103,14 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
         elif kind == "list_literal":
             for child in target.named_children:
                 self.within(self._store, child, UNKNOWN)
-        elif kind == "subscript_expression" and value:
+        elif kind == "subscript_expression":
+            self.imply(self.visit(target.named_children[0]), target, "offsetSet")
             for key in target.named_children[1:]:
                 self.visit(key)
-            self.within(self._store, target.named_children[0], self.array_of(value))
+            if value:
+                self.within(self._store, target.named_children[0], self.array_of(value))
         else:
+            self.mark_written(target)
             self.visit(target)
             if (
                 kind in _PROPERTIES
@@ -141,6 +147,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
         source, target, *body = parts(node)
         documented, self._documented = self._documented, {}
         items = self.visit(source)
+        self.imply(items, source, "getIterator", "current")
         if target.type == "pair":
             self._store(target.named_children[0], UNKNOWN)
             target = target.named_children[-1]
@@ -266,6 +273,7 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
 
     def on_subscript_expression(self, node: Node) -> int:
         value, *_ = [self.visit(child) for child in node.named_children]
+        self.imply(value, node, "offsetGet")
         return self.item(value)
 
     def _class(self, node: Node, kind: links.ReferenceKind) -> int:

@@ -1,13 +1,14 @@
 """Python's statements and expressions, and its rules."""
 
 import builtins
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.expressions import MAX_CHOICES
 from codewhere.syntax.extractor import parts
-from codewhere.syntax.languages.python import modules
+from codewhere.syntax.languages.python import modules, operators
 from codewhere.syntax.languages.python.definitions import PythonDefinitions
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules
 from codewhere.syntax.links import (
@@ -74,15 +75,19 @@ class PythonExtractor(PythonDefinitions):
         if kind == "identifier":
             name = self.text(target)
             is_local = self.scopes[self.scope].kind == CALLABLE and name in self.scopes[self.scope].bindings
+            if (self.scope, name) in self._outer_names:
+                self.write(self.free_name(name, links.ANY), target)
             if (self.scope, name) in self._outer_names or (is_local and not flags):
                 self.assign(target, value)
             else:
                 self.declare(target, value, flags)
         elif kind == "attribute":
-            owner = self._receivers.get(self.path(target.child_by_field_name("object")))
-            if owner is not None:
-                field = self.text(target.named_children[-1])
-                self.bind(field, Binding(value, flags=flags or ASSIGNED), owner)
+            holder, field = self.path(target.child_by_field_name("object")), target.named_children[-1]
+            self.write(holder and self.member(holder, field), field)
+            if (owner := self._receivers.get(holder)) is not None:
+                self.bind(self.text(field), Binding(value, flags=flags or ASSIGNED), owner)
+        elif kind == "subscript":
+            self.on_subscript(target, "__setitem__")
         elif kind in _UNPACKING:
             for position, child in enumerate(target.named_children):
                 self.within(self._store, child, self.item(value, position))
@@ -92,6 +97,23 @@ class PythonExtractor(PythonDefinitions):
             self.visit(target)
         return UNKNOWN
 
+    def on_augmented_assignment(self, node: Node) -> int:
+        left, name = node.named_children[0], operators.ARITHMETIC.get(node.children[1].type[:-1])
+        self.imply(self.visit_assignment(node), node, f"__i{name}__", f"__{name}__")
+        if left.type == "subscript":
+            self.on_subscript(left, "__setitem__")
+        return UNKNOWN
+
+    def on_delete_statement(self, node: Node) -> int:
+        listed = node.named_children[0]
+        for target in parts(listed) if listed.type == "expression_list" else [listed]:
+            self.mark_written(target)
+            if target.type == "subscript":
+                self.on_subscript(target, "__delitem__")
+            else:
+                self.visit(target)
+        return UNKNOWN
+
     def on_named_expression(self, node: Node) -> int:
         value = self.field(node, "value")
         self._store(node.named_children[0], value)
@@ -99,6 +121,9 @@ class PythonExtractor(PythonDefinitions):
 
     def on_for_statement(self, node: Node) -> int:
         items = self.field(node, "right")
+        prefix = "a" if node.children[0].type == "async" else ""
+        for method in ("iter", "next"):
+            self.imply(items, node, f"__{prefix}{method}__")
         if left := node.child_by_field_name("left"):
             self._store(left, self.element(items))
         self.field(node, "body")
@@ -108,9 +133,15 @@ class PythonExtractor(PythonDefinitions):
 
     def on_with_item(self, node: Node) -> int:
         item = node.child_by_field_name("value")
-        if item is None or item.type != "as_pattern":
-            return self.visit(item)
-        value = self.unwrap(self.unwrap(self.visit(item.named_children[0]), "__aenter__"), "__enter__")
+        is_named = item is not None and item.type == "as_pattern"
+        manager = self.visit(item.named_children[0] if item and is_named else item)
+        statement = node.parent and node.parent.parent
+        prefix = "a" if statement and statement.children[0].type == "async" else ""
+        for method in ("enter", "exit"):
+            self.imply(manager, node, f"__{prefix}{method}__")
+        if item is None or not is_named:
+            return UNKNOWN
+        value = self.unwrap(self.unwrap(manager, "__aenter__"), "__enter__")
         return self._store(item.named_children[-1], value)
 
     def on_as_pattern(self, node: Node) -> int:
@@ -120,6 +151,16 @@ class PythonExtractor(PythonDefinitions):
     def _caught(self, classes: Node) -> int:
         listed = classes.named_children if classes.type == "tuple" else [classes]
         return self.either([self.instance(self.visit(one)) for one in listed])
+
+    def on_class_pattern(self, node: Node) -> int:
+        named, *patterns = parts(node)
+        matched = self.instance(self.visit(named))
+        for pattern in patterns:
+            for keyword in pattern.named_children:
+                if keyword.type == "keyword_pattern":
+                    self.refer(links.QUALIFIES, self.member(matched, keyword.named_children[0]), keyword)
+            self.visit(pattern)
+        return UNKNOWN
 
     def on_dotted_name(self, node: Node) -> int:
         """It stands in a `case` pattern, where a lone name captures a value."""
@@ -186,6 +227,12 @@ class PythonExtractor(PythonDefinitions):
         name = getattr(self.expressions[callee], "name", "")
         if name == "super" and (owner := self.enclosing(CLASS)):
             return self.add(links.Super(owner))
+        if function.type == "identifier" and arguments and name in operators.FUNCTIONS:
+            self.imply(arguments[0], function, *operators.FUNCTIONS[name])
+        elif name == "replace" and arguments:
+            self._set_fields(arguments[0], nodes)
+        elif name[:1].isupper() or callee in self._receivers:
+            self._set_fields(self.instance(callee), nodes)
         while arguments and arguments[-1] in self._uninformative:
             arguments.pop()
         if not callee:
@@ -200,13 +247,39 @@ class PythonExtractor(PythonDefinitions):
             return self.add(links.TypeOf(arguments[0]))
         return result
 
+    def _set_fields(self, made: int, arguments: list[Node]) -> None:
+        for argument in arguments if made else ():
+            if argument.type == "keyword_argument":
+                name = argument.named_children[0]
+                self.write(self.member(made, name), name, links.SETS)
+
+    def on_binary_operator(self, node: Node) -> int:
+        left, *_ = self.visit_all(node)
+        if name := operators.ARITHMETIC.get(node.children[1].type):
+            self.imply(left, node.children[1], f"__{name}__")
+        return UNKNOWN
+
+    def on_unary_operator(self, node: Node) -> int:
+        self.imply(self.visit_last(node), node, operators.UNARY[node.children[0].type])
+        return UNKNOWN
+
+    def on_comparison_operator(self, node: Node) -> int:
+        operands = pairwise(self.visit_all(node))
+        for operator, (left, right) in zip(node.children_by_field_name("operators"), operands, strict=False):
+            if operator.type in ("in", "not in"):
+                self.imply(right, operator, *operators.MEMBERSHIP)
+            elif methods := operators.COMPARISONS.get(operator.type):
+                self.imply(left, operator, *methods)
+        return UNKNOWN
+
     def on_keyword_argument(self, node: Node) -> int:
         self.field(node, "value")
         return UNKNOWN
 
-    def on_subscript(self, node: Node) -> int:
+    def on_subscript(self, node: Node, method: str = "__getitem__") -> int:
         holder, *keys = node.named_children
         value = self.visit(holder)
+        self.imply(value, node, method)
         for key in keys:
             self.visit(key)
         if not value or not keys or keys[0].type == "slice":

@@ -25,6 +25,11 @@ from codewhere.syntax.outline import ParsedFile
 
 # These methods are usually derived or come from a blanket `impl`, and give their receiver's type.
 _SAME_TYPE = {"clone", "to_owned", "default", "from", "by_ref"}
+_OPERATORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
+    "<<": "shl", ">>": "shr", "==": "eq", "!=": "eq", "<": "partial_cmp", "<=": "partial_cmp",
+    ">": "partial_cmp", ">=": "partial_cmp",
+}  # fmt: skip
 _STUBBED = {
     *(
         f"{library}::{module}"
@@ -100,7 +105,9 @@ class RustExtractor(RustDeclarations):
 
     def on_for_expression(self, node: Node) -> int:
         with self.block():
-            bind_pattern(self, node.child_by_field_name("pattern"), self.element(self.field(node, "value")))
+            items = self.field(node, "value")
+            self.imply(items, node, "next", "into_iter")
+            bind_pattern(self, node.child_by_field_name("pattern"), self.element(items))
             self.field(node, "body")
         return UNKNOWN
 
@@ -185,11 +192,28 @@ class RustExtractor(RustDeclarations):
         value = self.instance(named)
         for one in body.named_children:
             if one.type == "field_initializer":
-                self.refer(QUALIFIES, self.member(value, one.named_children[-2], VALUE), one)
+                name = one.named_children[-2]
+                self.write(self.member(value, name, VALUE), name)
                 self.field(one, "value")
+            elif one.type == "shorthand_field_initializer":
+                self.write(self.member(value, name := one.named_children[-1], VALUE), name)
             else:
                 self.visit(one)
         return value
+
+    def on_assignment_expression(self, node: Node) -> int:
+        target = self.visit_assignment(node)
+        if method := _OPERATORS.get(node.children[1].type.removesuffix("=")):
+            self.imply(target, node, f"{method}_assign")
+        return UNKNOWN
+
+    on_compound_assignment_expr = on_assignment_expression
+
+    def on_binary_expression(self, node: Node) -> int:
+        left, *_ = self.visit_all(node)
+        if method := _OPERATORS.get(node.children[1].type):
+            self.imply(left, node.children[1], method)
+        return UNKNOWN
 
     def on_try_expression(self, node: Node) -> int:
         return self.unwrapped(self.visit(node.named_children[0]))
@@ -206,6 +230,7 @@ class RustExtractor(RustDeclarations):
         holder, *_, index = node.named_children
         value = self.visit(holder)
         self.visit(index)
+        self.imply(value, index, "index")
         return value if index.type == "range_expression" else self.item(value)
 
     def on_tuple_expression(self, node: Node) -> int:

@@ -63,6 +63,7 @@ def _destructure(rust: RustPaths, node: Node, value: int) -> None:
         return
     for child in children:
         if name := child.child_by_field_name("name"):
+            rust.refer(QUALIFIES, named and rust.member(rust.instance(named), name, VALUE), name)
             if inner := child.child_by_field_name("pattern"):
                 bind_pattern(rust, inner, field(rust.text(name)))
             else:

@@ -1,0 +1,51 @@
+"""Finds what code uses without naming it: methods that the language calls, and functions that values hold."""
+
+from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.values import Declaration, LoadedFile, Object, SuperObject, TypeVariable, Value, Values
+from codewhere.syntax import links
+
+_INSTANCES = (Object, SuperObject, TypeVariable)
+_MAX_RENAMINGS = 4
+
+
+def implied_methods(evaluator: Evaluator, file: LoadedFile, number: int) -> Values:
+    """Finds what an IMPLIES reference calls. A class does not answer with its instances' methods."""
+    named = file.expressions[number]
+    for choice in named.items if type(named) is links.First else (number,):
+        member = file.expressions[choice]
+        assert type(member) is links.Member
+        if found := _methods(evaluator, evaluator.evaluate(file, member.of), member.name):
+            return found
+    return ()
+
+
+def call_methods(evaluator: Evaluator, callee: Value, name: str) -> Values:
+    """Finds the methods, such as `__call__`, that run because the callee is an instance."""
+    if type(callee) is Declaration and type(_expression_of(callee)) is links.Definition:
+        return ()
+    return _methods(evaluator, evaluator.values_of((callee,)), name)
+
+
+def originals(evaluator: Evaluator, found: Values) -> Values:
+    """Finds the definitions that variables stand for, as `run` does after `run = tasks.run`."""
+    reached: Values = ()
+    for _ in range(_MAX_RENAMINGS):
+        found = tuple(
+            original
+            for one in found
+            if type(one) is Declaration and type(_expression_of(one)) in (links.Name, links.Member)
+            for original in evaluator.find(one.file, one.binding.value)
+            if original not in reached
+        )
+        reached += found
+    return reached
+
+
+def _methods(evaluator: Evaluator, receivers: Values, name: str) -> Values:
+    instances = (receiver for receiver in receivers if isinstance(receiver, _INSTANCES))
+    found = (method for instance in instances for method in evaluator.member(instance, name))
+    return tuple(method for method in found if type(method) is Declaration)
+
+
+def _expression_of(declaration: Declaration) -> links.Expression:
+    return declaration.file.expressions[declaration.binding.value]
