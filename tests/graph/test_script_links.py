@@ -81,7 +81,7 @@ def test_manifests_may_hold_anything(manifest):
         {manifest}
         //- a.ts
         import {{ f }} from 'library'
-        f()  //=> !library.f
+        f()  //=> !library.f, ?f
     """)
 
 

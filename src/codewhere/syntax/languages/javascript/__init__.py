@@ -6,36 +6,65 @@ from codewhere.syntax.language import Language, OutlineMatch
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _EXPORTS = (b"exports", b"module.exports")
+# Each of these returns a function that stands for the one that it is given.
+_DECORATING = {
+    b"useCallback", b"useEffectEvent", b"useEvent", b"useEventCallback", b"useMemoizedFn",
+    b"useDebouncedCallback", b"useDebounceFn", b"useThrottledCallback", b"useThrottleFn", b"memo",
+    b"forwardRef", b"observer", b"debounce", b"throttle", b"once", b"memoize", b"cache", b"asyncHandler",
+    b"catchAsync",
+}  # fmt: skip
+_NAMING = ("variable_declarator", "assignment_expression", "return_statement", "arrow_function")
+_MAX_NESTED = 8
 
 
 def refine(found: OutlineMatch) -> bool:
     node = found.node
     if found.name.type == "string" and found.name.named_child_count == 1:
         found.name = found.name.named_children[0]
+    if found.kind == "object":
+        return _holds_function(node) and _holder_of(node) == "variable_declarator"
     if node.type == "pair":
         _take_value(found, node.child_by_field_name("value"))
-        return node.start_point[0] < node.end_point[0] or _is_in_named_object(node)
+        return node.start_point[0] < node.end_point[0] or _holder_of(node) in _NAMING
     if node.type == "function_expression":
         parent = node.parent  # If the parent gives it a name, the parent is the symbol.
+        call = parent and parent.parent
+        if call and call.parent and call.parent.type == "variable_declarator" and wrapped(call) == node:
+            return False
         return parent is not None and parent.type in ("arguments", "return_statement", _WRAPPERS[0])
     if found.kind not in ("variable", "field"):
         return True
     if node.type == "assignment_expression":
         return _refine_assignment(found)
     value = node.child_by_field_name("value")
+    if found.name.parent != node:  # The name lies in a pattern.
+        return True
     _take_value(found, value)
     if value is None or found.kind != "variable":
         return True
     if node.type == "export_statement":
-        return value.type != "identifier"
+        return wrapped(value).type != "identifier"
     callee = value.child_by_field_name("function")
     return callee is None or callee.type != "identifier" or callee.text != b"require"
+
+
+def wrapped(node: Node) -> Node:
+    """Returns the `f` of `useCallback(f, [])` or `memo(forwardRef(f))`, and any other node as it is."""
+    for _ in range(_MAX_NESTED):
+        callee = node.child_by_field_name("function") if node.type == "call_expression" else None
+        name = callee and (callee.child_by_field_name("property") or callee)
+        arguments = node.child_by_field_name("arguments")
+        if not (name and name.text in _DECORATING and arguments and arguments.named_child_count):
+            break
+        node = arguments.named_children[0]
+    return node
 
 
 def _take_value(found: OutlineMatch, value: Node | None) -> None:
     """A name that is bound to a function or a class declares one."""
     while value and value.type in _WRAPPERS:
         value = value.named_child(0) if value.named_child_count else None
+    value = value and wrapped(value)
     if value is None or value.type not in (*FUNCTIONS, "class"):
         return
     found.body = value.child_by_field_name("body")
@@ -63,9 +92,21 @@ def _refine_assignment(found: OutlineMatch) -> bool:
     return True
 
 
-def _is_in_named_object(pair: Node) -> bool:
-    holder = pair.parent and pair.parent.parent
-    return holder is not None and holder.type in ("variable_declarator", "assignment_expression", *_WRAPPERS)
+def _holder_of(pair: Node) -> str:
+    """Returns the type of the node around the outermost object literal that a pair lies in."""
+    node: Node | None = pair
+    for _ in range(2 * _MAX_NESTED):
+        if node is None or node.type not in ("pair", "object", *_WRAPPERS):
+            break
+        node = node.parent
+    return node.type if node else ""
+
+
+def _holds_function(member: Node, depth: int = _MAX_NESTED) -> bool:
+    value = member.child_by_field_name("value")
+    if value and value.type == "object":
+        return depth > 0 and any(_holds_function(inner, depth - 1) for inner in value.named_children)
+    return member.type == "method_definition" or (value is not None and value.type in FUNCTIONS)
 
 
 LANGUAGE = Language(

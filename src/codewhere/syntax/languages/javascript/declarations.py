@@ -57,6 +57,8 @@ class ScriptDeclarations(ScriptTypes):
             for child in parts(node):
                 key = child.named_children[0] if child.named_child_count else child
                 part = value if child.type == "rest_pattern" else value and self.member(value, key)
+                if child.type != "rest_pattern" and not flags & ALIAS:
+                    self.refer(links.QUALIFIES, part, key)
                 self.within(self.pattern, child.child_by_field_name("value") or child, part, flags & ALIAS)
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
             default = self.value(node.child_by_field_name("right"), value)
@@ -126,7 +128,7 @@ class ScriptDeclarations(ScriptTypes):
             given = declared or self.parameter(expected, len(values))
             value = self.first(given, self.value(parameter.child_by_field_name("value"), declared))
             self.pattern(pattern, value, DECLARED if declared else 0)
-            values.append(self.add(Item(declared)) if is_variadic and declared else declared)
+            values.append(self.add(Item(declared)) if is_variadic and declared else given)
             is_required = parameter.type == "required_parameter" and not is_variadic
             if is_required and parameter.children[-1] in (pattern, parameter.child_by_field_name("type")):
                 scope.fewest = len(values)
@@ -229,7 +231,9 @@ class ScriptDeclarations(ScriptTypes):
         name = node.child_by_field_name("name")
         if name is None:
             return UNKNOWN
-        value = self.function(node, expected and self.member(expected, name), owner=holder)
+        wanted = expected and self.member(expected, name)
+        value = self.function(node, wanted, owner=holder)
+        self._fill(wanted, name, value)
         modifiers = {child.type for child in node.children if child.start_byte < name.start_byte}
         if "decorator" in modifiers:
             self.field(node, "decorator")
@@ -274,6 +278,7 @@ class ScriptDeclarations(ScriptTypes):
             elif kind == "shorthand_property_identifier":
                 if value := self.use(child, role=VALUE):
                     self.alias(self.text(child), value, scope=holder)
+                self._fill(expected and self.member(expected, child), child, value)
             elif kind == "method_definition":
                 self.within(self.method, child, holder, expected)
             elif kind == "spread_element" and (value := self.visit_sequence(child)):
@@ -289,11 +294,18 @@ class ScriptDeclarations(ScriptTypes):
         elif key.type == "string" and key.named_child_count == 1:
             key = key.named_children[0]
         name = self.text(key)
-        if right.type == "string":
-            return
         wanted = expected and self.add(Member(expected, name))
         if right.type in FUNCTIONS:
             value = self.within(self.function, right, wanted, key, holder)
-            self.bind(name, Binding(value, self.symbol(key)), holder)
-        elif value := self.value(right, wanted):
-            self.bind(name, Binding(value), holder)
+        else:
+            value = UNKNOWN if right.type == "string" else self.value(right, wanted)
+        if value:
+            self.bind(
+                name, Binding(value, self.symbol(key) if pair.id in self.parsed.symbol_of_node else 0), holder
+            )
+        self._fill(wanted, key, value)
+
+    def _fill(self, field: int, name: Node, value: int) -> None:
+        """Records that a literal gives a value to a field of the type that is expected of it."""
+        self.write(field, name)
+        self.store(field, value, name)

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from tree_sitter import Node
 
 from codewhere.syntax.extractor import FactExtractor, parts
+from codewhere.syntax.languages.javascript import wrapped
 from codewhere.syntax.links import (
     ALIAS,
     IMPORTS,
@@ -124,9 +125,9 @@ class ScriptImports(FactExtractor):
                 self.bind(name, binding, self.exports)
 
     def export_value(self, name: str, node: Node, name_node: Node | None) -> int:
-        if node.type == "identifier":
+        if (inner := wrapped(node)).type == "identifier":
             self.visit(node)
-            binding = self._own(self.text(node))
+            binding = self._own(self.text(inner))
         else:
             value = self.value(node, UNKNOWN, name_node)
             symbol = self.symbol(name_node) if name_node else 0
@@ -148,13 +149,11 @@ class ScriptImports(FactExtractor):
 
     def on_internal_module(self, node: Node) -> int:
         name, body = node.named_children[0], node.child_by_field_name("body")
-        is_namespace = name.type == "identifier"  # `declare module "name"` is none.
         self.open(MODULE, name)
         if body:
             self.visit_children(body)
         value = self.close()
-        if is_namespace:
-            self.declare(name, value)
+        self.declare(name, value)  # No code can name `declare module "name"`, which keeps its quotes.
         return UNKNOWN
 
     on_module = on_internal_module

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
-from codewhere.syntax.languages.javascript import FUNCTIONS, modules
+from codewhere.syntax.languages.javascript import FUNCTIONS, modules, wrapped
 from codewhere.syntax.languages.javascript.annotations import AWAITED, CALL, INDEX
 from codewhere.syntax.languages.javascript.declarations import ScriptDeclarations
 from codewhere.syntax.languages.javascript.imports import DEFAULT, WHOLE, ScriptImports
@@ -32,6 +32,8 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         kind = node.type if node and (expected or name) else ""
         if kind in FUNCTIONS:
             return self.within(self.function, node, expected, name)
+        if node and name and kind == "call_expression" and wrapped(node).type in FUNCTIONS:
+            return self.within(self._call, node, node.named_children[0], node.named_children[-1], name)
         if kind == "class":
             return self.within(self.class_value, node, name)
         if kind in ("parenthesized_expression", "as_expression", "satisfies_expression"):
@@ -65,6 +67,8 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
 
     def on_for_in_statement(self, node: Node) -> int:
         items, operator = self.field(node, "right"), node.child_by_field_name("operator")
+        if operator and operator.type == "of":
+            self.imply(items, node, "[Symbol.iterator]", "[Symbol.asyncIterator]")
         self.open(BLOCK)
         if left := node.child_by_field_name("left"):
             self.pattern(left, self.element(items) if operator and operator.type == "of" else UNKNOWN)
@@ -106,10 +110,15 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
     def on_assignment_expression(self, node: Node) -> int:
         left, right = node.named_children[0], node.named_children[-1]
         if left.type == "identifier":
-            value = self.value(right, self.name(left, VALUE))
+            self.mark_written(left)
+            variable = self.name(left, VALUE)
+            if type(self.expressions[variable]) is links.Name:
+                self.refer(links.QUALIFIES, variable, left)
+            value = self.value(right, variable)
             self.assign(left, value)
             return value
         if left.type != "member_expression":
+            self.mark_written(left)
             return self.value(right, self.visit(left))
         holder, name = left.named_children[0], left.named_children[-1]
         path = self.text(holder) if holder.end_byte - holder.start_byte < 80 else ""
@@ -118,6 +127,7 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         if path in ("exports", "module.exports"):
             return self.export_value(self.text(name), right, name)
         target = self.callee(left)
+        self.write(target, name)
         owner = self.owner if path == "this" else self._owner_named(holder, path, right)
         if right.type in FUNCTIONS:
             value = self.within(
@@ -125,6 +135,7 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
             )
         else:
             value = self.value(right, target)
+        self.store(target, value, name)
         if owner:
             symbol = self.symbol(name) if right.type in FUNCTIONS else 0
             self.bind(self.text(name), Binding(value, symbol, ASSIGNED), owner)
@@ -146,12 +157,19 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
     def on_augmented_assignment_expression(self, node: Node) -> int:
         if node.children[1].type in ("||=", "??="):
             return self.either((self.visit(node.named_children[0]), self.on_assignment_expression(node)))
-        return self.visit_children(node)
+        self.visit_assignment(node)
+        return UNKNOWN
+
+    on_update_expression = ScriptDeclarations.visit_assignment
 
     # Expressions
 
     def on_identifier(self, node: Node) -> int:
-        return self.use(node, role=VALUE)
+        value = self.use(node, role=VALUE)
+        # A local that was taken from an object or a call may be a function, and its instance is then itself.
+        if type(self.expressions[value]) in (Member, links.Call):
+            self.refer(links.QUALIFIES, self.instance(value), node)
+        return value
 
     def on_this(self, node: Node) -> int:
         return self.instance_of(self.owner)
@@ -182,7 +200,9 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         value = self.visit(holder)
         self.visit(key)
         if value and key.type == "string":
-            return self.add(Member(value, self.text(key)[1:-1]))
+            member = self.add(Member(value, self.text(key)[1:-1]))
+            self.refer(links.QUALIFIES, member, node)
+            return member
         digit = self.text(key) if key.type == "number" else ""
         return self.item(value, int(digit) if len(digit) == 1 else -1)
 
@@ -203,7 +223,8 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         call = self.expressions[result]
         return self.first(result, self.instance(call.of)) if type(call) is links.Call else result
 
-    def _call(self, node: Node, function: Node, listed: Node | None) -> int:
+    def _call(self, node: Node, function: Node, listed: Node | None, name: Node | None = None) -> int:
+        """With a name, the call wraps a function that goes by that name, and stands for it."""
         while function.type == "non_null_expression":
             function = function.named_children[0]
         callee = self.callee(function)
@@ -218,13 +239,13 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         nodes = parts(listed) if listed and listed.type == "arguments" else []
         for position, argument in enumerate(nodes):
             takes_context = callee and argument.type in (*FUNCTIONS, "object", "array")
-            arguments.append(
-                self.value(argument, self.add(Parameter(callee, position)) if takes_context else 0)
-            )
+            expected = self.add(Parameter(callee, position)) if takes_context else UNKNOWN
+            arguments.append(self.value(argument, expected, None if position else name))
         if not nodes:
             self.visit(listed)
         at = function.named_children[-1] if function.type == "member_expression" else function
-        return self.call(callee, arguments, at, spread=bool(nodes) and nodes[-1].type == "spread_element")
+        result = self.call(callee, arguments, at, spread=bool(nodes) and nodes[-1].type == "spread_element")
+        return arguments[0] if name else result
 
     def _borrowed(self, named: Member, callee: int, function: Node, listed: Node | None) -> int:
         """`f.call(x)` calls `f`, and `f.bind(x)` is `f`, unless it has a method of that name."""
@@ -282,11 +303,23 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         return self.element(self.visit_sequence(node))
 
     def on_jsx_opening_element(self, node: Node) -> int:
+        props = UNKNOWN
         for child in node.named_children:
-            # A name in lower case is a tag of HTML.
-            if child.type != "identifier" or self.text(child)[:1].isupper():
+            if child.type == "jsx_attribute":
+                self._jsx_attribute(child, props)
+            elif child.type not in ("identifier", "member_expression"):
                 self.visit(child)
+            elif child.type != "identifier" or self.text(child)[:1].isupper():  # Others are tags of HTML.
+                props = self.parameter(self.visit(child), 0)
         return UNKNOWN
+
+    def _jsx_attribute(self, attribute: Node, props: int) -> None:
+        name, *given = parts(attribute)
+        field = props and self.member(props, name)
+        self.write(field, name)
+        for holder in given:
+            for node in parts(holder) if holder.type == "jsx_expression" else [holder]:
+                self.value(node, field)
 
     on_jsx_self_closing_element = on_jsx_opening_element
 
@@ -297,6 +330,7 @@ RULES = LinkRules(
     modules=ModuleRules(locate=modules.locate),
     library=LibraryRules(
         prelude="typescript/prelude.txt",
+        stubbed=("pinia", "vue"),
         builtins=frozenset(_GLOBALS.split()),
         default_exports=(DEFAULT, WHOLE),
     ),

@@ -49,6 +49,17 @@ def workspace(files: Files) -> dict[str, str]:
     return folders
 
 
+def dependencies(files: Files) -> set[str]:
+    """Returns the packages that any package.json depends on, but for those of the workspace itself."""
+    return {
+        name.removeprefix("@types/")
+        for path in files.named("package.json")
+        for key, table in files.cached(manifest, path).items()
+        if key.lower().endswith("dependencies")
+        for name in _table(table)
+    } - files.cached(workspace).keys()
+
+
 def split_package(specifier: str) -> tuple[str, str]:
     parts = specifier.split("/")
     count = 2 if specifier.startswith("@") else 1

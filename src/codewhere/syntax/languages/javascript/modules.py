@@ -1,9 +1,9 @@
-"""Where an import or a `require` leads: relative paths, tsconfig aliases and workspace packages."""
+"""Where an import or a `require` leads: relative paths, aliases and workspace packages."""
 
 from collections.abc import Iterable, Iterator
 from posixpath import dirname, join, splitext
 
-from codewhere.syntax.languages.javascript import manifests
+from codewhere.syntax.languages.javascript import bundlers, manifests
 from codewhere.syntax.languages.javascript.manifests import inside, manifest, matching, nearest
 from codewhere.syntax.link_rules import Files, ImportTarget
 
@@ -12,7 +12,17 @@ _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs"
 _BUILD_FOLDERS = {"dist", "lib", "build", "out", "esm", "cjs", "es", "types"}
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 # Aliases that bundlers' templates set in code, which is never run.
-_CUSTOMARY = {"@/*": ["src/*", "*"], "~/*": ["src/*", "app/*", "*"], "$lib": "src/lib", "$lib/*": "src/lib/*"}
+_CUSTOMARY = {
+    "@/*": ["src/*", "*", "app/*"], "~/*": ["src/*", "app/*", "*"], "~~/*": "*", "@@/*": "*",
+    "#shared/*": "shared/*", "$lib": "src/lib", "$lib/*": "src/lib/*", "/*": "*",
+}  # fmt: skip
+_NODE_MODULES = {
+    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto",
+    "dgram", "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2", "https", "inspector",
+    "module", "net", "os", "path", "perf_hooks", "process", "punycode", "querystring", "readline", "repl",
+    "stream", "string_decoder", "timers", "tls", "tty", "url", "util", "v8", "vm", "wasi", "worker_threads",
+    "zlib",
+}  # fmt: skip
 
 
 def locate(files: Files, path: str, specifier: str) -> ImportTarget | None:
@@ -48,14 +58,17 @@ def _bare(files: Files, folder: str, specifier: str) -> ImportTarget | None:
             stems.append(inside(aliases.base_url, specifier))
         if place := _first_of(files, (inside("", stem) for stem in stems)):
             return place
-    if specifier.startswith(("#", "@/", "~/", "$lib", "/")) or not specifier:
+    if place := _first_of(files, matching(files.cached(bundlers.nearest_aliases, folder), specifier)):
+        return place
+    if specifier.startswith(("#", "@/", "@@/", "~/", "~~/", "$lib", "/")) or not specifier:
         own = files.cached(nearest, folder, "package.json") or ""
         targets = matching(files.cached(manifest, own).get("imports"), specifier)
         return _first_of(files, _with_sources(dirname(own), targets or matching(_CUSTOMARY, specifier)))
     package, rest = manifests.split_package(specifier)
     home = files.cached(manifests.workspace).get(package)
     place = None if home is None else _in_package(files, home, rest)
-    return place or ImportTarget("outside", specifier.removeprefix("node:"))
+    is_library = ":" in package or package in _NODE_MODULES or package in files.cached(manifests.dependencies)
+    return place or ImportTarget("outside" if is_library else "unplaced", specifier.removeprefix("node:"))
 
 
 def _in_package(files: Files, folder: str, subpath: str) -> ImportTarget | None:

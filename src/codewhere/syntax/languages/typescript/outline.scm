@@ -8,7 +8,10 @@
 (module name: (_) @name) @namespace
 (public_field_definition name: (_) @name) @field
 (interface_body (property_signature name: (_) @name) @field)
-(type_alias_declaration value: (object_type (property_signature name: (_) @name) @field))
+(type_alias_declaration value: [
+  (object_type (property_signature name: (_) @name) @field)
+  (intersection_type (object_type (property_signature name: (_) @name) @field))
+  (union_type (object_type (property_signature name: (_) @name) @field))])
 
 ; Overloads and their implementation are one symbol.
 (function_signature name: (_) @name) @function @abstract @clause
