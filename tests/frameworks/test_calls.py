@@ -54,6 +54,7 @@ CALLS = {
     ' &["x"], T { key: "y" })?; }',
     "php": """<?php $made = $app->route('/a', "/b/{$id}/c", '/d/' . $id, $views->show,"""
     """ ['x'], ['key' => 'y']);""",
+    "ruby": 'made = app.route :"/a", "/b/#{id}/c", "/d/" + id, show, %i[x], {key: :y}',
     "c": 'void f() { R *made = app->route("/" "a", "/b/" + id + "/c", "/d/" + id, &views.show); }',
     "cpp": 'void f() { auto made = app.route(R"(/a)", "/b/" + id + "/c", "/d/" + id, &views::show, {"x"}); }',
 }
@@ -127,6 +128,7 @@ NESTED = {
     "go": 'package a\nfunc f() { group("/a", func(r R) { r.get("/b") }); wrap(get("/c")) }',
     "rust": 'fn f() { group("/a", |r| r.get("/b")); wrap(get("/c")); }',
     "php": "<?php function f() { group('/a', function ($r) { R::get('/b'); }); wrap(get('/c')); }",
+    "ruby": "def f\n  group '/a' do\n    get '/b'\n  end\n  wrap(get('/c'))\nend",
     "cpp": 'void f() { group("/a", [](R r) { r.get("/b"); }); wrap(get("/c")); }',
 }
 

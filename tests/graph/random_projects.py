@@ -111,6 +111,19 @@ PHP = Project(
     ],
     {},
 )
+RUBY = Project(
+    dict.fromkeys(["a.rb", "b.rb", "lib/p.rb", "test/a.rb"], ""),
+    ["", "::", "P::"],
+    [
+        "class @m@C < @m@D; def @f = @D.new; end",
+        "module P; class @C; include Job; def self.@f = new; end; end",
+        "class @C; extend @mJob; def part = @D.new; end",
+        "module @mJob; def @f = @C.new; end",
+        "require 'p'",
+        "@m@C.new.run.stop; @C.run.part.stop",
+    ],
+    {},
+)
 PROJECTS = {
     "python": PYTHON,
     "typescript": TYPESCRIPT,
@@ -119,6 +132,7 @@ PROJECTS = {
     "java": JAVA,
     "c": C,
     "php": PHP,
+    "ruby": RUBY,
 }
 
 

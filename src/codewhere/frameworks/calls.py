@@ -99,6 +99,8 @@ class Value(Site):
             is_joined = node.child_count == 3 and (node.type, node.children[1].type) == syntax.concatenation
             if is_joined or node.type in syntax.strings:
                 pending += reversed(reader.children(node))
+            elif node.type in syntax.atoms:
+                parts.append(reader.parsed.text(node).removeprefix(":"))
             elif node.type not in syntax.fragments:
                 parts.append(Value(reader, node))
             else:

@@ -63,6 +63,8 @@ class NameLookup(ClassLookup):
                 visible = self._visible_in_space(file, owner.name, member.name, role)
                 inner = visible or self._external_member(_as_library(owner.name, file.rules), member.name)
             found += inner or self.member(owner, member.name, role)
+        if len(found) > 1 and role == links.TYPE and file.rules.modules.home_rank:
+            return _home_of(found, file)
         return tuple(dict.fromkeys(found))[:MAX_DECLARATIONS] if len(found) > 1 else found
 
     def member(self, owner: Value, name: str, role: links.Roles = ANY) -> Values:
@@ -71,6 +73,8 @@ class NameLookup(ClassLookup):
 
     def _member(self, owner: Value, name: str, role: links.Roles) -> Values:
         match owner:
+            case Class() if owner.file.rules.class_side and role != links.TYPE:
+                return self._class_side_member(owner, name, role)
             case Object() | Class() | SuperObject():
                 return self._class_member(owner, name, role)
             case Namespace(file, scope):
@@ -94,6 +98,22 @@ class NameLookup(ClassLookup):
                 found = tuple(one for bound in self.bounds(owner) for one in self.member(bound, name, role))
                 return tuple(one for one in found if type(one) is not ExternalName) or found
         return ()
+
+    def _class_side_member(self, owner: Class, name: str, role: links.Roles) -> Values:
+        """Searches each ancestor's own methods, and then the mixins that extend it, the latest first."""
+        prefix = owner.file.rules.class_side
+        for ancestor in self.ancestors(Object(owner.file, owner.scope)):
+            if isinstance(ancestor, Object):
+                if found := self._own_members(ancestor, prefix + name, role):
+                    return self._with_receiver(found, owner)
+                for mixin in reversed(self.cached(self._class_side_mixins, ancestor)):
+                    if found := self.member(mixin, name, role):
+                        return found
+        return ()
+
+    def _class_side_mixins(self, owner: Object) -> Values:
+        bound = self._own_members(owner, owner.file.rules.class_side, ANY)
+        return tuple(one for one in self.instances(self.values_of(bound)) if isinstance(one, Object))
 
     def _submodule(self, module: Module, name: str) -> Values:
         path = module.rules.modules.submodule(self.files, module.path, name)
@@ -119,6 +139,14 @@ class NameLookup(ClassLookup):
         parameter = value.file.expressions[value.expression]
         assert isinstance(parameter, links.TypeParameter)
         return self.instances(self.evaluate(value.file, parameter.of))
+
+
+def _home_of(found: Values, viewer: LoadedFile) -> Values:
+    rank = viewer.rules.modules.home_rank
+    declared = [one for one in found if type(one) is Declaration]
+    if not rank or not declared:
+        return found
+    return (min(declared, key=lambda one: rank(viewer.path, one.file.path, one.name)),)
 
 
 def _as_library(space: str, rules: LinkRules) -> External:

@@ -27,6 +27,7 @@ class CallSyntax:
     collections: Collection[str] = ()  # These hold items and pairs: lists, dictionaries and structs.
     strings: Collection[str]
     fragments: Collection[str]  # These are a string's fixed text. Its other children are interpolated.
+    atoms: Collection[str] = ()  # These names stand for themselves, as `:show` does, and read as strings.
     concatenation: tuple[str, str] = ("binary_expression", "+")  # This is a node's type and its operator.
     ignored: Collection[str] = ()  # These are named but say nothing, as a string's delimiters do.
 

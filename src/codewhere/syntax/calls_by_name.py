@@ -6,11 +6,16 @@ from tree_sitter import Language, Node, Query, QueryCursor
 
 from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.folders import FOLDERS
+from codewhere.syntax.link_rules import LinkRules
 from codewhere.syntax.links import CALLS, UNKNOWN, Call, Member
 from codewhere.syntax.outline import MAX_DEPTH
 
 
-def calls_by_name(language: str) -> type[FactExtractor]:
+def rules_by_name(language: str) -> LinkRules:
+    return LinkRules(language, _extractor(language))
+
+
+def _extractor(language: str) -> type[FactExtractor]:
     @cache
     def query(grammar: Language) -> Query:
         return Query(grammar, (FOLDERS / language / "calls.scm").read_text(encoding="utf-8"))

@@ -60,6 +60,9 @@ class ModuleRules:
     includes: bool = False
     # A call may have one target in each build, and then only the one in the usual build is certain.
     in_usual_build: Callable[[Files, str], bool] | None = None
+    # Where many files may open one class, a use of it leads to the file with the lowest rank.
+    # It takes the path of the file that uses the class, that of a file that opens it, and its name.
+    home_rank: Callable[[str, str, str], tuple[int, ...]] | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,8 @@ class LinkRules:
     overloads: OverloadRules | None = None
     # A class's members may be visible by their bare names in its methods too, or in its body alone.
     bare_members: Literal["methods", "body", "nowhere"] = "nowhere"
+    # A class has members of its own, which are bound with this prefix. The prefix alone binds its mixins.
+    class_side: str = ""
     ignores_case: bool = False  # Spaces, types and functions are then bound in lower case.
     classes_are_values: bool = False  # `Apply` then takes values, so that a list can hold classes.
 
@@ -137,7 +142,7 @@ def link_rules(language: str) -> LinkRules | None:
         rules: LinkRules = import_module(f"{__package__}.languages.{language}.links").RULES
         return rules
     if (FOLDERS / language / "calls.scm").is_file():
-        from codewhere.syntax.calls_by_name import calls_by_name
+        from codewhere.syntax.calls_by_name import rules_by_name
 
-        return LinkRules(language, calls_by_name(language))
+        return rules_by_name(language)
     return None

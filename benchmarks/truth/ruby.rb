@@ -1,0 +1,102 @@
+# Writes the calls that a Ruby project's tests make, in the format that calls.py scores.
+#
+#     cd REPOSITORY
+#     TRUTH=OUT/NAME TRUTH_ROOT=lib ruby -r PATH/TO/ruby.rb -Ilib -Itest -e 'Dir["test/**/*_test.rb"].each { load _1 }'
+#
+# This gives OUT/NAME.tsv and OUT/NAME.outside.tsv. It needs Ruby 3.1 or later, which traces attributes.
+# A name counts in a file only if all the places that call it there ran, as another place may have
+# another target. Operators, and calls that the source does not spell, such as `to_s`, do not count.
+# `new` counts as a call of the class, and `super` as a call of the method that it continues.
+
+require "set"
+
+class CallTrace
+  METHOD_NAME = /\A[[:alpha:]_]\w*[?!=]?\z/
+  NAME_OF = Module.instance_method(:name)
+
+  def initialize(root)
+    @root = File.join(File.expand_path(root), "")
+    @base = File.join(Dir.pwd, "")
+    # The keys are a path, a name and a line. Each such site has the targets that ran.
+    @sites = Dir["#{@root}**/*.rb"].to_h { |path| [path, sites_in(path)] }
+  end
+
+  def start
+    @trace = TracePoint.trace(:call, :c_call) do |event|
+      place = event.event == :call ? caller_locations(2, 1).first : event
+      targets = place && @sites.dig(place.path, event.callee_id, place.lineno)
+      targets&.add(target_of(event))
+    end
+  end
+
+  def write(stem)
+    @trace.disable
+    inside, outside = rows.partition { |_path, _line, _name, defined_in| defined_in&.start_with?(@root) }
+    write_table("#{stem}.tsv", %w[call_path call_line name def_path def_line], inside)
+    write_table("#{stem}.outside.tsv", %w[call_path call_line name], outside.map { |row| row.first(3) })
+  end
+
+  private
+
+  def sites_in(path)
+    sites = {}
+    pending = [RubyVM::InstructionSequence.compile_file(path)]
+    while (code = pending.pop)
+      code.each_child { |child| pending << child }
+      line = 0
+      code.to_a.last.each do |step|
+        line = step if step.is_a?(Integer)
+        next unless step.is_a?(Array) && (call = step.find { |operand| operand.is_a?(Hash) && operand.key?(:mid) })
+
+        name = step.first == :invokesuper ? code.base_label.to_sym : call[:mid]
+        (sites[name] ||= {})[line] = Set.new if name&.match?(METHOD_NAME)
+      end
+    end
+    sites
+  end
+
+  def target_of(event)
+    name = event.callee_id
+    return [name.to_s, event.path, event.lineno] if event.event == :call
+    return class_target(event.self) if name == :new && Class === event.self
+
+    # An attribute has one symbol for its reader and its writer.
+    [name.to_s.delete_suffix("="), *source_of(event)]
+  end
+
+  def class_target(made)
+    name = NAME_OF.bind_call(made) or return ["new"]
+    constructor = made.instance_method(:initialize)
+    place = constructor.source_location if constructor.owner == made
+    [name.split("::").last, *(place || Object.const_source_location(name))]
+  rescue NameError # The class's constant has been removed.
+    ["new"]
+  end
+
+  def source_of(event)
+    event.defined_class.instance_method(event.method_id).source_location
+  rescue NameError
+    nil
+  end
+
+  def rows
+    @sites.flat_map do |path, by_name|
+      unfinished = by_name.select { |_, lines| lines.values.any?(&:empty?) }.keys.map { |name| name.to_s.delete_suffix("=") }
+      by_name.values.flat_map(&:to_a).flat_map do |line, targets|
+        judged = targets.reject { |name, *| unfinished.include?(name.delete_suffix("=")) }
+        judged.map { |target| [path, line, *target] }
+      end
+    end
+  end
+
+  def write_table(path, header, rows)
+    lines = rows.map { |row| row.map { |cell| cell.to_s.delete_prefix(@base) }.join("\t") }.uniq.sort
+    File.write(path, [header.join("\t"), *lines, ""].join("\n"))
+  end
+end
+
+trace = CallTrace.new(ENV.fetch("TRUTH_ROOT"))
+stem = File.expand_path(ENV.fetch("TRUTH"))
+# Test frameworks run in handlers like this one, and the first to be added runs last.
+at_exit { trace.write(stem) }
+trace.start

@@ -1,0 +1,21 @@
+"""Where a language's search path is not known, an import means the nearest file that fits."""
+
+from itertools import takewhile
+from posixpath import basename
+
+from codewhere.syntax.link_rules import Files
+
+
+def shared_folders(one: str, other: str) -> int:
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def ending_in(files: Files, *endings: str) -> list[str]:
+    """Lists the paths whose last folders and name are one of these."""
+    return [path for end in endings for path in files.named(basename(end)) if f"/{path}".endswith(f"/{end}")]
+
+
+def nearest(importer: str, paths: list[str]) -> str | None:
+    others = (path for path in paths if path != importer)
+    return min(others, key=lambda path: (-shared_folders(importer, path), len(path)), default=None)

@@ -1,0 +1,213 @@
+from graph.marked_project import check
+
+
+def test_constants_are_found_lexically_and_through_ancestors():
+    check("""
+        //- lib/shop.rb
+        require "shop/cart"  #=> imports lib/shop/cart.rb
+        require_relative "shop/admin"  #=> imports lib/shop/admin.rb
+        require "json"  #=> imports !json
+        module Shop
+          autoload :Till, "shop/till"  #=> imports lib/shop/till.rb
+          LIMIT = 3
+        end
+        class Cart; end
+        //- lib/shop/json.rb
+        //- lib/shop/cart.rb
+        module Shop
+          class Cart
+            SIZE = LIMIT  #=> references lib/shop.rb:Shop.LIMIT
+            def total; end
+          end
+        end
+        //- lib/shop/admin.rb
+        module Shop
+          module Admin
+            class Cart < Cart  #=> extends lib/shop/cart.rb:Shop.Cart
+              def size = SIZE  #=> references lib/shop/cart.rb:Shop.Cart.SIZE
+              def outer = ::Cart.new  #=> lib/shop.rb:Cart
+            end
+          end
+        end
+        //- lib/shop/till.rb
+        class Shop::Till  #=> references lib/shop.rb:Shop
+          def open
+            Cart.new  #=> lib/shop.rb:Cart
+            Shop::Cart.new.total  #=> lib/shop/cart.rb:Shop.Cart, lib/shop/cart.rb:Shop.Cart.total
+            Reports::Daily.run  #=> app/reports/daily.rb:Reports.Daily.run
+            JSON.parse(text)  #=> !JSON.parse, ?text
+          end
+        end
+        //- app/reports/daily.rb
+        class Reports::Daily
+          def self.run; end
+        end
+    """)
+
+
+def test_a_reopened_class_has_the_methods_of_all_its_bodies():
+    check("""
+        //- a_patch.rb
+        class Cart
+          def extra = total  #=> cart.rb:Cart.total, ~test/cart_test.rb:Cart.total
+          def twice; end
+        end
+        class String
+          def slug; end
+        end
+        //- cart.rb
+        class Cart
+          def total = extra  #=> a_patch.rb:Cart.extra
+          def twice; end
+        end
+        //- test/cart_test.rb
+        class Cart
+          def total; end
+        end
+        //- main.rb
+        cart = Cart.new  #=> cart.rb:Cart
+        cart.extra  #=> a_patch.rb:Cart.extra
+        "A b".slug  #=> a_patch.rb:String.slug
+    """)
+
+
+def test_a_class_and_its_instances_have_methods_of_their_own():
+    check("""
+        //- job.rb
+        class Job
+          def self.run = new.run  #=> job.rb:Job@1, job.rb:Job.run@9
+          class << self
+            attr_accessor :queue
+            def build = new
+            def reset = run  #=> job.rb:Job.run@2
+          end
+
+          def run
+            self.class.reset  #=> job.rb:Job.reset
+            reset  #=> ?reset
+          end
+        end
+        class Mail < Job
+          def self.run = super  #=> job.rb:Job.run@2
+          def run = super()  #=> job.rb:Job.run@9
+          def deliver; end
+        end
+        Mail.build.deliver  #=> job.rb:Job.build, job.rb:Mail.deliver
+        Mail.queue = 1  #=> job.rb:Job.queue
+        Mail.deliver  #=> ?deliver
+    """)
+
+
+def test_mixins_add_to_instances_or_to_the_class():
+    check("""
+        //- mixins.rb
+        module Early
+          def label; end
+        end
+        module Late
+          def self.included(base)
+            base.extend(Macros)
+          end
+          module Macros
+            def tagged; end
+          end
+          def label = host_name  #=> ?host_name
+        end
+        module Finder
+          def find; end
+        end
+        module Text
+          module_function
+          def wrap = pad  #=> mixins.rb:Text.pad
+          def pad; end
+        end
+        module Clock
+          extend self
+          def now; end
+        end
+        //- item.rb
+        class Item < Library::Base  #=> extends !Library.Base
+          include Early  #=> extends mixins.rb:Early
+          include Late
+          extend Finder  #=> extends mixins.rb:Finder
+          tagged  #=> mixins.rb:Late.Macros.tagged
+          def show
+            label  #=> mixins.rb:Late.label
+            Item.find  #=> mixins.rb:Finder.find
+            find  #=> ?find
+            Text.wrap  #=> mixins.rb:Text.wrap
+            Clock.now  #=> mixins.rb:Clock.now
+          end
+        end
+    """)
+
+
+def test_a_bare_name_is_a_call_unless_it_is_a_variable():
+    check("""
+        //- story.rb
+        def helper; end
+        class Story
+          def score; end
+          def rank(given, *rest, key: score)  #=> story.rb:Story.score
+            save(score, given, rest, key)  #=> ?save, story.rb:Story.score
+            rest.each { |score| score }  #=> ?each
+            keep(score:)  #=> ?keep, story.rb:Story.score
+            text = <<~TEXT
+              #{score}  #=> story.rb:Story.score
+            TEXT
+            send(:score)  #=> ?send, story.rb:Story.score
+            rest.map(&:score)  #=> ?map, ?score
+            helper  #=> story.rb:helper
+            case given
+            in {score:} then score  #=>
+            end
+          end
+          def other
+            score = 1
+            score  #=>
+          end
+        end
+        //- view.rb
+        class View
+          def show = helper  #=> ?helper
+        end
+    """)
+
+
+def test_values_flow_through_attributes_results_and_blocks():
+    check("""
+        //- parts.rb
+        class Wheel
+          def spin; end
+          alias turn spin  #=> references parts.rb:Wheel.spin
+        end
+        class Flat < StandardError
+          def wheel; end
+        end
+        Size = Struct.new(:width) do
+          def wide? = width  #=> parts.rb:Size.width
+        end
+        //- bike.rb
+        class Bike
+          attr_reader :front
+          def initialize(given)
+            @front = Wheel.new  #=> parts.rb:Wheel, references bike.rb:Bike.front
+            @given = given
+          end
+          def back = @back ||= Wheel.new
+          def each_wheel = yield(front)
+          def ride(thing)
+            front.spin  #=> bike.rb:Bike.front, parts.rb:Wheel.spin
+            back.turn  #=> bike.rb:Bike.back, parts.rb:Wheel.turn, ~parts.rb:Wheel.spin
+            each_wheel { |wheel| wheel.spin }  #=> bike.rb:Bike.each_wheel, parts.rb:Wheel.spin
+            @given.spin  #=> ?spin
+            thing.spin  #=> ?spin
+            case thing
+            when Wheel then thing.spin  #=> parts.rb:Wheel.spin
+            end
+            Size.new(1).wide?  #=> parts.rb:Size, parts.rb:Size.wide?
+          rescue Flat => error
+            error.wheel  #=> parts.rb:Flat.wheel
+          end
+        end
+    """)
