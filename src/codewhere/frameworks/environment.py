@@ -56,7 +56,9 @@ def add_environment(facts: Facts, text: str, language: str) -> Facts:
     for offset, name, is_write in found:
         line, counted = line + source.count(b"\n", counted, offset), offset
         if not (before := bisect(comments, (offset, offset))) or comments[before - 1][1] <= offset:
-            uses.append(LabelledUse(ENVIRONMENT, name.decode(), REFERENCES, line, owners.get(line, 0), is_write))
+            uses.append(
+                LabelledUse(ENVIRONMENT, name.decode(), REFERENCES, line, owners.get(line, 0), is_write)
+            )
     own = links.decode_links(facts.links) if facts.links else _no_links()
     # Of a line that both reads and sets a variable, the first use is kept.
     own.labelled += sorted(uses, key=lambda use: not use.is_write)
@@ -106,7 +108,10 @@ def _in_shell(source: bytes) -> Iterator[_Use]:
     """What a script assigns and does not export is its own, unless it starts from the inherited value."""
     written = [*_uses(_EXPORT, source, is_write=True), *_uses(_BEFORE_COMMAND, source, is_write=True)]
     inherited = re.findall(rb"\$\{" + _NAME + rb":?[-=?]", source)
-    own = {*_ASSIGNMENT.findall(source), *_LOOP.findall(source)} - {*inherited, *(use.name for use in written)}
+    own = {*_ASSIGNMENT.findall(source), *_LOOP.findall(source)} - {
+        *inherited,
+        *(use.name for use in written),
+    }
     yield from written
     yield from (use for use in _expansions(source) if use.name not in own)
 
@@ -125,7 +130,9 @@ def _in_yaml(source: bytes) -> Iterator[_Use]:
     for table in _YAML_TABLE.finditer(source):
         if table.start() >= end:
             # A list's items may stand as far left as its key.
-            next_key = re.compile(rb"\n(?: {0,%d}[^\s#-]| {0,%d}-)" % (len(table[1]), max(0, len(table[1]) - 1)))
+            next_key = re.compile(
+                rb"\n(?: {0,%d}[^\s#-]| {0,%d}-)" % (len(table[1]), max(0, len(table[1]) - 1))
+            )
             end = following.start() if (following := next_key.search(source, table.end())) else len(source)
             yield from _uses(_YAML_ENTRY, source, table.start(2), end, is_write=True)
 

@@ -111,10 +111,13 @@ def derive_batch(sources: list[SourceFile], parse: bool) -> list[ContentRecord]:
 
 def facts_of(text: str, language: str, path: str, parse: bool = True) -> Facts:
     """This runs in a worker. The parser is imported here, so that the parent never loads it."""
+    from codewhere.frameworks.environment import add_environment
     from codewhere.frameworks.registry import rules_for
     from codewhere.syntax.analysis import analyze, analyze_plain
 
-    return analyze(text, language, rules_for(text, language, path)) if parse else analyze_plain(text)
+    if not parse:
+        return analyze_plain(text)
+    return add_environment(analyze(text, language, rules_for(text, language, path)), text, language)
 
 
 def _record(source: SourceFile, analyze: Callable[[str, str, str], Facts]) -> ContentRecord:

@@ -39,6 +39,8 @@ class CppDeclarations(CExtractor):
         self._templates: dict[int, tuple[int, ...]] = {}  # These scopes hold only type parameters.
         self._homes: dict[int, int] = {}  # It maps each of those to the nearest scope of another kind.
         self._used: list[tuple[str, ...]] = []  # A `using namespace` named each of these.
+        # These variables were last declared as no pointers, so that an operator applies to the object itself.
+        self.objects: set[str] = set()
 
     def home(self) -> int:
         return self._homes.get(self.scope, self.scope)
@@ -136,6 +138,9 @@ class CppDeclarations(CExtractor):
         return self.instance(self.add(Name(0, name, TYPE)))
 
     def value_of(self, written: Node | None, kind: int, declarator: Declarator) -> int:
+        if declarator.name:
+            is_object = kind and not declarator.pointers and not declarator.dimensions
+            (self.objects.add if is_object else self.objects.discard)(self.text(declarator.name))
         if written and written.type in _PRIMITIVES and not declarator.is_callback:
             return self.primitive(self.text(written) + "*" * (declarator.pointers + declarator.dimensions))
         value = super().value_of(written, kind, declarator)

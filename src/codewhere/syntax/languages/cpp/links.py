@@ -67,6 +67,7 @@ class CppExtractor(CppDeclarations):
     def initialised(self, written: Node | None, kind: int, declarator: Declarator) -> int:
         initial = declarator.initial
         if written and written.type == "placeholder_type_specifier":
+            self.objects.discard(self.text(declarator.name or written))
             return self.instance(self.visit(initial))
         is_object = not declarator.pointers and not declarator.dimensions
         if written and not initial and is_object and self._is_plain_local(written, declarator):
@@ -151,12 +152,17 @@ class CppExtractor(CppDeclarations):
 
     def on_subscript_expression(self, node: Node) -> int:
         holder = super().on_subscript_expression(node)
-        self.imply(holder, node, "operator[]")
+        if self._is_object(node.named_children[0]):
+            self.imply(holder, node, "operator[]")
         return self.unwrap(holder, "operator[]")
 
     def apply_operator(self, node: Node, left: int) -> None:
-        if operator := node.child_by_field_name("operator"):
+        if (operator := node.child_by_field_name("operator")) and self._is_object(node.named_children[0]):
             self.imply(left, operator, f"operator{operator.type}")
+
+    def _is_object(self, operand: Node) -> bool:
+        """Types do not tell a pointer from what it points to, and a pointer's operators are built in."""
+        return operand.type == "identifier" and self.text(operand) in self.objects
 
     def _field(self, node: Node, role: links.Roles) -> int:
         holder = self.field(node, "argument")

@@ -221,7 +221,7 @@ class RustDeclarations(RustPaths):
             bindings[:] = [Binding(one.value, one.symbol, links.PROTOTYPE, one.role) for one in bindings]
 
     def on_function_item(self, node: Node) -> int:
-        name = _name(node)
+        name, flags = _name(node), links.VARIANT if self.is_conditional(node) else 0
         with self._item(node, CALLABLE, name) as scope:
             definition = self.definition(self.scope)
             for parameter in parts(node.child_by_field_name("parameters")):
@@ -235,7 +235,7 @@ class RustDeclarations(RustPaths):
                     bind_pattern(self, pattern, scope.parameters[-1])
             scope.result = self.field(node, "return_type")
             self.field(node, "body")
-        self.bind(self.text(name), Binding(definition, scope.symbol, role=FUNCTION))
+        self.bind(self.text(name), Binding(definition, scope.symbol, flags, FUNCTION))
         return UNKNOWN
 
     on_function_signature_item = on_function_item

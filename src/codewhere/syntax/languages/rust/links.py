@@ -252,7 +252,7 @@ RULES = LinkRules(
         locate=modules.locate,
         space=modules.space,
         closed_spaces=True,
-        in_usual_build=lambda files, path: True,  # `#[cfg]` is not weighed, so twins are all possible.
+        in_usual_build=modules.in_usual_build,
     ),
     library=LibraryRules(
         prelude="rust/prelude.txt", stubbed=_STUBBED, builtins=_BUILTINS, separator="::", extensible=True

@@ -10,6 +10,7 @@ from typing import Any
 
 from codewhere.syntax.link_rules import Files, ImportTarget
 
+_OTHER_SYSTEMS = frozenset(("windows", "win", "win32", "wasm", "wasm32", "wasi", "macos", "darwin"))
 STANDARD = ("std", "core", "alloc")
 MACROS = "macros"  # This space holds a package's `macro_rules!`.
 SELF = "self"  # A file's parent binds `super` in this space, if it is not in the usual place.
@@ -166,3 +167,8 @@ def _crates(files: Files, package: str) -> dict[str, ImportTarget]:
     if root := _library(files, package):
         crates[_library_name(files, package)] = ImportTarget("path", root)
     return crates
+
+
+def in_usual_build(files: Files, path: str) -> bool:
+    """The usual build is for Linux, and a file for another system is known by its path."""
+    return _OTHER_SYSTEMS.isdisjoint(re.split(r"[/_.]", path))

@@ -40,7 +40,9 @@ class RustPaths(LexicalExtractor):
         self.types: dict[str, int] = {}  # It holds type parameters, `Self`, and names such as `Self::Item`.
         self._modules: list[tuple[int, str]] = []  # Each enclosing module has its scope and its name.
         self._path_attribute = ""  # It applies to the next module.
-        self._globs: list[tuple[int, list[tuple[int, str]], list[Node]]] = []
+        self._globs: list[tuple[int, list[tuple[int, str]], list[Node], bool]] = []
+        self._conditional_globs: dict[int, list[int]] = {}  # The key is a scope.
+        self._conditional_until = 0  # The items that `#[cfg]` marks end here.
 
     def read(self, root: Node) -> None:
         around, own = self.open(MODULE), self.scopes[0]
@@ -49,9 +51,11 @@ class RustPaths(LexicalExtractor):
         self.scope = 0
         self._modules = [(self.scope, "")]
         super().read(root)
-        for scope, around_it, segments in self._globs:
+        for scope, around_it, segments, is_conditional in self._globs:
             self.scope, self._modules = scope, around_it
-            self._glob(segments)
+            self._glob(segments, is_conditional)
+        for scope, sources in self._conditional_globs.items():
+            self.scopes[scope].wildcards += (self.add(links.Either(tuple(sources))),)
 
     # Modules
 
@@ -59,7 +63,16 @@ class RustPaths(LexicalExtractor):
         if self._source.startswith(b"#[path", node.start_byte):
             value = node.named_children[0].child_by_field_name("value")
             self._path_attribute = self.text(value).strip('"') if value else ""
+        elif self._source.startswith(b"#[cfg(", node.start_byte) and not self.text(node).endswith("(test)]"):
+            item = node.next_named_sibling
+            while item and (item.is_extra or item.type == node.type):
+                item = item.next_named_sibling
+            self._conditional_until = max(self._conditional_until, (item or node).end_byte)
         return UNKNOWN
+
+    def is_conditional(self, node: Node) -> bool:
+        """Tells whether only some builds have it, so that it may have a twin for the others."""
+        return node.start_byte < self._conditional_until
 
     def on_mod_item(self, node: Node) -> int:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
@@ -187,9 +200,8 @@ class RustPaths(LexicalExtractor):
         elif node.type == "scoped_use_list":
             self.within(self._use, children[-1], prefix + _segments(node.child_by_field_name("path")))
         elif node.type == "use_wildcard":
-            self._globs.append(
-                (self.scope, self._modules, prefix + _segments(children[0] if children else None))
-            )
+            segments = prefix + _segments(children[0] if children else None)
+            self._globs.append((self.scope, self._modules, segments, self.is_conditional(node)))
         else:
             is_renamed = node.type == "use_as_clause"
             segments, role = prefix + _segments(children[0] if is_renamed else node), ANY
@@ -219,16 +231,19 @@ class RustPaths(LexicalExtractor):
             value = self._module(count) if segment.type == "super" else self.member(value, segment, TYPE)
         return value
 
-    def _glob(self, segments: list[Node]) -> None:
+    def _glob(self, segments: list[Node], is_conditional: bool) -> None:
         """Globs are read last, so the search for a first name can begin where it needs no glob itself."""
         if not segments:
             return
-        scope, head = self.scopes[self.scope], self.text(segments[0])
+        home, scope, head = self.scope, self.scopes[self.scope], self.text(segments[0])
         if head not in scope.bindings and (scope.kind != MODULE or head[:1].islower()):
             self.scope = scope.parent
         source = self._followed(self.path(segments[0], TYPE), segments[1:])
         self.refer(IMPORTS, source, segments[-1])
-        scope.wildcards += (source,)
+        if is_conditional:
+            self._conditional_globs.setdefault(home, []).append(source)
+        else:
+            scope.wildcards += (source,)
 
 
 def _segments(node: Node | None) -> list[Node]:
