@@ -2,18 +2,6 @@ import pytest
 from graph.marked_project import check
 
 SOURCES = {
-    "oven.kt": """
-        class Oven : Stove(1) {  //=> ?Stove
-            fun bake(loaf: Loaf) {  //=>
-                heat(loaf.size)  //=> ?heat
-                val tray = rack?.pull<Tray>(top)  //=> ?pull
-                loaf.slices.forEach { serve(it) }  //=> ?forEach, ?serve
-                loaf onto tray  //=> ?onto
-                loaves.map(::cool)  //=> ?map, ?cool
-                if (!ready(loaf) && -rack.weight() < 2) return  //=> ?ready, ?weight
-            }
-        }
-    """,
     "oven.swift": """
         func bake(loaf: Loaf) {  //=>
             heat(to: loaf.size)  //=> ?heat

@@ -1,10 +1,11 @@
 """Works out the values that an expression may have.
 
-`Evaluator` is built in layers, a file each: scopes, classes, lookup, inference, calls, and this one.
+`Evaluator` is built in layers, a file each: scopes, classes, lookup, inference, calls, receivers, and this.
 They recur into each other, so an earlier layer declares as abstract what it needs of a later one.
 """
 
-from codewhere.graph.calls import MAX_ITEMS, CallEvaluation
+from codewhere.graph.calls import MAX_ITEMS
+from codewhere.graph.receivers import ReceiverLookup
 from codewhere.graph.values import (
     Class,
     External,
@@ -24,7 +25,7 @@ from codewhere.graph.values import (
 from codewhere.syntax import links
 
 
-class Evaluator(CallEvaluation):
+class Evaluator(ReceiverLookup):
     def evaluate(self, file: LoadedFile, number: int) -> Values:
         if not number:
             return ()

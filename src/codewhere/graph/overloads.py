@@ -54,6 +54,15 @@ class OverloadRanker:
                 remaining = [*(other for other in remaining if not self._beats(one, other)), one]
         return tuple(one.found for one in remaining)
 
+    def fit(self, function: Function, actual: Sequence[Values]) -> int:
+        """Returns the cost of the argument that suits the function least."""
+        return max(self._rank(function, function, actual[:_MAX_COMPARED]).costs, default=0)
+
+    def is_alike(self, one: Function, other: Function, count: int) -> bool:
+        """Tells whether no arguments of this count could tell the two apart."""
+        first, second = (self._rank(each, each, [()] * count).expected for each in (one, other))
+        return all(map(_is_alike, first, second))
+
     def _rank(self, found: Value, function: Function, actual: Sequence[Values]) -> _Overload:
         scope = function.definition
         declared = [self._lookup.evaluate(function.file, one) for one in scope.parameters[: len(actual)]]
@@ -161,7 +170,7 @@ class OverloadRanker:
         own = value.definition
         if len(methods) != 1 or own.name:
             return UNSURE if methods else IMPOSSIBLE
-        return 0 if methods[0].definition.most == own.most else IMPOSSIBLE
+        return 0 if own.fewest <= methods[0].definition.most <= own.most else IMPOSSIBLE
 
     def _name(self, value: Value) -> str:
         """Returns the full name of a library's type, and nothing for a type of the project."""

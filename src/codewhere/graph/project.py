@@ -155,6 +155,6 @@ def prelude_of(rules: LinkRules) -> LoadedFile | None:
     language = load_language(rules.library.prelude.partition("/")[0])
     assert language
     source = (FOLDERS / rules.library.prelude).read_bytes()
-    tree = Parser(language.compiled_grammar).parse(source)
-    parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"))
+    tree = Parser(language.compiled_grammar).parse(language.prepare(source) if language.prepare else source)
+    parsed = ParsedFile(language, tree, source, source, source.decode().split("\n"), is_prelude=True)
     return LoadedFile("", decode_links(rules.extract(parsed)), rules)

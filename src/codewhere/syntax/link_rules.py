@@ -92,6 +92,8 @@ class OverloadRules:
     root_type: str = ""  # Every value is one of these.
     # It takes the names of two of a library's types, and tells whether the first is known to be the second.
     is_subtype: Callable[[str, str], bool] = lambda name, base: False
+    # What does not fit gives way to what lies farther out, such as an extension of an implicit receiver.
+    falls_through: bool = False
 
 
 @dataclass(frozen=True)

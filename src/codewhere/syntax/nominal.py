@@ -13,6 +13,7 @@ from codewhere.syntax.links import CALLABLE, CLASS, TYPE, UNKNOWN, Binding, Memb
 from codewhere.syntax.outline import ParsedFile
 
 CONSTRUCTOR = "<init>"
+GETTER = "<get>"  # A getter also has this name, followed by that of the property which it reads.
 
 _TESTS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
 _STEPS = ("++", "--")
@@ -44,7 +45,7 @@ class NominalExtractor(LexicalExtractor):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.is_prelude = not parsed.symbols  # A prelude has no outline.
+        self.is_prelude = parsed.is_prelude
         self.package = ""
         self.expected = UNKNOWN  # The contextual expression that is visited next has this type.
         self.string = self.builtin("String")
@@ -54,21 +55,22 @@ class NominalExtractor(LexicalExtractor):
 
     # Names
 
-    def free_name(self, name: str, role: links.Roles) -> int:
-        """Returns what a name that is no variable stands for.
-
-        Lookups from one class share their expression.
-        """
+    def lookup_scope(self) -> int:
+        """Returns the nearest scope that may have names, so that one class's lookups share expressions."""
         number = self.scope
         for _ in range(MAX_SCOPES):
             scope = self.scopes[number]
-            if scope.kind < CALLABLE or scope.bindings:
+            if scope.kind < CALLABLE or scope.bindings or scope.wildcards:
                 break
             number = scope.parent
+        return number
+
+    def free_name(self, name: str, role: links.Roles) -> int:
+        """Returns what a name that is no variable stands for."""
         if name in self.library_types and name not in self.scopes[0].bindings:
             value = self.add(Member(self.add(links.Space(self.library_types[name])), name))
             self.bind(name, Binding(value, flags=links.ALIAS | links.PRIVATE, role=TYPE), 0)
-        return self.add(Name(number, name, role))
+        return self.add(Name(self.lookup_scope(), name, role))
 
     def receiver_named(self, node: Node) -> int:
         """An undeclared name is a library's class only if it looks like one. A field may hold anything."""

@@ -43,6 +43,7 @@ class ParsedFile:
     leads: dict[int, int] = field(default_factory=dict)
     abstract: set[int] = field(default_factory=set)  # These symbols are signatures with no code.
     inline: set[int] = field(default_factory=set)  # These symbols lie in a short anonymous function.
+    is_prelude: bool = False  # It declares a library's types, and its outline is not read.
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")

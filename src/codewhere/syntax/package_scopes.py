@@ -36,11 +36,15 @@ class PackageScopes:
         self._extractor.scopes[0].wildcards += (self._imported(path, at),)
 
     def _imported(self, path: Sequence[str], at: Node) -> int:
+        value = self.located(path)
+        self._extractor.refer(IMPORTS, value, at)
+        return value
+
+    def located(self, path: Sequence[str]) -> int:
         """The package's name ends before the first word with a capital, or else before the last word."""
         add = self._extractor.add
         first_class = next((n for n, name in enumerate(path) if name[:1].isupper()), len(path) - 1)
         value = add(Space(".".join(path[:first_class])))
         for name in path[first_class:]:
             value = add(Member(value, name, TYPE))
-        self._extractor.refer(IMPORTS, value, at)
         return value

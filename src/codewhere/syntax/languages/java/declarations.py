@@ -1,5 +1,6 @@
 """Java's packages, imports, types and members."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,7 +9,7 @@ from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.java.library import IMPLICIT
 from codewhere.syntax.links import CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding
-from codewhere.syntax.nominal import CONSTRUCTOR, DeclaredParameter, NominalExtractor
+from codewhere.syntax.nominal import CONSTRUCTOR, GETTER, DeclaredParameter, NominalExtractor
 from codewhere.syntax.outline import ParsedFile
 from codewhere.syntax.package_scopes import PackageScopes
 
@@ -19,6 +20,7 @@ _CLAUSES = {
     "extends_interfaces": links.EXTENDS,
     "super_interfaces": links.IMPLEMENTS,
 }
+_GETTER_NAME = re.compile(r"get([A-Z]\w*)|is[A-Z]\w*")
 _MARKERS = ("Serializable", "Cloneable")  # A missing method cannot come from these interfaces.
 
 
@@ -226,6 +228,9 @@ class JavaDeclarations(NominalExtractor):
         self.release(mark)
         method = Binding(self.close(), scope.symbol, role=FUNCTION)
         self.bind(scope.name if returns else CONSTRUCTOR, method)
+        if not scope.parameters and (getter := _GETTER_NAME.fullmatch(scope.name)):
+            stem = getter[1] or scope.name  # Kotlin reads it as a property.
+            self.bind(GETTER + stem[0].lower() + stem[1:], Binding(scope.result, scope.symbol, role=VALUE))
         if not body and node.parent and node.parent.type == "interface_body":
             self.bind(FUNCTIONAL, method)
         return UNKNOWN

@@ -1,0 +1,172 @@
+"""Resolves names where implicit receivers offer members and extensions, and the nearest that fits wins."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from codewhere.graph.calls import CallEvaluation
+from codewhere.graph.overloads import IMPOSSIBLE, UNSURE, Candidate, OverloadRanker, function_of, with_arity
+from codewhere.graph.values import (
+    Class,
+    Declaration,
+    ExternalName,
+    LoadedFile,
+    Object,
+    SharedNamespace,
+    Value,
+    Values,
+    distinct,
+    is_in_project,
+    is_indexed,
+)
+from codewhere.syntax import links
+
+# It pairs what one scope or type offers with the receiver, if that is to be passed to extensions.
+_Offer = tuple[Values, Values | None]
+
+
+class ReceiverLookup(CallEvaluation):
+    """It changes nothing for a language without `OverloadRules.falls_through`."""
+
+    def find(self, file: LoadedFile, number: int, role: links.Roles = links.ANY) -> Values:
+        found = super().find(file, number, role)
+        if not _falls_through(file) or any(map(is_indexed, found)):
+            return found
+        named = file.expressions[number]
+        if isinstance(named, links.Name | links.Member) and named.role & role & links.VALUE:
+            return self.cached(self._extension_property, file, named) or found
+        return found
+
+    def _extension_property(self, file: LoadedFile, named: links.Name | links.Member) -> Values:
+        for found, receiver in self._offers(file, named, links.VALUE):
+            if receiver:
+                cost, getters = self._best_extensions(with_arity(found, 0, 0), receiver, _ranker(self, file))
+                if cost < UNSURE:
+                    return tuple(
+                        replace(one, binding=replace(one.binding, value=getter.definition.result))
+                        for one, getter in getters
+                        if isinstance(one, Declaration)
+                    )
+        return ()
+
+    def _strict_callees(self, file: LoadedFile, call: links.Call) -> Values:
+        if not _falls_through(file):
+            return super()._strict_callees(file, call)
+        applied = file.expressions[call.of]
+        number = applied.of if type(applied) is links.Apply else call.of
+        named, ranker = file.expressions[number], _ranker(self, file)
+        plain = super().find(file, number)
+        offers = (
+            self._offers(file, named) if isinstance(named, links.Name | links.Member) else [(plain, None)]
+        )
+        chosen: list[Candidate] = []
+        unfit: list[Value] = []
+        may_be_extension = False
+        for found, receiver in offers:
+            candidates = [one for declared in found for one in self._ways_to_call(declared, len(call.items))]
+            actual = [self.evaluate(file, item) for item in call.items] if candidates else []
+            fitting = [one for one in candidates if ranker.fit(one[1], actual) < IMPOSSIBLE]
+            if receiver is None:
+                unfit += [one for one, _ in candidates]
+            elif fitting:
+                cost, extensions = self._best_extensions(fitting, receiver, ranker)
+                if cost == UNSURE or not receiver:
+                    may_be_extension |= any(is_in_project(function) for _, function in fitting)
+                fitting = extensions if cost < UNSURE else []
+            best = ranker.best(fitting, actual)
+            fitting = [one for one in fitting if one[0] in best]
+            # While it is not sure that the nearer one fits, one that takes other types may be meant.
+            chosen += [
+                one
+                for one in fitting
+                if not any(ranker.is_alike(one[1], own, len(actual)) for _, own in chosen)
+            ]
+            if any(ranker.fit(function, actual) < UNSURE for _, function in fitting):
+                break
+        if chosen:
+            ours = (
+                [one for one in chosen if is_in_project(one[1])]
+                if is_in_project(chosen[0][1])
+                else chosen[:1]
+            )
+            return distinct(one for one, _ in ours)
+        others = tuple(one for one in plain if not isinstance(one, SharedNamespace) and not _is_ours(one))
+        if may_be_extension:  # It may be the library's method or the project's.
+            return tuple(replace(one, undeclared=True) for one in others if isinstance(one, ExternalName))
+        return others or (distinct(unfit) if type(named) is links.Member else ())
+
+    def _ways_to_call(self, found: Value, count: int) -> list[Candidate]:
+        """A class is called through its constructors, and an object through the method for that."""
+        if function_of(found) or not is_indexed(found):
+            return with_arity((found,), count, 0)
+        ways: list[Candidate] = []
+        for value in self.values_of((found,)):
+            if isinstance(value, Class):
+                own = self._own_members(value, value.file.rules.implicit.constructor, links.FUNCTION)
+                ways += [(found, function) for _, function in with_arity(own, count, 0)]
+            elif isinstance(value, Object):
+                methods = self.member(value, value.file.rules.implicit.call, links.FUNCTION)
+                ways += [one for one in with_arity(methods, count, 0) if is_in_project(one[1])]
+        return ways
+
+    def _offers(
+        self, file: LoadedFile, named: links.Name | links.Member, role: links.Roles = links.ANY
+    ) -> Iterator[_Offer]:
+        """Yields all that the name may mean, nearest first."""
+        name, role = named.name, named.role & role
+        extension_role = links.FUNCTION if role & links.FUNCTION else role
+        extensions: tuple[Values, ...] = self.cached(
+            self._by_distance, file, named.scope, "." + name, extension_role
+        )
+
+        def on(receiver: Values) -> Iterator[_Offer]:
+            for own in (role & links.FUNCTION, role & ~links.FUNCTION):
+                yield tuple(found for one in receiver if own for found in self.member(one, name, own)), None
+            yield from ((found, receiver) for found in extensions)
+
+        if type(named) is links.Member:
+            yield from on(self.evaluate(file, named.of))
+            return
+        at = named.scope
+        while at >= 0:
+            scope = file.scopes[at]
+            if scope.kind == links.CLASS:
+                yield from on(self.instances_of_scope(file, at))
+            elif scope.kind == links.CALLABLE and scope.wildcards:
+                yield self._declared_in(file, at, name, role), None
+                yield from on(self.evaluate(file, scope.wildcards[0]))
+            else:
+                found = self._in_scope(file, at, name, role)
+                yield found, None
+                if not all(map(is_indexed, found)):  # A library's function is imported by this name.
+                    return
+            at = scope.parent
+        yield self.in_prelude(file.rules, name, role), None
+
+    def _by_distance(self, file: LoadedFile, at: int, name: str, role: links.Roles) -> tuple[Values, ...]:
+        """Lists what each scope from this one outwards has by the name."""
+        if at < 0:
+            return (self.in_prelude(file.rules, name, role),)
+        scope = file.scopes[at]
+        if scope.kind == links.CLASS:
+            found = self.member(Object(file, at), name, role)
+        else:
+            found = self._in_scope(file, at, name, role)
+        outer: tuple[Values, ...] = self.cached(self._by_distance, file, scope.parent, name, role)
+        found = tuple(filter(is_indexed, found))
+        return (found, *outer) if found else outer
+
+
+def _falls_through(file: LoadedFile) -> bool:
+    return file.rules.overloads is not None and file.rules.overloads.falls_through
+
+
+def _is_ours(found: Value) -> bool:
+    """Tells whether it declares a function of the project."""
+    function = function_of(found)
+    return function is not None and is_in_project(function)
+
+
+def _ranker(lookup: CallEvaluation, file: LoadedFile) -> OverloadRanker:
+    assert file.rules.overloads
+    return OverloadRanker(lookup, file.rules.overloads, file.rules.implicit)

@@ -1,0 +1,167 @@
+"""Kotlin's calls, uses and inheritance, and those between Kotlin and Java."""
+
+from graph.marked_project import check
+
+from codewhere.syntax.analysis import analyze
+
+
+def test_packages_imports_and_inheritance():
+    check("""
+        //- stock/Shelf.kt
+        package stock
+        interface Counted { fun count(): Int }
+        open class Shelf(val size: Int = 1) { open fun take(): Item = Item() }
+        class Item { fun weigh() {} }
+        const val LIMIT = 3
+        fun restock() {}
+        fun Item.wrap() = this
+        typealias Rack = Shelf
+        //- other/Other.kt
+        package other
+        fun restock() {}
+        //- shop/Counter.kt
+        package shop
+        import stock.Shelf as Base  //=> imports stock/Shelf.kt:Shelf
+        import stock.wrap  //=> imports stock/Shelf.kt:wrap
+        import stock.*
+        class Counter :
+            Base(2),  //=> stock/Shelf.kt:Shelf, extends stock/Shelf.kt:Shelf
+            Counted {  //=> implements stock/Shelf.kt:Counted
+            override fun count() = LIMIT  //=> references stock/Shelf.kt:LIMIT
+            override fun take() = super.take()  //=> stock/Shelf.kt:Shelf.take
+            fun sell(rack: Rack?) {  //=> references stock/Shelf.kt:Rack
+                restock()  //=> stock/Shelf.kt:restock
+                val item = take()  //=> shop/Counter.kt:Counter.take
+                item.wrap().weigh()  //=> stock/Shelf.kt:wrap, stock/Shelf.kt:Item.weigh
+                rack!!.size  //=> references stock/Shelf.kt:Shelf.size
+                "$LIMIT"  //=> references stock/Shelf.kt:LIMIT
+                mystery.weigh()  //=> ?weigh
+                mystery.wrap()  //=> ?wrap
+            }
+        }
+        //- run.kts
+        stock.Item()
+        other()  //=> ?other
+    """)
+
+
+def test_overloads_extensions_companions_and_properties():
+    check("""
+        //- a.kt
+        class Till {
+            fun add(n: Int) {}
+            fun add(name: String) {}
+            fun open(): Boolean = true
+            companion object { fun make() = Till() }
+            class Drawer { fun shut() {} }
+        }
+        class Lamp { fun open() {} }
+        fun Till.add(lamp: Lamp) {}
+        fun Till.reset() {}
+        fun Lamp.reset() {}
+        val Till.lamp: Lamp get() = Lamp()
+        object Shop { val till by lazy { Till() } }
+        interface Job
+        fun Job(name: String): Job = TODO()
+        fun <T> pull(): T = TODO()
+        data class Sale(val till: Till, val lamp: Lamp)
+        //- b.kt
+        fun use(sale: Sale, any: Any, tills: List<Till>) {
+            val till = Till.make()  //=> a.kt:Till.make
+            till.add(1)  //=> a.kt:Till.add@2
+            till.add("a")  //=> a.kt:Till.add@3
+            till.add(sale.lamp)  //=> a.kt:add@9
+            till.add(mystery)  //=> ~a.kt:Till.add@2, ~a.kt:Till.add@3, ~a.kt:add@9
+            till.lamp.reset()  //=> a.kt:reset@11, references a.kt:lamp@12
+            Shop.till.reset()  //=> a.kt:reset@10
+            Till.Drawer().shut()  //=> a.kt:Till.Drawer, a.kt:Till.Drawer.shut
+            Job("a")  //=> a.kt:Job@15
+            pull<Lamp>().open()  //=> a.kt:pull, a.kt:Lamp.open
+            if (!till.open()) return  //=> a.kt:Till.open
+            val (_, lamp) = sale
+            lamp.open()  //=> a.kt:Lamp.open
+            for (one in tills) one.open()  //=> a.kt:Till.open
+            when (any) { is Lamp -> any.open() }  //=> a.kt:Lamp.open
+            if (any !is Till) return
+            any.open()  //=> a.kt:Till.open
+        }
+    """)
+
+
+def test_lambdas_with_receivers():
+    check("""
+        //- a.kt
+        class Page { fun title() {}; fun row(wide: Boolean = false, build: Row.() -> Unit) {} }
+        class Row { fun title() {}; fun cell() {} }
+        fun page(name: String = "", size: Int = 0, build: Page.() -> Unit) = Page()
+        fun Page.footer() {}
+        fun later(work: () -> Unit) {}
+        fun title() {}
+        //- b.kt
+        fun draw(rows: List<Row>) {
+            title()  //=> a.kt:title
+            page {  //=> a.kt:page
+                title()  //=> a.kt:Page.title
+                row {  //=> a.kt:Page.row
+                    title()  //=> a.kt:Row.title
+                    footer()  //=> a.kt:footer
+                    later { this.cell() }  //=> a.kt:later, a.kt:Row.cell
+                }
+            }
+            rows.forEach {
+                later { it.cell() }  //=> a.kt:later, a.kt:Row.cell
+                it.apply {
+                    title()  //=> a.kt:Row.title
+                }
+                library {
+                    it.cell()  //=> ?cell
+                }
+            }
+        }
+    """)
+
+
+def test_to_and_from_java():
+    check("""
+        //- shop/pricing.kt
+        package shop
+        class Pricer(var rate: Rates) {
+            fun quote() = Rates().base(1)  //=> shop/Rates.java:Rates@2, shop/Rates.java:Rates.base@5
+            fun next(given: Rates) = given
+                .next  //=> references shop/Rates.java:Rates.getNext
+            companion object { @JvmStatic fun make(): Pricer = TODO() }
+        }
+        object Keys { fun home() {} }
+        fun total() {}
+        fun Pricer.twice() {}
+        //- shop/Rates.java
+        package shop;
+        public class Rates {
+            private Rates next;
+            public Rates getNext() { return next; }
+            public int base(int n) { return 1; }
+            public int base(String name) { return 1; }
+            void use(Pricer p) {
+                p.quote();  //=> shop/pricing.kt:Pricer.quote
+                p.getRate().getNext();  //=> shop/pricing.kt:Pricer.rate, shop/Rates.java:Rates.getNext
+                Pricer.make();  //=> shop/pricing.kt:Pricer.make
+                Pricer.Companion.make();  //=> shop/pricing.kt:Pricer.make
+                Keys.INSTANCE.home();  //=> shop/pricing.kt:Keys.home
+                PricingKt.total();  //=> shop/pricing.kt:total
+                PricingKt.twice(p);  //=> shop/pricing.kt:twice
+            }
+        }
+    """)
+
+
+def test_one_line_bodies_and_annotated_classes_keep_their_symbols():
+    source = (
+        'class Counter { val start = "a }" }\n'
+        "interface Tap { fun tapped() }\n"
+        '@Rest\n@Path("/a")\nclass Api {\n\n    fun get() {}\n}\n'
+        '@Rest\n@Target("a")\nannotation class Mark\n'
+        "fun beep() {}\n"
+    )
+    names = [symbol.name for symbol in analyze(source, "kotlin").symbols]
+
+    assert names == ["Counter", "start", "Tap", "tapped", "Api", "get", "Mark", "beep"]
