@@ -105,6 +105,16 @@ def trace(engine: "Engine", source: str, target: str, repo: str | None, everywhe
 
 
 @click.command()
+@listing
+def routes(engine: "Engine", **options: Any) -> object:
+    """List the URLs that are served, with their handlers.
+
+    A route, such as 'GET /users/{id}' or /users/7, can be given to usages, uses, impact and trace.
+    """
+    return engine.routes(**options)
+
+
+@click.command()
 @click.argument("query")
 @click.option("-k", "--limit", type=int, default=100, show_default=True, metavar="N", help="Most rows.")
 @repo_option
@@ -145,4 +155,4 @@ def export() -> None:
     """Write the index's data out."""
 
 
-COMMANDS = [usages, uses, impact, trace, cypher, export]
+COMMANDS = [usages, uses, impact, trace, routes, cypher, export]

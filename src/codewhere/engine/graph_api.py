@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         TraceReply,
         UsagesReply,
     )
+    from codewhere.engine.replies.routes import RoutesReply
     from codewhere.graph.queries.resolution import SymbolResolver
     from codewhere.workspace.graphs import Graphs
 
@@ -126,6 +127,18 @@ class GraphOperations:
         source, target = checked_symbol(source), checked_symbol(target)
         blank = TraceReply(source=source, target=target)
         return self._answer(repo_name, lambda resolver: trace(resolver, source, target), blank)
+
+    @operation
+    def routes(
+        self, *, repo_name: str | None = None, path: str = "", limit: int | None = None, offset: int = 0
+    ) -> "RoutesReply":
+        """The URLs that are served, each with its method and its handler."""
+        from codewhere.engine.graph.paging import Page
+        from codewhere.engine.graph.routes import routes
+        from codewhere.engine.replies.routes import RoutesReply
+
+        page = Page(limit, offset, path).checked()
+        return self._answer(repo_name, lambda resolver: routes(resolver.sources, page), RoutesReply())
 
     @operation
     def surroundings(

@@ -41,7 +41,7 @@ class CallReader:
 
     def calls(self, names: Collection[str], *, ignore_case: bool) -> Iterator[Node]:
         """Yields the calls and decorators that have one of these names, as they stand in the text."""
-        for name in self._spelled(names, ignore_case):
+        for name in self.spelled(names, ignore_case):
             for outer in ancestors(name):
                 if self.is_call(outer):
                     if self.callee(outer)[1] == name:
@@ -55,7 +55,7 @@ class CallReader:
         children = [] if call.type in self.syntax.members else self.children(call)
         return self.member_parts(children[0] if children else call)
 
-    def _spelled(self, names: Collection[str], ignore_case: bool = False) -> Iterator[Node]:
+    def spelled(self, names: Collection[str], ignore_case: bool = False) -> Iterator[Node]:
         """Searching the text is far quicker than walking the tree again."""
         source, root = self.parsed.source, self.parsed.tree.root_node
         if ignore_case:
@@ -169,7 +169,7 @@ class CallReader:
 
     def _assignments_by_function(self, name: str) -> dict[int, list[Node]]:
         found: dict[int, list[Node]] = {}
-        for node in map(self.outermost, self._spelled([name])):
+        for node in map(self.outermost, self.spelled([name])):
             if (parent := node.parent) and parent.type in self.syntax.assignments:
                 target, *rest = self.children(parent)
                 if target == node and rest:

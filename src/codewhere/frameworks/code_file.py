@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -32,6 +33,18 @@ class FileView:
         return (
             Call(self._reader, node) for node in self._reader.calls(names, ignore_case=self._ignores_case)
         )
+
+    def uses(self, names: Collection[str]) -> Iterator[Value]:
+        """Yields each place where code spells one of these names."""
+        return (Value(self._reader, node) for node in self._reader.spelled(list(filter(None, names))))
+
+    def matches(self, pattern: str) -> Iterator[tuple[str, Site]]:
+        """Searches the text, and yields the first group of each match with the smallest code around it."""
+        parsed = self._reader.parsed
+        for match in re.finditer(pattern.encode(), parsed.source):
+            node = parsed.tree.root_node.named_descendant_for_byte_range(*match.span(1))
+            if node and not node.is_extra:
+                yield match[1].decode("utf-8", "replace"), Site(self._reader, node)
 
     @property
     def symbols(self) -> Sequence[Symbol]:
@@ -95,6 +108,28 @@ class CodeFile(FileView):
             case links.First(items) | links.Either(items):
                 return self._dotted_name(items[-1])
         return ""
+
+    def expression(self, site: Site) -> int:
+        """Gives the expression of a piece of code, even if it was found before the walk."""
+        return self._reader.expression(site.node)
+
+    def imported(self, specifier: str) -> int:
+        """Gives the expression of the module that importing this would give."""
+        return self._extractor.add(links.Import(specifier))
+
+    def qualified(self, parts: Sequence[str]) -> int:
+        """Gives the expression of a type by the parts of its name, as the top of the file would write it."""
+        extractor = self._extractor
+        extractor.scope = 0
+        value = extractor.free_name(parts[0], links.ANY) if parts else links.UNKNOWN
+        for part in parts[1:]:
+            value = extractor.add(links.Member(value, part))
+        return value
+
+    def source_of(self, site: Site) -> int:
+        """Gives the key of the symbol that this code belongs to."""
+        self._reader.enter_scope(site.node)
+        return self._extractor.source_at(site.line)
 
     # Adding
 

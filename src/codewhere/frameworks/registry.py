@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from codewhere.frameworks import rules as rule_modules
 from codewhere.frameworks.code_file import CodeFile, OutlinedFile
 from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.web_file import WebFile
 from codewhere.syntax.call_syntax import call_syntax
 from codewhere.syntax.link_rules import link_rules
 
@@ -45,21 +46,32 @@ def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES
     triggered = [
         rule
         for rule in own
-        if re.search(rule.paths, path) and any(links.folded(word) in text for word in rule.triggers)
+        if re.search(rule.paths, path)
+        and any(links.folded(word) in text for word in rule.triggers)
+        and re.search(rule.pattern, text)
     ]
     if not triggered or not (syntax := call_syntax(language, links.family)):
         return None
+
+    webs: list[WebFile] = []
 
     def outline(parsed: ParsedFile) -> None:
         added = AddedSymbols(parsed)
         for rule in triggered:
             if rule.outline:
                 rule.outline(OutlinedFile(added, syntax, path if rule.paths else "", links.ignores_case))
+        if readers := [rule.web for rule in sorted(triggered, key=lambda rule: rule.is_fallback) if rule.web]:
+            seen = path if any(rule.paths and rule.web for rule in triggered) else ""
+            webs.append(WebFile(OutlinedFile(added, syntax, seen, links.ignores_case)))
+            for reader in readers:
+                reader(webs[0])
         added.merge()
 
     def read(extractor: FactExtractor) -> None:
+        for web in webs:
+            extractor.web = web.facts(CodeFile(extractor, syntax, "", links.ignores_case))
         for rule in triggered:
             if rule.read:
                 rule.read(CodeFile(extractor, syntax, path if rule.paths else "", links.ignores_case))
 
-    return Passes(outline, read if any(rule.read for rule in triggered) else None)
+    return Passes(outline, read if any(rule.read or rule.web for rule in triggered) else None)

@@ -1,7 +1,7 @@
 """Turns a file's references into edges. The result depends on the project alone, never on the order."""
 
 import weakref
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 import msgspec
@@ -100,13 +100,18 @@ class Resolver:
         self._evaluator = Evaluator(self._files)
         weakref.finalize(self, self._files.clear)  # The cache and the evaluator form a cycle.
 
-    def resolve(self, path: str) -> Resolution:
+    def resolve(
+        self, path: str, further: Callable[[Evaluator, LoadedFile], None] | None = None
+    ) -> Resolution:
+        """What `further` looks up counts among the file's lookups."""
         files, limits = self._files, self._limits
         if files.loaded_bytes > limits.loaded_bytes or len(files.cache) > limits.results:
             files.clear()
         resolution = Resolution()
         if file := files.load(path):
             _FileResolver(self._evaluator, file, resolution).run()
+            if further:
+                further(self._evaluator, file)
         resolution.lookups = files.cache.finish_file()
         return resolution
 

@@ -10,8 +10,12 @@ from zlib import crc32
 
 import msgspec
 
+from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.resolver import BUILD_LIMITS, CacheLimits, Resolver, Target
+from codewhere.graph.routes.placed import Placed
+from codewhere.graph.routes.resolving import WebResolver
 from codewhere.graph.schema import KEY_BITS, last_part
+from codewhere.graph.values import LoadedFile
 from codewhere.index.content import ContentStore
 from codewhere.syntax.facts import TYPE_KINDS, Symbol
 from codewhere.syntax.links import decode_header, qualified_names, symbol_keys
@@ -76,7 +80,15 @@ class RowBuilder:
     def rows(self, paths: Sequence[str]) -> Rows:
         rows: Rows = {
             table: []
-            for table in ("symbols", "edges", "external_edges", "open_calls", "hierarchy", "lookups")
+            for table in (
+                "symbols",
+                "edges",
+                "external_edges",
+                "open_calls",
+                "hierarchy",
+                "lookups",
+                "web_facts",
+            )
         }
         for path in paths:
             self._add(path, rows)
@@ -86,8 +98,19 @@ class RowBuilder:
         return self._ids[target[0]] << KEY_BITS | target[1]
 
     def _add(self, path: str, rows: Rows) -> None:
-        resolution = self._resolver.resolve(path)
-        file = self._ids[path]
+        file, header = self._ids[path], decode_header(self._project.links(path))
+        placed: list[Placed] = []
+
+        def place(evaluator: Evaluator, loaded: LoadedFile) -> None:
+            if header.web:
+                placed.append(
+                    WebResolver(evaluator, loaded, self._id, self._project.symbols).place(header.web)
+                )
+
+        resolution = self._resolver.resolve(path, place)
+        rows["web_facts"] += [(file, msgspec.msgpack.encode(each)) for each in placed]
+        # That a route names its handler is said by the HANDLES edge.
+        handled = {(route.node, one) for each in placed for route in each.routes for one in route.handlers}
         base = file << KEY_BITS
         # Of rows with the same primary key the first is kept, so the one that says more comes first.
         rows["edges"] += sorted(
@@ -101,6 +124,7 @@ class RowBuilder:
                 int(e.is_write),
             )
             for e in resolution.edges
+            if not handled or (base | e.source, self._id(e.target)) not in handled
         )[::-1]
         rows["external_edges"] += [
             (
@@ -112,7 +136,7 @@ class RowBuilder:
                 use.label,
                 int(use.is_write),
             )
-            for use in decode_header(self._project.links(path)).labelled
+            for use in header.labelled
         ]
         rows["external_edges"] += [
             (base | edge.source, edge.line, int(edge.kind), edge.name, last_part(edge.name), "", 0)

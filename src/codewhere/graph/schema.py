@@ -10,8 +10,10 @@ from functools import lru_cache
 KEY_BITS = 32
 KEY_MASK = (1 << KEY_BITS) - 1
 
+# A HANDLES edge is stored from the route to its handler, as a call would be.
 # An edge's `type` is a position in this tuple. BELONGS_TO is a symbol's `owner`, else its `parent`.
-EDGE_TYPES = ("CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "REFERENCES")
+EDGE_TYPES = ("CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "REFERENCES", "HANDLES", "REQUESTS")
+REQUEST_LABEL = "request"  # An external edge has this label if it is a request that no route here fits.
 
 TABLES = """
 CREATE TABLE state (snapshot TEXT NOT NULL);
@@ -52,7 +54,13 @@ CREATE TABLE open_calls (
 CREATE TABLE hierarchy (
     file INTEGER, subtype INTEGER, supertype INTEGER, PRIMARY KEY (file, subtype, supertype)
 ) WITHOUT ROWID;
+-- Each symbol of kind "route" has a row. A declaration that has several whole paths has as many symbols.
+CREATE TABLE routes (
+    id INTEGER PRIMARY KEY, declaration INTEGER, method TEXT, pattern TEXT, handler INTEGER, handler_text TEXT
+);
 
+-- Whole routes, with their edges, are made anew from these whenever one of them changes.
+CREATE TABLE web_facts (file INTEGER PRIMARY KEY, facts BLOB NOT NULL);
 -- Updates need what each file adds to shared spaces, and hashes of what resolving it looked up.
 CREATE TABLE providers (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
 CREATE INDEX providers_by_name ON providers (name);
@@ -60,7 +68,13 @@ CREATE TABLE lookups (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 """
 
 # In these tables a file's rows are found by the range of ids in this column.
-BY_SOURCE = {"symbols": "id", "edges": "source", "external_edges": "source", "open_calls": "source"}
+BY_SOURCE = {
+    "symbols": "id",
+    "edges": "source",
+    "external_edges": "source",
+    "open_calls": "source",
+    "routes": "id",
+}
 
 # These are made after the first build's rows are in, which is quicker than keeping them up to date.
 INDEXES = (

@@ -46,6 +46,11 @@ class ScopeLookup(ABC):
     @abstractmethod
     def member(self, owner: Value, name: str, role: links.Roles = ANY) -> Values: ...
 
+    def named(self, file: LoadedFile, scope: int, name: str) -> Values:
+        """Finds a name as code in this scope would."""
+        found: Values = self.cached(self._in_scopes, file, scope, name, ANY)
+        return found
+
     def _in_scopes(self, file: LoadedFile, start: int, name: str, role: links.Roles) -> Values:
         rules, at = file.rules, start
         while at >= 0:

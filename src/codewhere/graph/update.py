@@ -22,6 +22,7 @@ from codewhere.graph.project import (
 )
 from codewhere.graph.public_api import names_changed
 from codewhere.graph.resolver import BUILD_LIMITS, UPDATE_LIMITS
+from codewhere.graph.route_joining import join_routes
 from codewhere.graph.rows import Catalog, RowBuilder, Rows, StoredProject, lookup_hash, rows_in_worker
 from codewhere.graph.schema import BY_SOURCE, INDEXES, KEY_BITS, KEY_MASK
 from codewhere.index.progress import Progress
@@ -53,18 +54,20 @@ def update(
     if len(paths) > most_files:
         return False
     progress.begin("linking", len(paths))
-    if change.stored:
-        change.delete_rows(paths)
+    routes_changed = bool(change.stored) and change.delete_rows(paths)
     for rows in _resolve(change, paths, workers, progress):
         for table, values in rows.items():
             if values:
                 marks = ", ".join("?" * len(values[0]))
                 connection.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", values)
+        routes_changed |= bool(rows["web_facts"])
         progress.done += len(rows["lookups"])
         progress.tick()
     for index in INDEXES:
         connection.execute(f"CREATE INDEX IF NOT EXISTS {index}")
         progress.tick()
+    if routes_changed:
+        join_routes(connection)
     return True
 
 
@@ -160,13 +163,17 @@ class _Change:
         files.difference_update(self.changed)
         return sorted(self.linked.union(path for path, file in self.ids.items() if file in files))
 
-    def delete_rows(self, paths: list[str]) -> None:
+    def delete_rows(self, paths: list[str]) -> bool:
+        """Returns whether any of them bear on routes."""
         files = {*self.removed, *self.changed, *(self.ids[path] for path in paths)}
         ranges = [(file << KEY_BITS, file << KEY_BITS | KEY_MASK) for file in files]
+        query = "DELETE FROM web_facts WHERE file = ?"
+        had_web_facts = self.connection.executemany(query, [(file,) for file in files]).rowcount > 0
         for table, column in BY_SOURCE.items():
             self.connection.executemany(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", ranges)
         for table in ("hierarchy", "lookups"):
             self.connection.executemany(f"DELETE FROM {table} WHERE file = ?", [(file,) for file in files])
+        return had_web_facts
 
     def providers(self, name: str) -> list[str]:
         query = "SELECT path FROM providers JOIN files ON file = id WHERE name = ? ORDER BY path"

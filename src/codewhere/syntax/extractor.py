@@ -46,6 +46,7 @@ from codewhere.syntax.links import (
     symbol_keys,
 )
 from codewhere.syntax.outline import ParsedFile
+from codewhere.syntax.web_facts import WebFacts
 
 MAX_NESTING = 80  # What `visit` finds deeper than this is read afterwards, and its value is unknown.
 MAX_SCOPES = 60  # A name is looked for in this many scopes at most.
@@ -92,7 +93,7 @@ class FactExtractor(ExpressionTable):
         "references",
         "returned",
         "scope",
-        "scopes",
+        "scopes", "web",
     )  # fmt: skip
     skipped: ClassVar[tuple[str, ...]] = ()  # These node types hold nothing of interest.
     _handlers: ClassVar[dict[str, Callable[[Any, Node], int] | None]]
@@ -112,6 +113,7 @@ class FactExtractor(ExpressionTable):
         self.branch_end = FOREVER  # What is assigned now is sure to hold up to this offset.
         self.misread: list[Node] = []
         self.labelled: list[LabelledUse] = []
+        self.web: WebFacts | None = None
         # For the rules of frameworks, these have each node's expression and scope, by the node's id.
         self.node_values: dict[int, int] = {}
         self.node_scopes: dict[int, int] = {}
@@ -448,7 +450,7 @@ class FactExtractor(ExpressionTable):
         extended = sorted({scope.name for scope in self.scopes if scope.kind == EXTENSION})
         references = list(self.references)
         links = Links(
-            shared, extended, self.labelled, self.scopes, self.exports, self.expressions, references
+            shared, extended, self.labelled, self.web, self.scopes, self.exports, self.expressions, references
         )
         links.default_export_line = self.default_export_line
         return msgspec.msgpack.encode(links)

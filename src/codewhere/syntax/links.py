@@ -10,6 +10,7 @@ from zlib import crc32
 import msgspec
 
 from codewhere.syntax.facts import Symbol
+from codewhere.syntax.web_facts import WebFacts
 
 UNKNOWN = 0  # This is the number of the expression about which nothing is known.
 
@@ -278,6 +279,7 @@ class Header(msgspec.Struct, array_like=True, gc=False):
     shared: list[tuple[str, list[str]]]  # Each space comes with the names that the file adds to it.
     extended: list[str]  # The file extends the types of these names.
     labelled: list[LabelledUse]
+    web: WebFacts | None
 
 
 class Links(Header):

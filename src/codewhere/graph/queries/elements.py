@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codewhere.graph.queries.outgoing import MAX_GUESSES
-from codewhere.graph.queries.reader import EXTENDS, IMPLEMENTS, IMPORTS, Node, Reader
+from codewhere.graph.queries.reader import EXTENDS, HANDLES, IMPLEMENTS, IMPORTS, REQUESTS, Node, Reader
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS
 from codewhere.syntax.facts import MODULE_KINDS, TYPE_KINDS, VALUE_KINDS
 
 LABELS = (
-    *("File", "Module", "Class", "Interface", "Function", "Method", "Variable"),
-    *("ExternalFunction", "ExternalClass", "ExternalModule"),
+    *("File", "Module", "Class", "Interface", "Function", "Method", "Variable", "Route"),
+    *("ExternalFunction", "ExternalClass", "ExternalModule", "ExternalRoute"),
 )
 RELATIONSHIPS = (*EDGE_TYPES, "BELONGS_TO")
 
@@ -23,6 +23,7 @@ _LABEL_OF_KIND = {
     **dict.fromkeys(("interface", "trait"), "Interface"),
     "file": "File",
     "method": "Method",
+    "route": "Route",
 }
 
 
@@ -65,7 +66,8 @@ class Elements:
         for source, line, kind, target, certain, dispatched in execute(query):
             if target in nodes:
                 path, certainty = stored[source].path, "resolved" if certain else "possible"
-                yield GraphEdge(EDGE_TYPES[kind], nodes[source], nodes[target], path, line, certainty)
+                ends = (nodes[target], nodes[source]) if kind == HANDLES else (nodes[source], nodes[target])
+                yield GraphEdge(EDGE_TYPES[kind], *ends, path, line, certainty)
                 for override in _if_few(self._overrides[target]) if dispatched else ():
                     yield GraphEdge("CALLS", nodes[source], nodes[override.id], path, line, "possible")
         for source, line, kind, name in execute("SELECT source, line, type, full_name FROM external_edges"):
@@ -138,6 +140,7 @@ class Elements:
             )
             kind = "class" if looks_like_class or (full_name, family) in bases else "function"
             kind, name = ("module", full_name) if use == IMPORTS else (kind, name)
+            kind, name = ("route", full_name) if use == REQUESTS else (kind, name)
             label = f"External{kind.title()}"
             node = GraphNode(len(nodes) + 1, label, name, full_name, kind, "", 0, 0, language, False, False)
             by_use[full_name, language, use] = nodes.setdefault((full_name, family, kind), node)

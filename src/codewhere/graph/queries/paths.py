@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codewhere.graph.queries.incoming import Basis
 from codewhere.graph.queries.outgoing import edges_from
-from codewhere.graph.queries.reader import CALLS, REFERENCES, Node, Reader
+from codewhere.graph.queries.reader import CALLS, HANDLES, REFERENCES, REQUESTS, Node, Reader
 from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS
 
 MAX_LENGTH = 25
@@ -94,7 +94,7 @@ def _hops(reader: Reader, sources: list[Node], with_possible: bool) -> Iterator[
             yield from (Hop(source, node.line, node, False) for node in nested)
     for source, line, kind, target, basis in edges_from(reader, sources):
         is_certain = basis <= Basis.EXTERNAL
-        if kind == CALLS and (is_certain or with_possible):
+        if kind in (CALLS, HANDLES, REQUESTS) and (is_certain or with_possible):
             yield Hop(source, line, target, is_certain)
         elif (
             kind == REFERENCES

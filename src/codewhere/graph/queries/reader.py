@@ -14,6 +14,7 @@ from codewhere.syntax.folders import FOLDERS
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
     EDGE_TYPES.index, ("CALLS", "IMPORTS", "EXTENDS", "IMPLEMENTS", "REFERENCES")
 )
+HANDLES, REQUESTS = map(EDGE_TYPES.index, ("HANDLES", "REQUESTS"))
 # Other languages name a constructor after its class.
 CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
 # These repeat the name of something that is defined elsewhere.

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.reader import Node, Reader
+from codewhere.graph.queries.routes import find_routes
 from codewhere.graph.queries.source import GraphSource
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.schema import KEY_BITS
 from codewhere.packages.exports import ECOSYSTEMS
+from codewhere.syntax.facts import SymbolRole
 
 MAX_SYMBOL_CHARACTERS = 500
 MAX_SAMPLED_FILES = 50
@@ -39,6 +41,10 @@ def checked_symbol(symbol: str) -> str:
 
 def find_symbol(sources: Sequence[GraphSource], symbol: str, find_files: FileFinder) -> list[SymbolMatch]:
     """What is defined here wins over what is external, and that over a name that is only called."""
+    if routes := [
+        SymbolMatch(source, each) for source in sources for each in find_routes(source.reader, symbol)
+    ]:
+        return routes
     if (placed := _in_files(sources, symbol, find_files)) is not None:
         return placed
     for find in (subjects.defined, subjects.external, subjects.re_exported, subjects.undefined):
@@ -109,7 +115,9 @@ def _in_files(
 def _at_line(reader: Reader, file: Node, line: int) -> list[Node]:
     """In a language with no overloads, definitions of one name are one thing, and its uses go to the last."""
     in_file = reader.in_file_of(file)
-    around = (node for node in in_file if node.first_line <= line <= node.last_line)
+    # A route that a decorator declares has the lines of its handler, which is what they are taken to mean.
+    written = (node for node in in_file if node.kind != "route" or not node.roles & SymbolRole.GENERATED)
+    around = (node for node in written if node.first_line <= line <= node.last_line)
     innermost = min(around, key=lambda n: (n.last_line - n.first_line, -len(n.qualified_name)), default=file)
     namesakes = [node for node in in_file if node.qualified_name == innermost.qualified_name]
     if len(namesakes) < 2:

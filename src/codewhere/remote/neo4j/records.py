@@ -37,6 +37,7 @@ TABLES = {
     "edges": TableLayout("*", (0, 3), 1),
     "external_edges": TableLayout("*", (0,), 1),
     "open_calls": TableLayout("*", (0,), 1),
+    "routes": TableLayout("*", (0, 1, 4), None),
     "hierarchy": TableLayout(f"file << {KEY_BITS}, subtype, supertype", (0, 1, 2), None),
 }
 

@@ -1,0 +1,47 @@
+"""Which URLs the repositories in scope serve, and with what."""
+
+from collections.abc import Sequence
+
+from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
+from codewhere.engine.replies.routes import RouteInfo, RoutesReply
+from codewhere.graph.queries.routes import ServedRoute, routes_of
+from codewhere.graph.queries.source import GraphSource
+from codewhere.notices import routes as notices
+
+
+def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
+    """Routes that tests set up are listed only if a path filter asks for their files."""
+    wanted, headings = RowFilter(page, sources), HeadingCosts()
+    found = [(source.name, route) for source in sources for route in routes_of(source.reader)]
+    admitted = [(name, route) for name, route in found if wanted.admits(name, route.node.path)]
+    served = [(name, route) for name, route in admitted if not route.node.is_test]
+    rows = [route_info(name, route) for name, route in served or admitted * bool(wanted)]
+
+    def cost(row: RouteInfo) -> int:
+        return headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
+
+    reply = RoutesReply(total_routes=len(rows), spans_repositories=len(sources) > 1)
+    reply.routes = fitting(rows[page.rows(len(rows))], cost, page.room)
+    reply.omitted = len(rows) - len(reply.routes)
+    reply.notices = wanted.notices(len(admitted), len(found) - len(admitted), "route")
+    reply.notices += page.notices(len(reply.routes), len(rows), "routes")
+    if in_tests := len(admitted) - len(rows):
+        reply.notices.append(notices.ROUTES_IN_TESTS(count=in_tests))
+    if not rows:
+        reply.status = "empty"
+        reply.notices += [] if found else [notices.NO_ROUTES()]
+    return reply
+
+
+def route_info(repo_name: str, route: ServedRoute) -> RouteInfo:
+    handler = route.handler
+    return RouteInfo(
+        method=route.method,
+        route=route.path,
+        handler=handler.qualified_name if handler else route.handler_text,
+        repo_name=repo_name,
+        path=route.node.path,
+        line=route.node.line,
+        handler_path=handler.path if handler else "",
+        handler_line=handler.line if handler else 0,
+    )

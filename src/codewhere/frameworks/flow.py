@@ -1,0 +1,87 @@
+"""Where a value comes from and where it goes, as far as one file shows."""
+
+import re
+from itertools import chain, islice
+from typing import NamedTuple
+
+from codewhere.frameworks.call_reader import ancestors
+from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.syntax.facts import Symbol
+
+_RECEIVER = re.compile(r"(&(mut )?)?self|cls")
+
+
+class Parameter(NamedTuple):
+    function: Site
+    slot: int  # It is counted from 1, without the receiver.
+    text: str  # This is its declaration, with its type.
+
+
+def is_function(site: Site) -> bool:
+    return site.node.type in site.reader.syntax.functions
+
+
+def is_local(site: Site) -> bool:
+    return any(site.reader.functions_around(site.node))
+
+
+def symbol_of(function: Site | None) -> Symbol | None:
+    """Gives the definition that a function is, or lies in."""
+    if not function:
+        return None
+    parsed, node = function.reader.parsed, function.node
+    indexes = (parsed.symbol_of_node.get(outer.id) for outer in chain([node], ancestors(node)))
+    return next((parsed.symbols[index] for index in indexes if index is not None), None)
+
+
+def function_around(site: Site) -> Site | None:
+    return next((Site(site.reader, node) for node in site.reader.functions_around(site.node)), None)
+
+
+def callee(call: Call) -> Site:
+    """Gives what is called, with its receiver."""
+    reader = call.reader
+    children = [] if call.node.type in reader.syntax.members else reader.children(call.node)
+    return Site(reader, children[0] if children else reader.callee(call.node)[1])
+
+
+def argument_list(call: Call) -> Site | None:
+    lists = (one for one in call.node.named_children if one.type in call.reader.syntax.argument_lists)
+    return next((Site(call.reader, one) for one in lists), None)
+
+
+def passed_to(site: Site) -> tuple[Call, int] | None:
+    """Gives the call that takes it as a positional argument, with that position."""
+    reader = site.reader
+    listed = reader.outermost(site.node).parent
+    if not listed or listed.type not in reader.syntax.argument_lists or not listed.parent:
+        return None
+    call = Call(reader, listed.parent)
+    nodes = [each.node for each in call.arguments] if reader.is_call(listed.parent) else []
+    return (call, nodes.index(site.node)) if site.node in nodes else None
+
+
+def next_call(site: Site) -> Call | None:
+    """Gives the call that is made on it, as the next in a chain is."""
+    for outer in islice(ancestors(site.reader.outermost(site.node)), 3):
+        if outer.type in site.reader.syntax.calls:
+            receiver = (call := Call(site.reader, outer)).receiver
+            return call if receiver and receiver.node == site.node else None
+    return None
+
+
+def parameter(value: Value) -> Parameter | None:
+    """Gives the parameter that a name stands for."""
+    reader = value.reader
+    if value.node.type not in reader.syntax.names:
+        return None
+    name = re.compile(rf"(?<![\w$.]){re.escape(value.text)}\b(?!\.\w|::)")
+    for function in reader.functions_around(value.node):
+        listed = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
+        slot = 1
+        for declared in (reader.children(listed) or [listed]) if listed else ():
+            text = reader.parsed.text(declared)
+            if found := name.search(text.partition("=")[0]):
+                return Parameter(Site(reader, function), slot + text.count(",", 0, found.start()), text)
+            slot += sum(token.type == "," for token in declared.children) + (not _RECEIVER.fullmatch(text))
+    return None

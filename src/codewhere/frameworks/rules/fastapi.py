@@ -1,0 +1,25 @@
+"""FastAPI: routes on applications and routers, which include and mount each other."""
+
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import NOWHERE, Argument, Mounting, RouterReader, Verb, Vocabulary
+from codewhere.frameworks.web.urls import VERBS
+
+_PATH, _METHODS = Argument(0, "path"), Argument(keyword="methods")
+
+
+class _FastApi(RouterReader):
+    words = Vocabulary(
+        verbs={
+            **{name: Verb(method, _PATH) for name, method in VERBS.items()},
+            "websocket": Verb("GET", _PATH),
+            "api_route": Verb("GET", _PATH, methods=_METHODS),
+            "add_api_route": Verb("GET", _PATH, Argument(1, "endpoint"), _METHODS),
+        },
+        makers={"FastAPI": NOWHERE, "APIRouter": Argument(keyword="prefix")},
+        mounts={"include_router": Mounting(Argument(keyword="prefix")), "mount": Mounting(_PATH)},
+        router_type="APIRouter|FastAPI",
+        keeps_trailing_slash=True,
+    )
+
+
+RULE = Rule(web=_FastApi.read, languages=("python",), triggers=("fastapi", "router.", "@app."))

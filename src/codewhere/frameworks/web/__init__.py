@@ -1,0 +1,1 @@
+"""Readers of routes and requests. A framework's rule gives one of them its vocabulary."""

@@ -1,0 +1,290 @@
+"""Reads routes that are declared by calls on routers, as in `api.get("/users", list_users)`.
+
+A framework subclasses `RouterReader` with its vocabulary, and overrides what that cannot say.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from codewhere.frameworks import flow
+from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.frameworks.web.urls import METHODS, Url, methods_in, url_of, without_trailing_slash
+from codewhere.frameworks.web.web_file import Handler, Router, WebFile
+from codewhere.syntax.web_facts import ANY_METHOD, MountKind
+
+MAX_NESTING = 60
+MAX_WRAPPERS = 3
+NEVER = "(?!)"  # Nothing matches this.
+
+_NAMES_A_PATH = re.compile(r"(?i:prefix|path|ur[li]|endpoint|base)$|^[A-Z\d_]+$")
+
+
+class Argument(NamedTuple):
+    """Where a call takes something. The keyword may also be a key of an argument that holds options."""
+
+    position: int | None = None
+    keyword: str = ""
+
+    def of(self, call: Call) -> Value | None:
+        arguments = call.arguments
+        options = (call.keywords, *(each.entries for each in arguments)) if self.keyword else ()
+        if named := next((each[self.keyword] for each in options if self.keyword in each), None):
+            return named
+        is_given = self.position is not None and -len(arguments) <= self.position < len(arguments)
+        return arguments[self.position or 0] if is_given else None
+
+
+NOWHERE, FIRST, SECOND, LAST = Argument(), Argument(0), Argument(1), Argument(-1)
+
+
+class Verb(NamedTuple):
+    """A call that declares a route."""
+
+    method: str = ANY_METHOD  # It holds unless `methods` are given.
+    path: Argument = FIRST
+    handler: Argument = LAST
+    methods: Argument = NOWHERE
+
+
+class Mounting(NamedTuple):
+    """A call that serves its other arguments below a prefix."""
+
+    prefix: Argument = FIRST
+    kind: MountKind = MountKind.BELOW
+
+
+class Found(NamedTuple):
+    router: Router | None
+    is_sure: bool = False  # It is known to be a router, and not just used like one.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vocabulary:
+    """The names of a framework's calls."""
+
+    verbs: Mapping[str, Verb]
+    makers: Mapping[str, Argument] = field(default_factory=dict)  # Each makes a router, with this prefix.
+    groups: Mapping[str, Argument] = field(default_factory=dict)  # Each gives a router below its receiver.
+    mounts: Mapping[str, Mounting] = field(default_factory=dict)
+    prefixers: Collection[str] = ()  # These set their receiver's own prefix.
+    chained: Collection[str] = ()  # These give their receiver, as verbs and mounts do.
+    facades: Collection[str] = ()  # These names stand for the group in whose callback they are.
+    router_type: str = NEVER  # The declaration of a parameter that is a router matches this.
+    router_name: str = NEVER  # What is named so is taken for a router, wherever it comes from.
+    keeps_trailing_slash: bool = False
+
+
+class RouterReader:
+    words: ClassVar[Vocabulary]
+
+    def __init__(self, web: WebFile) -> None:
+        self.web = web
+        self._results: dict[Call, Found] = {}
+        self._nesting = 0
+        self._variables: set[str] = set()  # These may hold routers.
+        words = self.words
+        self._names = {*words.verbs, *words.makers, *words.groups, *words.mounts, *words.prefixers}
+
+    @classmethod
+    def read(cls, web: WebFile) -> None:
+        cls(web).read_all()
+
+    def read_all(self) -> None:
+        for call in self.web.calls(self._names):
+            found = self.result(call)
+            if call.name in self.words.verbs and self.is_declaration(call, found):
+                self.add_route(call, self.words.verbs[call.name], found.router)
+            elif found.router and found.is_sure:
+                self._follow(call, found.router)
+        if self.words.router_type != NEVER:
+            typed = rf"([(,]\s*(?:\w+:? [\w&*. ]{{0,20}}|this )?(?:{self.words.router_type})(?: \w+)?)"
+            for declaration, _ in self.web.outlined.matches(typed):
+                words = re.findall(r"\w+", declaration)
+                self._variables.add(words[0] if re.search(self.words.router_type, words[-1]) else words[-1])
+        for use in self.web.outlined.uses(self._variables):
+            if flow.passed_to(use) or flow.next_call(use):
+                router, is_sure = self.router_of(use)
+                if router and is_sure:
+                    self._hand_over(use, router)
+
+    # Routes
+
+    def is_declaration(self, call: Call, receiver: Found) -> bool:
+        """Tells a route from a request, or from a look-up in a map."""
+        if receiver.is_sure or not call.is_decorator or not call.receiver:
+            return receiver.is_sure
+        path = url_of(self.words.verbs[call.name].path.of(call))
+        return not path or (isinstance(path[0], str) and path[0].startswith("/"))
+
+    def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
+        path, handler = verb.path.of(call), None if call.is_decorator else verb.handler.of(call)
+        if not path or path == handler or not (handler or call.is_decorator):
+            return
+        for each in path.items or [path]:
+            url, methods = self.path_of(each), self.methods_of(call, verb)
+            if url and isinstance(url[0], str) and (words := url[0].split(" ", 1))[0] in METHODS:
+                url, methods = (words[-1].lstrip(), *url[1:]), words[:1]  # It is written as `GET /users`.
+            self.add(methods, url, router, call, handler)
+
+    def add(
+        self, methods: Sequence[str], url: Url, router: Router | None, at: Call, handler: Value | None
+    ) -> None:
+        is_inline = not handler or is_written_here(handler)
+        handlers = [] if is_inline or not handler else list(self.handlers_of(handler, at))
+        self.web.route(
+            methods, url, router, at, handlers, handler_text=handler.text if handlers and handler else ""
+        )
+
+    def methods_of(self, call: Call, verb: Verb) -> list[str]:
+        return methods_in(verb.methods.of(call)) or [verb.method]
+
+    def path_of(self, value: Value | None) -> Url:
+        return url_of(value) if self.words.keeps_trailing_slash else without_trailing_slash(url_of(value))
+
+    def handlers_of(self, value: Value, at: Call, wrappers: int = MAX_WRAPPERS) -> Iterator[Handler]:
+        """A call either wraps the handler that it is given, or makes one."""
+        value = value.items[-1] if value.items else value
+        if (given := value.assigned) and flow.is_local(given) and given.call:
+            value = given
+        if not (call := value.call):
+            yield Handler(named_by=value)
+        elif call.name == "bind" and call.receiver:
+            yield Handler(named_by=call.receiver)
+        else:
+            for argument in reversed(call.arguments) if wrappers else ():
+                yield from (
+                    self.handlers_of(argument, at, wrappers - 1) if argument.name or argument.call else ()
+                )
+            yield Handler(named_by=flow.callee(call))
+
+    # Routers
+
+    def router_of(self, value: Value) -> Found:
+        if self._nesting >= MAX_NESTING:
+            return Found(None)
+        self._nesting += 1
+        found = self._router_of(value)
+        self._nesting -= 1
+        return found
+
+    def _router_of(self, value: Value) -> Found:
+        if call := value.call:
+            return self.result(call)
+        if value.text in self.words.facades:
+            return Found(self.around(value), True)
+        is_named_so = re.search(self.words.router_name, value.name) is not None
+        if given := value.assigned:
+            found = self.router_of(given)
+            if found.is_sure or flow.is_local(given):
+                return Found(found.router, found.is_sure or (is_named_so and self.may_make_router(given)))
+            is_named_so = is_named_so and self.may_make_router(given)
+        elif parameter := flow.parameter(value):
+            router, is_sure = self._passed_as(parameter)
+            return Found(router, is_sure or is_named_so)
+        return Found(Router(named_by=value) if value.name else None, is_named_so)
+
+    def may_make_router(self, value: Value) -> bool:
+        """Whether a variable that is named like a router may be one, although it has this value."""
+        return True
+
+    def _passed_as(self, parameter: flow.Parameter) -> Found:
+        function, symbol = parameter.function, flow.symbol_of(parameter.function)
+        if (taker := flow.passed_to(function)) and (name := taker[0].name) in (
+            *self.words.groups,
+            *self.words.mounts,
+        ):
+            is_first = parameter.slot == 1 and name in self.words.groups
+            return self.result(taker[0]) if is_first else Found(None)
+        is_sure = re.search(self.words.router_type, parameter.text) is not None
+        if parameter.text.startswith("this ") and symbol:  # An extension method is called on it.
+            return Found(Router(shared_as=symbol.name), is_sure)
+        return Found(Router(symbol=symbol, slot=parameter.slot), is_sure)
+
+    def around(self, site: Site) -> Router:
+        """Gives the group in whose callback or block something lies, or else the file."""
+        call = Call(site.reader, site.node).enclosing_call
+        while call and call.name not in self.words.groups:
+            call = call.enclosing_call
+        return (call and self.result(call).router) or Router()
+
+    def result(self, call: Call) -> Found:
+        """Gives the router that a call makes or is made on, and adds the mounts that it implies."""
+        if call not in self._results:
+            self._results[call] = Found(None)
+            self._results[call] = self._result(call)
+        return self._results[call]
+
+    def _result(self, call: Call) -> Found:
+        name, made = call.name, Router(made_at=call)
+        if name in self.words.makers and self.is_maker(call):
+            self.web.mount(None, made, self.path_of(self.words.makers[name].of(call)), MountKind.OWN)
+            self.web.mount(
+                Router(symbol=flow.symbol_of(flow.function_around(call))), made, kind=MountKind.HELD
+            )
+            return Found(made, True)
+        if name == "require":
+            return Found(Router(named_by=call))
+        receiver = self.router_of(call.receiver) if call.receiver else Found(None)
+        if name in self.words.mounts and (name not in self.words.groups or len(call.arguments) > 1):
+            self.add_mount(call, self.words.mounts[name], receiver)
+        elif name in self.words.groups:
+            prefix = self.prefix_of(self.words.groups[name].of(call))
+            self.web.mount(receiver.router, made, self.path_of(prefix))
+            for function in (each for each in call.arguments if each != prefix):
+                self._mount_function(function, made)
+            return Found(made, receiver.is_sure)
+        elif name in self.words.prefixers and receiver.router and receiver.is_sure:
+            self.web.mount(None, receiver.router, self.path_of(FIRST.of(call)), MountKind.OWN)
+        is_chained = receiver.is_sure or name in self._names or name in self.words.chained
+        return receiver if is_chained else Found(Router(named_by=flow.callee(call)))
+
+    def is_maker(self, call: Call) -> bool:
+        return True
+
+    def prefix_of(self, value: Value | None) -> Value | None:
+        """The place of a prefix may hold a router or a callback instead."""
+        is_text = value and any(isinstance(part, str) for part in url_of((value.items or [value])[0]))
+        return (
+            value if value and (is_text or not value.template or _NAMES_A_PATH.search(value.name)) else None
+        )
+
+    def add_mount(self, call: Call, mounting: Mounting, parent: Found) -> None:
+        prefix = mounting.prefix.of(call)
+        prefix = prefix if mounting.prefix.position is None else self.prefix_of(prefix)
+        kind = mounting.kind if prefix else MountKind.BELOW
+        for argument in (*call.arguments, *call.keywords.values()):
+            for child in (argument.items or [argument]) if argument != prefix else ():
+                if (child.name or child.call) and (router := self.router_of(child).router):
+                    for each in (prefix.items if prefix else None) or [prefix]:
+                        self.web.mount(parent.router, router, self.path_of(each), kind)
+
+    def _mount_function(self, function: Value, group: Router) -> None:
+        named = function.call if function.call and function.call.name == "require" else function
+        if function.name or named != function:
+            self.web.mount(group, Router(named_by=named, slot=1))
+
+    def _follow(self, call: Call, router: Router) -> None:
+        """Says where a router goes: into a variable that other files can name, or into a function."""
+        while (outer := flow.next_call(call)) and self.result(outer).router == router:
+            self._hand_over(call, router)
+            call = outer
+        if target := call.assigned_to:
+            self._variables.add(target.name)
+            if not flow.is_local(target) or target.text != target.name:
+                self.web.mount(Router(named_by=target), router, kind=MountKind.SAME)
+        self._hand_over(call, router)
+
+    def _hand_over(self, use: Site, router: Router) -> None:
+        if (taker := flow.passed_to(use)) and taker[0].name not in self._names:
+            function = flow.callee(taker[0])
+            self.web.mount(router, Router(named_by=function, slot=taker[1] + 1))
+        elif (extension := flow.next_call(use)) and extension.name not in self._names:
+            self.web.mount(router, Router(shared_as=extension.name))
+
+
+def is_written_here(handler: Value) -> bool:
+    """Whether it is an anonymous function, bare or in a wrapper."""
+    inner = handler.call.arguments if handler.call else []
+    return flow.is_function(handler) or any(flow.is_function(each) for each in inner)

@@ -1,0 +1,111 @@
+"""Reads URLs and methods from the ways in which code spells them."""
+
+import re
+from collections.abc import Iterator
+
+from codewhere.frameworks import flow
+from codewhere.frameworks.calls import Call, Value
+
+Url = tuple[str | Value, ...]
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
+VERBS = {method.lower(): method for method in METHODS[:7]}
+MAX_NESTING = 4
+MAX_PARTS = 40
+
+_FORMATTERS = ("Sprintf", "sprintf", "format", "Format", "formatted")
+_CONVERTERS = ("URL", "Uri", "create", "Request", "to_string", "to_owned", "as_str", "toString", "encodeURI")
+_PLACEHOLDER = re.compile(r"%[sdv]|\{\w*\}")
+
+
+def url_of(value: Value | None) -> Url:
+    """Variables of this file give way to their values. Those of other files are left to the resolver."""
+    parts: list[str | Value] = []
+    for part in _parts(value, MAX_NESTING) if value else ():
+        is_continued = isinstance(part, str) and parts and isinstance(parts[-1], str)
+        parts.append(f"{parts.pop()}{part}" if is_continued else part)
+        if len(parts) == MAX_PARTS:
+            break
+    return tuple(parts)
+
+
+def _parts(value: Value, nesting: int) -> Iterator[str | Value]:
+    for part in value.template:
+        if isinstance(part, str) or not nesting:
+            yield part
+        elif (call := part.call) and call.name in (*_FORMATTERS, *_CONVERTERS):
+            yield from _formatted(call, nesting - 1) or [part]
+        elif (given := part.assigned) and _spells_path(inner := list(_parts(given, nesting - 1)), given):
+            yield from inner
+        else:
+            yield part
+
+
+def _spells_path(parts: list[str | Value], given: Value) -> bool:
+    """A value at the top level that has unknown parts is left to the resolver, which prefers its default."""
+    texts = [part for part in parts if isinstance(part, str)]
+    return len(texts) == len(parts) or (bool(texts) and flow.is_local(given))
+
+
+def _formatted(call: Call, nesting: int) -> list[str | Value]:
+    values = [call.receiver] if call.receiver and call.receiver.is_quoted else []
+    values += call.arguments or [call.receiver] * bool(call.receiver and not values)
+    if not values or not values[0]:
+        return []
+    found: list[str | Value] = []
+    rest = iter(values[1:] if call.name in _FORMATTERS else ())
+    for part in _parts(values[0], nesting):
+        if not isinstance(part, str) or call.name not in _FORMATTERS:
+            found.append(part)
+            continue
+        for text, placeholder in zip(
+            _PLACEHOLDER.split(part), [*_PLACEHOLDER.findall(part), ""], strict=True
+        ):
+            argument = next(rest, None) if placeholder in ("%s", "%d", "%v", "{}") else None
+            found += [text, *(_parts(argument, nesting) if argument else ["{}" * bool(placeholder)])]
+    return found
+
+
+def spelled(url: Url) -> str:
+    """Writes the parts that are not known in braces."""
+    return "".join(part if isinstance(part, str) else f"{{{part.name or 'value'}}}" for part in url)
+
+
+def without_trailing_slash(url: Url) -> Url:
+    return (*url[:-1], url[-1].rstrip("/")) if url and isinstance(url[-1], str) else url
+
+
+def from_regex(url: Url) -> Url:
+    """Writes a regular expression's groups as parameters, and leaves out its anchors and escapes."""
+    return tuple(_plain(part) if isinstance(part, str) else part for part in url)
+
+
+def _plain(regex: str) -> str:
+    text, depth, group = "", 0, ""
+    for token in re.findall(r"\\.|\[(?:\\.|[^\]\\])*\]|.", regex):
+        depth += (token == "(") - (token == ")")
+        if depth or token == ")":
+            group += token
+            if not depth:
+                text, group = text + _group(group[1:-1]), ""
+        elif token not in "^$?" and token != r"\Z":
+            text += token.removeprefix("\\")
+    return re.sub(r"\.[*+]", "{path...}", text)
+
+
+def _group(content: str) -> str:
+    if content.startswith("?:"):
+        return _plain(content[2:].partition("|")[0]) if "(" in content or "|" not in content else "{value}"
+    if content.startswith(("?!", "?=", "?<!")):
+        return ""
+    named = re.match(r"\?P?<(\w+)>(.*)", content)
+    name, body = named.groups() if named else ("value", content)
+    return f"{{{name}...}}" if re.match(r"\.[*+]", body) else f"{{{name}}}"
+
+
+def methods_in(value: Value | None) -> list[str]:
+    """Reads `"post"`, `["GET", "PUT"]`, `http.MethodGet`, `RequestMethod.GET` and the like."""
+    value = value and (value.assigned or value)
+    text = value.text[:200] if value and not value.call else ""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
+    return list(dict.fromkeys(word.upper() for word in words if word.upper() in METHODS))

@@ -1,0 +1,156 @@
+"""One file as the rules of web frameworks see it.
+
+They run before the walk, since each route is a symbol. What they say in terms of the file's code is
+turned into expressions after it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from codewhere.frameworks import flow
+from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.frameworks.code_file import CodeFile, OutlinedFile
+from codewhere.frameworks.web.urls import Url, spelled
+from codewhere.syntax import web_facts
+from codewhere.syntax.facts import Symbol
+from codewhere.syntax.web_facts import MountKind, Text, Variable, WebFacts
+
+MAX_HANDLER_CHARACTERS = 80
+
+
+class Router(NamedTuple):
+    """It is the file itself, unless one of the first five fields is given."""
+
+    made_at: Site | None = None  # This call or list makes it.
+    symbol: Symbol | None = None  # A class or a function stands for the routes in it.
+    named_by: Site | None = None  # It is what this variable, function, class or module is, in any file.
+    module: str = ""  # It is the module that importing this would give.
+    shared_as: str = ""  # Files that know nothing of each other mean the same router by this name.
+    slot: int = 0  # It is this parameter of the function, counted from 1.
+
+
+class Handler(NamedTuple):
+    """It is given by one of the first three fields."""
+
+    symbol: Symbol | None = None
+    named_by: Site | None = None
+    qualified_name: Sequence[str] = ()  # These are the parts of a class's name, from the top level.
+    members: tuple[str, ...] = ()  # If it is a class, these methods of it handle the route.
+
+
+class _Route(NamedTuple):
+    symbol: Symbol
+    method: str
+    path: Url
+    router: Router | None
+    handlers: Sequence[Handler]
+    handler_text: str
+    provided_by: tuple[str, ...] | None
+
+
+class WebFile:
+    def __init__(self, outlined: OutlinedFile) -> None:
+        self.outlined = outlined
+        self._symbols: dict[Site, Symbol] = {}
+        self._routes: list[_Route] = []
+        self._mounts: dict[tuple[MountKind, Router | None, Router, Url], None] = {}
+        self._requests: list[tuple[Call, str, Url, Router | None]] = []
+        self._taken: set[Site] = set()
+
+    @property
+    def path(self) -> str:
+        return self.outlined.path
+
+    def calls(self, names: Collection[str]) -> Iterator[Call]:
+        """Leaves out those of which another rule has made a route or a request, as verbs are shared."""
+        found = [call for call in self.outlined.calls(names) if call not in self._taken]
+        return iter(found)
+
+    def route(
+        self,
+        methods: Sequence[str],
+        path: Url,
+        router: Router | None,
+        at: Call | None,
+        handlers: Sequence[Handler] = (),
+        *,
+        of: Symbol | None = None,
+        handler_text: str = "",
+        provided_by: tuple[str, ...] | None = None,
+    ) -> None:
+        """Adds a route at a call or a decorator. `of` is the function that it belongs to, if any.
+
+        Of several handlers, the first that leads to indexed code counts.
+        """
+        name = f"{','.join(methods)} /{spelled(path).lstrip('/')}"
+        if at:
+            self._taken.add(at)
+        if own := of or (at and at.decorated):
+            symbol = self.outlined.define(name, "route", own)
+            symbol.line = at.line if at else own.line
+            handlers = handlers or [Handler(own)]
+        else:
+            assert at
+            if at not in self._symbols:
+                self._symbols[at] = self.outlined.define(name, "route", flow.argument_list(at) or at, name)
+            symbol = self._symbols[at]
+        text = " ".join(handler_text[: 4 * MAX_HANDLER_CHARACTERS].split())[:MAX_HANDLER_CHARACTERS]
+        self._routes += [_Route(symbol, each, path, router, handlers, text, provided_by) for each in methods]
+
+    def mount(
+        self, parent: Router | None, child: Router, prefix: Url = (), kind: MountKind = MountKind.BELOW
+    ) -> None:
+        self._mounts[kind, parent, child, prefix] = None
+
+    def request(self, method: str, url: Url, at: Call, client: Router | None = None) -> None:
+        self._taken.add(at)
+        self._requests.append((at, method, url, client))
+
+    def facts(self, file: CodeFile) -> WebFacts | None:
+        """Puts what the rules have added in terms of the expressions that the walk has made."""
+        facts, encoder = WebFacts(), _Encoder(file)
+        for symbol, method, path, router, handlers, text, provided_by in self._routes:
+            own = encoder.text(path), encoder.router(router), tuple(map(encoder.handler, handlers))
+            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, text, provided_by))
+        for kind, parent, child, prefix in self._mounts:
+            if inner := encoder.router(child):
+                facts.mounts.append(
+                    web_facts.Mount(kind, encoder.router(parent), inner, encoder.text(prefix))
+                )
+        for at, method, url, client in self._requests:
+            sent = method, encoder.text(url), encoder.router(client)
+            facts.requests.append(web_facts.Request(file.source_of(at), at.line, *sent))
+        return facts if facts != WebFacts() else None
+
+
+class _Encoder:
+    def __init__(self, file: CodeFile) -> None:
+        self._file = file
+
+    def text(self, url: Url) -> Text:
+        return tuple(part if isinstance(part, str) else self._variable(part) for part in url)
+
+    def _variable(self, value: Value) -> Variable:
+        name = re.sub(r"\W", "", value.name)
+        return Variable(name, self._file.expression(value)) if name else Variable("value")
+
+    def router(self, router: Router | None) -> web_facts.Router | None:
+        if router is None:
+            return None
+        if router.named_by or router.module:
+            file, site = self._file, router.named_by
+            expression = file.expression(site) if site else file.imported(router.module)
+            return web_facts.Router(expression=expression, slot=router.slot) if expression else None
+        key = self._file.key(router.symbol) if router.symbol else 0
+        key = -router.made_at.node.end_byte if router.made_at else key
+        return web_facts.Router(key, slot=router.slot, name=router.shared_as)
+
+    def handler(self, handler: Handler) -> web_facts.Handler:
+        if handler.symbol:
+            return web_facts.Handler(self._file.key(handler.symbol))
+        file, site = self._file, handler.named_by
+        expression = file.expression(site) if site else file.qualified(handler.qualified_name)
+        return web_facts.Handler(expression=expression, members=handler.members)

@@ -1,0 +1,162 @@
+"""Makes whole routes, and the edges to and from them, out of what every file has stored.
+
+The result is a function of the stored facts alone, so an updated graph equals a rebuilt one.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+from codewhere.graph.queries.outgoing import MAX_GUESSES
+from codewhere.graph.queries.reader import HANDLES, REQUESTS, Node, Reader, is_test_file
+from codewhere.graph.routes.patterns import VARIES, RouteTable, joined, request_pattern, route_pattern, shown
+from codewhere.graph.routes.placed import Placed, PlacedRequest, PlacedRoute, decode_placed
+from codewhere.graph.routes.prefixes import Prefixes
+from codewhere.graph.schema import KEY_BITS, KEY_MASK, REQUEST_LABEL, last_part
+from codewhere.syntax.facts import SymbolRole
+from codewhere.syntax.web_facts import ANY_METHOD
+
+
+class _File(NamedTuple):
+    id: int
+    path: str
+    is_test: bool
+    facts: Placed
+
+
+class _Whole(NamedTuple):
+    id: int
+    pattern: str
+    file: _File
+    declared: PlacedRoute
+
+
+def join_routes(connection: sqlite3.Connection) -> None:
+    query = "SELECT id, path, language, facts FROM web_facts JOIN files ON id = file ORDER BY path"
+    files = [
+        _File(file, path, is_test_file(path, language), decode_placed(facts))
+        for file, path, language, facts in connection.execute(query)
+    ]
+    _clear(connection, files)
+    # Tests mount the application's routers in their own ways, which must not show among its routes.
+    prefixes = {
+        with_tests: Prefixes(
+            (file.path, mount)
+            for file in files
+            if with_tests or not file.is_test
+            for mount in file.facts.mounts
+        )
+        for with_tests in (False, True)
+    }
+    routes = [whole for file in files for whole in _add_routes(connection, file, prefixes[file.is_test])]
+    shared = _table([route for route in routes if not route.file.is_test])
+    in_file: dict[int, list[_Whole]] = {}
+    for route in routes:
+        in_file.setdefault(route.file.id, []).append(route)
+    for file in files:
+        # A file that has both routes and requests, as a test often has, most likely asks its own.
+        tables = [_table(in_file.get(file.id, [])), shared] if file.is_test else [shared]
+        for request in file.facts.requests:
+            bases = prefixes[True].of(request.client, file.path)
+            _add_request(connection, request, bases[0], tables)
+
+
+def _table(routes: list[_Whole]) -> RouteTable[_Whole]:
+    return RouteTable((route.declared.method, route.pattern, route) for route in routes)
+
+
+def _clear(connection: sqlite3.Connection, files: list[_File]) -> None:
+    connection.execute("DELETE FROM symbols WHERE id IN (SELECT id FROM routes WHERE id != declaration)")
+    connection.execute("DELETE FROM routes")
+    ranges = [(file.id << KEY_BITS, file.id << KEY_BITS | KEY_MASK) for file in files]
+    for table in ("edges", "external_edges"):
+        connection.executemany(
+            f"DELETE FROM {table} WHERE source BETWEEN ? AND ? AND type IN ({HANDLES}, {REQUESTS})", ranges
+        )
+
+
+def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes) -> Iterator[_Whole]:
+    """A route's symbol takes its first whole path as its name. Each further path gets a node of its own."""
+    if not file.facts.routes:
+        return
+    nodes = {node.id: node for node in Reader(connection).symbols(*_in_file(file))}
+    taken, named, seen = set(nodes), set(), set()
+    for route in file.facts.routes:
+        for prefix in prefixes.of(route.router, file.path):
+            pattern = route_pattern(joined(prefix, route.path))
+            name = f"{route.method} {shown(pattern)}"
+            if (route.node, name) in seen:
+                continue
+            seen.add((route.node, name))
+            node = route.node
+            if node in named:
+                node = file.id << KEY_BITS | crc32(name.encode("utf-8", "replace"))
+                while node in taken or not node & KEY_MASK:
+                    node = file.id << KEY_BITS | (node + 1) & KEY_MASK
+            taken.add(node)
+            named.add(node)
+            whole = _Whole(node, pattern, file, route)
+            _write(connection, whole, name, nodes[route.node])
+            yield whole
+
+
+def _in_file(file: _File) -> tuple[str, int, int]:
+    return "s.id BETWEEN ? AND ?", file.id << KEY_BITS, file.id << KEY_BITS | KEY_MASK
+
+
+def _write(connection: sqlite3.Connection, whole: _Whole, name: str, symbol: Node) -> None:
+    route, is_copy = whole.declared, whole.id != symbol.id
+    roles = symbol.roles | SymbolRole.GENERATED if is_copy else symbol.roles
+    connection.execute(
+        "INSERT OR REPLACE INTO symbols (id, name, qualified_name, kind, line, first_line, last_line, parent,"
+        " roles) VALUES (?, ?, ?, 'route', ?, ?, ?, ?, ?)",
+        (whole.id, name, name, symbol.line, symbol.first_line, symbol.last_line, symbol.parent, int(roles)),
+    )
+    handler = next(iter(route.handlers), None)
+    connection.execute(
+        "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
+        (whole.id, symbol.id, route.method, whole.pattern, handler, route.handler_text),
+    )
+    # The code of an inline handler belongs to the route's symbol.
+    handlers = route.handlers or [symbol.id] * (is_copy and not route.handler_text)
+    connection.executemany(
+        f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
+        f" VALUES (?, ?, {HANDLES}, ?, 1, 0)",
+        [(whole.id, symbol.line, handler) for handler in handlers],
+    )
+
+
+def _add_request(
+    connection: sqlite3.Connection, request: PlacedRequest, base: str, tables: list[RouteTable[_Whole]]
+) -> None:
+    url = joined(base, request.url) if base and "://" not in request.url else request.url
+    if not (pattern := request_pattern(url)):
+        return
+    for table in tables:
+        routes, is_whole = table.fit(request.method, pattern)
+        routes = _nearest(connection, routes, request)
+        if 0 < len(routes) <= MAX_GUESSES:
+            is_method_known = request.method != ANY_METHOD or routes[0].declared.method == ANY_METHOD
+            certain = is_whole and len(routes) == 1 and is_method_known
+            connection.executemany(
+                f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
+                f" VALUES (?, ?, {REQUESTS}, ?, ?, 0)",
+                [(request.source, request.line, route.id, certain) for route in routes],
+            )
+            return
+    name = f"{request.method} {pattern.rstrip('/')}"
+    if pattern.removeprefix(VARIES) != "/":  # Another repository may serve it.
+        connection.execute(
+            "INSERT OR IGNORE INTO external_edges (source, line, type, full_name, name, label)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (request.source, request.line, REQUESTS, name, last_part(name), REQUEST_LABEL),
+        )
+
+
+def _nearest(connection: sqlite3.Connection, routes: list[_Whole], request: PlacedRequest) -> list[_Whole]:
+    """Of equal routes in its own file, a request means one that is declared in the same definition."""
+    if len(routes) < 2 or routes[0].file.id != request.source >> KEY_BITS:
+        return routes
+    query = "SELECT 1 FROM symbols WHERE id = ? AND parent = ?"
+    return [one for one in routes if connection.execute(query, (one.id, request.source)).fetchall()] or routes

@@ -1,0 +1,139 @@
+"""Finds the routers, handlers and constants that one file's web facts name, in whichever file they are."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.routes.constants import Constants
+from codewhere.graph.routes.placed import SHARED, Placed, PlacedMount, PlacedRequest, PlacedRoute
+from codewhere.graph.tracking_cache import DepthExceeded
+from codewhere.graph.values import (
+    Class,
+    Declaration,
+    External,
+    Function,
+    LoadedFile,
+    Module,
+    Namespace,
+    ScopeValue,
+    Value,
+    Values,
+)
+from codewhere.syntax import links
+from codewhere.syntax.facts import Symbol
+from codewhere.syntax.web_facts import Handler, Route, Router, Text, Variable, WebFacts
+
+MAX_ALIASES = 4
+
+
+class WebResolver:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        file: LoadedFile,
+        node_id: Callable[[tuple[str, int]], int],
+        symbols_of: Callable[[str], Sequence[Symbol]],
+    ) -> None:
+        self._evaluator = evaluator
+        self._file = file
+        self._node_id = node_id
+        self._constants = Constants(evaluator, symbols_of)
+
+    def place(self, facts: WebFacts) -> Placed:
+        placed, path = Placed([], [], []), self._file.path
+        for route in facts.routes:
+            with suppress(DepthExceeded):
+                placed.routes += self._route(route)
+        for mount in facts.mounts:
+            with suppress(DepthExceeded):
+                if child := self._router(mount.child):
+                    parent, prefix = self._router(mount.parent), self._text(mount.prefix)
+                    placed.mounts.append(PlacedMount(mount.kind, parent, child, prefix))
+        for request in facts.requests:
+            with suppress(DepthExceeded):
+                url, client = self._text(request.url), self._router(request.client)
+                source = self._node_id((path, request.source))
+                placed.requests.append(PlacedRequest(source, request.line, request.method, url, client))
+        return placed
+
+    def _route(self, route: Route) -> list[PlacedRoute]:
+        if route.provided_by is not None and not self._is_provided(route.handlers[0], route.provided_by):
+            return []
+        handlers = next(filter(None, map(self._handlers, route.handlers)), [])
+        node = self._node_id((self._file.path, route.symbol))
+        path, router = self._text(route.path), self._router(route.router)
+        ids = list(dict.fromkeys(map(self._node_id, handlers)))
+        return [PlacedRoute(node, route.method, path, router, ids, route.handler_text)]
+
+    def _text(self, text: Text) -> str:
+        return "".join(part if isinstance(part, str) else self._constant(part) for part in text)
+
+    def _constant(self, variable: Variable) -> str:
+        known = self._constants.text(self._file, variable.expression) if variable.expression else None
+        return f"{{{variable.name}}}" if known is None else known
+
+    # Routers
+
+    def _router(self, router: Router | None) -> str:
+        if router is None:
+            return ""
+        if router.name:
+            return SHARED + router.name
+        own = f"{self._file.path}#{router.key}"
+        found = self._id_of(self._file, router.expression, MAX_ALIASES) if router.expression else own
+        return f"{found}/{router.slot}" if found and router.slot else found
+
+    def _id_of(self, file: LoadedFile, expression: int, aliases: int) -> str:
+        found = self._evaluator.find(file, expression)
+        for value in self._evaluator.values_of(found):
+            if isinstance(value, Module):
+                return f"{value.path}#0"
+            if isinstance(value, Function | Class | Namespace) and not value.file.is_prelude:
+                return f"{value.file.path}#{value.definition.symbol}"
+        declaration = next((one for one in found if type(one) is Declaration), None)
+        if not declaration:
+            return ""
+        holder = declaration.file
+        value_of = declaration.binding.value
+        if aliases and type(holder.expressions[value_of]) in (links.Name, links.Member):
+            return self._id_of(holder, value_of, aliases - 1)
+        if declaration.name == "default":  # The value that a module exports stands for the module.
+            return f"{holder.path}#0"
+        return f"{holder.path}#{holder.scopes[declaration.scope].symbol}.{declaration.name}"
+
+    # Handlers
+
+    def _handlers(self, handler: Handler) -> list[tuple[str, int]]:
+        """A class with one of the members gives that member, and with several it comes before them."""
+        if not handler.expression:
+            return [(self._file.path, handler.key)] if handler.key else []
+        found = self._evaluator.find(self._file, handler.expression)
+        own = self._definitions(found)
+        members = [each for name in handler.members for each in self._definitions(self._member(found, name))]
+        return (members or own) if len(handler.members) == 1 else own + members
+
+    def _member(self, found: Values, name: str) -> Values:
+        owners = self._evaluator.instances(self._evaluator.values_of(found))
+        return tuple(one for owner in owners for one in self._evaluator.member(owner, name))
+
+    def _definitions(self, found: Values) -> list[tuple[str, int]]:
+        """What is declared at the top of a file counts even if it is no function, as a wrapped one is not."""
+        definitions = []
+        for one in found:
+            values: Sequence[Value] = self._evaluator.values_of((one,))
+            code = [each for each in values if isinstance(each, Function | Class) and each.definition.symbol]
+            definitions += [(each.file.path, each.definition.symbol) for each in code]
+            if not code and type(one) is Declaration and one.binding.symbol:
+                is_top_level = one.file.scopes[one.scope].kind == links.MODULE
+                definitions += [(one.file.path, one.binding.symbol)] * is_top_level
+        return [(path, key) for path, key in definitions if path]
+
+    def _is_provided(self, handler: Handler, bases: tuple[str, ...]) -> bool:
+        found = self._evaluator.find(self._file, handler.expression)
+        if any(type(one) is Declaration for one in self._member(found, handler.members[0])):
+            return True
+        classes = self._evaluator.instances(self._evaluator.values_of(found))
+        ancestors = (
+            each for one in classes if isinstance(one, ScopeValue) for each in self._evaluator.ancestors(one)
+        )
+        return any(isinstance(each, External) and each.name.rpartition(".")[2] in bases for each in ancestors)

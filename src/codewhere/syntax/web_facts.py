@@ -1,0 +1,77 @@
+"""What one file says about HTTP: its routes, how its routers nest, and the requests that it sends."""
+
+from enum import IntEnum
+
+import msgspec
+
+ANY_METHOD = "ANY"
+
+
+class Variable(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A part of a URL that the file does not spell out. It may be a constant of another file."""
+
+    name: str
+    expression: int = 0
+
+
+Text = tuple[str | Variable, ...]
+
+
+class Router(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """Anything that gives routes or requests a prefix: a router, a group, a controller or a client.
+
+    It has a `name`, or is what an `expression` leads to, or else has a `key` in its own file.
+    """
+
+    key: int = 0  # It is 0 for the file, a symbol's key, or negative for the result of a call.
+    expression: int = 0
+    slot: int = 0  # If it is a function's parameter, this is the position, counted from 1.
+    name: str = ""  # Files share it by convention. The nearest file that mounts it decides.
+
+
+class MountKind(IntEnum):
+    BELOW = 0  # The child is served below the parent and the prefix.
+    INSTEAD = 1  # It is as BELOW, but the prefix replaces the child's own.
+    HELD = 2  # The child was made in this function or file, and goes with it unless it is mounted itself.
+    OWN = 3  # The child has this prefix wherever it is mounted, and there is no parent.
+    SAME = 4  # The parent is a variable that holds the child.
+
+
+class Mount(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    kind: MountKind
+    parent: Router | None
+    child: Router
+    prefix: Text = ()
+
+
+class Handler(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A symbol of the file, or what an expression names, or a member of that."""
+
+    key: int = 0
+    expression: int = 0
+    members: tuple[str, ...] = ()  # Each of these that the class has handles the route.
+
+
+class Route(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    symbol: int  # One symbol may declare several routes.
+    method: str
+    path: Text
+    router: Router | None
+    handlers: tuple[Handler, ...]  # The first that leads anywhere counts. An inline handler has none.
+    handler_text: str
+    # Given these, the route exists only if the handler's class has the member or a base with such a name.
+    provided_by: tuple[str, ...] | None = None
+
+
+class Request(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    source: int
+    line: int
+    method: str  # It is `ANY_METHOD` if it is not known.
+    url: Text
+    client: Router | None
+
+
+class WebFacts(msgspec.Struct, array_like=True, gc=False):
+    routes: list[Route] = []
+    mounts: list[Mount] = []
+    requests: list[Request] = []
