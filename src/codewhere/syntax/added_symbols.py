@@ -83,5 +83,22 @@ class AddedSymbols:
         parsed.inline = {moved[old] for old in parsed.inline}
 
 
+def add_constructed_fields(parsed: ParsedFile) -> None:
+    """Adds the fields that only a constructor declares, as `self.total = 0` does."""
+    added, symbols = AddedSymbols(parsed), parsed.symbols
+    declared = {(symbol.parent, symbol.name) for symbol in symbols} if parsed.members else set()
+    for member in parsed.members:
+        node = member.parent
+        while node and node.id not in parsed.symbol_of_node:
+            node = node.parent
+        method, name = symbols[parsed.symbol_of_node[node.id]] if node else None, parsed.text(member)
+        if method and method.name == parsed.language.constructor and (method.parent, name) not in declared:
+            declared.add((method.parent, name))
+            line = member.start_point[0] + 1
+            field = added.beside(method, name, "field", parsed.lines[line - 1])
+            field.line = field.first_line = field.last_line = line
+    added.merge()
+
+
 def _one_line(text: str) -> str:
     return " ".join(text[: 4 * MAX_SIGNATURE].split())[:MAX_SIGNATURE]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Parser
 
+from codewhere.syntax.added_symbols import add_constructed_fields
 from codewhere.syntax.chunking import chunk_code
 from codewhere.syntax.extractor import AfterWalk
 from codewhere.syntax.facts import Facts
@@ -59,4 +60,5 @@ def parse(text: str, language: Language) -> ParsedFile | None:
     prepared = language.prepare(source) if language.prepare else source
     parsed = ParsedFile(language, parser.parse(prepared), source, prepared, text.split("\n"))
     read_outline(parsed)
+    add_constructed_fields(parsed)
     return parsed

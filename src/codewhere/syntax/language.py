@@ -30,6 +30,8 @@ class Language:
     queries: tuple[str, ...]  # They lie under `languages/`. The first pattern to match a name wins.
     # An owner that the file does not declare has this kind.
     owner_kind: str = "type"
+    # In the method of this name, a `@member` of the outline query declares a field of the class.
+    constructor: str = ""
     # It corrects a declaration in ways that a query cannot express, or returns False to drop it.
     refine: Callable[[OutlineMatch], bool] | None = None
     # It overwrites what the grammar cannot parse, keeping every offset and line end.

@@ -39,6 +39,7 @@ class ParsedFile:
     comments: list[tuple[int, int]] = field(default_factory=list)
     packages: dict[int, str] = field(default_factory=dict)  # The key is the line that declares the package.
     supertypes: list[Node] = field(default_factory=list)
+    members: list[Node] = field(default_factory=list)  # These name what a method sets on its receiver.
     # The last line of each attribute, and of each comment that starts a line, to its first line.
     leads: dict[int, int] = field(default_factory=dict)
     abstract: set[int] = field(default_factory=set)  # These symbols are signatures with no code.
@@ -116,6 +117,8 @@ def _run_query(parsed: ParsedFile) -> tuple[dict[int, OutlineMatch], list[Node]]
             parsed.packages[node.start_point[0] + 1] = parsed.text(node)[:MAX_SIGNATURE]
         elif "supertype" in captures:
             parsed.supertypes += captures["supertype"]
+        elif "member" in captures:
+            parsed.members += captures["member"]
     for span in sorted(comments):
         if not parsed.comments or span[0] >= parsed.comments[-1][1]:
             parsed.comments.append(span)

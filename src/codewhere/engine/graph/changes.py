@@ -24,7 +24,7 @@ from codewhere.index.segment import Entry
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.storage import Damaged
-from codewhere.syntax.facts import Symbol
+from codewhere.syntax.facts import Symbol, SymbolRole
 from codewhere.syntax.links import qualified_names, symbol_keys
 
 LARGE_FILE_POINTER = b"version https://git-lfs"
@@ -192,6 +192,7 @@ def _parts(lines: list[str], symbols: list[Symbol]) -> dict[int, _Part]:
             is_shared = at == symbol.first_line - 1 and any(
                 n and symbols[n - 1].line == at + 1 for n in owners[at]
             )
+            is_shared |= bool(symbol.roles & SymbolRole.GENERATED)  # It takes no line from its origin.
             owners[at] = [*owners[at][-3:], number] if is_shared else [number]
     texts: list[list[str]] = [[] for _ in range(len(symbols) + 1)]
     for line, numbers in zip(lines, owners, strict=True):

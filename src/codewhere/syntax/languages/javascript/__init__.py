@@ -113,5 +113,6 @@ LANGUAGE = Language(
     tree_sitter_javascript.language,
     ("javascript/common.scm", "javascript/outline.scm"),
     owner_kind="class",
+    constructor="constructor",
     refine=refine,
 )

@@ -139,6 +139,9 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         if owner:
             symbol = self.symbol(name) if right.type in FUNCTIONS else 0
             self.bind(self.text(name), Binding(value, symbol, ASSIGNED), owner)
+            # The value has its own binding, so that calling the field also calls what it holds.
+            if path == "this" and not symbol and (field := self.symbol(name)):
+                self.bind(self.text(name), Binding(UNKNOWN, field, ASSIGNED), owner)
         return value
 
     def _owner_named(self, holder: Node, path: str, right: Node) -> int:

@@ -86,6 +86,9 @@ class PythonExtractor(PythonDefinitions):
             self.write(holder and self.member(holder, field), field)
             if (owner := self._receivers.get(holder)) is not None:
                 self.bind(self.text(field), Binding(value, flags=flags or ASSIGNED), owner)
+                # The value has its own binding, so that calling the field also calls what it holds.
+                if symbol := self.symbol(field):
+                    self.bind(self.text(field), Binding(UNKNOWN, symbol, flags or ASSIGNED), owner)
         elif kind == "subscript":
             self.on_subscript(target, "__setitem__")
         elif kind in _UNPACKING:

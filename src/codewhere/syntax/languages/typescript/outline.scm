@@ -7,6 +7,8 @@
 (internal_module name: (_) @name) @namespace
 (module name: (_) @name) @namespace
 (public_field_definition name: (_) @name) @field
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @member)
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @member)
 (interface_body (property_signature name: (_) @name) @field)
 (type_alias_declaration value: [
   (object_type (property_signature name: (_) @name) @field)
