@@ -25,6 +25,7 @@ from codewhere.graph.values import (
     SharedNamespace,
     Value,
     Values,
+    has_flag,
 )
 from codewhere.syntax import links
 from codewhere.syntax.links import CALLS, IMPLEMENTS, IMPORTS, QUALIFIES, REFERENCES, ReferenceKind
@@ -299,11 +300,10 @@ class _FileResolver:
                 targets = (
                     [] if reference.is_write else _targets_of(self.evaluator.values_of((one,)), Function)
                 )
+            certain = len(targets) == 1 and not has_flag(one, links.NAMESAKE)
             for target in targets:
                 if target != (self.file.path, source):
-                    edge = ResolvedEdge(
-                        source, line, REFERENCES, target, len(targets) == 1, False, reference.is_write
-                    )
+                    edge = ResolvedEdge(source, line, REFERENCES, target, certain, False, reference.is_write)
                     self.resolution.edges.add(edge)
 
     def _add_import(self, kind: ReferenceKind, found: Values, line: int, source: int) -> None:

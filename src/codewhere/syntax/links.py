@@ -32,6 +32,7 @@ class BindingFlag(IntEnum):
     ASSIGNED = 16  # It is a field that is only assigned to, and a base may declare it.
     VARIANT = 32  # Those of one name in one file are the same thing, written for several configurations.
     SHIM = 64  # It stands in for a library's function in some builds, so other files may mean either.
+    NAMESAKE = 128  # It is found by its name alone, so a use of it is only possible.
 
 
 class ScopeKind(IntEnum):
@@ -63,7 +64,7 @@ class ReferenceKind(IntEnum):
 # The inner loops use these for every node. Reading a member from its class takes five times as long
 # as reading a global, and `&` on an `IntFlag` forty times as long as on an `int`.
 VALUE, TYPE, FUNCTION, ANY = Role
-ALIAS, DECLARED, PRIVATE, PROTOTYPE, ASSIGNED, VARIANT, SHIM = BindingFlag
+ALIAS, DECLARED, PRIVATE, PROTOTYPE, ASSIGNED, VARIANT, SHIM, NAMESAKE = BindingFlag
 MODULE, CLASS, EXTENSION, SYNONYM, CALLABLE, BLOCK = ScopeKind
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES, QUALIFIES, IMPORTS_NAME, IMPLIES, SETS, STORES = (
     ReferenceKind

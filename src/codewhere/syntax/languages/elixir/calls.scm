@@ -16,3 +16,20 @@
   (arguments . [(call target: (_) @declared) (binary_operator left: (call target: (_) @declared))])
   (#any-of? @_keyword
     "def" "defp" "defdelegate" "defguard" "defguardp" "defmacro" "defmacrop" "defn" "defnp"))
+
+(call
+  target: (identifier) @_keyword
+  (arguments . [(alias) (dot)])
+  (#any-of? @_keyword "alias" "import" "require" "use" "defmodule")) @import
+(call
+  target: (identifier) @_keyword
+  (arguments . [(alias) (dot)] @own)
+  (#any-of? @_keyword "alias" "import" "require" "use" "defmodule" "defprotocol"))
+((pair key: (keyword) @_option value: (alias) @own) (#match? @_option "^as:"))
+(dot right: (alias) @own)
+
+; These are modules, their types, and the attributes that are read.
+(alias) @use
+(dot right: (alias)) @use
+(dot left: (alias) right: (identifier) @use)
+(unary_operator operator: "@" operand: (identifier) @use)

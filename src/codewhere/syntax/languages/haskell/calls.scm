@@ -10,3 +10,15 @@
 (bind expression: [(variable) @call (qualified id: (variable) @call)])
 
 (function (infix operator: (infix_id) @declared))
+
+(import) @import @own
+(exports [(export) (module_export)] @export) @own
+
+[(name) (constructor)] @use
+(qualified id: (variable) @use)
+(data_type name: (_) @own)
+(newtype name: (_) @own)
+(type_synonym name: (_) @own)
+(class name: (_) @own)
+(data_constructor (_ name: (constructor) @own))
+(newtype_constructor name: (_) @own)
