@@ -196,6 +196,12 @@ def test_values_flow_through_attributes_results_and_blocks():
           end
           def back = @back ||= Wheel.new
           def each_wheel = yield(front)
+          # @param wheel [Wheel, nil]
+          # @param [Wheel, Flat] other
+          def fit(wheel, other)
+            wheel.spin  #=> parts.rb:Wheel.spin
+            other.spin  #=> ?spin
+          end
           def ride(thing)
             front.spin  #=> bike.rb:Bike.front, parts.rb:Wheel.spin
             back.turn  #=> bike.rb:Bike.back, parts.rb:Wheel.turn, ~parts.rb:Wheel.spin

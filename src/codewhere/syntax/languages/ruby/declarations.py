@@ -6,6 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codewhere.syntax.extractor import parts
+from codewhere.syntax.languages.ruby import yard
 from codewhere.syntax.languages.ruby.names import CLASS_SIDE, CONSTANTS, RubyNames
 from codewhere.syntax.links import (
     ASSIGNED,
@@ -21,6 +22,7 @@ from codewhere.syntax.links import (
     VALUE,
     Binding,
     Import,
+    Indexed,
 )
 from codewhere.syntax.outline import ParsedFile
 
@@ -127,13 +129,23 @@ class RubyDeclarations(RubyNames):
             scope = self.open(CALLABLE, name)
             self.enter_method(scope.name)
             self.declare_parameters(node.child_by_field_name("parameters"))
+            stated = self._stated_types(node)
+            for parameter in stated.keys() & scope.bindings.keys():
+                self.bind(parameter, Binding(stated[parameter]))
             self.returned.append(self.field(node, "body"))
-            scope.result = self.either(map(self._own_type, self.returned))
+            inferred = self.either(map(self._own_type, self.returned))
+            scope.result = self.first(inferred, stated.get(yard.RESULT, UNKNOWN))
         if self.yielded:
             scope.parameters = (*map(self._own_type, self.yielded[0]), UNKNOWN)
         self.yielded = outer_yielded
         self.define_method(scope.name, self.close(), scope.symbol)
         return UNKNOWN
+
+    def _stated_types(self, definition: Node) -> dict[str, int]:
+        stated = yard.stated_types(self.parsed.lines, definition.start_point[0])
+        return {
+            name: self.instance(self.add(Indexed(self.constant_path(path)))) for name, path in stated.items()
+        }
 
     def on_singleton_method(self, node: Node) -> int:
         outer = self.scope
@@ -195,7 +207,9 @@ class RubyDeclarations(RubyNames):
         for argument in arguments:
             if name := self.literal_name(argument):
                 symbol, context = self.symbol(argument), self.context
-                field = Binding(UNKNOWN, symbol, ASSIGNED, VALUE)
+                field = Binding(
+                    self._stated_types(argument).get(yard.RESULT, UNKNOWN), symbol, ASSIGNED, VALUE
+                )
                 self.bind(f"{context.defines[-1]}@{name}", field, context.home)
                 accessor = self.function_type((), self.member_named(self._definee(), f"@{name}", VALUE))
                 if macro != "attr_writer":

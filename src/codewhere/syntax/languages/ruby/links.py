@@ -43,7 +43,9 @@ class RubyExtractor(RubyDeclarations):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self._top_functions = {symbol.name for symbol in parsed.symbols if symbol.kind == "function"}
+        self._top_functions = {
+            one.name for one in parsed.symbols if one.kind == "function" and one.parent < 0
+        }
         self._literals: dict[str, int] = {}
 
     def read(self, root: Node) -> None:
@@ -191,14 +193,12 @@ class RubyExtractor(RubyDeclarations):
             self._method_from_block(arguments)
         elif name == "class_methods" and context.side:
             self.change_context(defines=(CLASS_SIDE,))
-        elif context.home and context.side and not context.method and name not in _RUN_IN_RECEIVER:
-            # A class keeps such a block to run later, as often in an instance as in itself.
-            either = self.either((self.instance_of(context.home), context.receiver))
-            self.change_context(receiver=either, side="")
-        elif not (context.home and context.side) and any(one.type == "method" for one in parts(body)):
-            self._open_unknown_class(receiver if name in _RUN_IN_RECEIVER else UNKNOWN)
-        elif name in _RUN_IN_RECEIVER:
+        elif name in _RUN_IN_RECEIVER and not _has_methods(body):
             self.change_context(receiver=receiver)
+        elif self._in_named_body() and name not in _RUN_IN_RECEIVER:
+            self._defer()
+        elif _has_methods(body) or (not context.method and any(map(_has_block, parts(body)))):
+            self._open_unknown_class(receiver if name in _RUN_IN_RECEIVER else UNKNOWN)
         if name in _YIELD_RECEIVER:
             self.declare_parameters(block.child_by_field_name("parameters"), lambda position: receiver)
         else:
@@ -213,22 +213,29 @@ class RubyExtractor(RubyDeclarations):
             self.define_method(name, UNKNOWN, symbol)
         self.enter_method(name)
 
+    def _in_named_body(self) -> bool:
+        context = self.context
+        return not context.method and bool(self.scopes[context.home].name)
+
+    def _defer(self) -> None:
+        """A class keeps a block to run later, as often in an instance as in itself."""
+        home = self.context.home
+        self.change_context(receiver=self.either((self.instance_of(home), self.definition(home))), side="")
+
     def _open_unknown_class(self, base: int) -> None:
-        """A block that has methods is the body of some class, as a group of examples in a test is."""
+        """A block that declares things is the body of some class, as a group of examples in a test is."""
         block, context = self.scope, self.context
-        if context.home and not base and not context.method and not self.scopes[context.home].name:
+        if context.home and not base and not context.method:
             base = self.definition(context.home)
-        elif context.home and not base and not context.method:
-            return
         number = self.open_class(None, base)
         self.scopes[self.scope].parent = block
         self.change_context(receiver=self.instance_of(number), side="")
 
     def on_lambda(self, node: Node) -> int:
-        block, context = node.child_by_field_name("body") if node.type == "lambda" else node, self.context
+        block = node.child_by_field_name("body") if node.type == "lambda" else node
         self.open(BLOCK)
-        if context.home and context.side and not context.method:
-            self.change_context(receiver=self.either((self.instance_of(context.home), context.receiver)))
+        if self._in_named_body():
+            self._defer()
         with self.function_body():
             self.declare_parameters(node.child_by_field_name("parameters"))
             self._branch(block and block.child_by_field_name("body"))
@@ -402,6 +409,14 @@ class RubyExtractor(RubyDeclarations):
         return self._literals[name]
 
     on_string_array = on_symbol_array = on_hash = on_string = on_regex = on_array
+
+
+def _has_methods(body: Node | None) -> bool:
+    return any(statement.type == "method" for statement in parts(body))
+
+
+def _has_block(statement: Node) -> bool:
+    return statement.child_by_field_name("block") is not None
 
 
 RULES = LinkRules(

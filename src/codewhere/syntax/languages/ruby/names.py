@@ -19,6 +19,7 @@ from codewhere.syntax.links import (
     Binding,
     First,
     Indexed,
+    LabelledUse,
     Member,
     Name,
     Roles,
@@ -100,6 +101,14 @@ class RubyNames(FactExtractor):
             places.append(self.add(Indexed(self.add(Member(self.definition(nesting[0]), name, TYPE)))))
         return self.add(First((*places, self.in_space("", name), self.add(Name(0, name, TYPE)))))
 
+    def constant_path(self, path: str) -> int:
+        """Returns what `A::B` would mean if it were written here."""
+        first, *rest = path.removeprefix("::").split("::")
+        value = self.constant_named(first, () if path.startswith("::") else self.context.nesting)
+        for name in rest:
+            value = self.member_named(value, name, TYPE)
+        return value
+
     def constant(self, node: Node, inherits: bool = True) -> int:
         """Returns `A` or `A::B`, with a reference to the qualifiers alone."""
         if node.type == "constant":
@@ -179,9 +188,15 @@ class RubyNames(FactExtractor):
         owner = self.this() if node.type == "instance_variable" else self.instance(self.this())
         return owner and self.member(owner, node, VALUE)
 
-    def on_instance_variable(self, node: Node) -> int:
-        value = self.field_value(node)
+    def on_instance_variable(self, node: Node, is_write: bool = False) -> int:
+        """Nothing declares one, so its uses are kept by its name. An attribute is used through it too."""
+        value, line = self.field_value(node), node.start_point[0] + 1
+        if is_write:
+            self.mark_written(node)
         self.refer(QUALIFIES, value, node)
+        if node.type == "instance_variable":
+            place = line, self.source_at(line), is_write
+            self.labelled.append(LabelledUse("instance variable", self.text(node), REFERENCES, *place))
         return value
 
     on_class_variable = on_instance_variable
@@ -192,8 +207,7 @@ class RubyNames(FactExtractor):
             side = context.side if node.type == "instance_variable" else ""
             self.bind(side + self.text(node), Binding(value, symbol, ASSIGNED, VALUE), context.home)
         if not symbol:
-            self.mark_written(node)
-            self.on_instance_variable(node)
+            self.on_instance_variable(node, is_write=True)
 
     def set_target(self, target: Node, value: int) -> int:
         """Assigns to anything but a method or an element."""
