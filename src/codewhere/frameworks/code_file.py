@@ -82,6 +82,11 @@ class CodeFile(FileView):
 
     # Reading
 
+    @property
+    def extractor(self) -> FactExtractor:
+        """It is for the helpers that rules share, and not for rules themselves."""
+        return self._extractor
+
     def key(self, symbol: Symbol) -> int:
         """Gives the number by which links and the graph know one of the file's symbols."""
         return self._keys[id(symbol)]

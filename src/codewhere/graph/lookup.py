@@ -73,7 +73,7 @@ class NameLookup(ClassLookup):
 
     def _member(self, owner: Value, name: str, role: links.Roles) -> Values:
         match owner:
-            case Class() if owner.file.rules.class_side and role != links.TYPE:
+            case Class() if owner.file.rules.class_side and not role & links.TYPE:
                 return self._class_side_member(owner, name, role)
             case Object() | Class() | SuperObject():
                 return self._class_member(owner, name, role)
