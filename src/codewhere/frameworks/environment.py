@@ -68,7 +68,9 @@ def add_environment(facts: Facts, text: str, language: str) -> Facts:
 
 def _no_links() -> Links:
     scopes = [links.Scope(links.MODULE, -1)]
-    return Links(shared=[], extended=[], labelled=[], scopes=scopes, exports=0, expressions=[], references=[])
+    return Links(
+        shared=[], extended=[], labelled=[], web=None, scopes=scopes, exports=0, expressions=[], references=[]
+    )
 
 
 def _owners(facts: Facts) -> dict[int, int]:
