@@ -1,7 +1,8 @@
 """Runs git without running anything that the repository's configuration names.
 
-Only `ls-tree`, `cat-file`, `merge-base` and `ls-files` are used. They never look at the work tree, so no
-filter, text conversion, external diff or hook has a reason to run, and the file monitor is switched off.
+Only `ls-tree`, `cat-file`, `merge-base`, `ls-files`, `rev-list` and `diff-tree` are used, the last for names
+alone. They never look at the work tree, so no filter, text conversion, external diff or hook has a reason to
+run, and the file monitor is switched off.
 """
 
 import os

@@ -73,7 +73,7 @@ NO_CHANGES = Template(
 CHANGES_FILTERED = Template(
     "changes_filtered", "Changes outside the path filter ({count:,}) are followed, but not listed."
 )
-NO_TESTS = Template("no_tests_reach", "No test reaches this through calls that can be seen.")
+NO_TESTS = Template("no_tests_reach", "No test calls, constructs, imports or names this.")
 PAST_THE_LONGEST = Template(
     "offset_past_longest", "The longest list has only {total:,} rows; lower the offset."
 )

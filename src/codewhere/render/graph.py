@@ -132,19 +132,22 @@ def _impact(reply: ImpactReply) -> Iterator[str]:
         )
     files = f" (all in {count(reply.total_test_files, 'file')})" * bool(reply.total_tests)
     yield heading("tests", len(reply.tests), reply.total_tests, reply.possible_tests) + files
-    by_file: dict[str, list[Affected]] = {}
+    by_file: dict[str, dict[str, list[str]]] = {}
     for test in reply.tests:
-        by_file.setdefault(_file(reply, test.repo_name, test.path), []).append(test)
-    for place, tests in by_file.items():
-        names = map(_test_name, tests)
-        yield f"  {place}: {', '.join(names)}"
+        reason = safe(test.reason) + ", possible" * (test.certainty == "possible")
+        names = by_file.setdefault(_file(reply, test.repo_name, test.path), {}).setdefault(reason, [])
+        names.append(_test_name(test))
+    for place, by_reason in by_file.items():
+        yield f"  {place}: " + "; ".join(f"{', '.join(names)} ({why})" for why, names in by_reason.items())
+    yield from (f"run: {command}" for command in reply.run)
     yield from _mentions(reply)
 
 
 def _test_name(test: Affected) -> str:
-    """A test that is a callback, as in JavaScript, has no name."""
-    name = f"line {test.line}" if test.symbol == TOP_LEVEL else safe(test.symbol)
-    return name + " (possible)" * (test.certainty == "possible")
+    """A title is quoted, since it may have commas of its own."""
+    if test.symbol == TOP_LEVEL:
+        return "whole file"
+    return json.dumps(test.symbol, ensure_ascii=False) if " " in test.symbol else safe(test.symbol)
 
 
 @lines_of.register

@@ -1,12 +1,14 @@
 """What may break if a symbol changes, or because of the changes since a commit, and which tests reach it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codewhere.engine.graph import caveats, mentions
+from codewhere.engine.graph.likely_tests import likely_tests
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
-from codewhere.engine.replies.graph import Affected, Change, ImpactReply
+from codewhere.engine.graph.running import commands_for
+from codewhere.engine.replies.graph import Affected, Change, ImpactReply, LikelyTestRow
 from codewhere.errors import CodewhereError
 from codewhere.graph.queries.reach import Reached, reach
 from codewhere.graph.queries.reader import Node, is_test_file
@@ -31,6 +33,12 @@ class _Start(NamedTuple):
     nodes: list[Node]
     known: Iterable[Reached] = ()  # These use something that is gone, so no edge leads to them.
     broken: Iterable[str] = ()  # These files have new syntax errors.
+
+
+class _Test(NamedTuple):
+    row: LikelyTestRow
+    node: Node
+    likelihood: float
 
 
 def of_symbol(resolver: SymbolResolver, symbol: str, page: Page) -> ImpactReply:
@@ -99,10 +107,10 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
     asked = [change for change in changes if change.change == "assumed"]
     changed = asked or [change for change in changes if wanted.admits(change.repo_name, change.path)]
     unlisted = len(changes) - len(changed)
-    reached = [pair for start in starts for pair in _reached_from(start)]
-    admitted = [(row, is_test) for row, is_test in reached if wanted.admits(row.repo_name, row.path)]
-    affected = [row for row, is_test in admitted if not is_test]
-    tests = [row for row, is_test in admitted if is_test]
+    every_affected, every_test = _rows(starts)
+    affected = [row for row in every_affected if wanted.admits(row.repo_name, row.path)]
+    listed = [each for each in every_test if wanted.admits(each.row.repo_name, each.row.path)]
+    tests = [each.row for each in listed]
     affected.sort(
         key=lambda row: (
             row.depth > 1,
@@ -111,7 +119,6 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
             row.relationship_type == "IMPORTS",
         )
     )
-    tests = _a_few_from_each_file_first(tests)
     reply = ImpactReply(
         total_changed=len(changed),
         total_affected=len(affected),
@@ -121,9 +128,13 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
         total_test_files=len({(test.repo_name, test.path) for test in tests}),
         spans_repositories=len(starts) > 1,
     )
+    for start in () if page.offset else starts:
+        nodes = (each.node for each in listed if each.row.repo_name == start.source.name)
+        reply.run += commands_for(start.source, nodes, from_anywhere=reply.spans_repositories)
     _fill(reply, changed, affected, tests, page)
     kept = len(changed) - len(asked) + len(affected) + len(tests)
-    reply.notices = wanted.notices(kept, unlisted + len(reached) - len(admitted), "row")
+    dropped = unlisted + len(every_affected) + len(every_test) - len(affected) - len(tests)
+    reply.notices = wanted.notices(kept, dropped, "row")
     if reply.notices and not kept:
         reply.status = "empty"
     if unlisted:
@@ -138,24 +149,32 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
     return reply
 
 
-def _reached_from(start: _Start) -> Iterator[tuple[Affected, bool]]:
-    """Yields each row, and whether it is a test. A test stands for its file and for what is nested in it."""
-    source, nodes = start.source, start.nodes
-    changed_tests = [
-        Reached(node, 0, True, node.line, "", "") for node in nodes if node.is_test and node.family
-    ]
-    reached = {
-        each.node.id: each for each in [*changed_tests, *reach(source.reader, nodes, start.known)]
-    }.values()
-    functions = {each.node.id for each in reached if each.node.kind in FUNCTION_KINDS}
-    with_tests = {each.node.path for each in reached if each.node.kind != "file"}
-    for node, depth, is_certain, line, relationship, via in reached:
-        is_detail = node.parent in functions or (node.kind == "file" and node.path in with_tests)
-        if not (node.is_test and is_detail):
-            certainty = "resolved" if is_certain else "possible"
-            place = _place(source, node, line)
-            row = Affected(**place, depth=depth, certainty=certainty, relationship_type=relationship, via=via)
-            yield row, node.is_test
+def _rows(starts: list[_Start]) -> tuple[list[Affected], list[_Test]]:
+    affected: list[Affected] = []
+    tests: list[_Test] = []
+    for start in starts:
+        source, known = start.source, list(start.known)
+        reached = reach(source.reader, start.nodes, known)
+        likely = likely_tests(source, start.nodes, known, reached)
+        tests += (
+            _Test(LikelyTestRow(**_use(source, each), reason=reason), each.node, likelihood)
+            for each, reason, likelihood in likely
+        )
+        # A helper of tests is affected code if it uses the change itself, and no test stands for its file.
+        paths = {each.reached.node.path for each in likely}
+        affected += (
+            Affected(**_use(source, each))
+            for each in reached
+            if not each.node.is_test or (each.depth == 1 and each.node.path not in paths)
+        )
+    return affected, _a_few_from_each_file_first(tests)
+
+
+def _use(source: GraphSource, reached: Reached) -> dict[str, Any]:
+    node, depth, is_certain, line, relationship, via = reached
+    certainty = "resolved" if is_certain else "possible"
+    use = {"depth": depth, "certainty": certainty, "relationship_type": relationship, "via": via}
+    return _place(source, node, line) | use
 
 
 def _paging_notices(reply: ImpactReply, page: Page) -> list[Notice]:
@@ -171,20 +190,23 @@ def _urgency(change: Change) -> tuple[int, bool, bool]:
     return _URGENCY.index(change.change), change.type == "file", is_test_file(change.path, "text")
 
 
-def _a_few_from_each_file_first(tests: list[Affected]) -> list[Affected]:
+def _a_few_from_each_file_first(tests: list[_Test]) -> list[_Test]:
     """Files are what gets run, so as many as can be are named."""
     seen: Counter[tuple[str, str]] = Counter()
 
-    def key(test: Affected) -> tuple[bool, bool, bool]:
-        seen[test.repo_name, test.path] += 1
-        is_helper = not is_test_file(test.path.rpartition("/")[2], "text")
-        return seen[test.repo_name, test.path] > 2, is_helper, test.certainty == "possible"
+    def is_surplus(test: _Test) -> bool:
+        seen[test.row.repo_name, test.row.path] += 1
+        return seen[test.row.repo_name, test.row.path] > 2
 
-    return sorted(sorted(tests, key=lambda test: (test.certainty == "possible", test.depth)), key=key)
+    return sorted(sorted(tests, key=lambda test: -test.likelihood), key=is_surplus)
 
 
 def _fill(
-    reply: ImpactReply, changed: list[Change], affected: list[Affected], tests: list[Affected], page: Page
+    reply: ImpactReply,
+    changed: list[Change],
+    affected: list[Affected],
+    tests: list[LikelyTestRow],
+    page: Page,
 ) -> None:
     """One offset pages all three lists, so a page ends at the same row of each."""
     headings = HeadingCosts()
@@ -194,15 +216,15 @@ def _fill(
             return size(row.repo_name, row.path, row.symbol, row.type, row.renamed_to) + 24
         return size(row.repo_name, row.path, row.symbol, row.relationship_type, row.via) + 24
 
-    def test_cost(row: Affected) -> int:
-        return headings.cost(row.repo_name, row.path) + size(row.symbol) + 11
+    def test_cost(row: LikelyTestRow) -> int:
+        return headings.cost(row.repo_name, row.path, row.reason) + size(row.symbol) + 11
 
     def cost_at(at: int) -> int:
         rows: list[Change | Affected] = [*changed[at : at + 1], *affected[at : at + 1]]
         return sum(map(cost, rows)) + sum(map(test_cost, tests[at : at + 1]))
 
     positions = range(max(len(changed), len(affected), len(tests)))[page.rows(MAX_ROWS)]
-    shown = slice(page.offset, page.offset + len(fitting(positions, cost_at, page.room)))
+    shown = slice(page.offset, page.offset + len(fitting(positions, cost_at, page.room - size(*reply.run))))
     reply.changed, reply.affected, reply.tests = changed[shown], affected[shown], tests[shown]
     reply.omitted = len(changed) + len(affected) + len(tests)
     reply.omitted -= len(reply.changed) + len(reply.affected) + len(reply.tests)

@@ -115,6 +115,12 @@ class Affected(Location, kw_only=True):
     via: str
 
 
+class LikelyTestRow(Affected, kw_only=True):
+    """One that no use leads from has depth 0. `symbol` is "(top level)" if it stands for its whole file."""
+
+    reason: str
+
+
 class ImpactReply(MentionsAnswer, kw_only=True):
     total_changed: int = 0
     total_affected: int = 0
@@ -124,7 +130,8 @@ class ImpactReply(MentionsAnswer, kw_only=True):
     total_test_files: int = 0
     changed: list[Change] = field(default_factory=list)
     affected: list[Affected] = field(default_factory=list)
-    tests: list[Affected] = field(default_factory=list)
+    tests: list[LikelyTestRow] = field(default_factory=list)  # The likeliest come first.
+    run: list[str] = field(default_factory=list)  # On the first page, these commands run all the tests.
 
 
 class Step(Location, kw_only=True):

@@ -1,0 +1,62 @@
+"""The test files that `impact` names for a function, against those that ran it under coverage.
+
+    python benchmarks/tests_reached.py TRUTH CHECKOUTS [NAME ...] [--sample N] [--errors]
+
+TRUTH holds a NAME.json for each checkout, which truth/coverage_by_file.py writes.
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+
+import codewhere
+from codewhere.index.traits import is_test
+
+
+def sampled(ran: dict[str, list[str]], size: int) -> Iterator[tuple[str, set[str]]]:
+    """Yields functions outside the tests, each with the test files that ran it."""
+    files = defaultdict(set)
+    for test, places in ran.items():
+        for place in places:
+            if not is_test(place.rpartition(":")[0], "text"):
+                files[place].add(test)
+    for place in random.Random(0).sample(sorted(files), min(size, len(files))):
+        yield place, files[place]
+
+
+def scores(named: list[str], true: set[str], every: set[str]) -> tuple[float, float, float, float]:
+    """Gives early, recall, needless, and whether no test is named."""
+    needless = len(every.intersection(named) - true) / len(every)
+    return not true.isdisjoint(named[:3]), len(true.intersection(named)) / len(true), needless, not named
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("truth", type=Path)
+    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--sample", type=int, default=100)
+    parser.add_argument("--errors", action="store_true", help="list the functions with no true file early")
+    arguments = parser.parse_args()
+    for name in arguments.names or sorted(path.stem for path in arguments.truth.glob("*.json")):
+        ran = json.loads((arguments.truth / f"{name}.json").read_text(encoding="utf-8"))
+        rows = []
+        with codewhere.Engine(arguments.checkouts / name) as engine:
+            for place, true in sampled(ran, arguments.sample):
+                named = list(dict.fromkeys(test.path for test in engine.impact(place, limit=0).tests))
+                rows.append(scores(named, true, set(ran)))
+                if arguments.errors and not rows[-1][0]:
+                    print(f"  {place}: named {named[:3]}, run by {sorted(true)[:3]}")
+        early, recall, needless, none = map(mean, zip(*rows, strict=True))
+        print(
+            f"{name:14} {len(rows)} functions, {len(ran)} test files: early {early:.2f}"
+            f"  recall {recall:.2f}  needless {needless:.2f}  no test {none:.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,212 @@
+"""Ranks the test files for a change by all the evidence there is, and picks the tests to name in each."""
+
+import math
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from codewhere.files.history import History
+from codewhere.graph.queries.distances import FAR, Evidence, Trail, Walk
+from codewhere.graph.queries.reach import Reached
+from codewhere.graph.queries.reader import Node
+from codewhere.graph.queries.source import GraphSource
+from codewhere.graph.queries.suites import Suites
+from codewhere.index import terms
+from codewhere.index.occurrences import files_spelling, occurrences
+
+ALWAYS_NAMED = 3  # So many files are named, however weak their evidence is.
+LEAST_LIKELIHOOD = 0.12
+MARGIN = 4  # A file's tests are named if they are at most this much farther than its nearest.
+MAX_NAMES = 20
+_TEST_WORDS = frozenset(("test", "tests", "spec", "specs", "case", "index", "init", "mod", "lib", "main"))
+
+
+class Clues(NamedTuple):
+    """What speaks for one test file. Each is between 0 and 1."""
+
+    nearness: float
+    lead: float  # It is 1 for the nearest file of all.
+    resolved: float  # Resolved calls lead from one of its tests to the change.
+    breadth: float  # It grows with the number of its tests that lead there.
+    file_name: float
+    symbol_name: float
+    mention: float
+    history: float
+
+
+# These are the terms of a logistic model of whether the file runs the changed code.
+BIAS = -4.0
+WEIGHTS = Clues(4, 2, 1, 2, 1.5, 1, 1, 1)
+
+
+class LikelyTest(NamedTuple):
+    reached: Reached
+    reason: str
+    likelihood: float  # It is that of its file.
+
+
+def likely_tests(
+    source: GraphSource, changed: Sequence[Node], broken: Sequence[Reached], reached: Sequence[Reached]
+) -> list[LikelyTest]:
+    """`broken` uses what is gone, and `reached` uses the change. No sure test is left out."""
+    ranking = Ranking(source, changed, broken, reached)
+    likelihoods = {path: _likelihood(clues) for path, clues in ranking.clues().items()}
+    found: list[LikelyTest] = []
+    for rank, path in enumerate(sorted(likelihoods, key=lambda path: (-likelihoods[path], path))):
+        is_likely = rank < ALWAYS_NAMED or likelihoods[path] >= LEAST_LIKELIHOOD
+        found += (
+            LikelyTest(*each, likelihoods[path]) for each in ranking.tests_in(path, only_sure=not is_likely)
+        )
+    return found
+
+
+def _likelihood(clues: Clues) -> float:
+    score = BIAS + sum(weight * clue for weight, clue in zip(WEIGHTS, clues, strict=True))
+    return 1 / (1 + math.exp(-score))
+
+
+class Ranking:
+    def __init__(
+        self,
+        source: GraphSource,
+        changed: Sequence[Node],
+        broken: Sequence[Reached],
+        reached: Sequence[Reached],
+    ) -> None:
+        self._source = source
+        self._suites = suites = Suites(source.reader)
+        starts = [Reached(node, 0, True, node.line, "", "") for node in changed]
+        self._known = {each.node.id: each for each in [*starts, *reached]}
+        walk = Walk(source, suites)
+        walk.run([*broken, *starts])
+        self._distances = walk.distances()
+        self._trails: defaultdict[str, list[Trail]] = defaultdict(list)
+        beyond = (Trail(FAR, each) for each in reached if each.is_certain and each.node.id not in walk.trails)
+        for trail in (*walk.trails.values(), *beyond):
+            if suites.belongs(trail.reached.node):
+                self._trails[trail.reached.node.path].append(trail)
+        code = [node for node in changed if not node.is_test]
+        self._paths = {node.path for node in code}
+        self._names = list(
+            dict.fromkeys(node.name for node in code if node.kind != "file" and not node.is_constructor)
+        )[:MAX_NAMES]
+        self._stems = {_file_words(path) for path in self._paths}
+        owners = (
+            part for node in code if node.kind != "file" for part in node.qualified_name.split(".")[-2:]
+        )
+        self._words = {_words(name) for name in owners}
+        self._mentions = dict(self._find_mentions())
+        self._shared, self._commits = self._find_history()
+
+    def clues(self) -> dict[str, Clues]:
+        """A file is left out if nothing speaks for it."""
+        nearest = min(self._distances.values(), default=FAR)
+        found = {}
+        for path in self._suites.files:
+            distance, trails = self._distances.get(path, FAR), self._trails.get(path, [])
+            file_name = self._name_likeness(path, self._stems)
+            if trails or file_name == 1 or path in self._mentions or self._shared.get(path, 0) > 1:
+                near = [each for each in trails if each.cost <= trails[0].cost + MARGIN]
+                found[path] = Clues(
+                    nearness=1 - math.log1p(distance / 4) / math.log1p(FAR / 4),
+                    lead=math.exp((nearest - distance) / 8) if distance < FAR else 0,
+                    resolved=any(map(self._is_sure, trails)),
+                    breadth=min(math.log1p(len(near)) / 5, 1),
+                    file_name=file_name,
+                    symbol_name=self._name_likeness(path, self._words),
+                    mention=path in self._mentions,
+                    history=math.sqrt(self._shared.get(path, 0) / (self._commits + 2)),
+                )
+        return found
+
+    def tests_in(self, path: str, *, only_sure: bool) -> Iterator[tuple[Reached, str]]:
+        """Yields tests with their reasons. A class, a suite or the file stands for those not seen."""
+        trails = self._trails.get(path, [])
+        cases = [each for each in trails if self._suites.is_case(each.reached.node)]
+        groups = [each for each in trails if self._suites.is_group(each.reached.node)]
+        limit = -1 if only_sure or not trails else min(each.cost for each in cases or trails) + MARGIN
+        chosen = [each for each in cases if each.cost <= limit or self._is_sure(each)]
+        # A group that is nearer than all of its tests leads there by its set-up, which all of them share.
+        nearest = chosen[0].cost if chosen else FAR + 1
+        shared = [
+            each for each in groups if each.cost < nearest and (each.cost <= limit or self._is_sure(each))
+        ]
+        ids = {each.reached.node.id for each in chosen if each.reached.node.kind != "test"}
+        for trail in sorted([*shared[: 1 if chosen else None], *chosen], key=self._order):
+            reached = self._known[trail.reached.node.id] if self._is_sure(trail) else trail.reached
+            if reached.node.parent not in ids:
+                yield reached, _reason(reached, trail)
+        if not (chosen or shared) and (not only_sure or any(map(self._is_sure, trails))):
+            yield self._whole_file(path, trails)
+
+    def _order(self, trail: Trail) -> tuple[object, ...]:
+        node = trail.reached.node
+        is_named = any(words and words <= _words(node.name) for words in self._words)
+        return not self._is_sure(trail), trail.cost - 2 * is_named, node.line
+
+    def _is_sure(self, trail: Trail) -> bool:
+        known = self._known.get(trail.reached.node.id)
+        return bool(known and known.is_certain and known.relationship != "IMPORTS")
+
+    def _whole_file(self, path: str, trails: list[Trail]) -> tuple[Reached, str]:
+        file = self._suites.files[path]
+        if trails:
+            reached = trails[0].reached
+            return reached._replace(node=file, is_certain=False), _reason(
+                reached._replace(is_certain=False), trails[0]
+            )
+        if path in self._mentions:
+            name, line = self._mentions[path]
+            return Reached(file, 0, False, line, "", name), f"mentions {name}"
+        count = self._shared.get(path, 0)
+        is_named = self._name_likeness(path, self._stems) == 1
+        reason = "is named after the changed file" if is_named else f"changed with it in {count} commits"
+        return Reached(file, 0, False, 1, "", ""), reason
+
+    def _name_likeness(self, path: str, names: Iterable[frozenset[str]]) -> float:
+        own = _file_words(path)
+        return max((len(own & words) / len(own | words) for words in names if words), default=0)
+
+    def _find_mentions(self) -> Iterator[tuple[str, tuple[str, int]]]:
+        """Yields the test files that spell a changed name in code, each with the name and a line."""
+        if snapshot := self._source.snapshot:
+            for name in reversed(self._names):
+                for entry in files_spelling(snapshot, name):
+                    if entry.path in self._suites.files and entry.path not in self._paths:
+                        in_code = (
+                            each.line for each in occurrences(snapshot, entry, name) if each.outside_comments
+                        )
+                        if line := next(in_code, 0):
+                            yield entry.path, (name, line)
+
+    def _find_history(self) -> tuple[dict[str, int], int]:
+        if not (self._source.snapshot and self._paths and self._suites.files):
+            return {}, 0
+        history = History(self._source.base, self._source.folder / "history")
+        return history.changed_with(self._paths, self._suites.files.keys() - self._paths)
+
+
+def _reason(reached: Reached, trail: Trail) -> str:
+    if not reached.depth:
+        return "is changed"
+    if trail.evidence is Evidence.FIXTURE:
+        return f"uses the fixture {trail.about}"
+    if reached.is_certain or trail.evidence is Evidence.CALLS:
+        return f"{'calls' if reached.relationship == 'CALLS' else 'uses'} {reached.via}"
+    return (
+        f"constructs {trail.about}" if trail.evidence is Evidence.CONSTRUCTION else f"imports {trail.about}"
+    )
+
+
+def _words(name: str) -> frozenset[str]:
+    parts = [
+        part for each in terms.identifiers(name) for part in terms.parts(each) if part not in _TEST_WORDS
+    ]
+    return frozenset(terms.stems(parts))
+
+
+def _file_words(path: str) -> frozenset[str]:
+    """A file such as `cart/index.js` or `cart/tests.py` goes by its folder."""
+    folder, name = posixpath.split(path)
+    return _words(name.rpartition(".")[0]) or _words(posixpath.basename(folder))

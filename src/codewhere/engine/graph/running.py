@@ -1,0 +1,31 @@
+"""Hands the tests of a reply to what knows the runners."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from codewhere.frameworks import runners
+from codewhere.graph.queries.reader import Node
+from codewhere.graph.queries.source import GraphSource
+from codewhere.syntax.facts import TITLED_KINDS, SymbolRole
+
+
+def commands_for(source: GraphSource, tests: Iterable[Node], *, from_anywhere: bool) -> list[str]:
+    """With `from_anywhere`, each command first goes to the repository."""
+
+    @cache
+    def text(path: str) -> str:
+        entry = source.snapshot and source.snapshot.entry(path)
+        return source.snapshot.document(entry).text if source.snapshot and entry else ""
+
+    if not (cases := list(map(_case, tests))):
+        return []
+    project = runners.Project(set(source.reader.paths()), text)
+    return runners.commands(cases, project, source.base if from_anywhere else "")
+
+
+def _case(node: Node) -> runners.Case:
+    if node.kind == "file":
+        return runners.Case(node.path, node.family)
+    # A title may have dots of its own.
+    names = (node.name,) if node.kind in TITLED_KINDS else tuple(node.qualified_name.split("."))
+    return runners.Case(node.path, node.family, names, node.line, bool(node.roles & SymbolRole.TEST))
