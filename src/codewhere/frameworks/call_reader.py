@@ -98,9 +98,12 @@ class CallReader:
         """Splits `a.b.c` into the receiver `a.b` and the name `c`. Anything else has no receiver."""
         receiver = None
         while fields := self.syntax.members.get((node := self.innermost(node)).type):
-            if not (name := node.child_by_field_name(fields[1])):
+            if not any(fields):
+                receiver, node = node.named_children[0], node.named_children[-1]
+            elif name := node.child_by_field_name(fields[1]):
+                receiver, node = node.child_by_field_name(fields[0]), name
+            else:
                 break
-            receiver, node = node.child_by_field_name(fields[0]), name
         return receiver, node
 
     def elements(self, listed: Node) -> Iterator[tuple[Node | None, Node]]:

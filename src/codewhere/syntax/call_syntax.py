@@ -18,7 +18,8 @@ class CallSyntax:
     decorators: Collection[str] = ()
     decorator_lists: Collection[str] = ()  # These stand between a decorator and its definition.
     argument_lists: Collection[str]
-    members: Mapping[str, tuple[str, str]]  # Each has the fields of its receiver and of its name.
+    # Each has the fields of its receiver and of its name. If both are "", they are its first and last child.
+    members: Mapping[str, tuple[str, str]]
     names: Collection[str]
     functions: Collection[str]  # Anonymous functions and blocks that are passed to calls count too.
     assignments: Collection[str]  # The first child is the target, and the last is the value.
