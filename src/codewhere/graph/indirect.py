@@ -1,6 +1,9 @@
 """Finds what code uses without naming it: methods that the language calls, and functions that values hold."""
 
+from collections.abc import Iterator
+
 from codewhere.graph.evaluation import Evaluator
+from codewhere.graph.overloads import function_of
 from codewhere.graph.values import Declaration, LoadedFile, Object, SuperObject, TypeVariable, Value, Values
 from codewhere.syntax import links
 
@@ -39,6 +42,24 @@ def originals(evaluator: Evaluator, found: Values) -> Values:
         )
         reached += found
     return reached
+
+
+def stored_functions(evaluator: Evaluator, file: LoadedFile, number: int) -> Iterator[tuple[Values, Values]]:
+    """Yields the functions that a STORES reference stores, with the fields that then hold them.
+
+    An object literal of this file gives each of its functions to the member of that name in the field's type.
+    """
+    pair = file.expressions[number]
+    assert type(pair) is links.Group
+    field, value = pair.items
+    found = evaluator.find(file, value)
+    if functions := tuple(filter(function_of, found)):
+        yield functions, evaluator.find(file, field)
+    for literal in evaluator.values_of(found):
+        if type(literal) is Object and literal.file is file and not literal.definition.name:
+            for name in literal.definition.bindings:
+                if functions := tuple(filter(function_of, evaluator.member(literal, name))):
+                    yield functions, _methods(evaluator, evaluator.evaluate(file, field), name)
 
 
 def _methods(evaluator: Evaluator, receivers: Values, name: str) -> Values:

@@ -3,12 +3,13 @@
 import weakref
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import product
 
 import msgspec
 
 from codewhere.graph.conformance import satisfied_interfaces
 from codewhere.graph.evaluation import Evaluator
-from codewhere.graph.indirect import call_methods, implied_methods, originals
+from codewhere.graph.indirect import call_methods, implied_methods, originals, stored_functions
 from codewhere.graph.overloads import function_of
 from codewhere.graph.project import Project, RecordedFiles
 from codewhere.graph.tracking_cache import DepthExceeded
@@ -231,8 +232,11 @@ class _FileResolver:
         is_super = type(callee) is links.Member and type(file.expressions[callee.of]) is links.Super
         dispatched = not is_super and (has_receiver or file.rules.bare_members == "methods")
         # Among overloads or definitions that cannot be told apart, only one is really called.
-        certain = len(targets) == 1 or not file.rules.overloads or _are_variants(callees)
-        certain_targets = self._in_usual_build(targets) if certain and not is_shimmed else ()
+        certain_targets: Collection[Target] = ()
+        if not is_shimmed and (len(targets) == 1 or _are_variants(callees)):
+            certain_targets = targets
+        elif not is_shimmed and not file.rules.overloads:
+            certain_targets = self._in_usual_build(targets)
         return _CallTargets(targets | renamed, certain_targets, dispatched, external, None, has_receiver)
 
     def _add_implied_call(self, number: int, line: int, source: int) -> None:
@@ -244,12 +248,11 @@ class _FileResolver:
 
     def _add_stored_function(self, number: int) -> None:
         """A function is to a field that holds it as an override is to a base's method."""
-        pair = self.file.expressions[number]
-        assert type(pair) is links.Group
-        functions = tuple(filter(function_of, self.evaluator.find(self.file, pair.items[1])))
-        for function in self._symbols_of(functions):
-            holders = self._symbols_of(self.evaluator.find(self.file, pair.items[0]))
-            self.resolution.hierarchy.update((function, holder) for holder in holders if holder != function)
+        for functions, fields in stored_functions(self.evaluator, self.file, number):
+            pairs = product(self._symbols_of(functions), self._symbols_of(fields))
+            self.resolution.hierarchy.update(
+                (function, holder) for function, holder in pairs if holder != function
+            )
 
     def _symbols_of(self, found: Values) -> list[Target]:
         targets: list[Target] = []
@@ -278,7 +281,7 @@ class _FileResolver:
 
     def _in_usual_build(self, targets: Collection[Target]) -> Collection[Target]:
         is_usual = self.file.rules.modules.in_usual_build
-        if not is_usual or len(targets) == 1:
+        if not is_usual:
             return targets
         usual = [target for target in targets if self.evaluator.files.cached(is_usual, target[0])]
         return usual if len(usual) == 1 else ()

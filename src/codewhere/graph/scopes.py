@@ -97,7 +97,13 @@ class ScopeLookup(ABC):
         found = self._in_parts(file, number, name, role)
         if found or not file.scopes[number].wildcards:
             return found
-        for source in self.cached(self._wildcard_sources, file, number):
+        for wildcard in file.scopes[number].wildcards[-1:]:
+            if type(file.expressions[wildcard]) is links.Either:  # Each build has one of these modules.
+                twins = (twin for twin in self.evaluate(file, wildcard) if is_indexed(twin))
+                found = tuple(
+                    one for twin in twins for one in self.member(twin, name, role) if is_indexed(one)
+                )
+        for source in () if found else self.cached(self._wildcard_sources, file, number):
             if isinstance(source, Namespace):
                 found += self._in_parts(source.file, source.scope, name, role)
             elif isinstance(source, SharedNamespace):

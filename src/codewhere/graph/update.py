@@ -109,7 +109,7 @@ class _Change:
     def _record(self, entry: Entry, *, compare: bool) -> tuple[object, ...]:
         """Returns the file's row."""
         path, rules = entry.path, link_rules(entry.language)
-        encoded = self.snapshot.links(entry) if rules else b""
+        encoded = self.snapshot.links(entry)
         if path not in self.ids:
             self.ids[path], self._next_id = self._next_id, self._next_id + 1
         provided = provided_names(path, decode_header(encoded), rules) if rules and encoded else set()
@@ -125,7 +125,8 @@ class _Change:
             elif names and rules:
                 self.touched_apis.add(PUBLIC_API + path)
                 self.touched_names.update(BOUND + rules.folded(name) for name in names)
-        return self.ids[path], path, entry.key, entry.language, rules.family if rules and encoded else ""
+        family = rules.family if rules else entry.language
+        return self.ids[path], path, entry.key, entry.language, family if encoded else ""
 
     def _names_changed(self, entry: Entry, encoded: bytes) -> set[str] | None:
         try:

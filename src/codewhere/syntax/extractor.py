@@ -31,6 +31,7 @@ from codewhere.syntax.links import (
     Call,
     Definition,
     Group,
+    Instance,
     LabelledUse,
     Links,
     Member,
@@ -317,7 +318,7 @@ class FactExtractor(ExpressionTable):
 
     def store(self, field: int, value: int, at: Node) -> None:
         """Records what a field is given. If that is a function, a call through the field may run it."""
-        if field and type(self.expressions[value]) in (*_NAMED, Member):
+        if field and type(self.expressions[value]) in (*_NAMED, Member, Call, Instance):
             self.refer(STORES, self.add(Group((field, value))), at)
 
     def imply(self, receiver: int, at: Node, *methods: str) -> None:

@@ -322,7 +322,10 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
         self.write(field, name)
         for holder in given:
             for node in parts(holder) if holder.type == "jsx_expression" else [holder]:
-                self.value(node, field)
+                value = self.value(node, field)
+                # A context's consumers call what its provider is given. A handler's own use is on this line.
+                if self.text(name) == "value":
+                    self.store(field, value, name)
 
     on_jsx_self_closing_element = on_jsx_opening_element
 
