@@ -83,6 +83,32 @@ JAVA = Project(
     ],
     {},
 )
+KOTLIN = Project(
+    dict.fromkeys(["p/a.kt", "p/b.kt"], "package p\n")
+    | dict.fromkeys(["q/a.kt", "q/b.kt"], "package q\nimport p.*\n"),
+    ["", "p.", "q."],
+    [
+        "open class @C : @m@D() { fun @f() = @D() }",
+        "class @C { companion object { fun @f(): @D = make() } }",
+        "fun @C.@f(): @m@D = make()",
+        "val @C.part get() = @D()",
+        "fun make(size: Int = 0, build: @C.() -> Unit = {}) = @D()",
+        "fun work(x: @m@C) { x.run().stop(); @C.run(); make { part.stop(); run() } }",
+    ],
+    {},
+)
+SCALA = Project(
+    dict.fromkeys(["p/a.scala", "p/b.scala"], "package p\n")
+    | dict.fromkeys(["q/a.scala", "q/b.scala"], "package q\nimport p._\n"),
+    ["", "p.", "q."],
+    [
+        "class @C extends @m@D { def @f = new @D }",
+        "case class @C(@f: @m@D)",
+        "object @C { def apply(): @D = ???; implicit class Ops(x: @C) { def @f: @D = ??? } }",
+        "object Use { import @m@C._; def work(x: @m@C) = { x.run.stop; @D().run } }",
+    ],
+    {},
+)
 C = Project(
     dict.fromkeys(["a.h", "b.h", "sub/a.h", "a.c", "sub/b.c"], ""),
     ["a.h", "b.h", "sub/a.h"],
@@ -130,6 +156,8 @@ PROJECTS = {
     "go": GO,
     "rust": RUST,
     "java": JAVA,
+    "kotlin": KOTLIN,
+    "scala": SCALA,
     "c": C,
     "php": PHP,
     "ruby": RUBY,

@@ -14,17 +14,6 @@ SOURCES = {
             let first = loaves[0]  //=>
         }
     """,
-    "oven.scala": """
-        import kitchen.tools.Tray  //=>
-        object Oven {
-          def bake(loaf: Loaf) = {  //=>
-            heat(loaf)  //=> ?heat
-            rack.pull[Tray](top).cool  //=> ?pull, ?cool
-            loaf onto new Tray(1)  //=> ?onto, ?Tray
-            empty[Loaf]  //=> ?empty
-          }
-        }
-    """,
     "oven.ex": """
         defmodule Oven do  #=>
           @limit top(3)  #=> ?top

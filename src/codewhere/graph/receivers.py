@@ -49,6 +49,15 @@ class ReceiverLookup(CallEvaluation):
                     )
         return ()
 
+    def values_read(self, file: LoadedFile, call: links.Call) -> Values:
+        """Returns what a name without brackets reads, and nothing if it calls a function."""
+        found = tuple(filter(is_indexed, self.find(file, call.of)))
+        return () if any(map(function_of, found)) else found
+
+    def _call_result(self, file: LoadedFile, call: links.Call) -> Values:
+        read = self.values_read(file, call) if call.may_read else ()
+        return self.values_of(read) if read else super()._call_result(file, call)
+
     def _strict_callees(self, file: LoadedFile, call: links.Call) -> Values:
         if not _falls_through(file):
             return super()._strict_callees(file, call)

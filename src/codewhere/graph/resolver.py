@@ -135,7 +135,10 @@ class _FileResolver:
             kind, number = reference.kind, reference.expression
             line, source = reference.line, reference.source
             if kind is CALLS:
-                self._add_call(number, line, source)
+                if read := self._values_read(number):
+                    self._add_reference(reference, read)
+                else:
+                    self._add_call(number, line, source)
                 continue
             try:
                 if kind is links.IMPLIES:
@@ -171,6 +174,14 @@ class _FileResolver:
             members = [binding.symbol for bound in scope.bindings.values() for binding in bound]
             self.resolution.owners.update((key, subject) for key in members if key)
             self.subjects[scope.symbol] = subject
+
+    def _values_read(self, number: int) -> Values:
+        call = self.file.expressions[number]
+        assert type(call) is links.Call
+        try:
+            return self.evaluator.values_read(self.file, call) if call.may_read else ()
+        except DepthExceeded:
+            return ()
 
     def _add_call(self, number: int, line: int, source: int) -> None:
         call, resolution = self.file.expressions[number], self.resolution

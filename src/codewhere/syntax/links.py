@@ -108,6 +108,7 @@ class Call(Expression, tag=3, frozen=True):
     of: int
     items: tuple[int, ...] = ()  # These are the arguments.
     spread: bool = False  # There may be more arguments.
+    may_read: bool = False  # It has no brackets, so it reads a value unless its name finds a function.
 
 
 class Import(Expression, tag=4, frozen=True):

@@ -23,7 +23,6 @@ class KotlinDeclarations(KotlinNames):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.superclasses: dict[int, int] = {}
-        self.label = ""  # The lambda that is visited next is passed to the function of this name.
         self._companions: dict[int, Scope] = {}
         self._file_class = self.add_scope(links.MODULE)
         self._file_class_name = FILE_CLASS
@@ -155,29 +154,17 @@ class KotlinDeclarations(KotlinNames):
             yield applied
 
     def call_with(self, callee: int, listed: Node | None, trailing: Node | None, at: Node) -> int:
-        """Records a call. An argument that is given by name has no known place, so its value is left out."""
         given = parts(listed)
         nodes = [parts(one)[-1] for one in given] + parts(trailing)[-1:]
         named = {position for position, one in enumerate(given) if "=" in self.children(one)}
-        values = [UNKNOWN if one.type in self.contextual else self.visit(one) for one in nodes]
-        values = [UNKNOWN if position in named else value for position, value in enumerate(values)]
-        lambdas = [position for position, one in enumerate(nodes) if one.type in self.contextual]
-        for position in lambdas:  # Until it is read, a lambda is known by the count of its parameters.
-            values[position] = UNKNOWN if position in named else self._lambda_shape(nodes[position])
-        for position in lambdas:
-            is_placed = callee and position not in named
-            call = self.add(links.Call(callee, tuple(values))) if is_placed else UNKNOWN
-            self.label = self.text(at)
-            value = self.visit_as(nodes[position], call and self.add(links.Expected(call, position)))
-            values[position] = value if is_placed else UNKNOWN
-        return self.call(callee, values, at)
+        return self.apply(callee, nodes, named, at)
 
     def open_lambda(self, node: Node) -> Scope:
         scope, count = self.open(CALLABLE), len(parts(self.children(node).get("lambda_parameters")))
         scope.fewest, scope.most = count, count or 1  # Without any, it may have `it`.
         return scope
 
-    def _lambda_shape(self, node: Node) -> int:
+    def lambda_shape(self, node: Node) -> int:
         self.open_lambda(node)
         return self.close()
 

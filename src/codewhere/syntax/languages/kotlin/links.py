@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
-from codewhere.syntax.jvm import INVOKED
+from codewhere.syntax.jvm import INVOKED, ROOT_TYPE
 from codewhere.syntax.languages.kotlin import library
 from codewhere.syntax.languages.kotlin.declarations import COMPANION, FILE_CLASS, THIS, KotlinDeclarations
 from codewhere.syntax.link_rules import ImplicitMethods, LibraryRules, LinkRules, ModuleRules, OverloadRules
@@ -178,6 +178,8 @@ class KotlinExtractor(KotlinDeclarations):
 
     def on_unary_expression(self, node: Node) -> int:
         """The grammar reads `!a.b()` as `(!a).b()`, so the operand's value is passed on."""
+        if not self.children(node).keys().isdisjoint(("++", "--")):
+            self.mark_written(parts(node)[0])
         return self.field(node, "argument")
 
     def on_binary_expression(self, node: Node) -> int:
@@ -194,11 +196,16 @@ class KotlinExtractor(KotlinDeclarations):
         widths = self._numbers_by_width
         if value in widths and other in widths:
             return widths[max(widths.index(value), widths.index(other))]
+        self.imply(value, sign, _OPERATORS[sign.type])
         method = self.selected(value, _OPERATORS[sign.type], FUNCTION)
         return value and self.first(self.add(links.Call(method, (other,))), value)
 
     def on_index_expression(self, node: Node) -> int:
         holder, *keys = [self.visit(one) for one in parts(node)]
+        is_set = (
+            node.parent and node.parent.type == "assignment" and node.start_byte == node.parent.start_byte
+        )
+        self.imply(holder, node, "set" if is_set else "get")
         return holder and self.add(links.Call(self.selected(holder, "get", FUNCTION), tuple(keys)))
 
     def _holder(self, node: Node) -> int:
@@ -323,6 +330,6 @@ RULES = LinkRules(
     modules=ModuleRules(locate=locate_primitive, space=_space),
     library=LibraryRules(prelude="kotlin/prelude.txt", capitalised_classes=True),
     implicit=ImplicitMethods(constructor=CONSTRUCTOR, call=INVOKED, iteration=("iterator", "next")),
-    overloads=OverloadRules(conversions=library.CONVERSIONS, root_type=library.ROOT, falls_through=True),
+    overloads=OverloadRules(conversions=library.CONVERSIONS, root_type=ROOT_TYPE, falls_through=True),
     bare_members="methods",
 )

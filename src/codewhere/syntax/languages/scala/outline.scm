@@ -15,6 +15,8 @@
 (val_definition pattern: (identifier) @name) @variable
 (var_definition pattern: (identifier) @name) @variable
 (val_declaration name: (_) @name) @variable
+(class_parameter ["val" "var"] name: (_) @name) @field
+(class_definition "case" (class_parameters (class_parameter name: (_) @name) @field))
 (var_declaration name: (_) @name) @variable
 (package_clause name: (_) @package)
 (extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)
