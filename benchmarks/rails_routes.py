@@ -32,7 +32,8 @@ def variants(path: str) -> Iterator[str]:
 def comparable(method: str, path: str, handler: str) -> Route:
     """Paths are compared by their segments, and `Admin.UsersController.show` equals `admin/users#show`."""
     path = re.sub(r"[:*]\w+|\{[^}]*\}", "{}", path)
-    return method, "/".join(filter(None, path.split("/"))), re.sub(r"Controller|[\W_]", "", handler).lower()
+    handler = re.sub(r"Controller$|[^A-Za-z\d#]", "", re.sub(r"Controller\.", "#", handler))
+    return method, "/".join(filter(None, path.split("/"))), handler.lower()
 
 
 def listed_by_rails(application: Path) -> set[Route]:
@@ -43,14 +44,22 @@ def listed_by_rails(application: Path) -> set[Route]:
 
 
 def listed_by_codewhere(application: Path) -> set[Route]:
-    command = [Path(sys.executable).with_name("codewhere"), "routes", "--json", "-k", "0", "--root", application]
+    command = [
+        Path(sys.executable).with_name("codewhere"),
+        "routes",
+        "--json",
+        "-k",
+        "0",
+        "--root",
+        application,
+    ]
     with tempfile.TemporaryDirectory() as home:
         settings = {"CODEWHERE_HOME": home, "CODEWHERE_EMBEDDINGS": "off"}
         routes = json.loads(subprocess.check_output(command, env=os.environ | settings))["routes"]
     return {
         comparable(route["method"], route["route"], route["handler"])
         for route in routes
-        if route["path"].startswith("config/routes") and re.fullmatch(r"[\w/]+#\w+|[\w.]+Controller\.\w+", route["handler"])
+        if route["path"].startswith("config/routes") and re.search(r"#|Controller", route["handler"] or "")
     }
 
 
@@ -59,6 +68,9 @@ def main() -> None:
     parser.add_argument("application", type=Path)
     application = parser.parse_args().application
     truth, found = listed_by_rails(application), listed_by_codewhere(application)
+    # If the controller lacks the action, the route leads to the controller alone.
+    classes = {(*route[:2], route[2].partition("#")[0]): route for route in sorted(truth - found)}
+    found = {classes.get(route, route) for route in found}
     report(application.name, len(truth & found), len(found), len(truth))
     for label, routes in (("false", found - truth), ("missed", truth - found)):
         for route in sorted(routes):

@@ -191,7 +191,7 @@ def test_values_flow_through_attributes_results_and_blocks():
         class Bike
           attr_reader :front
           def initialize(given)
-            @front = Wheel.new  #=> parts.rb:Wheel, references bike.rb:Bike.front
+            @front = Wheel.new  #=> parts.rb:Wheel
             @given = given
           end
           def back = @back ||= Wheel.new
@@ -206,7 +206,8 @@ def test_values_flow_through_attributes_results_and_blocks():
             front.spin  #=> bike.rb:Bike.front, parts.rb:Wheel.spin
             back.turn  #=> bike.rb:Bike.back, parts.rb:Wheel.turn, ~parts.rb:Wheel.spin
             each_wheel { |wheel| wheel.spin }  #=> bike.rb:Bike.each_wheel, parts.rb:Wheel.spin
-            @given.spin  #=> ?spin
+            @given.spin  #=> ?spin, references bike.rb:Bike.@given
+            @front  #=> references bike.rb:Bike.@front, references bike.rb:Bike.front
             thing.spin  #=> ?spin
             case thing
             when Wheel then thing.spin  #=> parts.rb:Wheel.spin

@@ -157,7 +157,9 @@ class RowBuilder:
         keys = symbol_keys(names)
         for symbol, name, key in zip(symbols, names, keys, strict=True):
             parent = base | keys[symbol.parent] if symbol.parent >= 0 else base
-            owner = parent if symbol.parent >= 0 and symbols[symbol.parent].kind in TYPE_KINDS else None
+            holder = symbols[symbol.parent].kind if symbol.parent >= 0 else ""
+            is_mixed_in = holder == "module" and symbol.kind in ("method", "property")
+            owner = parent if holder in TYPE_KINDS or is_mixed_in else None
             if key in owners:
                 owner = self._id(owners[key])
             lines = symbol.line, symbol.first_line, symbol.last_line

@@ -17,6 +17,7 @@ CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
 HANDLES, REQUESTS = map(EDGE_TYPES.index, ("HANDLES", "REQUESTS"))
 # Other languages name a constructor after its class.
 CONSTRUCTORS = ("__init__", "__new__", "constructor", "__construct")
+FAMILY_CONSTRUCTORS = {"ruby": "initialize"}  # In other languages these are ordinary names.
 # These repeat the name of something that is defined elsewhere.
 ECHO_KINDS = ("prototype", "impl", "extension")
 TOP_LEVEL = "(top level)"  # A file is called this as a caller.
@@ -58,7 +59,8 @@ class Node(NamedTuple):
     @property
     def is_constructor(self) -> bool:
         named_after_class = self.qualified_name.split(".")[-2:] == [self.name, self.name]
-        return self.owner is not None and (self.name in CONSTRUCTORS or named_after_class)
+        is_named_so = self.name in CONSTRUCTORS or self.name == FAMILY_CONSTRUCTORS.get(self.family)
+        return self.owner is not None and (is_named_so or named_after_class)
 
     @property
     def title(self) -> str:

@@ -2,4 +2,6 @@ import tree_sitter_ruby
 
 from codewhere.syntax.language import Language
 
-LANGUAGE = Language(tree_sitter_ruby.language, ("ruby/outline.scm",), owner_kind="module")
+LANGUAGE = Language(
+    tree_sitter_ruby.language, ("ruby/outline.scm",), owner_kind="module", constructor="initialize"
+)

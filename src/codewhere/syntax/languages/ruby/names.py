@@ -53,6 +53,7 @@ class RubyNames(FactExtractor):
         self.scopes[0].shares = ""
         self.main = self.add(Space(""))
         self._contexts = [Context(self.main)]
+        self._fields = {symbol.name for symbol in parsed.symbols if symbol.kind == "field"}
         self._constants: dict[tuple[tuple[int, ...], str], int] = {}
 
     # Contexts
@@ -189,12 +190,12 @@ class RubyNames(FactExtractor):
         return owner and self.member(owner, node, VALUE)
 
     def on_instance_variable(self, node: Node, is_write: bool = False) -> int:
-        """Nothing declares one, so its uses are kept by its name. An attribute is used through it too."""
+        """Only those that a constructor sets are symbols, so the uses of the others are kept by name."""
         value, line = self.field_value(node), node.start_point[0] + 1
         if is_write:
             self.mark_written(node)
         self.refer(QUALIFIES, value, node)
-        if node.type == "instance_variable":
+        if node.type == "instance_variable" and self.text(node) not in self._fields:
             place = line, self.source_at(line), is_write
             self.labelled.append(LabelledUse("instance variable", self.text(node), REFERENCES, *place))
         return value
@@ -206,7 +207,7 @@ class RubyNames(FactExtractor):
         if context.home and (value or symbol):
             side = context.side if node.type == "instance_variable" else ""
             self.bind(side + self.text(node), Binding(value, symbol, ASSIGNED, VALUE), context.home)
-        if not symbol:
+        if not symbol or node.type == "instance_variable":
             self.on_instance_variable(node, is_write=True)
 
     def set_target(self, target: Node, value: int) -> int:

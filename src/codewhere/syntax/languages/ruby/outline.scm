@@ -31,6 +31,7 @@
   (#any-of? @_maker "Struct" "Data"))
 (assignment left: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)]) @constant
 (operator_assignment left: (constant) @name) @constant
+(assignment left: (instance_variable) @member)
 (assignment left: (class_variable) @name) @field
 (call
   method: (identifier) @_call
