@@ -173,6 +173,7 @@ PROJECTS["c++"] = """
     //- latch.cpp
     struct Latch {
         int count;
+        Latch() : count(0) {}  //=> references latch.cpp:Latch.count
         int operator[](int at) { return 0; }
         bool operator==(const Latch& other) { return true; }
         void operator()() {}
@@ -204,6 +205,8 @@ PROJECTS["c#"] = """
             command.Run();  //=> !DbCommand.Run, ?Run
             var sum = money + money;  //=> Data.cs:Money.+
             var copy = money with { Cents = 1 };  //=> references Data.cs:Money.Cents
+            if (money is { Cents: 1 }) {}  //=> references Data.cs:Money.Cents
+            new Money(Cents: 1);  //=> Data.cs:Money, references Data.cs:Money.Cents
             using var held = money;  //=> Data.cs:Money.Dispose
             using (money) {}  //=> Data.cs:Money.Dispose
         }
@@ -226,6 +229,7 @@ PROJECTS["php"] = """
     //- bag.php
     <?php
     class Bag {
+        function __construct(public int $size) {}
         function offsetGet($key) {}
         function offsetSet($key, $value) {}
         function getIterator() {}
@@ -233,6 +237,7 @@ PROJECTS["php"] = """
     function fill(Bag $bag) {
         echo $bag['a'];  //=> bag.php:Bag.offsetGet
         foreach ($bag as $item) {}  //=> bag.php:Bag.getIterator
+        new Bag(size: 1);  //=> bag.php:Bag, references bag.php:Bag.size
         $bag['a'] = 1;  //=> bag.php:Bag.offsetSet
     }
 """

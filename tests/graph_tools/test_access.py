@@ -22,7 +22,7 @@ request.environ["DB_URL"]
     "env.js": "const { PORT, DB_URL } = process.env\nprocess.env.DB_URL = 'a'\nprocess.env.DB_URL === 'a'\n",
     "env.go": 'package a\nfunc g() {\n\tos.Getenv("DB_URL")\n\tos.Setenv("DB_URL", "a")\n}\n',
     "compose.yml": "w:\n  environment:\n  - DB_URL=a\n  tags:\n    DB_URL: b\n  cmd: ${DB_URL}\n# $DB_URL\n",
-    "pod.yaml": "env:\n  - name: DB_URL\n    value: a\n",
+    "pod.yaml": "env:\n  - name: DB_URL\n    value: ${DB_URL}\n",
     "Dockerfile": "FROM a\nENV PORT=1 \\\n  DB_URL=a\n",
     "run.sh": 'export DB_URL=a\necho "$DB_URL"\n',
     "own.sh": 'DB_URL=a\necho "$DB_URL"\n',
@@ -62,7 +62,8 @@ def test_a_usage_of_a_field_is_a_write_or_a_read(engine, field):
 def test_an_environment_variable_is_one_symbol_in_all_files(engine):
     reply = engine.usages("DB_URL", limit=0)
     assert {each.type for each in reply.definitions} == {"environment variable", "constant"}
-    assert sorted(f"{row.path}:{row.line_number} {row.access}" for row in reply.usages) == [
+    rows = [row for row in reply.usages if reply.definitions[row.definition].type != "constant"]
+    assert sorted(f"{row.path}:{row.line_number} {row.access}" for row in rows) == [
         "Dockerfile:3 write",
         "compose.yml:3 write",
         "compose.yml:6 read",
@@ -75,6 +76,7 @@ def test_an_environment_variable_is_one_symbol_in_all_files(engine):
         "env.py:2 read",
         "env.py:3 write",
         "pod.yaml:2 write",
+        "pod.yaml:3 read",
         "run.sh:1 write",
         "run.sh:2 read",
     ]

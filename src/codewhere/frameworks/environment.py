@@ -41,7 +41,7 @@ _BEFORE_COMMAND = re.compile(rb"\b" + _NAME + rb"""=(?:"[^"\n]*"|'[^'\n]*'|[\w./
 _SETTING_LINE = re.compile(rb"(?m)^[ \t]*(?:export )?" + _NAME + rb"[ \t]*=")
 _INSTRUCTION = re.compile(rb"(?m)^[ \t]*(?:ENV|ARG)[ \t]+(\w+)((?:.*\\\n)*.*)")
 _YAML_TABLE = re.compile(rb"(?m)^([ \t-]*)(?:environment|env|variables|args|x-[\w-]*env[\w-]*):(.*)")
-_YAML_ENTRY = re.compile(rb"""(?m)(?:^[ \t-]*|[{\[,][ ]*)(?:(?:name|key):[ ]*)?["']?""" + _NAME)
+_YAML_ENTRY = re.compile(rb"""(?m)(?:^[ \t-]*|(?<!\$)[{\[,][ ]*)(?:(?:name|key):[ ]*)?["']?""" + _NAME)
 _COMMENT_LINE = re.compile(rb"(?m)^[ \t]*#.*")
 
 

@@ -1,6 +1,6 @@
 """Whether a use of a field or a variable reads it or writes it."""
 
-from codewhere.graph.queries.reader import REFERENCES, Reader
+from codewhere.graph.queries.reader import REFERENCES, Reader, is_resolved
 from codewhere.graph.queries.subjects import Subject
 from codewhere.syntax.facts import VALUE_KINDS
 from codewhere.syntax.links import ENVIRONMENT
@@ -13,7 +13,7 @@ WHERE source = ? AND line = ? AND type = ? AND full_name = ? AND label = '{ENVIR
 
 def access_of(reader: Reader, subject: Subject, source: int, line: int, edge_type: int) -> str | None:
     """Gives "write" for a line that does both, and None if the subject is no field or variable."""
-    values = [node for node in subject.nodes if node.kind in VALUE_KINDS]
+    values = [node for node in subject.nodes if node.kind in VALUE_KINDS and is_resolved(node.language)]
     if edge_type != REFERENCES or not (values or subject.is_external):
         return None
     query, name = (_OF_DEFINITION, values[0].name) if values else (_OF_LABEL, subject.name)

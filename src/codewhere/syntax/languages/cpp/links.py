@@ -123,6 +123,8 @@ class CppExtractor(CppDeclarations):
         name = node.named_children[0]
         arguments = self.visit_all(node.named_children[-1])
         self.call(self.add(links.Indexed(self.bare(self.named(name, TYPE)))), arguments, name)
+        if name.type == "field_identifier":
+            self.write(self.member(self.this(), name, VALUE), name)
         return UNKNOWN
 
     # Expressions

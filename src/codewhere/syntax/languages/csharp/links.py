@@ -87,15 +87,22 @@ class CSharpExtractor(CSharpDeclarations):
         name = node.child_by_field_name("name")
         return self.designate(name, value) if name else value
 
-    def on_recursive_pattern(self, node: Node) -> int:
+    def on_recursive_pattern(self, node: Node, tested: int = UNKNOWN) -> int:
+        matched = self.typed(node) or tested
         for clause in node.named_children:
             for pattern in parts(clause) if clause.type.endswith("_clause") else ():
+                if matched and pattern.named_child_count > 1 and clause.type == "property_pattern_clause":
+                    name = pattern.named_children[0]
+                    self.refer(QUALIFIES, self.member(matched, name, VALUE), name)
                 self.visit(pattern.named_children[-1])
         return self._declare(node, UNKNOWN)
 
     def on_is_pattern_expression(self, node: Node) -> int:
         value, pattern = self.field(node, "expression"), node.named_children[-1]
-        self.visit(pattern)
+        if pattern.type == "recursive_pattern":
+            self.within(self.on_recursive_pattern, pattern, value)
+        else:
+            self.visit(pattern)
         if self.parsed.source.startswith((b"{", b"var "), pattern.start_byte):
             self._declare(pattern, value)
         return self.boolean
@@ -167,6 +174,8 @@ class CSharpExtractor(CSharpDeclarations):
 
     def on_assignment_expression(self, node: Node) -> int:
         left = node.children[0]
+        for target in parts(left) if left.type == "tuple_expression" else ():
+            self.mark_written(target)
         if left.type != "declaration_expression":
             return super().on_assignment_expression(node)
         self._store(left, self.field(node, "right"))
@@ -232,6 +241,9 @@ class CSharpExtractor(CSharpDeclarations):
             if one.child_count > 2 and one.children[1].type == ":"
         )
         nodes = [one.children[-1] for one in arguments if one.child_count]
+        for one in arguments:
+            if one.child_count > 1 and one.children[-2].type == "out":
+                self.mark_written(one)
         result = self.invoke(callee, nodes, at, next(named, links.MANY))
         for position, node in enumerate(nodes):
             if node.type == "declaration_expression" and result and self.text(node).startswith("var "):
@@ -273,6 +285,10 @@ class CSharpExtractor(CSharpDeclarations):
             made = value and self.add(links.TypeOf(value))
         listed = next((child for child in node.named_children if child.type == "argument_list"), None)
         self._invoke(made, listed, written or node)
+        for argument in parts(listed) if value else ():
+            name = argument.child_by_field_name("name")
+            if name and self.text(name)[:1].isupper():  # A record's parameters are its properties.
+                self.write(self.member(value, name, VALUE), name)
         if (last := node.children[-1]).type == "initializer_expression":
             self._initialize(last, value)
         return value

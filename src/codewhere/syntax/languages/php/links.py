@@ -370,6 +370,9 @@ class PhpExtractor(PhpDeclarations, PhpCallables):
             return self.instance(self.visit(named))
         made = self.qualified(self.text(named), TYPE)
         self.call(made, (), named, spread=True)
+        for argument in parts(rest[-1]) if rest else ():
+            if name := argument.child_by_field_name("name"):  # It may be a promoted property's.
+                self.write(self.add(Member(self.instance(made), "$" + self.text(name), VALUE)), name)
         return self.instance(made)
 
     def on_attribute(self, node: Node) -> int:
