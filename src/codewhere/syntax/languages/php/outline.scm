@@ -21,3 +21,4 @@
 (base_clause [(name) (qualified_name)] @supertype)
 (class_interface_clause [(name) (qualified_name)] @supertype)
 (use_declaration [(name) (qualified_name)] @supertype)
+(property_promotion_parameter name: (variable_name (name) @member))
