@@ -13,6 +13,7 @@ _DECORATING = {
     b"forwardRef", b"observer", b"debounce", b"throttle", b"once", b"memoize", b"cache", b"asyncHandler",
     b"catchAsync",
 }  # fmt: skip
+_LIBRARIES = (b"React", b"_", b"lodash")
 _NAMING = ("variable_declarator", "assignment_expression", "return_statement", "arrow_function")
 _MAX_NESTED = 8
 
@@ -52,9 +53,20 @@ def wrapped(node: Node) -> Node:
     """Returns the `f` of `useCallback(f, [])` or `memo(forwardRef(f))`, and any other node as it is."""
     for _ in range(_MAX_NESTED):
         callee = node.child_by_field_name("function") if node.type == "call_expression" else None
-        name = callee and (callee.child_by_field_name("property") or callee)
+        holder = callee and callee.child_by_field_name("object")
+        name = (
+            callee.child_by_field_name("property")
+            if callee and holder and not holder.child_count and holder.text in _LIBRARIES
+            else callee
+        )
         arguments = node.child_by_field_name("arguments")
-        if not (name and name.text in _DECORATING and arguments and arguments.named_child_count):
+        if not (
+            name
+            and name.child_count == 0
+            and name.text in _DECORATING
+            and arguments
+            and arguments.named_child_count
+        ):
             break
         node = arguments.named_children[0]
     return node

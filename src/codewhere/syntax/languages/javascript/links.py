@@ -118,8 +118,8 @@ class ScriptExtractor(ScriptImports, ScriptDeclarations):
             self.assign(left, value)
             return value
         if left.type != "member_expression":
-            for target in parts(left) if left.type.endswith("_pattern") else [left]:
-                self.mark_written(target)
+            for part in parts(left) if left.type.endswith("_pattern") else [left]:
+                self.mark_written(part)
             return self.value(right, self.visit(left))
         holder, name = left.named_children[0], left.named_children[-1]
         path = self.text(holder) if holder.end_byte - holder.start_byte < 80 else ""

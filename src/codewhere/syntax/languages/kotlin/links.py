@@ -35,7 +35,9 @@ class KotlinExtractor(KotlinDeclarations):
     def on_for_statement(self, node: Node) -> int:
         variable, items, *body = [one for one in parts(node) if one.type not in ("label", "annotation")]
         with self.block():
-            self.let_variable(variable, self.element(self.visit(items)))
+            iterated = self.visit(items)
+            self.imply(iterated, items, "iterator")
+            self.let_variable(variable, self.element(iterated))
             self.visit(body[0] if body else None)
         return UNKNOWN
 
@@ -180,7 +182,10 @@ class KotlinExtractor(KotlinDeclarations):
         """The grammar reads `!a.b()` as `(!a).b()`, so the operand's value is passed on."""
         if not self.children(node).keys().isdisjoint(("++", "--")):
             self.mark_written(parts(node)[0])
-        return self.field(node, "argument")
+        operator, operand = node.child_by_field_name("operator"), node.child_by_field_name("argument")
+        if operand and operator and operator.type in ("++", "--"):
+            self.mark_written(operand)
+        return self.visit(operand)
 
     def on_binary_expression(self, node: Node) -> int:
         left, sign, right = [one for one in node.children if not one.is_extra]
@@ -196,6 +201,7 @@ class KotlinExtractor(KotlinDeclarations):
         widths = self._numbers_by_width
         if value in widths and other in widths:
             return widths[max(widths.index(value), widths.index(other))]
+        self.imply(value, sign, _OPERATORS[sign.type])
         self.imply(value, sign, _OPERATORS[sign.type])
         method = self.selected(value, _OPERATORS[sign.type], FUNCTION)
         return value and self.first(self.add(links.Call(method, (other,))), value)
