@@ -56,6 +56,21 @@ CASES = {
         ["A.a"],
         ["A.up"],
     ),
+    "A.kt": (
+        "class A {\n  @BeforeEach\n  fun up() {}\n  @Test\n  fun adds() {}\n  fun b() {}\n}\n",
+        ["A.adds"],
+        ["A.up"],
+    ),
+    "a_spec.rb": (
+        "RSpec.describe Cart do\n  context 'empty' do\n    it 'adds' do\n    end\n it { go }\n  end\nend\n",
+        ["Cart.empty.adds", "Cart.empty.it { go }"],
+        [],
+    ),
+    "a_test.rb": (
+        "class ATest < Minitest::Test\n  def setup; end\n  def test_a; end\n  test 'adds' do\n  end\nend\n",
+        ["ATest.test_a", "ATest.adds"],
+        ["ATest.setup"],
+    ),
     "A.cs": (
         "class A {\n[SetUp] void Up() {}\n[Theory, InlineData(1)] void B(int n) {}\nvoid C() {}\n}",
         ["A.B"],

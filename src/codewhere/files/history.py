@@ -18,8 +18,8 @@ MAX_FILES = 20  # A commit that changes more, such as a reformatting, says nothi
 # Each commit has the hashes of its paths. Names are not kept, since a user may have excluded them.
 _Commits = dict[str, list[int]]
 _DIFF = (
-    "diff-tree", "--stdin", "--always", "-rz", "--raw", "--no-renames", "--no-ext-diff", "--no-textconv",
-    "--ignore-submodules",
+    "diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames", "--no-ext-diff",
+    "--no-textconv", "--ignore-submodules",
 )  # fmt: skip
 
 

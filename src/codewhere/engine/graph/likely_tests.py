@@ -3,23 +3,26 @@
 import math
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codewhere.files.history import History
-from codewhere.graph.queries.distances import FAR, Evidence, Trail, Walk
+from codewhere.graph.queries.distances import FAR, Trail, Walk
 from codewhere.graph.queries.reach import Reached
 from codewhere.graph.queries.reader import Node
 from codewhere.graph.queries.source import GraphSource
+from codewhere.graph.queries.steps import Evidence
 from codewhere.graph.queries.suites import Suites
 from codewhere.index import terms
 from codewhere.index.occurrences import files_spelling, occurrences
 
 ALWAYS_NAMED = 3  # So many files are named, however weak their evidence is.
-LEAST_LIKELIHOOD = 0.12
+LEAST_LIKELIHOOD = 0.28
 MARGIN = 4  # A file's tests are named if they are at most this much farther than its nearest.
 MAX_NAMES = 20
+USUAL_SHARE = 0.015  # Without history, a test file is taken to share this part of the commits.
 _TEST_WORDS = frozenset(("test", "tests", "spec", "specs", "case", "index", "init", "mod", "lib", "main"))
+_VERBS = {"CALLS": "calls", "REQUESTS": "requests", "EXTENDS": "inherits"}
 
 
 class Clues(NamedTuple):
@@ -29,15 +32,17 @@ class Clues(NamedTuple):
     lead: float  # It is 1 for the nearest file of all.
     resolved: float  # Resolved calls lead from one of its tests to the change.
     breadth: float  # It grows with the number of its tests that lead there.
-    file_name: float
-    symbol_name: float
+    by_use: float  # Its nearest test leads there by uses alone, with no guess at what a framework does.
+    file_name: float  # It grows with the words that its name shares with a changed file's.
     mention: float
-    history: float
+    history: float  # It grows with its share of the changed files' commits.
 
 
-# These are the terms of a logistic model of whether the file runs the changed code.
-BIAS = -4.0
-WEIGHTS = Clues(4, 2, 1, 2, 1.5, 1, 1, 1)
+# `benchmarks/tests_reached.py --fit` gives this logistic model of whether a file runs the changed code.
+BIAS = -3.2
+WEIGHTS = Clues(
+    nearness=2.0, lead=1.8, resolved=0.8, breadth=0.5, by_use=0.6, file_name=1.3, mention=1.0, history=2.8
+)
 
 
 class LikelyTest(NamedTuple):
@@ -78,8 +83,7 @@ class Ranking:
         self._suites = suites = Suites(source.reader)
         starts = [Reached(node, 0, True, node.line, "", "") for node in changed]
         self._known = {each.node.id: each for each in [*starts, *reached]}
-        walk = Walk(source, suites)
-        walk.run([*broken, *starts])
+        walk = Walk(source, suites, [*broken, *starts])
         self._distances = walk.distances()
         self._trails: defaultdict[str, list[Trail]] = defaultdict(list)
         beyond = (Trail(FAR, each) for each in reached if each.is_certain and each.node.id not in walk.trails)
@@ -105,7 +109,7 @@ class Ranking:
         found = {}
         for path in self._suites.files:
             distance, trails = self._distances.get(path, FAR), self._trails.get(path, [])
-            file_name = self._name_likeness(path, self._stems)
+            file_name = self._name_likeness(path)
             if trails or file_name == 1 or path in self._mentions or self._shared.get(path, 0) > 1:
                 near = [each for each in trails if each.cost <= trails[0].cost + MARGIN]
                 found[path] = Clues(
@@ -113,10 +117,10 @@ class Ranking:
                     lead=math.exp((nearest - distance) / 8) if distance < FAR else 0,
                     resolved=any(map(self._is_sure, trails)),
                     breadth=min(math.log1p(len(near)) / 5, 1),
+                    by_use=any(each.evidence <= Evidence.FIXTURE for each in trails[:1]),
                     file_name=file_name,
-                    symbol_name=self._name_likeness(path, self._words),
                     mention=path in self._mentions,
-                    history=math.sqrt(self._shared.get(path, 0) / (self._commits + 2)),
+                    history=math.sqrt((self._shared.get(path, 0) + 2 * USUAL_SHARE) / (self._commits + 2)),
                 )
         return found
 
@@ -127,13 +131,15 @@ class Ranking:
         groups = [each for each in trails if self._suites.is_group(each.reached.node)]
         limit = -1 if only_sure or not trails else min(each.cost for each in cases or trails) + MARGIN
         chosen = [each for each in cases if each.cost <= limit or self._is_sure(each)]
-        # A group that is nearer than all of its tests leads there by its set-up, which all of them share.
-        nearest = chosen[0].cost if chosen else FAR + 1
+        # A group leads there by the set-up that its tests share. Weaker evidence counts only if it is all.
         shared = [
-            each for each in groups if each.cost < nearest and (each.cost <= limit or self._is_sure(each))
+            each
+            for each in groups
+            if (each.cost <= limit or self._is_sure(each))
+            and (each.evidence <= Evidence.FIXTURE or not chosen)
         ]
         ids = {each.reached.node.id for each in chosen if each.reached.node.kind != "test"}
-        for trail in sorted([*shared[: 1 if chosen else None], *chosen], key=self._order):
+        for trail in sorted([*shared, *chosen], key=self._order):
             reached = self._known[trail.reached.node.id] if self._is_sure(trail) else trail.reached
             if reached.node.parent not in ids:
                 yield reached, _reason(reached, trail)
@@ -152,21 +158,19 @@ class Ranking:
     def _whole_file(self, path: str, trails: list[Trail]) -> tuple[Reached, str]:
         file = self._suites.files[path]
         if trails:
-            reached = trails[0].reached
-            return reached._replace(node=file, is_certain=False), _reason(
-                reached._replace(is_certain=False), trails[0]
-            )
+            reached = trails[0].reached._replace(node=file, is_certain=False)
+            return reached, _reason(reached, trails[0])
         if path in self._mentions:
             name, line = self._mentions[path]
             return Reached(file, 0, False, line, "", name), f"mentions {name}"
         count = self._shared.get(path, 0)
-        is_named = self._name_likeness(path, self._stems) == 1
+        is_named = self._name_likeness(path) == 1
         reason = "is named after the changed file" if is_named else f"changed with it in {count} commits"
         return Reached(file, 0, False, 1, "", ""), reason
 
-    def _name_likeness(self, path: str, names: Iterable[frozenset[str]]) -> float:
+    def _name_likeness(self, path: str) -> float:
         own = _file_words(path)
-        return max((len(own & words) / len(own | words) for words in names if words), default=0)
+        return max((len(own & words) / len(own | words) for words in self._stems if words), default=0)
 
     def _find_mentions(self) -> Iterator[tuple[str, tuple[str, int]]]:
         """Yields the test files that spell a changed name in code, each with the name and a line."""
@@ -188,15 +192,15 @@ class Ranking:
 
 
 def _reason(reached: Reached, trail: Trail) -> str:
+    """`reached` is the way that the row shows. It differs from the trail's if it is certain."""
     if not reached.depth:
         return "is changed"
     if trail.evidence is Evidence.FIXTURE:
         return f"uses the fixture {trail.about}"
-    if reached.is_certain or trail.evidence is Evidence.CALLS:
-        return f"{'calls' if reached.relationship == 'CALLS' else 'uses'} {reached.via}"
-    return (
-        f"constructs {trail.about}" if trail.evidence is Evidence.CONSTRUCTION else f"imports {trail.about}"
-    )
+    if trail.evidence is not Evidence.USE and not reached.is_certain:
+        return f"{'constructs' if trail.evidence is Evidence.CONSTRUCTION else 'imports'} {trail.about}"
+    way = trail.reached if trail.evidence is Evidence.USE else reached
+    return f"{_VERBS.get(way.relationship, 'uses')} {way.via}"
 
 
 def _words(name: str) -> frozenset[str]:

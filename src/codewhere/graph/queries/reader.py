@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codewhere.graph.schema import EDGE_TYPES, KEY_BITS, KEY_MASK
 from codewhere.index import traits
-from codewhere.syntax.facts import FUNCTION_KINDS, TITLED_KINDS, VALUE_KINDS, SymbolRole
+from codewhere.syntax.facts import FUNCTION_KINDS, TEST_ROLES, TITLED_KINDS, VALUE_KINDS
 from codewhere.syntax.folders import FOLDERS
 
 CALLS, IMPORTS, EXTENDS, IMPLEMENTS, REFERENCES = map(
@@ -21,7 +21,6 @@ FAMILY_CONSTRUCTORS = {"ruby": "initialize"}  # In other languages these are ord
 # These repeat the name of something that is defined elsewhere.
 ECHO_KINDS = ("prototype", "impl", "extension")
 TOP_LEVEL = "(top level)"  # A file is called this as a caller.
-_TESTING = int(SymbolRole.TEST | SymbolRole.FIXTURE)
 
 is_test_file = lru_cache(maxsize=16384)(traits.is_test)
 
@@ -45,9 +44,9 @@ class Node(NamedTuple):
 
     @property
     def is_test(self) -> bool:
-        """Whether it is a test or a fixture, or lies in a test file or a module of tests beside the code."""
+        """Whether it exists for tests, or lies in a test file or a module of tests beside the code."""
         return (
-            bool(self.roles & _TESTING)
+            bool(self.roles & TEST_ROLES)
             or is_test_file(self.path, self.language)
             or self.qualified_name.startswith("tests.")
         )
@@ -64,7 +63,9 @@ class Node(NamedTuple):
 
     @property
     def title(self) -> str:
-        return TOP_LEVEL if self.kind == "file" else self.qualified_name
+        if self.kind == "file":
+            return TOP_LEVEL
+        return self.name if self.kind in TITLED_KINDS else self.qualified_name
 
     @property
     def order(self) -> tuple[bool, str, int, str]:
