@@ -3,7 +3,8 @@
 #     ruby benchmarks/truth/rails_routes.rb APPLICATION
 #
 # It needs only the actionpack gem. The application is not loaded: a stand-in takes the place of each of its
-# constants, so the routes of engines and plugins are missing. Routes without a controller are left out.
+# constants, so the routes of engines and plugins are missing. Routes without a controller are left out,
+# and so is the suffix that names a format.
 
 require "action_controller"
 require "pathname"
@@ -13,10 +14,15 @@ class StandIn < Module
   def method_missing(_name, *) = self
   def respond_to_missing?(name, _private) = %i[call matches?].include?(name)
   def to_ary = nil
+  def to_hash = {}
+  def to_str = "stand_in"
   def name = "StandIn"
 end
 
 def Object.const_missing(_name) = StandIn.new
+
+# Gems add words of their own, such as `devise_for`.
+ActionDispatch::Routing::Mapper.define_method(:method_missing) { |*| nil }
 
 config = File.join(ARGV.fetch(0), "config")
 ROUTES = ActionDispatch::Routing::RouteSet.new
@@ -31,6 +37,6 @@ ROUTES.routes.each do |route|
   next unless controller && action
 
   (route.verb.empty? ? ["ANY"] : route.verb.split("|")).each do |verb|
-    puts "#{verb} #{route.path.spec.to_s.sub("(.:format)", "")} #{controller}##{action}"
+    puts "#{verb} #{route.path.spec.to_s.sub(/\(\.:format\)|\.:format\z/, "")} #{controller}##{action}"
   end
 end

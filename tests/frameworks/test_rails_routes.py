@@ -20,6 +20,7 @@ ROUTES = """Rails.application.routes.draw do
     match "ping", to: "health#ping", via: [:get, :post]
   end
   get "photos/search"
+  %w[raw blame].each { |view| get "files/#{view}", to: "files##{view}" }
   get "/old", to: redirect("/stories")
 end
 """
@@ -59,6 +60,8 @@ def test_routes_have_whole_paths_and_handlers(engine):
         "GET /v1/ping api/health#ping",
         "POST /v1/ping api/health#ping",
         "GET /photos/search photos#search",
+        "GET /files/raw files#raw",
+        "GET /files/blame files#blame",
         'GET /old redirect("/stories")',
     }
 

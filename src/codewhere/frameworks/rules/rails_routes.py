@@ -11,8 +11,9 @@ from codewhere.frameworks.web.urls import VERBS, methods_in, spelled, url_of
 from codewhere.frameworks.web.web_file import Handler, WebFile
 from codewhere.syntax.web_facts import ANY_METHOD
 
-_MAX_SCOPES = 32  # A concern is followed into this many of the places that use it.
+_MAX_SCOPES = 32  # A block is read this many times at most, for the uses of a concern or for a loop.
 _MAX_OPTIONAL_PARTS = 4
+_MAX_LOOP_HEAD = 80
 _RESOURCES = ("resources", "resource")
 _LEVELS = ("collection", "member", "new")
 # Each action has its methods, the level of the resource that it is on, and the rest of its path.
@@ -38,10 +39,17 @@ class _Scope:
     is_shallow: bool = False
     levels: tuple[tuple[str, str], ...] = ()  # Inside a resource, each level has a path.
     is_on_level: bool = False
+    target: Value | None = None  # A route that has no `to:` of its own gets this one.
+    variables: tuple[tuple[str, str], ...] = ()  # A loop over a literal list gives each its text.
 
     def on(self, level: str | None) -> "_Scope":
         path = dict(self.levels).get(level or "")
         return self if path is None else replace(self, path=path, is_on_level=True)
+
+    def filled(self, text: str) -> str:
+        for name, value in self.variables:
+            text = text.replace(f"{{{name}}}", value)
+        return text
 
     def below(self, path: str, module: str) -> "_Scope":
         return replace(
@@ -105,12 +113,14 @@ class _Routes:
             path, target = next(iter(options.items()))
             paths = [path]
         scope = scope.on(_text(options.get("on")))
+        symbols = [value.string for value in call.arguments if not value.is_quoted]
         methods = methods_in(options.get("via")) or [VERBS.get(call.name, ANY_METHOD)]
         for path in paths:
-            is_canonical = scope.is_on_level and path in _ACTIONS and path != "edit"
+            is_canonical = scope.is_on_level and path in symbols and path in _ACTIONS and path != "edit"
             whole = _joined(scope.path, _text(options.get("path")) or ("" if is_canonical else path))
             module = _joined(scope.module, _text(options.get("module")))
-            endpoint = _endpoint(target, options, path, scope.controller)
+            endpoint = _endpoint(target or scope.target, options, scope.filled(path), scope.controller)
+            whole, endpoint = scope.filled(whole), scope.filled(endpoint)
             self._add(call, ["GET"] if call.name == "root" else methods, whole, module, endpoint)
 
     def _add(self, call: Call, methods: list[str], path: str, module: str, endpoint: str) -> None:
@@ -134,13 +144,19 @@ def _entered(call: Call, outer: _Scope) -> Iterator[_Scope]:
     if call.name == "shallow" or "shallow" in options:
         outer = replace(outer, is_shallow=options.get("shallow") != "false")
     if call.name in _RESOURCES:
-        for name in call.arguments:
-            yield _resource(_text(name), options, outer, is_single=call.name == "resource")
+        for resource in call.arguments:
+            yield _resource(outer.filled(_text(resource)), options, outer, is_single=call.name == "resource")
     elif call.name == "namespace":
         yield replace(outer.below(options.get("path", first), options.get("module", first)), controller="")
     elif call.name == "scope":
         scope = outer.below(options.get("path", first), options.get("module", ""))
-        yield replace(scope, controller=options.get("controller", outer.controller))
+        controller = options.get("controller", outer.controller)
+        yield replace(scope, controller=controller, target=call.keywords.get("to", outer.target))
+    elif call.name == "each" and call.receiver and (items := (call.receiver.assigned or call.receiver).items):
+        variable = re.search(r"\|\s*(\w+)\s*\|", call.text[len(call.receiver.text) :][:_MAX_LOOP_HEAD])
+        name = variable[1] if variable else ""
+        for item in items[:_MAX_SCOPES]:
+            yield replace(outer, variables=(*outer.variables, (name, _text(item))))
     elif call.name in ("controller", "with_options"):
         yield replace(outer, controller=options.get("controller", first or outer.controller))
     else:
@@ -165,7 +181,7 @@ def _resource(name: str, options: dict[str, str], outer: _Scope, *, is_single: b
 
 def _endpoint(target: Value | None, options: dict[str, Value], path: str, controller: str) -> str:
     """Gives `controller#action`, or else the code of a redirect or of another application."""
-    if target and target.string is None:
+    if target and target.string is None and not target.is_quoted:
         return target.text.replace("#", "")
     if target and "#" in (given := _text(target)):
         return controller + given if given.startswith("#") else given
