@@ -85,3 +85,19 @@ def parameter(value: Value) -> Parameter | None:
                 return Parameter(Site(reader, function), slot + text.count(",", 0, found.start()), text)
             slot += sum(token.type == "," for token in declared.children) + (not _RECEIVER.fullmatch(text))
     return None
+
+
+def field_value(value: Value) -> Value | None:
+    """Gives what a member of the receiver, such as `this.base`, is assigned, if the file does so once."""
+    reader, syntax = value.reader, value.reader.syntax
+    receiver, _ = reader.member_parts(value.node)
+    if not receiver or not value.name or reader.parsed.text(receiver) not in ("this", "self", "$this"):
+        return None
+    found = []
+    for name in reader.spelled([value.name]):
+        for assignment in islice(ancestors(name), 2):
+            if assignment.type in syntax.assignments:
+                target, *rest = reader.children(assignment)
+                if rest and reader.parsed.text(target) == value.text:
+                    found.append(Value(reader, reader.innermost(rest[-1])))
+    return found[0] if len(found) == 1 else None

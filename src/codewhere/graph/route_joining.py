@@ -5,6 +5,7 @@ The result is a function of the stored facts alone, so an updated graph equals a
 
 import sqlite3
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 from zlib import crc32
 
@@ -84,7 +85,8 @@ def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes)
     taken, named, seen = set(nodes), set(), set()
     for route in file.facts.routes:
         for prefix in prefixes.of(route.router, file.path):
-            pattern = route_pattern(joined(prefix, route.path))
+            path = reduce(lambda text, token: text.replace(*token), route.tokens, joined(prefix, route.path))
+            pattern = route_pattern(path)
             name = f"{route.method} {shown(pattern)}"
             if (route.node, name) in seen:
                 continue

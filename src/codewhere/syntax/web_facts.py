@@ -61,6 +61,7 @@ class Route(msgspec.Struct, array_like=True, frozen=True, gc=False):
     handler_text: str
     # Given these, the route exists only if the handler's class has the member or a base with such a name.
     provided_by: tuple[str, ...] | None = None
+    tokens: tuple[tuple[str, str], ...] = ()  # In the whole path, each first text gives way to the second.
 
 
 class Request(msgspec.Struct, array_like=True, frozen=True, gc=False):

@@ -1,94 +1,129 @@
 """Reads routes that are declared by decorators, annotations or attributes on a class and its methods."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
 
 from codewhere.frameworks.calls import Call
-from codewhere.frameworks.web.routers import FIRST, NOWHERE, Argument
+from codewhere.frameworks.web.routers import FIRST, NEVER, NOWHERE, Argument
 from codewhere.frameworks.web.urls import Url, methods_in, url_of, without_trailing_slash
 from codewhere.frameworks.web.web_file import Router, WebFile
 from codewhere.syntax.facts import FUNCTION_KINDS, TYPE_KINDS, Symbol
 from codewhere.syntax.web_facts import ANY_METHOD, MountKind
 
 
-def _as_written(url: Url, controller: Symbol, action: Symbol) -> Url:
-    return url
-
-
 @dataclass(frozen=True, kw_only=True)
-class Controllers:
+class Annotations:
+    """The names of a framework's annotations."""
+
     # On a method, each of these declares a route. Those with "" give only a path, or `methods`.
     verbs: Mapping[str, str]
     prefixes: tuple[str, ...]  # On a class, these give the prefix of its routes.
     path: tuple[Argument, ...] = (FIRST,)
     methods: Argument = NOWHERE
     needs_verb: bool = False  # A path alone declares no route.
-    # It gives the routes of a method that has no path of its own in a class that has none, if any.
-    by_convention: Callable[[Symbol, Symbol], Url | None] = field(default=lambda controller, action: ())
-    absolute: str = "(?!)"  # A method's path that begins so does not get its class's prefix.
-    expand: Callable[[Url, Symbol, Symbol], Url] = _as_written  # It fills in the framework's tokens.
+    absolute: str = NEVER  # A method's path that begins so does not get its class's prefix.
     application: str = ""  # All controllers lie below the router that is shared by this name.
+    application_prefix: str = ""  # This call or annotation gives that router its prefix.
     clients: tuple[str, ...] = ()  # In a type with one of these, the same annotations declare requests.
-
-    def read(self, web: WebFile) -> None:
-        symbols = web.outlined.symbols
-        on: dict[int, list[Call]] = {}
-        for call in web.calls({*self.verbs, *self.prefixes, *self.clients}):
-            if target := call.decorated:
-                on.setdefault(id(target), []).append(call)
-        for action in symbols:
-            if action.kind in FUNCTION_KINDS and action.parent >= 0:
-                controller = symbols[action.parent]
-                outer, own = on.get(id(controller), []), on.get(id(action), [])
-                # A class with one method may declare that method's route itself.
-                if action.name == "__invoke" and not own:
-                    outer, own = [], outer
-                if own and controller.kind in TYPE_KINDS:
-                    self._add(web, controller, outer, action, [c for c in own if c.name in self.verbs])
-
-    def _add(
-        self, web: WebFile, controller: Symbol, outer: list[Call], action: Symbol, own: list[Call]
-    ) -> None:
-        prefixes = [url for call in outer if call.name in self.prefixes for url in self._paths(call)]
-        verbs = [call for call in own if self.verbs[call.name]]
-        bare = [call for call in verbs if not self._paths(call)]
-        # A verb without a path goes with the paths that stand beside it.
-        declarations = [call for call in own if self._paths(call)]
-        is_shared = any(call not in verbs for call in declarations)
-        declarations += [] if is_shared else [call for call in own if call not in declarations]
-        for call in declarations:
-            methods = [self.verbs[each.name] for each in ([call] if call in verbs else bare)]
-            methods = methods or methods_in(self.methods.of(call))
-            if not methods and self.needs_verb:
-                continue
-            for url in self._whole(prefixes, self._paths(call), controller, action):
-                if any(each.name in self.clients for each in outer):
-                    web.request((*methods, ANY_METHOD)[0], ("/", *url), call)
-                else:
-                    router = Router(shared_as=self.application) if self.application else None
-                    web.route(methods or [ANY_METHOD], url, router, call, of=action)
-
-    def _whole(self, prefixes: list[Url], paths: list[Url], controller: Symbol, action: Symbol) -> list[Url]:
-        if not prefixes and not paths:
-            conventional = self.by_convention(controller, action)
-            return [] if conventional is None else [conventional]
-        found = []
-        for path in paths or [()]:
-            head = path[0] if path and isinstance(path[0], str) else ""
-            if absolute := re.match(self.absolute, head):
-                found.append((head[absolute.end() :], *path[1:]))
-                continue
-            separator = ("/",) if path and not head.startswith("/") else ()
-            found += [(*without_trailing_slash(prefix), *separator, *path) for prefix in prefixes or [()]]
-        return [without_trailing_slash(self.expand(url, controller, action)) for url in found]
-
-    def _paths(self, call: Call) -> list[Url]:
-        given = next(filter(None, (each.of(call) for each in self.path)), None)
-        values = given.items or list(given.entries.values()) or [given] if given else []
-        return [url_of(value) for value in values if not (value.entries or value.text in ("{}", "[]"))]
+    others: tuple[str, ...] = ()  # A subclass of the reader asks about these.
 
 
-def set_application_prefix(web: WebFile, call: Call, application: str) -> None:
-    prefix = without_trailing_slash(url_of(Argument(0, "value").of(call)))
-    web.mount(None, Router(shared_as=application), prefix, MountKind.OWN)
+class ControllerReader:
+    """A class without a prefix of its own has that of its base, which is known by its name alone."""
+
+    words: ClassVar[Annotations]
+
+    def __init__(self, web: WebFile) -> None:
+        self.web = web
+        self._annotations: dict[int, list[Call]] = {}
+
+    @classmethod
+    def read(cls, web: WebFile) -> None:
+        cls(web).read_all()
+
+    def read_all(self) -> None:
+        words, symbols = self.words, self.web.outlined.symbols
+        names = {*words.verbs, *words.prefixes, *words.clients, *words.others, words.application_prefix}
+        for call in self.web.calls(names - {""}):
+            if call.name == words.application_prefix:
+                prefix = without_trailing_slash(url_of(Argument(0, "value").of(call)))
+                self.web.mount(None, Router(shared_as=words.application), prefix, MountKind.OWN)
+            elif target := call.decorated:
+                self._annotations.setdefault(id(target), []).append(call)
+        for symbol in symbols:
+            if symbol.kind in TYPE_KINDS:
+                self.add_controller(symbol)
+            elif symbol.kind in FUNCTION_KINDS and symbol.parent >= 0:
+                self.add_action(symbols[symbol.parent], symbol)
+
+    def on(self, symbol: Symbol, names: "Mapping[str, str] | tuple[str, ...]") -> list[Call]:
+        return [call for call in self._annotations.get(id(symbol), ()) if call.name in names]
+
+    def add_controller(self, controller: Symbol) -> None:
+        own = inherited_from(controller.name)
+        if prefixes := self.prefixes(controller):
+            for prefix in prefixes:
+                self.web.mount(self._application, own, prefix)
+        elif controller.supertypes and controller.name.endswith("Controller"):
+            self.web.mount(inherited_from(controller.supertypes[0]), own)
+
+    def prefixes(self, controller: Symbol) -> list[Url]:
+        calls = self.on(controller, self.words.prefixes)
+        return [url for call in calls for url in self.paths(call) or [()]]
+
+    def add_action(self, controller: Symbol, action: Symbol) -> None:
+        for call, methods in self.declarations(self.on(action, self.words.verbs)):
+            for path in self.paths(call) or [()]:
+                self.add(methods, path, call, controller, action)
+
+    def declarations(self, calls: list[Call]) -> Iterator[tuple[Call, list[str]]]:
+        """A verb that has no path goes with the paths that stand beside it."""
+        verbs = self.words.verbs
+        paths = [call for call in calls if not verbs[call.name]]
+        bare = [call for call in calls if verbs[call.name] and not self.paths(call)]
+        for call in calls:
+            if call in paths:
+                methods = [verbs[each.name] for each in bare] or methods_in(self.words.methods.of(call))
+                if methods or not self.words.needs_verb:
+                    yield call, methods or [ANY_METHOD]
+            elif call not in bare or not paths:
+                yield call, [verbs[call.name]]
+
+    def add(self, methods: list[str], path: Url, at: Call | None, controller: Symbol, action: Symbol) -> None:
+        head = path[0] if path and isinstance(path[0], str) else ""
+        prefixes, router = self.prefixes(controller), self._application
+        if absolute := re.match(self.words.absolute, head):
+            path, prefixes = (head[absolute.end() :], *path[1:]), []
+        elif not prefixes and controller.supertypes:
+            router = self.base_of(controller, path)
+        separator = ("/",) if any(path) and not head.startswith("/") else ()
+        for prefix in prefixes or [()]:
+            url = without_trailing_slash((*prefix, *separator, *path))
+            if at and (clients := self.on(controller, self.words.clients)):
+                self.web.request(
+                    methods[0], (*url_of(Argument(keyword="path").of(clients[0])), "/", *url), at
+                )
+            else:
+                self.web.route(methods, url, router, at, of=action, tokens=self.tokens(controller, action))
+
+    def base_of(self, controller: Symbol, path: Url) -> Router | None:
+        """Gives the router from which a class without a prefix has one."""
+        return inherited_from(controller.supertypes[0])
+
+    def tokens(self, controller: Symbol, action: Symbol) -> tuple[tuple[str, str], ...]:
+        return ()
+
+    def paths(self, call: Call) -> list[Url]:
+        given = next(filter(None, (each.of(call) for each in self.words.path)), None)
+        values = [each for each in (given.items or [given] if given else []) if each.text[:1] not in "{["]
+        return [without_trailing_slash(url_of(value)) or ("",) for value in values]
+
+    @property
+    def _application(self) -> Router | None:
+        return Router(shared_as=self.words.application) if self.words.application else None
+
+
+def inherited_from(controller: str) -> Router:
+    return Router(shared_as=f"controller {controller}")

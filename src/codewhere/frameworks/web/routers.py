@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call, Site, Value
-from codewhere.frameworks.web.urls import METHODS, Url, methods_in, url_of, without_trailing_slash
+from codewhere.frameworks.web.urls import METHODS, VERBS, Url, methods_in, url_of, without_trailing_slash
 from codewhere.frameworks.web.web_file import Handler, Router, WebFile
 from codewhere.syntax.web_facts import ANY_METHOD, MountKind
 
@@ -53,6 +53,7 @@ class Mounting(NamedTuple):
 
     prefix: Argument = FIRST
     kind: MountKind = MountKind.BELOW
+    calls_back: bool = False  # It is given a function, which it calls with a router.
 
 
 class Found(NamedTuple):
@@ -70,6 +71,8 @@ class Vocabulary:
     mounts: Mapping[str, Mounting] = field(default_factory=dict)
     prefixers: Collection[str] = ()  # These set their receiver's own prefix.
     chained: Collection[str] = ()  # These give their receiver, as verbs and mounts do.
+    unmistakable: Collection[str] = ()  # These verbs declare a route, whatever they are called on.
+    packages: Collection[str] = ()  # If there are any, a maker counts only when it is called on one of them.
     facades: Collection[str] = ()  # These names stand for the group in whose callback they are.
     router_type: str = NEVER  # The declaration of a parameter that is a router matches this.
     router_name: str = NEVER  # What is named so is taken for a router, wherever it comes from.
@@ -96,7 +99,7 @@ class RouterReader:
             found = self.result(call)
             if call.name in self.words.verbs and self.is_declaration(call, found):
                 self.add_route(call, self.words.verbs[call.name], found.router)
-            elif found.router and found.is_sure:
+            elif found.router and (found.is_sure or call.name in self.words.groups):
                 self._follow(call, found.router)
         if self.words.router_type != NEVER:
             typed = rf"([(,]\s*(?:\w+:? [\w&*. ]{{0,20}}|this )?(?:{self.words.router_type})(?: \w+)?)"
@@ -113,8 +116,10 @@ class RouterReader:
 
     def is_declaration(self, call: Call, receiver: Found) -> bool:
         """Tells a route from a request, or from a look-up in a map."""
-        if receiver.is_sure or not call.is_decorator or not call.receiver:
+        if receiver.is_sure or not call.receiver:
             return receiver.is_sure
+        if not call.is_decorator:
+            return call.name in self.words.unmistakable
         path = url_of(self.words.verbs[call.name].path.of(call))
         return not path or (isinstance(path[0], str) and path[0].startswith("/"))
 
@@ -150,6 +155,8 @@ class RouterReader:
             value = given
         if not (call := value.call):
             yield Handler(named_by=value)
+        elif call.name == "as_view" and call.receiver:
+            yield Handler(named_by=call.receiver, members=(*VERBS, "dispatch", "dispatch_request"))
         elif call.name == "bind" and call.receiver:
             yield Handler(named_by=call.receiver)
         else:
@@ -191,12 +198,14 @@ class RouterReader:
 
     def _passed_as(self, parameter: flow.Parameter) -> Found:
         function, symbol = parameter.function, flow.symbol_of(parameter.function)
-        if (taker := flow.passed_to(function)) and (name := taker[0].name) in (
-            *self.words.groups,
-            *self.words.mounts,
+        taker = (passed := flow.passed_to(function)) and passed[0]
+        if taker and (
+            taker.name in self.words.groups or self.words.mounts.get(taker.name, Mounting()).calls_back
         ):
-            is_first = parameter.slot == 1 and name in self.words.groups
-            return self.result(taker[0]) if is_first else Found(None)
+            is_sure = (
+                self.result(taker).is_sure or re.search(self.words.router_type, parameter.text) is not None
+            )
+            return Found(Router(made_at=taker), is_sure) if parameter.slot == 1 else Found(None)
         is_sure = re.search(self.words.router_type, parameter.text) is not None
         if parameter.text.startswith("this ") and symbol:  # An extension method is called on it.
             return Found(Router(shared_as=symbol.name), is_sure)
@@ -219,10 +228,10 @@ class RouterReader:
     def _result(self, call: Call) -> Found:
         name, made = call.name, Router(made_at=call)
         if name in self.words.makers and self.is_maker(call):
-            self.web.mount(None, made, self.path_of(self.words.makers[name].of(call)), MountKind.OWN)
-            self.web.mount(
-                Router(symbol=flow.symbol_of(flow.function_around(call))), made, kind=MountKind.HELD
-            )
+            if prefix := self.words.makers[name].of(call):
+                self.web.mount(None, made, self.path_of(prefix), MountKind.OWN)
+            holder = Router(symbol=flow.symbol_of(flow.function_around(call)))
+            self.web.mount(holder, made, kind=MountKind.HELD)
             return Found(made, True)
         if name == "require":
             return Found(Router(named_by=call))
@@ -230,18 +239,14 @@ class RouterReader:
         if name in self.words.mounts and (name not in self.words.groups or len(call.arguments) > 1):
             self.add_mount(call, self.words.mounts[name], receiver)
         elif name in self.words.groups:
-            prefix = self.prefix_of(self.words.groups[name].of(call))
-            self.web.mount(receiver.router, made, self.path_of(prefix))
-            for function in (each for each in call.arguments if each != prefix):
-                self._mount_function(function, made)
-            return Found(made, receiver.is_sure)
+            return self._add_group(call, self.prefix_of(self.words.groups[name].of(call)), receiver)
         elif name in self.words.prefixers and receiver.router and receiver.is_sure:
             self.web.mount(None, receiver.router, self.path_of(FIRST.of(call)), MountKind.OWN)
         is_chained = receiver.is_sure or name in self._names or name in self.words.chained
         return receiver if is_chained else Found(Router(named_by=flow.callee(call)))
 
     def is_maker(self, call: Call) -> bool:
-        return True
+        return not self.words.packages or bool(call.receiver and call.receiver.name in self.words.packages)
 
     def prefix_of(self, value: Value | None) -> Value | None:
         """The place of a prefix may hold a router or a callback instead."""
@@ -254,11 +259,21 @@ class RouterReader:
         prefix = mounting.prefix.of(call)
         prefix = prefix if mounting.prefix.position is None else self.prefix_of(prefix)
         kind = mounting.kind if prefix else MountKind.BELOW
+        if mounting.calls_back:
+            self._add_group(call, prefix, parent)
+            return
         for argument in (*call.arguments, *call.keywords.values()):
             for child in (argument.items or [argument]) if argument != prefix else ():
                 if (child.name or child.call) and (router := self.router_of(child).router):
                     for each in (prefix.items if prefix else None) or [prefix]:
                         self.web.mount(parent.router, router, self.path_of(each), kind)
+
+    def _add_group(self, call: Call, prefix: Value | None, parent: Found) -> Found:
+        group = Router(made_at=call)
+        self.web.mount(parent.router, group, self.path_of(prefix))
+        for function in (each for each in call.arguments if each != prefix):
+            self._mount_function(function, group)
+        return Found(group, parent.is_sure)
 
     def _mount_function(self, function: Value, group: Router) -> None:
         named = function.call if function.call and function.call.name == "require" else function

@@ -35,7 +35,9 @@ def _parts(value: Value, nesting: int) -> Iterator[str | Value]:
             yield part
         elif (call := part.call) and call.name in (*_FORMATTERS, *_CONVERTERS):
             yield from _formatted(call, nesting - 1) or [part]
-        elif (given := part.assigned) and _spells_path(inner := list(_parts(given, nesting - 1)), given):
+        elif (given := part.assigned or flow.field_value(part)) and _spells_path(
+            inner := list(_parts(given, nesting - 1)), given
+        ):
             yield from inner
         else:
             yield part

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from codewhere.frameworks import flow
@@ -22,12 +23,13 @@ MAX_HANDLER_CHARACTERS = 80
 
 
 class Router(NamedTuple):
-    """It is the file itself, unless one of the first five fields is given."""
+    """It is the file itself, unless one of the first six fields is given."""
 
     made_at: Site | None = None  # This call or list makes it.
     symbol: Symbol | None = None  # A class or a function stands for the routes in it.
     named_by: Site | None = None  # It is what this variable, function, class or module is, in any file.
     module: str = ""  # It is the module that importing this would give.
+    type_name: str = ""  # It is the class that has this name at the top of the file.
     shared_as: str = ""  # Files that know nothing of each other mean the same router by this name.
     slot: int = 0  # It is this parameter of the function, counted from 1.
 
@@ -49,6 +51,7 @@ class _Route(NamedTuple):
     handlers: Sequence[Handler]
     handler_text: str
     provided_by: tuple[str, ...] | None
+    tokens: tuple[tuple[str, str], ...]
 
 
 class WebFile:
@@ -56,7 +59,7 @@ class WebFile:
         self.outlined = outlined
         self._symbols: dict[Site, Symbol] = {}
         self._routes: list[_Route] = []
-        self._mounts: dict[tuple[MountKind, Router | None, Router, Url], None] = {}
+        self._mounts: list[tuple[MountKind, Router | None, Router, Url]] = []
         self._requests: list[tuple[Call, str, Url, Router | None]] = []
         self._taken: set[Site] = set()
 
@@ -66,7 +69,9 @@ class WebFile:
 
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         """Leaves out those of which another rule has made a route or a request, as verbs are shared."""
-        found = [call for call in self.outlined.calls(names) if call not in self._taken]
+        found = [
+            call for call in self.outlined.calls(names) if call.name in names and call not in self._taken
+        ]
         return iter(found)
 
     def route(
@@ -74,36 +79,42 @@ class WebFile:
         methods: Sequence[str],
         path: Url,
         router: Router | None,
-        at: Call | None,
+        at: Site | None,
         handlers: Sequence[Handler] = (),
         *,
         of: Symbol | None = None,
         handler_text: str = "",
         provided_by: tuple[str, ...] | None = None,
+        tokens: tuple[tuple[str, str], ...] = (),
     ) -> None:
         """Adds a route at a call or a decorator. `of` is the function that it belongs to, if any.
 
         Of several handlers, the first that leads to indexed code counts.
         """
         name = f"{','.join(methods)} /{spelled(path).lstrip('/')}"
+        name = reduce(lambda text, token: text.replace(*token), tokens, name)
         if at:
             self._taken.add(at)
-        if own := of or (at and at.decorated):
+        if own := of or (at.decorated if isinstance(at, Call) else None):
             symbol = self.outlined.define(name, "route", own)
             symbol.line = at.line if at else own.line
             handlers = handlers or [Handler(own)]
         else:
             assert at
             if at not in self._symbols:
-                self._symbols[at] = self.outlined.define(name, "route", flow.argument_list(at) or at, name)
+                self._symbols[at] = self.outlined.define(
+                    name, "route", (isinstance(at, Call) and flow.argument_list(at)) or at, name
+                )
             symbol = self._symbols[at]
         text = " ".join(handler_text[: 4 * MAX_HANDLER_CHARACTERS].split())[:MAX_HANDLER_CHARACTERS]
-        self._routes += [_Route(symbol, each, path, router, handlers, text, provided_by) for each in methods]
+        self._routes += [
+            _Route(symbol, each, path, router, handlers, text, provided_by, tokens) for each in methods
+        ]
 
     def mount(
         self, parent: Router | None, child: Router, prefix: Url = (), kind: MountKind = MountKind.BELOW
     ) -> None:
-        self._mounts[kind, parent, child, prefix] = None
+        self._mounts.append((kind, parent, child, prefix))
 
     def request(self, method: str, url: Url, at: Call, client: Router | None = None) -> None:
         self._taken.add(at)
@@ -112,14 +123,15 @@ class WebFile:
     def facts(self, file: CodeFile) -> WebFacts | None:
         """Puts what the rules have added in terms of the expressions that the walk has made."""
         facts, encoder = WebFacts(), _Encoder(file)
-        for symbol, method, path, router, handlers, text, provided_by in self._routes:
+        for symbol, method, path, router, handlers, text, provided_by, tokens in self._routes:
             own = encoder.text(path), encoder.router(router), tuple(map(encoder.handler, handlers))
-            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, text, provided_by))
+            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, text, provided_by, tokens))
         for kind, parent, child, prefix in self._mounts:
             if inner := encoder.router(child):
                 facts.mounts.append(
                     web_facts.Mount(kind, encoder.router(parent), inner, encoder.text(prefix))
                 )
+        facts.mounts = list(dict.fromkeys(facts.mounts))
         for at, method, url, client in self._requests:
             sent = method, encoder.text(url), encoder.router(client)
             facts.requests.append(web_facts.Request(file.source_of(at), at.line, *sent))
@@ -140,6 +152,8 @@ class _Encoder:
     def router(self, router: Router | None) -> web_facts.Router | None:
         if router is None:
             return None
+        if router.type_name:
+            return web_facts.Router(expression=self._file.qualified([router.type_name]))
         if router.named_by or router.module:
             file, site = self._file, router.named_by
             expression = file.expression(site) if site else file.imported(router.module)

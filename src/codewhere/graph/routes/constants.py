@@ -31,13 +31,20 @@ class Constants:
 
     def text(self, file: LoadedFile, expression: int) -> str | None:
         """Parts of the text that are not known stand in braces."""
-        return self._text_of(self._evaluator.find(file, expression), MAX_NESTING)
+        key = ""
+        # A key of a plain object is declared nowhere, so it is sought in the object's text.
+        while not (found := self._evaluator.find(file, expression)):
+            if type(member := file.expressions[expression]) is not links.Member:
+                return None
+            expression, key = member.of, key or member.name
+        return self._text_of(found, MAX_NESTING, key)
 
-    def _text_of(self, found: Values, nesting: int) -> str | None:
+    def _text_of(self, found: Values, nesting: int, key: str = "") -> str | None:
         declaration = found[0] if found and nesting else None
         if type(declaration) is not Declaration or declaration.file.is_prelude:
             return None
-        written = self._evaluator.cached(self._written, declaration.file, declaration.scope, declaration.name)
+        place = declaration.file, declaration.scope, declaration.binding.symbol
+        written = self._evaluator.cached(self._written, *place, key or declaration.name)
         if not written:
             return None
 
@@ -53,12 +60,12 @@ class Constants:
 
         return "".join(map(operand, _OPERAND.finditer(written)))[:MAX_CHARACTERS]
 
-    def _written(self, file: LoadedFile, scope: int, name: str) -> str:
+    def _written(self, file: LoadedFile, scope: int, key: int, name: str) -> str:
         """Gives the code of the value, if the scope is no function and spells it with some string."""
         if file.scopes[scope].kind >= links.CALLABLE:
             return ""
         text = self._evaluator.files.text(file.path)
-        if key := file.scopes[scope].bindings.get(name, [links.Binding(0)])[0].symbol:
+        if key:
             symbols = list(self._symbols_of(file.path))
             symbol = symbols[links.symbol_keys(links.qualified_names(symbols)).index(key)]
             text = "\n".join(text.split("\n")[symbol.line - 1 : symbol.last_line])

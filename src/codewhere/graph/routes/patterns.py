@@ -45,7 +45,7 @@ def route_pattern(path: str) -> str:
         )
         return f"{{{name}*}}" if takes_rest else f"{{{name}}}"
 
-    return _PARAMETER.sub(parameter, "/" + path.lstrip("/").removesuffix("{$}"))
+    return _PARAMETER.sub(parameter, re.sub("/+", "/", f"/{path}").removesuffix("{$}"))
 
 
 def shown(pattern: str) -> str:

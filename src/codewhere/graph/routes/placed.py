@@ -14,6 +14,7 @@ class PlacedRoute(msgspec.Struct, array_like=True, gc=False):
     router: str  # Routers are known by ids, and "" is none.
     handlers: list[int]
     handler_text: str
+    tokens: tuple[tuple[str, str], ...]
 
 
 class PlacedMount(msgspec.Struct, array_like=True, gc=False):

@@ -63,7 +63,7 @@ class WebResolver:
         node = self._node_id((self._file.path, route.symbol))
         path, router = self._text(route.path), self._router(route.router)
         ids = list(dict.fromkeys(map(self._node_id, handlers)))
-        return [PlacedRoute(node, route.method, path, router, ids, route.handler_text)]
+        return [PlacedRoute(node, route.method, path, router, ids, route.handler_text, route.tokens)]
 
     def _text(self, text: Text) -> str:
         return "".join(part if isinstance(part, str) else self._constant(part) for part in text)

@@ -1,0 +1,84 @@
+"""ASP.NET Core: controllers that are routed by attributes or by the default convention, and minimal APIs."""
+
+import re
+
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.controllers import Annotations, ControllerReader, inherited_from
+from codewhere.frameworks.web.routers import FIRST, SECOND, Argument, RouterReader, Verb, Vocabulary
+from codewhere.frameworks.web.urls import VERBS, Url
+from codewhere.frameworks.web.web_file import Router, WebFile
+from codewhere.syntax.facts import Symbol
+from codewhere.syntax.web_facts import ANY_METHOD
+
+_CONVENTION = ("[area]/[controller]/[action]",)
+_MAPS = {f"Map{name.title()}": Verb(method) for name, method in VERBS.items()}
+
+
+class _Controllers(ControllerReader):
+    words = Annotations(
+        verbs={f"Http{name.title()}": method for name, method in VERBS.items()} | {"Route": ""},
+        prefixes=("Route", "RoutePrefix"),
+        path=(Argument(0, "template"),),
+        absolute="~?/",
+        others=("NonAction", "ActionName", "Area"),
+    )
+
+    def add_controller(self, controller: Symbol) -> None:
+        """An action without a path has the prefix that it inherits, or else the conventional path."""
+        super().add_controller(controller)
+        if controller.name.endswith("Controller") and controller.supertypes:
+            own, prefixes = _for_bare_actions(controller.name), self.prefixes(controller)
+            if prefixes:
+                self.web.mount(inherited_from(controller.name), own)
+            elif controller.supertypes[0] in ("Controller", "ControllerBase"):
+                self.web.mount(None, own, _CONVENTION)
+            else:
+                self.web.mount(_for_bare_actions(controller.supertypes[0]), own)
+
+    def add_action(self, controller: Symbol, action: Symbol) -> None:
+        super().add_action(controller, action)
+        is_action = (
+            controller.name.endswith("Controller")
+            and controller.supertypes
+            and action.name != controller.name
+            and re.match(r"public (?!static|override)", action.signature)
+            and not re.search(r"\babstract\b", controller.signature)
+        )
+        if is_action and not self.on(action, (*self.words.verbs, "NonAction")):
+            self.add([ANY_METHOD], (), None, controller, action)
+
+    def base_of(self, controller: Symbol, path: Url) -> Router | None:
+        return super().base_of(controller, path) if path else _for_bare_actions(controller.name)
+
+    def tokens(self, controller: Symbol, action: Symbol) -> tuple[tuple[str, str], ...]:
+        def given(symbol: Symbol, name: str) -> str:
+            names = (FIRST.of(call) for call in self.on(symbol, (name,)))
+            return next((each.string or "" for each in names if each), "")
+
+        return (
+            ("[area]", given(controller, "Area")),
+            ("[controller]", controller.name.removesuffix("Controller")),
+            ("[action]", given(action, "ActionName") or action.name.removesuffix("Async")),
+        )
+
+
+def _for_bare_actions(controller: str) -> Router:
+    return Router(shared_as=f"bare actions of {controller}")
+
+
+class _MinimalApi(RouterReader):
+    words = Vocabulary(
+        verbs=_MAPS | {"MapMethods": Verb(methods=SECOND)},
+        groups={"MapGroup": FIRST},
+        unmistakable=(*_MAPS, "MapMethods"),
+        router_type="IEndpointRouteBuilder|RouteGroupBuilder|WebApplication",
+        router_name="^app$",
+    )
+
+
+def read(web: WebFile) -> None:
+    _Controllers.read(web)
+    _MinimalApi.read(web)
+
+
+RULE = Rule(web=read, languages=("csharp",), triggers=("Controller", "[Http", "[Route", *_MAPS, "MapGroup"))

@@ -1,0 +1,36 @@
+"""axum: routers that nest and merge, and whose routes name their methods in a chain of calls."""
+
+from codewhere.frameworks.calls import Call
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import FIRST, NOWHERE, Mounting, RouterReader, Verb, Vocabulary
+from codewhere.frameworks.web.urls import VERBS
+from codewhere.frameworks.web.web_file import Router
+from codewhere.syntax.web_facts import ANY_METHOD
+
+_METHODS = VERBS | {"any": ANY_METHOD}
+
+
+class _Axum(RouterReader):
+    words = Vocabulary(
+        verbs={"route": Verb()},
+        makers={"new": NOWHERE, "default": NOWHERE},
+        packages=("Router", "OpenApiRouter"),
+        mounts={"nest": Mounting(), "nest_service": Mounting(), "merge": Mounting(NOWHERE)},
+        chained=("layer", "route_layer", "with_state", "fallback", "clone"),
+        unmistakable=("route",),
+        router_type="Router",
+    )
+
+    def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
+        chain, link = [], call.arguments[1].call if len(call.arguments) == 2 else None
+        while link:
+            chain.append(link)
+            link = link.receiver and link.receiver.call
+        for link in reversed(chain):
+            if method := _METHODS.get(link.name.removesuffix("_service")):
+                self.add([method], self.path_of(FIRST.of(call)), router, link, FIRST.of(link))
+
+
+RULE = Rule(
+    web=_Axum.read, languages=("rust",), triggers=("axum", "Router"), pattern=r"\.(route|nest|merge)\("
+)

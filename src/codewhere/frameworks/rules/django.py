@@ -1,0 +1,142 @@
+"""Django: lists of patterns that include each other, and the routers and view sets of its REST framework."""
+
+from codewhere.frameworks import flow
+from codewhere.frameworks.call_reader import ancestors
+from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import Argument, RouterReader, Vocabulary
+from codewhere.frameworks.web.urls import Url, from_regex, methods_in, url_of
+from codewhere.frameworks.web.web_file import Handler, Router
+from codewhere.syntax.web_facts import ANY_METHOD, MountKind
+
+# Each action of a view set has a method, a path below the set's prefix, and the bases that provide it.
+_WRITES, _READS = ("ModelViewSet",), ("ModelViewSet", "ReadOnlyModelViewSet")
+_ACTIONS = {
+    "list": ("GET", "", (*_READS, "ListModelMixin")),
+    "create": ("POST", "", (*_WRITES, "CreateModelMixin")),
+    "retrieve": ("GET", "/{pk}", (*_READS, "RetrieveModelMixin")),
+    "update": ("PUT", "/{pk}", (*_WRITES, "UpdateModelMixin")),
+    "partial_update": ("PATCH", "/{pk}", (*_WRITES, "UpdateModelMixin")),
+    "destroy": ("DELETE", "/{pk}", (*_WRITES, "DestroyModelMixin")),
+}
+
+
+class _Django(RouterReader):
+    words = Vocabulary(verbs={})
+
+    def read_all(self) -> None:
+        for call in self.web.calls(("path", "re_path", "url", "register", "action")):
+            if call.name == "action":
+                self._add_action(call)
+            elif call.name == "register":
+                self._add_view_set(call)
+            elif not call.receiver or call.receiver.name == "urls":
+                self._add_pattern(call)
+        for use in self.web.outlined.uses(["urlpatterns"]):
+            self._add_parts(use)
+        for symbol in self.web.outlined.symbols:
+            for base in symbol.supertypes if symbol.name.endswith("ViewSet") else ():
+                self.web.mount(Router(symbol=symbol), Router(type_name=base))
+
+    def _add_pattern(self, call: Call) -> None:
+        path, view = Argument(0, "route").of(call), Argument(1, "view").of(call)
+        if not path or not view or view.is_quoted:
+            return
+        url, holder = url_of(path) if call.name == "path" else from_regex(url_of(path)), _holder(call)
+        if view.name == "urls" or (view.call and view.call.name == "include"):
+            self.web.mount(holder, _included(view), url)
+        elif view.call and view.call.name == "as_view" and (actions := view.call.argument(0)):
+            for method, action in actions.entries.items():
+                handlers = [Handler(named_by=view.call.receiver, members=(action.string or "",))]
+                self.web.route([method.upper()], url, holder, call, handlers, handler_text=view.text)
+        else:
+            self.add([ANY_METHOD], url, holder, call, view)
+
+    def _add_parts(self, use: Value) -> None:
+        """`urlpatterns` stands for its module, and has the lists that are added to it."""
+        statement = use.node.parent
+        if not statement or statement.type not in ("assignment", "augmented_assignment"):
+            return
+        target, *_, last = (Value(use.reader, each) for each in use.reader.children(statement))
+        if target.node == use.node and not flow.is_local(use):
+            self.web.mount(Router(named_by=use), Router(), kind=MountKind.SAME)
+            parts = [each for each in last.template if isinstance(each, Value)]
+            splats = (each.node for part in parts for each in part.items if each.node.type == "list_splat")
+            parts += [Value(use.reader, node.named_children[0]) for node in splats]
+            for part in (each for each in parts if each.name and each.text != use.text):
+                self.web.mount(Router(), _included(part))
+
+    def _add_view_set(self, call: Call) -> None:
+        prefix, view_set = Argument(0, "prefix").of(call), Argument(1, "viewset").of(call)
+        if not (call.receiver and prefix and prefix.is_quoted and view_set and view_set.name):
+            return
+        router, url = Router(named_by=call.receiver), from_regex(url_of(prefix))
+        made = call.receiver.assigned
+        slash = "" if made and "trailing_slash=False" in made.text else "/"
+        self.web.mount(Router(), router, kind=MountKind.HELD)
+        self.web.mount(router, Router(named_by=view_set), url)
+        for action, (method, path, bases) in _ACTIONS.items():
+            handlers = [Handler(named_by=view_set, members=(action,))]
+            whole: Url = (*url, path + slash)
+            self.web.route(
+                [method], whole, router, call, handlers, handler_text=view_set.text, provided_by=bases
+            )
+
+    def _add_action(self, call: Call) -> None:
+        detail, action = call.keywords.get("detail"), call.decorated
+        if detail and action and action.parent >= 0:
+            path = from_regex(url_of(call.keywords.get("url_path"))) or (action.name,)
+            url = ("{pk}/" * (detail.text == "True"), *path, "/")
+            view_set = Router(symbol=self.web.outlined.symbols[action.parent])
+            self.web.route(methods_in(Argument(0, "methods").of(call)) or ["GET"], url, view_set, call)
+
+
+def _holder(pattern: Call) -> Router:
+    """Finds the list that a pattern ends up in."""
+    reader = pattern.reader
+    function = flow.function_around(pattern)
+    fallback = Router(symbol=flow.symbol_of(function))
+    for node in ancestors(pattern.node):
+        target: Site | None = None
+        if node.type == "call" and (call := Call(reader, node)).name in (
+            "include",
+            "append",
+            "extend",
+            "insert",
+        ):
+            if call.name == "include":
+                return Router(made_at=call)
+            target = call.receiver
+        elif node.type in ("assignment", "augmented_assignment"):
+            target = Value(reader, node.named_children[0])
+        if target:
+            return fallback if function else Router(named_by=target)
+    return fallback
+
+
+def _included(value: Value) -> Router:
+    call = value.call if value.call and value.call.name == "include" else None
+    given = (call and call.argument(0)) or value
+    given = given.items[0] if given.node.type == "tuple" and given.items else given
+    if given.string:
+        return Router(module=given.string)
+    if given.call and given.call != call:
+        return Router(named_by=flow.callee(given.call))
+    owner = given.reader.member_parts(given.node)[0] if given.name == "urls" else None
+    if owner and ((router := Value(given.reader, owner)).assigned or "router" in router.name.lower()):
+        return Router(named_by=router)
+    return Router(named_by=given) if given.name else Router(made_at=call)
+
+
+RULE = Rule(
+    web=_Django.read,
+    languages=("python",),
+    triggers=(
+        "urlpatterns",
+        "django.urls import",
+        "django.conf.urls",
+        "ViewSet",
+        "rest_framework.decorators",
+    ),
+    pattern=r"path\(|url\(|urlpatterns|ViewSet|@action",
+)

@@ -1,0 +1,77 @@
+"""Express, and the frameworks that are written like it: Hono, Koa's router and Fastify."""
+
+import re
+
+from codewhere.frameworks import flow
+from codewhere.frameworks.calls import Call, Value
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import (
+    FIRST,
+    NOWHERE,
+    SECOND,
+    Argument,
+    Found,
+    Mounting,
+    RouterReader,
+    Verb,
+    Vocabulary,
+)
+from codewhere.frameworks.web.urls import VERBS, methods_in, spelled, url_of
+from codewhere.frameworks.web.web_file import Router
+
+_PREFIX = Argument(keyword="prefix")
+_CLIENTS = re.compile(r"axios|supertest|request|agent|nock|\bky\b|[cC]lient|useRouter")
+
+
+class _Express(RouterReader):
+    words = Vocabulary(
+        verbs={
+            **{name: Verb(method) for name, method in VERBS.items()},
+            "all": Verb(),
+            "on": Verb(path=SECOND, methods=FIRST),
+        },
+        makers={
+            **dict.fromkeys(("express", "Hono", "OpenAPIHono", "Koa", "fastify", "Fastify"), NOWHERE),
+            "Router": _PREFIX,
+        },
+        groups={"route": FIRST},
+        mounts={"use": Mounting(), "route": Mounting(), "register": Mounting(_PREFIX, calls_back=True)},
+        prefixers=("basePath", "prefix"),
+        chained=("routes",),
+        router_type="Express|Application|Router|Hono|FastifyInstance",
+        router_name=r"(?i)^(app|server|fastify|route)$|router$|routes$|[a-z]app$",
+    )
+
+    def is_declaration(self, call: Call, receiver: Found) -> bool:
+        if not receiver.is_sure or not call.arguments or call.is_decorator:
+            return False
+        if call.name == "on" and not methods_in(call.arguments[0]):
+            return False
+        last = call.arguments[-1]
+        return bool(
+            last.name or last.call or last.items or flow.is_function(last) or "handler" in last.entries
+        )
+
+    def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
+        path, last = verb.path.of(call), call.arguments[-1]
+        if self._follows_route(call):
+            self.add([verb.method], (), router, call, last)
+        elif path and spelled(url_of((path.items or [path])[0])).startswith(("/", "*", "{", ":")):
+            super().add_route(call, verb._replace(handler=Argument(-1, "handler")), router)
+
+    def _follows_route(self, call: Call | None) -> bool:
+        """In `router.route("/users").get(list).post(add)`, the verbs have no path of their own."""
+        while call and call.name in self.words.verbs:
+            call = call.receiver and call.receiver.call
+        return bool(call and call.name == "route" and len(call.arguments) == 1)
+
+    def may_make_router(self, value: Value) -> bool:
+        return not _CLIENTS.search(value.text[:80])
+
+
+RULE = Rule(
+    web=_Express.read,
+    languages=("javascript",),
+    triggers=("express", "hono", "Hono", "fastify", "koa", "outer.", "app.", "outes.", "server."),
+    pattern=r"\.(?:get|post|put|patch|delete|all|use|route|register|on|basePath)[(<]|Router\(|Hono|express\(",
+)

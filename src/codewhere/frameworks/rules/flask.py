@@ -1,0 +1,58 @@
+"""Flask: routes on applications and blueprints, and the resources of Flask-RESTful."""
+
+from codewhere.frameworks.calls import Call
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import NOWHERE, Argument, Mounting, RouterReader, Verb, Vocabulary
+from codewhere.frameworks.web.urls import VERBS, methods_in
+from codewhere.frameworks.web.web_file import Handler, Router
+from codewhere.syntax.web_facts import ANY_METHOD, MountKind
+
+_RULE, _METHODS, _PREFIX = Argument(0, "rule"), Argument(keyword="methods"), Argument(keyword="url_prefix")
+
+
+class _Flask(RouterReader):
+    words = Vocabulary(
+        verbs={
+            **{name: Verb(method, _RULE) for name, method in VERBS.items()},
+            "route": Verb("GET", _RULE, methods=_METHODS),
+            "add_url_rule": Verb("GET", _RULE, Argument(2, "view_func"), _METHODS),
+            "add_resource": Verb(),
+        },
+        makers={"Flask": NOWHERE, "Quart": NOWHERE, "Blueprint": _PREFIX},
+        mounts={"register_blueprint": Mounting(_PREFIX, MountKind.INSTEAD)},
+        unmistakable=("add_url_rule", "add_resource"),
+        keeps_trailing_slash=True,
+    )
+
+    def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
+        if call.name == "add_resource":
+            self._add_resource(call, router)
+        elif call.is_decorator or call.name == "add_url_rule":
+            super().add_route(call, verb, router)
+
+    def _add_resource(self, call: Call, router: Router | None) -> None:
+        """The resource has a route for each of its methods that is named after a verb."""
+        for path in call.arguments[1:]:
+            resource = call.arguments[0]
+            for name, method in VERBS.items():
+                handlers = [Handler(named_by=resource, members=(name,))]
+                url = self.path_of(path)
+                self.web.route(
+                    [method], url, router, call, handlers, handler_text=resource.text, provided_by=()
+                )
+
+    def methods_of(self, call: Call, verb: Verb) -> list[str]:
+        """A class decides by its own methods."""
+        view = verb.handler.of(call)
+        view = view and (view.assigned or view)
+        is_class = (view and view.call and view.call.name == "as_view") or (
+            call.decorated and call.decorated.kind == "class"
+        )
+        return methods_in(verb.methods.of(call)) or [ANY_METHOD if is_class else verb.method]
+
+
+RULE = Rule(
+    web=_Flask.read,
+    languages=("python",),
+    triggers=("flask", "quart", ".route(", "add_url_rule", "register_blueprint", "add_resource", "bp."),
+)

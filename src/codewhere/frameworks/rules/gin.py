@@ -1,0 +1,24 @@
+"""Gin: routes on engines and their groups."""
+
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.routers import FIRST, NOWHERE, SECOND, RouterReader, Verb, Vocabulary
+from codewhere.frameworks.web.urls import VERBS
+
+_VERBS = {method: Verb(method) for method in VERBS.values()}
+
+
+class _Gin(RouterReader):
+    words = Vocabulary(
+        verbs=_VERBS | {"Any": Verb()} | dict.fromkeys(("Handle", "Match"), Verb(path=SECOND, methods=FIRST)),
+        makers={"Default": NOWHERE, "New": NOWHERE},
+        packages=("gin",),
+        groups={"Group": FIRST},
+        chained=("Use",),
+        unmistakable=_VERBS,
+        router_type=r"gin\.(?:Engine|RouterGroup|IRouter|IRoutes)",
+        router_name="(?i)router$|engine$|group$",
+        keeps_trailing_slash=True,
+    )
+
+
+RULE = Rule(web=_Gin.read, languages=("go",), triggers=("gin-gonic/gin", '.GET("', '.POST("'))
