@@ -15,7 +15,11 @@ PROJECTS["python fields"] = """
         def __init__(self, size):
             self.size = size  #=> references shop.py:Cart.size
             self.make = User
-    def change(user: User):
+    class Row(TypedDict):
+        user: User
+    def change(user: User, row: Row):
+        row["user"].greet()  #=> shop.py:User.greet, references shop.py:Row.user
+        user["name"]  #=>
         User(name="a", greet=True)  #=> shop.py:User, references shop.py:User.name
         user.name = "b"  #=> references shop.py:User.name
         replace(user, name="c")  #=> !dataclasses.replace, references shop.py:User.name
@@ -98,7 +102,7 @@ PROJECTS["functions as values"] = """
       items.map((item) => <li onClick={pick} />)  //=> ?map, references form.tsx:useForm.pick
       return { submit, reset: () => {} }
     }
-    export const { useUser, other: useOther } = make()
+    export const { useUser = fallback, other: useOther } = make()
     export const paths = { home: { href: () => "/" }, help: { href: () => "/help" } }
     function verify() {}
     export const Jwt = { verify: verify }

@@ -32,6 +32,7 @@ HELD = {
     "verb.h": "struct verb { const char *word; void (*run)(void); };\n",
     "verbs.c": '#include "verb.h"\nvoid stir(void) {}\nstruct verb verbs[] = { { "stir", stir } };\n',
     "main.c": '#include "verb.h"\nvoid dispatch(struct verb *verb) {\n  verb->run();\n}\n',
+    "jwt.js": "function verify() {}\nconst Jwt = { verify }\nconst log = () => Jwt.verify()\n",
     "auth.tsx": """import { createContext, useContext, useMemo } from "react"
 interface Auth { leave: () => void }
 const Context = createContext<Auth>(null)
@@ -89,3 +90,7 @@ def test_a_call_through_a_field_may_run_what_it_holds(engine, name, caller):
     assert (caller, "possible", None) in [
         (row.caller, row.certainty, row.access) for row in engine.usages(name).usages
     ]
+
+
+def test_a_function_is_found_under_the_object_that_holds_it(engine):
+    assert [row.caller for row in engine.usages("Jwt.verify").usages] == ["Jwt", "log"]

@@ -1,10 +1,12 @@
 """Finds the definitions, or the external things, that a name means in one graph."""
 
+import json
 import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from codewhere.graph.queries.reader import ECHO_KINDS, Node, Reader
+from codewhere.graph.queries.reader import AMONG, ECHO_KINDS, REFERENCES, Node, Reader
+from codewhere.syntax.facts import VALUE_KINDS
 
 # A `#` that follows no name is no separator: it begins a private name.
 _SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)#")
@@ -50,7 +52,15 @@ def defined(reader: Reader, symbol: str) -> list[Subject]:
     prefix = ".".join(qualifiers)
     owners = defined(reader, prefix) or ([] if exact else re_exported(reader, prefix))
     members = _members(reader, [node for each in owners for node in each.nodes], name)
-    return subjects_of(list(dict.fromkeys([*exact, *members])))
+    return subjects_of(list(dict.fromkeys([*exact, *members])) or _held_by(reader, owners, named))
+
+
+def _held_by(reader: Reader, owners: list[Subject], named: list[Node]) -> list[Node]:
+    """Finds the `verify` that `Jwt.verify` means after `const Jwt = { verify }`."""
+    holders = [node.id for owner in owners for node in owner.nodes if node.kind in VALUE_KINDS]
+    query = f"SELECT target FROM edges WHERE source {AMONG} AND type = {REFERENCES}"
+    held = {target for (target,) in reader.execute(query, (json.dumps(holders),))}
+    return [node for node in named if node.id in held]
 
 
 def seen_from(reader: Reader, path: str, symbol: str) -> list[Node]:

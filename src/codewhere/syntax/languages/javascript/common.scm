@@ -11,7 +11,10 @@
 ; `refine` tells from the value which of these are functions and classes.
 (variable_declarator name: (identifier) @name) @variable
 (export_statement (lexical_declaration (variable_declarator name: [
-  (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+  (object_pattern [
+    (shorthand_property_identifier_pattern) @name
+    (object_assignment_pattern left: (shorthand_property_identifier_pattern) @name)
+    (pair_pattern value: (identifier) @name)])
   (array_pattern (identifier) @name)]) @variable))
 (assignment_expression left: (member_expression property: (_) @name)) @variable
 (export_statement "default" @name value: (_)) @variable

@@ -199,6 +199,8 @@ class PythonDefinitions(PythonAnnotations):
         if listed and self.text(listed).endswith("NamedTuple)"):
             fields = (bound[0].value for bound in scope.bindings.values())
             scope.bases += (self.add(Group(tuple(fields))),)
+        if listed and "TypedDict" in self.text(listed):
+            scope.bindings |= {f"[{field}]": bound for field, bound in scope.bindings.items()}
         value = self.close()
         self.scope = outer
         self.declare(name, value)

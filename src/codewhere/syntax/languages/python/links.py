@@ -90,6 +90,7 @@ class PythonExtractor(PythonDefinitions):
                 if symbol := self.symbol(field):
                     self.bind(self.text(field), Binding(UNKNOWN, symbol, flags or ASSIGNED), owner)
         elif kind == "subscript":
+            self.mark_written(target)
             self.on_subscript(target, "__setitem__")
         elif kind in _UNPACKING:
             for position, child in enumerate(target.named_children):
@@ -287,6 +288,10 @@ class PythonExtractor(PythonDefinitions):
             self.visit(key)
         if not value or not keys or keys[0].type == "slice":
             return value
+        if keys[0].type == "string" and value not in self.builtin_values:  # It may be a `TypedDict`'s field.
+            field = self.add(links.Indexed(self.add(links.Member(value, f"[{self.text(keys[0])[1:-1]}]"))))
+            self.refer(links.QUALIFIES, field, node)
+            return self.first(field, self.item(value))
         index = self.text(keys[0]) if keys[0].type == "integer" else ""
         return self.add(Item(value, int(index) if len(index) == 1 else -1))
 
