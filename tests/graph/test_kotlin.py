@@ -2,7 +2,9 @@
 
 from graph.marked_project import check
 
+from codewhere.index.derive import facts_of
 from codewhere.syntax.analysis import analyze
+from codewhere.syntax.facts import SymbolRole
 
 
 def test_packages_imports_and_inheritance():
@@ -97,6 +99,10 @@ def test_lambdas_with_receivers():
         fun Page.footer() {}
         fun later(work: () -> Unit) {}
         fun title() {}
+        typealias Build = Row.() -> Unit
+        fun grid(page: Page = Page(), build: Build) {}
+        fun load(type: KClass<*>, build: Row.() -> Unit = { cell() }) {}  //=> a.kt:Row.cell
+        fun load(type: Class<*>) {}
         //- b.kt
         fun draw(rows: List<Row>) {
             title()  //=> a.kt:title
@@ -108,6 +114,8 @@ def test_lambdas_with_receivers():
                     later { this.cell() }  //=> a.kt:later, a.kt:Row.cell
                 }
             }
+            grid { cell() }  //=> a.kt:grid, a.kt:Row.cell
+            load(Row::class.java)  //=> a.kt:load@10
             rows.forEach {
                 later { it.cell() }  //=> a.kt:later, a.kt:Row.cell
                 it.apply {
@@ -160,8 +168,18 @@ def test_one_line_bodies_and_annotated_classes_keep_their_symbols():
         "interface Tap { fun tapped() }\n"
         '@Rest\n@Path("/a")\nclass Api {\n\n    fun get() {}\n}\n'
         '@Rest\n@Target("a")\nannotation class Mark\n'
+        '@Rest\n@Target("a")\npublic annotation class Tag\n'
+        "class Repo\n    @Inject\n    constructor(val store: Store) {\n    fun save() {}\n}\n"
+        'fun route() {\n    val a = 1\n    get("/a") { suspend { a } }\n}\n'
         "fun beep() {}\n"
     )
     names = [symbol.name for symbol in analyze(source, "kotlin").symbols]
 
-    assert names == ["Counter", "start", "Tap", "tapped", "Api", "get", "Mark", "beep"]
+    assert " ".join(names) == "Counter start Tap tapped Api get Mark Tag Repo store save route beep"
+
+
+def test_junit_reads_kotlin():
+    source = "class CartTest {\n    @Test\n    fun `adds an item`() {}\n    fun helper() {}\n}\n"
+    symbols = facts_of(source, "kotlin", "CartTest.kt").symbols
+
+    assert [symbol.name for symbol in symbols[1:] if symbol.roles & SymbolRole.TEST] == ["`adds an item`"]

@@ -41,6 +41,8 @@ def test_packages_objects_traits_and_apply():
             items.map(_.weigh())  //=> !scala.List.map, stock/Shelf.scala:Item.weigh
             for (one <- items) one.weigh()  //=> stock/Shelf.scala:Item.weigh
             any match { case Box(inner) => inner.weigh() }  //=> stock/Shelf.scala:Item.weigh
+            items match { case first :: _ => first.weigh() }  //=> stock/Shelf.scala:Item.weigh
+            any match { case left ~ _ => left.weigh() }  //=> ?weigh
             def local(other: Unknown[_]) = other.first.weigh()  //=> !Unknown.first, ?weigh
           }
         }

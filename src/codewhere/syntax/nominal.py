@@ -125,7 +125,7 @@ class NominalExtractor(LexicalExtractor):
         scope.most = 0
         for name, value, is_variadic, default in parameters:
             self.let(self.text(name), self.array(value) if is_variadic else value)
-            self.visit(default)
+            self.visit_as(default, value)
             scope.parameters += (value,)
             scope.fewest += not (is_variadic or default)
             scope.most = links.MANY if is_variadic else len(scope.parameters)

@@ -23,6 +23,7 @@ class KotlinDeclarations(KotlinNames):
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
         self.superclasses: dict[int, int] = {}
+        self._takes_lambda: set[int] = set()  # The functions of these scopes may take a trailing lambda.
         self._companions: dict[int, Scope] = {}
         self._file_class = self.add_scope(links.MODULE)
         self._file_class_name = FILE_CLASS
@@ -217,11 +218,17 @@ class KotlinDeclarations(KotlinNames):
         self.declare_parameters(scope, declared)
         if any(one.is_variadic for one in declared):
             scope.most = links.MANY
+        if len(declared) > 1 and not declared[-1].is_variadic:
+            # A last parameter that has no default may have a function type under another name.
+            last = declared[-1]
+            if not last.default or self._is_function_type(last.value):
+                self._takes_lambda.add(self.scope)
 
     def _ways_to_call(self, scope: Scope, function: int) -> list[int]:
         """A trailing lambda goes to the last parameter, however many defaults are left out before it."""
         ways, count = [function], len(scope.parameters)
-        if count > 1 and self._is_function_type(scope.parameters[-1]):
+        definition = self.expressions[function]
+        if type(definition) is links.Definition and definition.scope in self._takes_lambda:
             for given in range(max(scope.fewest - 1, 0), count - 1)[:_MAX_DEFAULTS]:
                 self.signature(scope, (*scope.parameters[:given], scope.parameters[-1]), scope.result)
                 ways.append(self.close())

@@ -225,6 +225,8 @@ class KotlinExtractor(KotlinDeclarations):
         holder = self._holder(receiver)
         if not holder:
             return UNKNOWN
+        if text == "java" and holder == self.primitive(library.KOTLIN_CLASS):
+            return self.primitive(library.JAVA_CLASS)
         getter = self.add(Indexed(self.add(Member(holder, GETTER + text, VALUE))))
         value = self.first(getter, self.selected(holder, text, VALUE | TYPE))
         self.refer(QUALIFIES, value, name)
@@ -236,7 +238,7 @@ class KotlinExtractor(KotlinDeclarations):
         else:
             holder = self.visit(receiver)
         if self.text(name) == "class":
-            return self.builtin("KClass", holder)
+            return self.primitive(library.KOTLIN_CLASS)
         self.refer(QUALIFIES, holder and self.selected(holder, self.text(name), ANY), name)
         return UNKNOWN
 
@@ -245,7 +247,8 @@ class KotlinExtractor(KotlinDeclarations):
         if receiver:
             return self._member_reference(receiver[0], name)
         if "class" in self.children(node):
-            return self.builtin("KClass", self.visit(name))
+            self.visit(name)
+            return self.primitive(library.KOTLIN_CLASS)
         self.use(name)
         return UNKNOWN
 

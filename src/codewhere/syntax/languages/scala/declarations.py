@@ -280,8 +280,8 @@ class ScalaDeclarations(ScalaNames):
             elif node.type == "tuple_pattern":
                 pending += self._parts_of(value, inner) if len(inner) > 1 else [(one, value) for one in inner]
             elif node.type == "infix_pattern":
-                is_list = self.text(inner[1]) in ("::", "+:")
-                pending += [(inner[0], is_list and self.element(value)), (inner[-1], is_list and value)]
+                items = value if self.text(inner[1]) in ("::", "+:") else UNKNOWN
+                pending += [(inner[0], self.element(items)), (inner[-1], items)]
             else:
                 pending += [(one, UNKNOWN) for one in inner]
 
