@@ -16,7 +16,7 @@ from codewhere.graph.queries.suites import Suites
 from codewhere.index import terms
 from codewhere.index.occurrences import files_spelling, occurrences
 
-ALWAYS_NAMED = 3  # So many files are named, however weak their evidence is.
+ALWAYS_NAMED = 3  # So many unlikely files are named, if the graph leads to them or nothing is likely.
 LEAST_LIKELIHOOD = 0.28
 MARGIN = 4  # A file's tests are named if they are at most this much farther than its nearest.
 MAX_NAMES = 20
@@ -56,10 +56,14 @@ def likely_tests(
 ) -> list[LikelyTest]:
     """`broken` uses what is gone, and `reached` uses the change. No sure test is left out."""
     ranking = Ranking(source, changed, broken, reached)
-    likelihoods = {path: _likelihood(clues) for path, clues in ranking.clues().items()}
+    clues = ranking.clues()
+    likelihoods = {path: _likelihood(each) for path, each in clues.items()}
+    is_guess = max(likelihoods.values(), default=0) < LEAST_LIKELIHOOD
     found: list[LikelyTest] = []
     for rank, path in enumerate(sorted(likelihoods, key=lambda path: (-likelihoods[path], path))):
-        is_likely = rank < ALWAYS_NAMED or likelihoods[path] >= LEAST_LIKELIHOOD
+        is_likely = likelihoods[path] >= LEAST_LIKELIHOOD or (
+            rank < ALWAYS_NAMED and (is_guess or clues[path].breadth > 0)
+        )
         found += (
             LikelyTest(*each, likelihoods[path]) for each in ranking.tests_in(path, only_sure=not is_likely)
         )

@@ -1,5 +1,6 @@
 """What may lead to a definition while tests run: its uses, and the steps that frameworks take unseen."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -60,14 +61,15 @@ class StepFinder:
     def into(self, nodes: Sequence[Node]) -> Iterator[Step]:
         uses = list(self._uses(nodes))
         yield from uses
-        called = {step.used.id for step in uses if step.relationship == "CALLS" and not step.is_dispatched}
+        calls: defaultdict[int, list[Step]] = defaultdict(list)
+        for step in uses:
+            if step.relationship == "CALLS":
+                calls[step.used.id].append(step)
         owners = self._reader.nodes(node.owner for node in nodes if node.owner)
         for node in nodes:
             yield from self._around(node)
             if owner := owners.get(node.owner or 0):
-                # Most members that nothing calls are simply untested, unless one of them is the change.
-                is_callback = node.id not in called and (node.id in self._changed or self._is_hook(node))
-                cost = Cost.CALLBACK if is_callback or node.is_test else Cost.MEMBER
+                cost = Cost.CALLBACK if self._is_callback(node, calls[node.id]) else Cost.MEMBER
                 yield Step(node, owner, cost, owner.line, "CONTAINS", Evidence.CONSTRUCTION, owner.name)
 
     def heirs(self, test: Node) -> Iterator[Step]:
@@ -75,10 +77,17 @@ class StepFinder:
         for heir in self._suites.heirs(test):
             yield Step(test, heir, 0, heir.line, "EXTENDS")
 
-    def _is_hook(self, member: Node) -> bool:
-        """Whether it may run though nothing calls it directly: it initialises, overrides or is registered."""
-        is_marked = member.kind not in FUNCTION_KINDS or member.name.startswith("__") or bool(member.roles)
-        return is_marked or bool(self._reader.counterparts(member, upwards=True))
+    def _is_callback(self, member: Node, calls: list[Step]) -> bool:
+        """Whether having an instance is the likeliest way to run a member."""
+        if member.is_test:
+            return not calls
+        if not all(call.is_dispatched for call in calls):
+            return False
+        # Other members that nothing calls directly are most often simply untested.
+        is_special = member.kind not in FUNCTION_KINDS or member.name.startswith("__") or bool(member.roles)
+        return (
+            is_special or member.id in self._changed or bool(self._reader.counterparts(member, upwards=True))
+        )
 
     def _around(self, node: Node) -> Iterator[Step]:
         if node.roles & SymbolRole.SET_UP:
