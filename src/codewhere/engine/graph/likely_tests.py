@@ -152,7 +152,8 @@ class Ranking:
 
     def _order(self, trail: Trail) -> tuple[object, ...]:
         node = trail.reached.node
-        is_named = any(words and words <= _words(node.name) for words in self._words)
+        own = _words(node.name)
+        is_named = any(words and words <= own for words in self._words)
         return not self._is_sure(trail), trail.cost - 2 * is_named, node.line
 
     def _is_sure(self, trail: Trail) -> bool:
