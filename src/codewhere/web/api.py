@@ -15,6 +15,7 @@ from codewhere.errors import CodewhereError
 from codewhere.notices.interface import PAGE, using_interface
 from codewhere.web.calls import CALLS, Call
 from codewhere.web.page import HEADERS
+from codewhere.workspace.passive import passive_request
 
 # Each call has its own limit, so that searches which wait for a build hold up nothing else.
 CONCURRENT_REQUESTS = 3
@@ -45,13 +46,16 @@ def _route(engine: Engine, name: str, call: type[Call]) -> Route:
 
 @using_interface(PAGE)
 def _answer(engine: Engine, call: type[Call], body: bytes) -> Response:
-    try:
-        content, status = msgspec.json.encode(_parsed(call, body).answer(engine)), 200
-    except CodewhereError as error:
-        content, status = msgspec.json.encode(Failure.of(error)), 400
-    except Exception as error:
-        logger.exception("%s failed", call.__name__)
-        content, status = msgspec.json.encode(Failure.of(error)), 500
+    """Every reply, even an error, says what it read, so that the page can tell when it is out of date."""
+    with passive_request() as revisions:
+        try:
+            reply, status = _parsed(call, body).answer(engine), 200
+        except CodewhereError as error:
+            reply, status = Failure.of(error), 400
+        except Exception as error:
+            logger.exception("%s failed", call.__name__)
+            reply, status = Failure.of(error), 500
+    content = msgspec.json.encode(msgspec.to_builtins(reply) | {"snapshots": revisions})
     return Response(content, status, HEADERS, "application/json")
 
 

@@ -4,8 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from codewhere.engine.admin import moving
 from codewhere.engine.api import Engine
 from codewhere.engine.files import browsing
+from codewhere.engine.packages import listing
+from codewhere.errors import CodewhereError
+from codewhere.graph.cypher.statement import SCHEMA
 from codewhere.index.workers import WorkerLost
 from codewhere.web.highlighting import highlight
 
@@ -50,11 +54,22 @@ class Search(Scoped, kw_only=True):
 class File(Scoped, kw_only=True):
     path: str
     dependency: str = ""
+    package: str = ""
+    content_key: str = ""
 
     def answer(self, engine: Engine) -> object:
-        return browsing.file(
-            engine.workspace, engine.libraries, self.path, self.scope(engine), self.dependency
-        )
+        place = self.path, self.scope(engine), self.dependency, self.package
+        return browsing.file(engine.workspace, engine.libraries, *place, self.content_key)
+
+
+class Definition(Call, kw_only=True):
+    repo: str
+    path: str
+    line: int
+    name: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.definition(self.path, self.line, self.name, repo_name=self.repo)
 
 
 class Highlight(Call, kw_only=True):
@@ -71,9 +86,10 @@ class Highlight(Call, kw_only=True):
 
 class Surroundings(Scoped, kw_only=True):
     symbol: str
+    exact: bool = False
 
     def answer(self, engine: Engine) -> object:
-        return engine.surroundings(self.symbol, repo_name=self.scope(engine))
+        return engine.surroundings(self.symbol, repo_name=self.scope(engine), exact=self.exact)
 
 
 class Cypher(Scoped, kw_only=True):
@@ -82,6 +98,11 @@ class Cypher(Scoped, kw_only=True):
 
     def answer(self, engine: Engine) -> object:
         return engine.cypher(self.query, self.limit, repo_name=self.scope(engine))
+
+
+class Schema(Call):
+    def answer(self, engine: Engine) -> object:
+        return {"success": True, "schema": SCHEMA}
 
 
 class Skipped(Scoped, kw_only=True):
@@ -96,14 +117,7 @@ class Skipped(Scoped, kw_only=True):
         )
 
 
-class Why(Call, kw_only=True):
-    path: str
-
-    def answer(self, engine: Engine) -> object:
-        return engine.why(self.path)
-
-
-class Overview(Call):
+class Status(Call):
     def answer(self, engine: Engine) -> object:
         return {"success": True, "root": engine.root, "state": engine.status("*"), "jobs": engine.jobs().jobs}
 
@@ -115,9 +129,40 @@ class Index(Call, kw_only=True):
     no_excludes: tuple[str, ...] = ()
 
     def answer(self, engine: Engine) -> object:
+        """A folder that has a name keeps it. Renaming is a call of its own."""
+        workspace = engine.workspace
+        if self.path and self.name and not workspace.host_folder_around(self.path):
+            known = workspace.registry.of_root(workspace.folder(self.path)).name
+            if known not in (None, self.name):
+                raise CodewhereError(
+                    "name_taken", f"That folder is already here, as {known}.", "Rename it below."
+                )
         return engine.start_indexing(
             self.path, name=self.name, excludes=self.excludes, no_excludes=self.no_excludes
         )
+
+
+class Rename(Call, kw_only=True):
+    name: str
+    new_name: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.rename_repository(self.name, self.new_name)
+
+
+class Move(Call, kw_only=True):
+    name: str
+    path: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.start_indexing(moving.move(engine.workspace, engine.libraries, self.name, self.path))
+
+
+class Remove(Call, kw_only=True):
+    name: str
+
+    def answer(self, engine: Engine) -> object:
+        return engine.remove_repository(self.name)
 
 
 class Cancel(Call, kw_only=True):
@@ -131,8 +176,7 @@ class Dependencies(Call, kw_only=True):
     path: str
 
     def answer(self, engine: Engine) -> object:
-        detected, indexed = engine.detect_dependencies(self.path), engine.dependencies()
-        return {"success": True, "detected": detected.details, "indexed": indexed.dependencies}
+        return listing.of_project(engine.workspace, engine.libraries, self.path)
 
 
 class AddDependencies(Call, kw_only=True):
@@ -154,13 +198,17 @@ class RemoveDependencies(Call, kw_only=True):
 CALLS: dict[str, type[Call]] = {
     "search": Search,
     "file": File,
+    "definition": Definition,
     "highlight": Highlight,
     "surroundings": Surroundings,
     "cypher": Cypher,
+    "schema": Schema,
     "skipped": Skipped,
-    "why": Why,
-    "overview": Overview,
+    "status": Status,
     "index": Index,
+    "rename": Rename,
+    "move": Move,
+    "remove": Remove,
     "cancel": Cancel,
     "dependencies": Dependencies,
     "add-dependencies": AddDependencies,

@@ -12,7 +12,11 @@ export function addressOf(view, parameters = {}) {
   return `#/${view}${query && "?"}${query.replaceAll("%2F", "/").replaceAll("%3A", ":")}`;
 }
 
+/** What is no whole number, or is too large for one, counts as 0. */
+export const wholeNumber = (text) => (/^\d{1,15}$/.test(text) ? Number(text) : 0);
+
 const visited = new Map();
+let typedIn = null;
 
 export const rememberAddress = () => visited.set(current().view, current().parameters);
 
@@ -30,6 +34,7 @@ export function go(view, parameters) {
 export function visit(address, { replace = false } = {}) {
   if (replace || address === location.hash) history.replaceState(null, "", address);
   else history.pushState(null, "", address);
+  if (!replace) typedIn = null;
   dispatchEvent(new Event("hashchange"));
 }
 
@@ -38,6 +43,15 @@ export function amend(changes, options) {
   const { view, parameters } = current();
   visit(addressOf(view, { ...parameters, ...changes }), options);
 }
+
+/** All that is typed into one field is one step of the history. */
+export function amendByTyping(field, changes) {
+  amend(changes, { replace: typedIn === field });
+  typedIn = field;
+  addEventListener("popstate", endTyping);
+}
+
+const endTyping = () => (typedIn = null);
 
 export const fileAddress = ({ repo_name, dependency, path }, lines) =>
   addressOf("file", { in: repo_name, dependency, path, lines });

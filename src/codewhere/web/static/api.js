@@ -8,7 +8,6 @@ const UNREACHABLE = {
   error: "The server does not answer.",
   hint: "Start it again with `codewhere ui`.",
 };
-const RETRY_MILLISECONDS = 500;
 
 export async function call(name, body = {}, signal) {
   try {
@@ -23,29 +22,6 @@ export async function call(name, body = {}, signal) {
     return await response.json();
   } catch {
     return UNREACHABLE;
-  }
-}
-
-/** In this series of requests, only the newest matters. */
-export class Latest {
-  #controller = new AbortController();
-
-  /** This cancels what is under way, and returns the signal for what comes next. */
-  restart() {
-    this.#controller.abort();
-    this.#controller = new AbortController();
-    return this.#controller.signal;
-  }
-
-  /** The reply is shown unless a newer request was made. While the index is built, this asks again. */
-  async ask(name, body, show) {
-    const signal = this.restart();
-    while (!signal.aborted) {
-      const reply = await call(name, body, signal);
-      if (!signal.aborted) await show(reply, signal);
-      if (reply.status !== "indexing") return;
-      await pause(RETRY_MILLISECONDS);
-    }
   }
 }
 

@@ -3,9 +3,9 @@
 import { current, lastAddressOf, rememberAddress, visit } from "./address.js";
 import { el, fill, isTyping } from "./dom.js";
 import { storedKey, takeKeyFromAddress } from "./key.js";
-import { refreshOverview } from "./overview.js";
 import { header } from "./parts/header.js";
 import { applyTheme } from "./parts/theme.js";
+import { refreshStatus } from "./status.js";
 import { cypherView } from "./views/cypher.js";
 import { dependenciesView } from "./views/dependencies.js";
 import { fileView } from "./views/file.js";
@@ -34,12 +34,14 @@ function route() {
   if (!shown) return;
   const { view: name, parameters } = current();
   rememberAddress();
-  if (name !== shown.name) {
+  // Nothing that a view has said of one repository is left on show for another.
+  if (name !== shown.name || parameters.repo !== shown.repo) {
+    const isChoosing = name === shown.name && document.activeElement.matches("header select");
     shown.life?.abort();
     const life = new AbortController();
-    shown = { name, life, view: (VIEWS.get(name) ?? searchView)(life.signal) };
+    shown = { name, repo: parameters.repo, life, view: (VIEWS.get(name) ?? searchView)(life.signal) };
     fill(main, shown.view.element);
-    (main.querySelector("[data-focus]") ?? main).focus();
+    if (!isChoosing) (main.querySelector("[data-focus]") ?? main).focus();
   }
   const subject = parameters.q || parameters.symbol || parameters.path;
   document.title = [subject?.slice(0, 80), name[0].toUpperCase() + name.slice(1), "codewhere"]
@@ -71,11 +73,12 @@ function start() {
   addEventListener("locked", lock);
   addEventListener("hashchange", route);
   addEventListener("keydown", focusSearch);
+  addEventListener("focus", () => shown && refreshStatus());
   if (!storedKey()) return lock();
   shown = {};
   fill(document.body, header(), main);
   route();
-  refreshOverview();
+  refreshStatus();
 }
 
 start();

@@ -7,6 +7,8 @@ const GAP = 84;
 const CHARACTER = 7.3;
 const MAX_LABEL = 34;
 const MARGIN = 56;
+const LEGIBLE_ZOOM = 0.9;
+const DOUBLE_CLICK_MILLISECONDS = 500;
 
 export async function drawing(container, life, { onSelect, onOpen }) {
   const { default: cytoscape } = await import("../vendor/cytoscape/cytoscape.esm.min.mjs");
@@ -17,6 +19,7 @@ export async function drawing(container, life, { onSelect, onOpen }) {
     autoungrabify: true,
     autounselectify: true,
     boxSelectionEnabled: false,
+    multiClickDebounceTime: DOUBLE_CLICK_MILLISECONDS,
   };
   const graph = cytoscape({ container, style: styles(container), ...options });
   graph.on("tap", "node", (event) => onSelect(event.target.id()));
@@ -35,7 +38,18 @@ export async function drawing(container, life, { onSelect, onOpen }) {
     if (graph.zoom() > 1.1) graph.zoom(1.1).center();
   }
 
-  let drawn = "";
+  /** This pans, as little as it can, until `wanted` is in sight, or else the middle of `instead`. */
+  function reveal(wanted, instead) {
+    const box = wanted.renderedBoundingBox();
+    const shift = (from, to, size) => Math.max(MARGIN / 2 - from, 0) + Math.min(size - MARGIN - to, 0);
+    const place = instead.renderedPosition();
+    graph.panBy({
+      x: box.w + 1.5 * MARGIN < graph.width() ? shift(box.x1, box.x2, graph.width()) : centre().x - place.x,
+      y: box.h + 1.5 * MARGIN < graph.height() ? shift(box.y1, box.y2, graph.height()) : centre().y - place.y,
+    });
+  }
+
+  let [drawn, start] = ["", null];
   function draw({ nodes, edges }, selected) {
     const boxes = arrange(nodes);
     const elements = [...boxes.values()]
@@ -44,7 +58,13 @@ export async function drawing(container, life, { onSelect, onOpen }) {
     if (drawn !== (drawn = JSON.stringify(elements))) {
       graph.elements().remove();
       graph.add(elements);
-      fit();
+      // Only a new start sets the zoom. After that it is the user's.
+      if (start !== (start = nodes[0].symbol)) {
+        fit();
+        if (graph.zoom() < LEGIBLE_ZOOM) graph.zoom(LEGIBLE_ZOOM).center();
+      }
+      const chosen = graph.resize().getElementById(selected);
+      reveal(chosen.closedNeighborhood(), chosen);
     }
     graph.elements().removeClass("chosen");
     graph.getElementById(selected).addClass("chosen").connectedEdges().addClass("chosen");
@@ -90,7 +110,7 @@ function spread(boxes) {
 }
 
 function label(name) {
-  const parts = name.split(".");
+  const parts = name.split(/(?<!\(.*| in .*)\./);
   while (parts.length > 1 && parts.join(".").length > MAX_LABEL) parts.shift();
   const ending = parts.join(".");
   const text =
@@ -99,7 +119,7 @@ function label(name) {
 }
 
 function nodeElement({ symbol, type, parent, text, width, x, y }) {
-  const classes = [type === "external" ? type : familyOf(type), parent ? "reached" : "start"];
+  const classes = [["external", "group"].includes(type) ? type : familyOf(type), parent ? "reached" : "start"];
   return { data: { id: symbol, text, width }, position: { x, y }, classes };
 }
 
@@ -144,6 +164,7 @@ function styles(container) {
     "node.type": tinted("type"),
     "node.value": tinted("value"),
     "node.external": { color: value("muted"), "background-color": value("ground") },
+    "node.group": { "border-style": "double", "border-width": 4 },
     "node.start": { "border-width": 2, "border-opacity": 1 },
     "node.chosen": {
       color: value("on-accent"),

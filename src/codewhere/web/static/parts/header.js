@@ -3,12 +3,22 @@
 import { addressOf, current, go, lastAddressOf } from "../address.js";
 import { el, fill } from "../dom.js";
 import { forgetKey } from "../key.js";
-import { followOverview, isOpen, overview, repositories } from "../overview.js";
+import { followStatus, inScope, isOpen, repositories, status } from "../status.js";
 import { icon } from "./icons.js";
 import { themeButton } from "./theme.js";
 import { describe, iconButton } from "./widgets.js";
 
 const TABS = ["Search", "Graph", "Cypher", "Repositories", "Dependencies", "Skipped"];
+// These parameters point into one repository's answer. The query and the filters suit any.
+const PLACES = ["in", "hit", "limit", "offset", "open", "at", "only", "of"];
+// The first of these states that a repository in scope has is the one to tell.
+const STATES = [
+  ["missing", "error", "Folder missing"],
+  ["outdated", "error", "Out of date"],
+  ["not_indexed", "", "No index"],
+  ["ready", "ready", "Up to date"],
+  ["published", "ready", "As published"],
+];
 
 export function header() {
   const links = TABS.map((title) => el("a", title));
@@ -31,12 +41,12 @@ export function header() {
       );
     }
     scope.value = parameters.repo ?? "";
-    [activity.dataset.state, activity.textContent] = state();
+    [activity.dataset.state, activity.textContent] = state(parameters.in ?? parameters.repo);
     activity.href = addressOf("repositories");
   }
 
   addEventListener("hashchange", update);
-  followOverview(update);
+  followStatus(update);
   return el(
     "header.bar",
     el("a.brand", { href: "#/search" }, el("img", { src: "static/icon.svg", alt: "" }), "codewhere"),
@@ -52,12 +62,13 @@ function lockPage() {
 
 function changeScope(repo) {
   const { view, parameters } = current();
+  const kept = Object.entries(parameters).filter(([name]) => !PLACES.includes(name));
   if (view === "file") go("search", { repo });
-  else go(view, { q: parameters.q, repo });
+  else go(view, { ...Object.fromEntries(kept), repo });
 }
 
 function scopes(chosen) {
-  const own = repositories().find((each) => each.path === overview.root);
+  const own = repositories().find((each) => each.path === status.root);
   const others = repositories().filter((each) => each !== own);
   const choices = [
     ["", own?.repo_name ?? "All repositories"],
@@ -68,15 +79,11 @@ function scopes(chosen) {
   return choices;
 }
 
-function state() {
-  if (overview.failure) return ["error", overview.failure.code === "unreachable" ? "Offline" : "Error"];
-  if (!overview.state) return ["", ""];
-  const busy = overview.jobs.find(isOpen) ?? repositories().find((each) => each.progress);
+function state(repo) {
+  if (status.failure) return ["error", status.failure.code === "unreachable" ? "Offline" : "Error"];
+  if (!status.state) return ["", ""];
+  const busy = status.jobs.find(isOpen) ?? repositories().find((each) => each.progress);
   if (busy) return ["busy", `${busy.repo_name}: ${describe(busy.progress)}`];
-  return (
-    { ready: ["ready", "Up to date"], weak: ["error", "Out of date"] }[overview.state.status] ?? [
-      "",
-      "No index",
-    ]
-  );
+  const scope = inScope(repo).length ? inScope(repo) : inScope(current().parameters.repo);
+  return STATES.find(([name]) => scope.some((each) => each.status === name))?.slice(1) ?? ["", "No index"];
 }

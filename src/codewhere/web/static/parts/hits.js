@@ -25,7 +25,16 @@ export function snippetOf(hit, pattern) {
   return { start, piece: [hit.language, hit.code] };
 }
 
-export function hitBody(hit, { start, piece }, pattern, showsRepository) {
+/** A hit's key stays the same when lines are added above it. */
+export function withKeys(hits) {
+  const nameOf = (hit) => [hit.repo_name, hit.path, titleOf(hit)].join(":");
+  const inOrder = hits.toSorted((a, b) => parseInt(a.lines) - parseInt(b.lines));
+  const namesakes = Map.groupBy(inOrder, nameOf);
+  return hits.map((hit) => ({ ...hit, key: `${nameOf(hit)} ${namesakes.get(nameOf(hit)).indexOf(hit)}` }));
+}
+
+export function hitBody(hit, pattern, showsRepository) {
+  const { start, piece } = hit.snippet;
   const rows = tokensOf(piece)
     .map((tokens, at) => ({
       line: hit.code_line + at,

@@ -1,6 +1,6 @@
 // The fields of a search, and what is shown while they are empty.
 
-import { counted, el, number } from "../dom.js";
+import { counted, el, number, setValue } from "../dom.js";
 import { blank, textField } from "./widgets.js";
 
 const KINDS = [
@@ -16,8 +16,7 @@ const KINDS = [
 ];
 
 export function searchFields(oninput) {
-  const filter = (label, title, when = { oninput }) =>
-    textField({ "aria-label": label, placeholder: label, title, ...when });
+  const filter = (label, title) => textField({ "aria-label": label, placeholder: label, title, oninput });
   return {
     q: textField({
       "aria-label": "Search code",
@@ -36,11 +35,18 @@ export function searchFields(oninput) {
       el("option", { value: "" }, "Any kind"),
       KINDS.map((kind) => el("option", kind)),
     ),
-    // This does not run at each keystroke, since searching a package also indexes it.
-    dependency: filter("Dependency", "An installed package, or * for all. Press Enter.", {
-      onchange: oninput,
-    }),
+    dependency: filter("Dependency", "A package that is indexed under Dependencies, or * for all"),
   };
+}
+
+/** An address may name kinds that the menu does not list, such as `struct`. */
+export function showFields(fields, parameters) {
+  for (const [name, field] of Object.entries(fields)) {
+    const value = parameters[name] ?? "";
+    if (field.options && ![...field.options].some((each) => each.value === value))
+      field.append(el("option", value));
+    setValue(field, value);
+  }
 }
 
 export function welcome(scope) {

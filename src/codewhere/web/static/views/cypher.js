@@ -1,32 +1,33 @@
 // A read-only graph query, and its rows.
 
-import { addressOf, go } from "../address.js";
-import { Latest } from "../api.js";
-import { counted, el, fill, setValue } from "../dom.js";
+import { addressOf, current, fileAddress, go } from "../address.js";
+import { counted, el, patch, setValue } from "../dom.js";
+import { Live } from "../live.js";
 import { notice, page, submitting, table } from "../parts/widgets.js";
 
 const MAX_ROWS = 500;
+const PLACE = "n.qualified_name AS name, n.repo_name AS repo, n.file_path AS file, n.start_line AS line";
+// An edge stands for a line, and each example groups by the node itself, since names repeat.
 const EXAMPLES = {
-  "Most called": `MATCH (caller)-[:CALLS]->(f:Function)
-RETURN f.name AS name, f.file_path AS file, count(*) AS calls
-ORDER BY calls DESC LIMIT 25`,
-  "Most subclassed": `MATCH (sub:Class)-[:EXTENDS]->(base:Class)
-RETURN base.name AS name, base.file_path AS file, count(*) AS subclasses
-ORDER BY subclasses DESC LIMIT 25`,
-  "Longest functions": `MATCH (f:Function)
-RETURN f.name AS name, f.file_path AS file, f.end_line - f.start_line + 1 AS lines
-ORDER BY lines DESC LIMIT 25`,
-  "External calls": `MATCH (caller)-[:CALLS]->(ext:ExternalFunction)
-RETURN ext.qualified_name AS name, count(*) AS calls
-ORDER BY calls DESC LIMIT 25`,
+  "Most called": `MATCH ()-[:CALLS {certainty: 'resolved'}]->(n:Function|Method)
+WITH n, count(*) AS calling_lines
+RETURN ${PLACE}, calling_lines
+ORDER BY calling_lines DESC, name LIMIT 25`,
+  "Most subclassed": `MATCH (sub)-[:EXTENDS|IMPLEMENTS {certainty: 'resolved'}]->(n:Class|Interface)
+WITH DISTINCT n, sub WITH n, count(*) AS direct_subtypes
+RETURN ${PLACE}, direct_subtypes
+ORDER BY direct_subtypes DESC, name LIMIT 25`,
+  "Longest functions": `MATCH (n:Function|Method)
+RETURN ${PLACE}, n.end_line - n.start_line + 1 AS lines
+ORDER BY lines DESC, name LIMIT 25`,
+  "External calls": `MATCH ()-[:CALLS]->(n:ExternalFunction|ExternalClass)
+RETURN n.qualified_name AS name, n.language AS language, count(*) AS calling_lines
+ORDER BY calling_lines DESC, name LIMIT 25`,
 };
-const LEAD =
-  "Ask the graph anything, read-only. Nodes are `File`, `Module`, `Class`, `Interface`, `Function`, `Method` and their " +
-  "external kin. Edges are `CALLS`, `IMPORTS`, `EXTENDS`, `IMPLEMENTS`, `BELONGS_TO` and `REFERENCES`.";
 
 export function cypherView(life) {
-  const latest = new Latest();
-  const run = () => go("cypher", { q: field.value.trim() });
+  // A query may take seconds, so it is marked as out of date and not run again at each edit.
+  const live = new Live(life, arrive, { onStale });
   const onkeydown = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && submitting(run)(event);
   const field = el("textarea", {
@@ -37,38 +38,56 @@ export function cypherView(life) {
     "data-focus": true,
     onkeydown,
   });
-  const [examples, output] = [el(".chips"), el(".output")];
+  const [examples, state, output, schema] = [el(".chips"), el("div"), el(".output"), el(".schema")];
+  let sentences = "";
 
   function show({ q, repo }) {
     setValue(field, q);
-    fill(
+    patch(
       examples,
       Object.entries(EXAMPLES).map(([title, q]) => el("a.chip", { href: addressOf("cypher", { q }) }, title)),
     );
-    fill(
-      output,
-      Boolean(q) && el("p.summary", { role: "status" }, "Running. The first query loads the graph."),
-    );
-    if (!q) return latest.restart();
-    latest.ask("cypher", { query: q, repo, limit: MAX_ROWS }, (reply) => {
-      const rows = reply.results ?? [];
-      if (reply.omitted)
-        reply.hint = `${counted(reply.omitted, "more row")} matched. Use \`SKIP\` to see them.`;
-      fill(
-        output,
-        notice(reply),
-        rows.length > 0 && [
-          el("p.summary", { role: "status" }, counted(rows.length, "row")),
-          table(
-            "Rows",
-            Object.keys(rows[0]),
-            rows.map((row) => Object.entries(row).map(cell)),
-          ),
-        ],
-      );
-    });
+    if (!q) live.stop();
+    else if (!live.ask("cypher", { query: q, repo, limit: MAX_ROWS })) return;
+    patch(output);
+    patch(state, q && running());
   }
 
+  function run() {
+    if (field.value.trim() === current().parameters.q) runAgain();
+    else go("cypher", { q: field.value.trim() });
+  }
+
+  function runAgain() {
+    patch(state, running());
+    live.refresh();
+  }
+
+  function onStale() {
+    const again = el("button.plain", { onclick: runAgain }, "Run it again");
+    patch(state, notice({ status: "weak", hint: "The code has changed since this query ran." }, again));
+  }
+
+  function arrive(reply) {
+    const rows = reply.results ?? [];
+    const rest = reply.omitted > 0 && ` of ${rows.length + reply.omitted} or more. SKIP gives the others.`;
+    patch(state, notice({ ...reply, hint: reply.hint?.replace(sentences, "").replace(" Raise the limit.", "") }));
+    patch(
+      output,
+      rows.length > 0 && [
+        el("p.summary", { role: "status" }, counted(rows.length, "row"), rest),
+        table("Rows", Object.keys(rows[0]), rows.map(cells)),
+      ],
+    );
+  }
+
+  new Live(life, (reply) => {
+    sentences = reply.schema ?? "";
+    patch(
+      schema,
+      sentences.split(/(?<=\.) /).map((sentence) => el("p", sentence)),
+    );
+  }).ask("schema", {});
   const hint = el("span.summary", el("kbd", "Ctrl"), el("kbd", "Enter"));
   const form = el(
     "form.card.cypher",
@@ -76,12 +95,18 @@ export function cypherView(life) {
     field,
     el("footer", examples, hint, el("button.primary", "Run")),
   );
-  life.addEventListener("abort", () => latest.restart());
-  return { element: page("Cypher", LEAD, form, output), show };
+  return { element: page("Cypher", "Ask the graph anything, read-only.", schema, form, state, output), show };
 }
 
-function cell([column, value]) {
-  if (typeof value !== "string") return el("code.t-constant", JSON.stringify(value));
-  const isFile = value && /(^|\.)(file|file_path)$/.test(column);
-  return el("code", isFile ? el("a", { href: addressOf("file", { path: value }) }, value) : value);
+const running = () => el("p.summary", { role: "status" }, "Running. The first query loads the graph.");
+
+/** A path links to its file, in the repository and at the line that its row gives. */
+function cells(row) {
+  return Object.entries(row).map(([column, value]) => {
+    if (typeof value !== "string") return el("code.t-constant", JSON.stringify(value));
+    const [, node] = column.match(/^(.*\.|)(file|file_path)$/) ?? [];
+    if (!value || node === undefined) return el("code", value);
+    const place = { repo_name: row[`${node}repo_name`] ?? row[`${node}repo`], path: value };
+    return el("code", el("a", { href: fileAddress(place, row[`${node}start_line`] ?? row[`${node}line`]) }, value));
+  });
 }

@@ -1,136 +1,128 @@
 // One file, with its outline.
 
 import { amend, fileAddress, graphAddress, lastAddressOf } from "../address.js";
-import { Latest } from "../api.js";
-import { counted, el, fill, isTyping, number } from "../dom.js";
-import { followEdits } from "../overview.js";
+import { counted, el, isTyping, patch } from "../dom.js";
+import { Live } from "../live.js";
 import { editorControl } from "../parts/editor.js";
+import { followSpan, symbolAt } from "../parts/edits.js";
 import { icon } from "../parts/icons.js";
-import { fileRequest, listing, spanOf } from "../parts/listing.js";
-import { iconButton, kindBadge, notice, tag, textField } from "../parts/widgets.js";
-
-const MAX_OUTLINE_ROWS = 1500;
+import { fileRequest, listing, spanOf, spanText } from "../parts/listing.js";
+import { followNames } from "../parts/names.js";
+import { outline } from "../parts/outline.js";
+import { blank, iconButton, notice, pathLabel, tag } from "../parts/widgets.js";
 
 export function fileView(life) {
-  const latest = new Latest();
-  const [head, body] = [el(".pane-head"), el(".file-body")];
-  const rows = el("nav.outline", { "aria-label": "Outline" });
-  const filter = textField({
-    "aria-label": "Filter the outline",
-    placeholder: "Filter symbols",
-    oninput: listSymbols,
-  });
-  let [shown, file, code, asked] = [{}, null, null, ""];
+  const live = new Live(life, arrive);
+  const [head, notices] = [el(".pane-head"), el(".notices")];
+  const code = listing({ onSpan: (span) => amend({ lines: spanText(span) }, { replace: true }), hasCursor: true });
+  const names = followNames(code, () => (file?.dependency ? null : file));
+  const symbols = outline({ onLeave: leaveOutline, onChoose: () => isOutlineOpen() && leaveOutline() });
+  // `last` outlasts the file, by which that is known if it moves or comes back.
+  let [shown, file, last] = [{}, null, null];
 
   function show(parameters) {
+    const isElsewhere = parameters.lines !== shown.lines;
     shown = parameters;
-    if (asked === (asked = JSON.stringify(request()))) return file && point();
+    names.close();
+    if (!shown.path) {
+      live.stop();
+      return showNoFile(blank("file", "No file is chosen", el("p", "Open one from a search.")));
+    }
+    if (live.ask("file", request())) file = last = null;
+    else if (file) point(isElsewhere);
+  }
+
+  function request() {
+    const isKnown = last?.path === shown.path && last.repo_name === shown.in;
+    return { ...fileRequest({ ...shown, repo_name: shown.in }, shown.repo), content_key: isKnown ? last.content_key : "" };
+  }
+
+  function arrive(reply) {
+    if (!reply.file) return showNoFile(reply.status === "empty" ? absence(reply, shown, last) : notice(reply));
+    const [before, span] = [last, spanOf(shown.lines)];
+    file = last = { ...reply, dependency: shown.dependency };
+    patch(notices, notice(reply));
+    code.show(file);
+    // The address takes the file's exact place, and the lines to which an edit has moved those chosen.
+    const lines = before && span[0] ? spanText(followSpan(before, file, span)) : shown.lines;
+    shown = { ...shown, in: file.repo_name, path: file.path, lines: lines || undefined };
+    live.rephrase("file", request());
+    amend(shown, { replace: true });
+    if (!before) point(true);
+    if (!before) code.element.focus({ preventScroll: true });
+  }
+
+  function showNoFile(message) {
     file = null;
-    filter.value = "";
-    load();
+    code.show(null);
+    symbols.show(null);
+    patch(head, shown.path && el("h1.title", pathLabel(shown.path)));
+    patch(notices, message);
   }
 
-  const request = () => fileRequest({ ...shown, repo_name: shown.in }, shown.repo);
-
-  function load() {
-    latest.ask("file", request(), (reply) => {
-      if (file && reply.text === file.text) return;
-      const scrolled = file && code.element.scrollTop;
-      file = reply.file ? { ...reply, dependency: shown.dependency } : null;
-      if (!file) {
-        [head, rows].forEach((part) => fill(part));
-        return fill(body, notice(reply));
-      }
-      code = listing(file, { onLine: pick });
-      fill(body, notice(reply), code.element);
-      listSymbols();
-      point();
-      if (scrolled === null) code.element.focus();
-      else code.element.scrollTop = scrolled;
-    });
-  }
-
-  function pick(line, event) {
-    const anchor = (event.shiftKey && spanOf(shown.lines)[0]) || line;
-    amend(
-      { lines: anchor === line ? line : `${Math.min(anchor, line)}-${Math.max(anchor, line)}` },
-      { replace: true },
-    );
-  }
-
-  function point() {
-    const [first, last] = spanOf(shown.lines);
-    const exact = file.symbols.find((each) => each.first_line === first && each.last_line === last);
-    const symbol =
-      exact ?? file.symbols.findLast((each) => each.first_line <= first && first <= each.last_line);
+  /** Only a step of the user's own `reveals` the lines. An edit scrolls nothing. */
+  function point(reveals) {
+    const [first, end] = spanOf(shown.lines);
+    const symbol = symbolAt(file, first, end);
     const graph = graphAddress(file.repo_name, `${file.path}:${symbol?.line ?? ""}`);
-    code.select(first, last);
-    fill(
+    const folders = `${file.repo_name}/${file.path}`.replace(/[^/]*$/, "").replaceAll("/", " / ");
+    const toggle = { "aria-expanded": String(isOutlineOpen()), onclick: toggleOutline };
+    patch(
       head,
-      el(
-        "h1.title",
-        el("span.folders", `${file.repo_name} / ${file.path.replace(/[^/]*$/, "").replaceAll("/", " / ")}`),
-        file.path.split("/").pop(),
-      ),
+      el("h1.title", el("span.folders", folders), el("span.leaf", file.path.split("/").pop())),
       file.masked && tag("secrets masked", "warning"),
-      el("span.summary", `${file.language} · ${counted(code.lineCount, "line")}`),
+      el("span.summary", `${file.language} · ${counted(code.lineCount(), "line")}`),
+      el("button.narrow", toggle, "Outline"),
       navigator.clipboard &&
         iconButton(icon("copy"), "Copy the path", () => navigator.clipboard.writeText(file.path)),
       !file.dependency &&
-        el("a.button", { href: graph }, icon("graph"), symbol ? `Graph of ${symbol.name}` : "Graph"),
+        el("a.button", { href: graph }, icon("graph"), el("span", symbol ? `Graph of ${symbol.name}` : "Graph")),
       editorControl(file.file, first || 1),
     );
-    for (const row of rows.querySelectorAll("a")) {
-      row.ariaCurrent = row.dataset.position === String(file.symbols.indexOf(symbol)) ? "location" : null;
-    }
-    rows.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    code.select(first, end, reveals);
+    symbols.show(file, symbol);
+    if (reveals) symbols.reveal();
   }
 
-  function listSymbols() {
-    if (!file) return;
-    const depths = [];
-    for (const symbol of file.symbols) depths.push(symbol.parent < 0 ? 0 : depths[symbol.parent] + 1);
-    const wanted = filter.value.trim().toLowerCase();
-    const matches = [...file.symbols.entries()].filter(([, symbol]) =>
-      symbol.name.toLowerCase().includes(wanted),
-    );
-    const links = matches.slice(0, MAX_OUTLINE_ROWS).map(([position, symbol]) => {
-      const href = fileAddress(file, `${symbol.first_line}-${symbol.last_line}`);
-      const link = el(
-        "a",
-        { href, "data-position": position },
-        kindBadge(symbol.type),
-        el("span.name", symbol.name),
-      );
-      link.style.setProperty("--depth", wanted ? 0 : Math.min(depths[position], 6));
-      return link;
-    });
-    const more = matches.length - links.length;
-    fill(
-      rows,
-      links,
-      !links.length && el("p", "No symbols."),
-      more > 0 && el("p", `${number(more)} more. Filter to find them.`),
-    );
+  function isOutlineOpen() {
+    return element.classList.contains("outlined");
+  }
+
+  function toggleOutline() {
+    element.classList.toggle("outlined");
+    point(false);
+    if (isOutlineOpen()) symbols.filter.focus();
+  }
+
+  function leaveOutline() {
+    if (isOutlineOpen()) toggleOutline();
+    code.element.focus({ preventScroll: true });
   }
 
   function press(event) {
-    const isInOutline = event.target === filter || rows.contains(event.target);
-    if (event.key === "Escape" && !isTyping(event)) location.hash = lastAddressOf("search");
-    else if (event.key === "Escape" && isInOutline) code?.element.focus();
-    else if (event.key === "Enter" && event.target === filter) rows.querySelector("a")?.click();
-    else if (isInOutline && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
-      const stops = [filter, ...rows.querySelectorAll("a")];
-      stops[stops.indexOf(event.target) + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
-      event.preventDefault();
-    }
+    if (event.key !== "Escape" || event.defaultPrevented || isTyping(event)) return;
+    if (names.element.hasChildNodes()) names.close();
+    else location.hash = lastAddressOf("search");
   }
 
+  const element = el(".file", head, symbols.element, el("section", notices, code.element, names.element));
   addEventListener("keydown", press, { signal: life });
-  life.addEventListener("abort", () => latest.restart());
-  followEdits(load, life);
-  return {
-    element: el(".file", el("aside", el(".pane-head", filter), rows), el("section", head, body)),
-    show,
-  };
+  return { element, show };
+}
+
+/** `wasThere` says that the file has gone while it was on show. */
+function absence({ path, elsewhere }, { dependency, lines }, wasThere) {
+  const link = (place) =>
+    el(
+      "a",
+      { href: fileAddress({ ...place, dependency }, place.has_same_text && lines) },
+      pathLabel(`${place.repo_name}/${place.path}`),
+      place.has_same_text && tag("same text", "good"),
+    );
+  const isAmbiguous = elsewhere.some((place) => place.path === path);
+  const error = wasThere ? `${path} is gone.` : `There is ${isAmbiguous ? "more than one" : "no"} file ${path}.`;
+  return [
+    notice({ status: "weak", error, hint: elsewhere.length ? "It may be one of these." : "" }),
+    elsewhere.length > 0 && el("nav.choices", { "aria-label": "Other files" }, elsewhere.map(link)),
+  ];
 }

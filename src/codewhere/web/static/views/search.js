@@ -1,17 +1,18 @@
 // Search as you type: a list of hits, and the chosen one's file beside it.
 
-import { amend } from "../address.js";
-import { Latest, pause } from "../api.js";
-import { counted, el, fill, isTyping, number, setValue } from "../dom.js";
-import { followEdits, followOverview, inScope } from "../overview.js";
+import { amend, amendByTyping, wholeNumber } from "../address.js";
+import { pause } from "../api.js";
+import { counted, el, isTyping, number, patch } from "../dom.js";
+import { Live } from "../live.js";
 import { editorAddress } from "../parts/editor.js";
-import { hitAddress, hitBody, snippetOf } from "../parts/hits.js";
+import { hitAddress, hitBody, snippetOf, withKeys } from "../parts/hits.js";
 import { icon } from "../parts/icons.js";
 import { spanOf } from "../parts/listing.js";
 import { preview } from "../parts/preview.js";
-import { searchFields, welcome } from "../parts/prompt.js";
+import { searchFields, showFields, welcome } from "../parts/prompt.js";
 import { fetchTokens, patternOf } from "../parts/tokens.js";
 import { describe, notice } from "../parts/widgets.js";
+import { followStatus, inScope } from "../status.js";
 
 const PAGE = 20;
 const MAX_HITS = 200;
@@ -20,96 +21,88 @@ const TYPING_MILLISECONDS = 40;
 const COLOUR_MILLISECONDS = 80;
 
 export function searchView(life) {
-  const latest = new Latest();
+  const live = new Live(life, arrive);
   const pane = preview(life);
   const list = el(".hits", { id: "hits", role: "listbox", "aria-label": "Results" });
-  const [notices, footer, summary] = [
-    el(".notices"),
-    el(".more-hits"),
-    el("span.summary", { role: "status" }),
-  ];
-  const start = el(".start");
-  const results = el(".results", el(".column", notices, list, footer), pane.element);
-  const fields = searchFields(() => typed());
-  let [shown, hits, chosen, pattern, asked, timer] = [{}, [], 0, null, null, 0];
-  let opensWhenListed = false;
+  const [notices, footer, start] = [el(".notices"), el(".more-hits"), el(".start")];
+  const summary = el("span.summary", { role: "status" });
+  const column = el(".column", notices, list, footer);
+  const results = el(".results", column, pane.element);
+  const fields = searchFields((event) => typed(event.target));
+  let [shown, request, reply, hits, chosen, pattern] = [{}, {}, {}, [], 0, null];
+  let [timer, askedAt, isExtending] = [0, 0, false];
+  let whenListed = null; // A key that was pressed before the hits came acts on them when they do.
 
-  function typed() {
+  const isBusy = () => element.ariaBusy === "true";
+
+  function typed(field) {
     clearTimeout(timer);
-    latest.restart();
-    asked = null;
-    opensWhenListed = false;
-    element.ariaBusy = "true";
+    live.stop();
+    [whenListed, isExtending, element.ariaBusy] = [null, false, "true"];
     timer = setTimeout(() => {
-      const values = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
-      amend({ ...values, hit: "", limit: "" }, { replace: Boolean(shown.q && values.q) });
+      const values = Object.fromEntries(Object.entries(fields).map(([name, each]) => [name, each.value]));
+      amendByTyping(field, { ...values, hit: "", limit: "" });
     }, TYPING_MILLISECONDS);
   }
 
   function show(parameters) {
     shown = parameters;
+    showFields(fields, parameters);
     const { q = "", repo, path, language, kind, dependency } = parameters;
-    for (const name in fields) setValue(fields[name], parameters[name]);
-    const request = {
-      query: q.trim(),
-      repo,
-      path,
-      language,
-      kind,
-      dependency,
-      limit: Number(parameters.limit) || PAGE,
-    };
-    if (asked === (asked = JSON.stringify(request))) return choose(Number(parameters.hit) || 0);
+    const limit = Math.min(wholeNumber(parameters.limit) || PAGE, MAX_HITS);
+    request = { query: q.trim(), repo, path, language, kind, dependency, limit };
     [start.hidden, results.hidden] = [Boolean(request.query), !request.query];
-    element.ariaBusy = String(Boolean(request.query));
-    greet();
     if (!request.query) {
-      latest.restart();
-      return present({ results: [] }, request, [], "");
-    }
-    const began = performance.now();
-    latest.ask("search", request, async (reply, signal) => {
-      const took = `${number(Math.round(performance.now() - began))} ms`;
-      pattern = patternOf(request.query);
-      const snippets = (reply.results ?? []).map((hit) => snippetOf(hit, pattern));
-      const coloured = fetchTokens(
-        snippets.map(({ piece }) => piece),
-        signal,
-      );
-      const isInTime = await Promise.race([coloured.then(() => true), pause(COLOUR_MILLISECONDS)]);
-      if (signal.aborted) return;
-      present(reply, request, snippets, took);
-      if (!isInTime) coloured.then(() => signal.aborted || paint(reply, snippets));
-    });
+      live.stop();
+      present({}, [], false);
+    } else if (live.ask("search", request)) [askedAt, element.ariaBusy] = [performance.now(), "true"];
+    else if (!isBusy() && wantedHit() !== chosen) choose(wantedHit(), false);
+    greet();
   }
 
-  function askAgain() {
-    if (element.ariaBusy === "true") return;
-    asked = null;
-    show(shown);
+  const wantedHit = () => Math.min(wholeNumber(shown.hit), Math.max(0, hits.length - 1));
+
+  async function arrive(answer, { signal, isRefresh }) {
+    const took = isRefresh ? reply.took : `${number(Math.round(performance.now() - askedAt))} ms`;
+    pattern = patternOf(request.query);
+    const found = withKeys(answer.results ?? []).map((hit) => ({
+      ...hit,
+      dependency: request.dependency,
+      snippet: snippetOf(hit, pattern),
+    }));
+    const coloured = fetchTokens(
+      found.map((hit) => hit.snippet.piece),
+      signal,
+    );
+    const isInTime = await Promise.race([coloured.then(() => true), pause(COLOUR_MILLISECONDS)]);
+    if (signal.aborted) return;
+    present({ ...answer, took }, found, isRefresh || isExtending);
+    if (!isInTime) coloured.then(() => signal.aborted || paint());
   }
 
-  function present(reply, request, snippets, took) {
-    hits = (reply.results ?? []).map((hit) => ({ ...hit, dependency: request.dependency }));
-    element.ariaBusy = "false";
+  /** A list that is `continued`, after an edit or for more results, stays on the hit that was chosen. */
+  function present(answer, found, continued) {
+    const kept = continued ? found.findIndex((hit) => hit.key === hits[chosen]?.key) : -1;
+    [reply, hits, isExtending, element.ariaBusy] = [answer, found, false, "false"];
     fields.q.ariaExpanded = String(hits.length > 0);
     results.classList.toggle("bare", !hits.length);
-    fill(notices, notice(reply));
-    fill(summary, hits.length > 0 && `${counted(hits.length, "result")} · ${took}`);
-    fill(list, hits.map(option));
-    paint(reply, snippets);
-    const more = () => amend({ limit: Math.min(MAX_HITS, request.limit + 2 * PAGE) }, { replace: true });
-    fill(
-      footer,
-      hits.length >= request.limit &&
-        request.limit < MAX_HITS &&
-        el("button", { onclick: more }, "More results"),
-    );
-    chosen = -1;
-    choose(Number(shown.hit) || 0);
-    if (opensWhenListed && hits.length) location.hash = hitAddress(hits[0]);
-    opensWhenListed = false;
+    const isOutdated = reply.notices?.some((each) => each.code.startsWith("index_"));
+    patch(notices, notice({ ...reply, title: reply.status === "weak" && !isOutdated ? "Weak match." : null }));
+    patch(summary, hits.length > 0 && `${counted(hits.length, "result")} · ${reply.took}`);
+    const hasMore = hits.length >= request.limit && request.limit < MAX_HITS;
+    patch(footer, hasMore && el("button", { onclick: extend }, "More results"));
+    choose(kept < 0 ? wantedHit() : kept, kept >= 0);
+    if (chosen !== wantedHit()) move(chosen);
+    if (hits.length) whenListed?.();
+    if (reply.status !== "indexing") whenListed = null;
   }
+
+  function extend() {
+    isExtending = true;
+    amend({ limit: Math.min(MAX_HITS, request.limit + 2 * PAGE) }, { replace: true });
+  }
+
+  const paint = () => patch(list, hits.map(option));
 
   function option(hit, at) {
     function onclick(event) {
@@ -119,48 +112,48 @@ export function searchView(life) {
       move(at);
       fields.q.focus();
     }
-    return el("a.hit", { id: `hit-${at}`, role: "option", tabindex: -1, href: hitAddress(hit), onclick });
-  }
-
-  function paint(reply, snippets) {
-    hits.forEach((hit, at) =>
-      fill(list.children[at], hitBody(hit, snippets[at], pattern, reply.spans_repositories)),
+    const state = { id: `hit-${at}`, "data-key": hit.key, "aria-selected": String(at === chosen) };
+    return el(
+      "a.hit",
+      { role: "option", tabindex: -1, href: hitAddress(hit), onclick, ...state },
+      hitBody(hit, pattern, reply.spans_repositories),
     );
   }
 
-  function choose(wanted) {
-    const at = Math.max(0, Math.min(wanted, hits.length - 1));
-    if (at === chosen) return;
+  function choose(at, isSame) {
     chosen = at;
-    [...list.children].forEach((each, position) => (each.ariaSelected = String(position === at)));
+    paint();
     fields.q.setAttribute("aria-activedescendant", hits.length ? `hit-${at}` : "");
+    pane.show(hits[at], pattern, isSame);
+    if (isSame) return;
     if (at) list.children[at].scrollIntoView({ block: "nearest" });
-    else list.parentElement.scrollTop = 0;
-    pane.show(hits[at], pattern);
+    else column.scrollTop = 0;
   }
 
   const move = (at) => amend({ hit: Math.max(0, Math.min(at, hits.length - 1)) }, { replace: true });
 
+  function actionOf({ key, ctrlKey, metaKey }) {
+    if (key === "ArrowDown" || key === "ArrowUp") return () => move(chosen + (key === "ArrowUp" ? -1 : 1));
+    if (key !== "Enter") return null;
+    if (!(ctrlKey || metaKey)) return () => (location.hash = hitAddress(hits[chosen]));
+    return () => (location.href = editorAddress(hits[chosen].file, spanOf(hits[chosen].lines)[0]));
+  }
+
   function press(event) {
-    const isOurs =
-      event.target === fields.q || !(isTyping(event) || event.target.closest("a, button, .listing"));
-    const isBusy = element.ariaBusy === "true";
     if (event.isComposing) return;
     if (event.key === "Escape") {
-      if (event.target === fields.q) fields.q.value = "";
-      fields.q.focus();
-      return fields.q.value || typed();
+      if (event.target !== fields.q) return fields.q.focus();
+      fields.q.value = "";
+      return typed(fields.q);
     }
-    if (!isOurs) return;
-    if (event.key === "Enter" && isBusy) opensWhenListed = true;
-    else if (isBusy || !hits.length) return;
-    else if (event.key === "ArrowDown" || event.key === "ArrowUp")
-      move(chosen + (event.key === "ArrowUp" ? -1 : 1));
-    else if (event.key !== "Enter") return;
-    else if (event.ctrlKey || event.metaKey)
-      location.href = editorAddress(hits[chosen].file, spanOf(hits[chosen].lines)[0]);
-    else location.hash = hitAddress(hits[chosen]);
+    const action = actionOf(event);
+    const isOurs = event.target.matches("input") || !(isTyping(event) || event.target.closest("a, button, .listing"));
+    if (!action || !isOurs || !(request.query || isBusy())) return;
     event.preventDefault();
+    const earlier = whenListed;
+    if (isBusy()) whenListed = () => (earlier?.(), action());
+    else if (hits.length) action();
+    else if (event.key === "Enter") live.refresh();
   }
 
   function greet() {
@@ -171,8 +164,8 @@ export function searchView(life) {
       hint: `${building.repo_name}: ${describe(building.progress)}.`,
       progress: building.progress,
     };
-    fill(start, welcome(scope), waiting && notice(waiting));
-    if (waiting && element.ariaBusy === "true") fill(notices, notice(waiting));
+    patch(start, welcome(scope), waiting && notice(waiting));
+    if (waiting && isBusy()) patch(notices, notice(waiting));
   }
 
   const { q, ...filters } = fields;
@@ -188,11 +181,7 @@ export function searchView(life) {
     results,
   );
   addEventListener("keydown", press, { signal: life });
-  life.addEventListener("abort", () => {
-    clearTimeout(timer);
-    latest.restart();
-  });
-  followOverview(greet, life);
-  followEdits(askAgain, life);
+  life.addEventListener("abort", () => clearTimeout(timer));
+  followStatus(greet, life);
   return { element, show };
 }

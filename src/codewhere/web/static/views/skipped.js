@@ -1,96 +1,74 @@
 // What is not indexed, and why.
 
-import { addressOf, amend } from "../address.js";
-import { Latest, call } from "../api.js";
-import { el, fill, number, setValue } from "../dom.js";
-import { repositories } from "../overview.js";
-import { notice, page, pathLabel, table, tag, textField } from "../parts/widgets.js";
+import { addressOf, amend, current, fileAddress, wholeNumber } from "../address.js";
+import { el, number, patch, setValue } from "../dom.js";
+import { Live } from "../live.js";
+import { filterField, notice, page, pager, pathLabel, prose, table, tag } from "../parts/widgets.js";
 
 const PAGE = 100;
+const REMEDIES = { installed_package: "Dependencies", excluded: "Repositories" };
 
 export function skippedView(life) {
-  const latest = new Latest();
-  const oninput = () => amend({ containing: field.value, offset: "" }, { replace: true });
-  const field = textField({
-    "aria-label": "Filter paths",
-    placeholder: "Filter paths",
-    "data-focus": true,
-    oninput,
-  });
+  const live = new Live(life, arrive);
+  const field = filterField("Filter paths", "containing", "Filter, or enter any path to learn what became of it");
   const [reasons, output] = [el("nav.chips", { "aria-label": "Reasons" }), el(".output")];
 
-  function show({ repo, reason, containing, offset: given }) {
-    const offset = Number(given) || 0;
+  function show({ repo, reason, containing, offset }) {
     setValue(field, containing);
-    latest.ask("skipped", { repo, reason, containing, offset, limit: PAGE }, (reply) => {
-      const chip = (value, title, count) =>
-        el(
-          "a.chip",
-          {
-            href: addressOf("skipped", { reason: value, containing }),
-            "aria-current": value === reason && "true",
-          },
-          title.replaceAll("_", " "),
-          el("span.count", number(count)),
-        );
-      const { count, reasons: counts = {} } = reply.skipped ?? {};
-      fill(
-        reasons,
-        count > 0 && [
-          chip(undefined, "all", count),
-          Object.entries(counts).map(([why, n]) => chip(why, why, n)),
-        ],
-      );
-      const isMixed = new Set(reply.paths?.map((row) => row.repo_name)).size > 1;
-      const rows = (reply.paths ?? []).map((row) => [
-        pathLabel(isMixed ? `${row.repo_name}/${row.path}` : row.path),
-        tag(row.reason),
-        explanation(row, reply.meanings[row.reason]),
-      ]);
-      fill(
-        output,
-        notice(reply),
-        rows.length > 0 && [
-          table("Skipped paths", ["Path", "Reason", "What to do"], rows),
-          pager(offset, rows.length, reply.total_paths),
-        ],
-      );
-      // The link or button that was pressed has just been replaced.
-      if (document.activeElement === document.body) reasons.querySelector("[aria-current]")?.focus();
-    });
+    live.ask("skipped", { repo, reason, containing, offset: wholeNumber(offset), limit: PAGE });
   }
 
-  life.addEventListener("abort", () => latest.restart());
-  const lead =
-    "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
+  function arrive(reply) {
+    const { reason, containing } = current().parameters;
+    const chip = (value, title, count) =>
+      el(
+        "a.chip",
+        {
+          href: addressOf("skipped", { reason: value, containing }),
+          "aria-current": value === reason && "true",
+          "data-key": title,
+        },
+        title.replaceAll("_", " "),
+        el("span.count", number(count)),
+      );
+    const { count, reasons: counts = {} } = reply.skipped ?? {};
+    patch(
+      reasons,
+      count > 0 && [chip(undefined, "all", count), Object.entries(counts).map(([why, n]) => chip(why, why, n))],
+    );
+    const isMixed = Object.keys(reply.snapshots ?? {}).length > 1;
+    const rows = (reply.paths ?? []).map((row) => [
+      pathLabel(isMixed ? `${row.repo_name}/${row.path}` : row.path),
+      tag(row.reason),
+      advice(row, reply.meanings[row.reason]),
+    ]);
+    patch(
+      output,
+      notice(reply),
+      reply.explained?.map((each) => verdict(each, isMixed)),
+      rows.length > 0 && [
+        table("Skipped paths", ["Path", "Reason", "What to do"], rows),
+        pager(reply.offset, rows.length, reply.total_paths, PAGE),
+      ],
+    );
+  }
+
+  const lead = "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
   return { element: page("Skipped files", lead, el(".row", field), reasons, output), show };
 }
 
-function explanation(row, meaning) {
-  const text = el("span.summary", meaning, " ");
-  async function findRule() {
-    const root = repositories().find((each) => each.repo_name === row.repo_name)?.path ?? ".";
-    const reply = await call("why", { path: `${root}/${row.path}` });
-    fill(text, reply.message ?? reply.error);
-  }
-  if (["ignored", "excluded"].includes(row.reason))
-    text.append(el("button.plain", { onclick: findRule }, "Which one?"));
-  return text;
+function verdict(explained, isMixed) {
+  const hint = isMixed ? `${explained.repo_name}: ${explained.message}` : explained.message;
+  return notice({ hint }, explained.is_indexed_file && el("a", { href: fileAddress(explained) }, "Open it"));
 }
 
-function pager(offset, count, total) {
-  const step = (title, to, disabled) =>
-    el("button", { disabled, onclick: () => amend({ offset: to }) }, title);
+function advice({ path, reason }, meaning) {
+  const view = REMEDIES[reason];
+  const hasRule = reason === "ignored" || reason === "excluded";
   return el(
-    ".pager",
-    el(
-      "span.summary",
-      { role: "status" },
-      `${number(offset + 1)}–${number(offset + count)} of ${number(total)}`,
-    ),
-    total > count && [
-      step("Previous", Math.max(0, offset - PAGE), !offset),
-      step("Next", offset + PAGE, offset + count >= total),
-    ],
+    "span.summary.advice",
+    el("span", prose(meaning)),
+    hasRule && el("button.plain", { onclick: () => amend({ containing: path, offset: "" }) }, "Which one?"),
+    view && el("a", { href: addressOf(view.toLowerCase()) }, view),
   );
 }
