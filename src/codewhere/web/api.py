@@ -10,8 +10,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from codewhere.engine.api import Engine
-from codewhere.engine.replies.base import Failure
+from codewhere.engine.replies.base import Answer, Failure
 from codewhere.errors import CodewhereError
+from codewhere.notices import graph, search
+from codewhere.notices.base import worded
 from codewhere.notices.interface import PAGE, using_interface
 from codewhere.web.calls import CALLS, Call
 from codewhere.web.page import HEADERS
@@ -19,6 +21,17 @@ from codewhere.workspace.passive import passive_request
 
 # Each call has its own limit, so that searches which wait for a build hold up nothing else.
 CONCURRENT_REQUESTS = 3
+PAGING_CODES = {
+    each.code
+    for each in (
+        graph.MORE_ROWS,
+        graph.PAST_THE_END,
+        graph.MORE_AFFECTED,
+        graph.MORE_RESULTS,
+        graph.MANY_MORE_RESULTS,
+        search.MORE_LINES,
+    )
+}
 logger = logging.getLogger(__name__)
 
 
@@ -49,7 +62,7 @@ def _answer(engine: Engine, call: type[Call], body: bytes) -> Response:
     """Every reply, even an error, says what it read, so that the page can tell when it is out of date."""
     with passive_request() as revisions:
         try:
-            reply, status = _parsed(call, body).answer(engine), 200
+            reply, status = _without_paging(_parsed(call, body).answer(engine)), 200
         except CodewhereError as error:
             reply, status = Failure.of(error), 400
         except Exception as error:
@@ -57,6 +70,13 @@ def _answer(engine: Engine, call: type[Call], body: bytes) -> Response:
             reply, status = Failure.of(error), 500
     content = msgspec.json.encode(msgspec.to_builtins(reply) | {"snapshots": revisions})
     return Response(content, status, HEADERS, "application/json")
+
+
+def _without_paging(reply: object) -> object:
+    """The page has controls of its own for long lists, so it takes no advice on limits and offsets."""
+    if isinstance(reply, Answer):
+        reply.hint = worded(notice for notice in reply.notices if notice.code not in PAGING_CODES)
+    return reply
 
 
 def _parsed(call: type[Call], body: bytes) -> Call:

@@ -15,6 +15,7 @@ from codewhere.web.highlighting import highlight
 
 UNLIMITED_TOKENS = 1_000_000
 HIGHLIGHT_SECONDS = 5
+MAX_ROWS = 300
 
 
 class Call(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -37,6 +38,8 @@ class Search(Scoped, kw_only=True):
     language: str = ""
     kind: str = ""
     dependency: str = ""
+    match: str = "auto"
+    offset: int = 0
 
     def answer(self, engine: Engine) -> object:
         return engine.search(
@@ -47,6 +50,8 @@ class Search(Scoped, kw_only=True):
             language=self.language,
             kind=self.kind,
             dependency=self.dependency,
+            match=self.match,
+            offset=self.offset,
             max_tokens=UNLIMITED_TOKENS,
         )
 
@@ -90,6 +95,30 @@ class Surroundings(Scoped, kw_only=True):
 
     def answer(self, engine: Engine) -> object:
         return engine.surroundings(self.symbol, repo_name=self.scope(engine), exact=self.exact)
+
+
+class Mentions(Scoped, kw_only=True):
+    symbol: str
+
+    def answer(self, engine: Engine) -> object:
+        """Mentions are paged after the usages, which the page has as neighbours already."""
+        repo_name = self.scope(engine)
+        usages = engine.usages(self.symbol, repo_name=repo_name, limit=1).total_usages
+        reply = engine.usages(self.symbol, repo_name=repo_name, limit=MAX_ROWS, offset=usages)
+        reply.status = "indexing" if reply.status == "indexing" else "ready"
+        return reply
+
+
+class Impact(Scoped, kw_only=True):
+    ref: str = "HEAD"
+
+    def answer(self, engine: Engine) -> object:
+        return engine.impact(ref=self.ref, repo_name=self.scope(engine), limit=MAX_ROWS)
+
+
+class Routes(Scoped, kw_only=True):
+    def answer(self, engine: Engine) -> object:
+        return engine.routes(repo_name=self.scope(engine), limit=0)
 
 
 class Cypher(Scoped, kw_only=True):
@@ -201,6 +230,9 @@ CALLS: dict[str, type[Call]] = {
     "definition": Definition,
     "highlight": Highlight,
     "surroundings": Surroundings,
+    "mentions": Mentions,
+    "impact": Impact,
+    "routes": Routes,
     "cypher": Cypher,
     "schema": Schema,
     "skipped": Skipped,

@@ -1,6 +1,6 @@
 """One definition with the definitions around it, each once, for drawing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from codewhere.graph.queries.reader import IMPORTS, Node
 from codewhere.graph.queries.resolution import SymbolResolver
 from codewhere.graph.queries.source import GraphSource
 from codewhere.graph.queries.symbols import SymbolMatch, checked_symbol
+from codewhere.syntax.facts import TITLED_KINDS
 
 MAX_DEFINITIONS = 300
 MAX_NEIGHBOURS = 5000
@@ -71,10 +72,9 @@ class _Use(NamedTuple):
 def surroundings(resolver: SymbolResolver, symbol: str, *, exact: bool) -> SurroundingsReply:
     """With `exact`, a symbol that begins with a path means that file and no other whose path ends so."""
     sources, (name, parameters) = resolver.sources, overloads.split_parameters(symbol.strip())
-    name = checked_symbol(name)
-    found = resolver.matches(name) or _as_spelled(resolver, name)
-    if parameters and not found:  # A test's title may end in a bracket.
-        found = resolver.matches(name + parameters)
+    if not (found := _titled(sources, symbol)):
+        name = checked_symbol(name)
+        found = resolver.matches(name) or _as_spelled(resolver, name)
     matches = [each for match in found for each in _overloads(match, parameters)]
     if exact:
         matches = [each for each in matches if all(name.startswith(n.path) for n in each.subject.nodes[:1])]
@@ -94,6 +94,24 @@ def surroundings(resolver: SymbolResolver, symbol: str, *, exact: bool) -> Surro
         reply.callees = _side(match.source, _outgoing(match))
         reply.notices = caveats.weak_languages(match.subject.nodes)
     return reply
+
+
+def _titled(sources: Sequence[GraphSource], symbol: str) -> list[SymbolMatch]:
+    """Finds the tests and routes that a vertex can stand for. They have titles, and no lookup by name."""
+    path, _, title = symbol.partition(":")
+    files = ((source, source.reader.file(path)) for source in sources)
+    return [
+        SymbolMatch(source, subject)
+        for source, file in files
+        if file
+        for subject in subjects.subjects_of(
+            [
+                n
+                for n in source.reader.in_file_of(file)
+                if n.kind in TITLED_KINDS and n.qualified_name == title
+            ]
+        )
+    ]
 
 
 def _as_spelled(resolver: SymbolResolver, name: str) -> list[SymbolMatch]:

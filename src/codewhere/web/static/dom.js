@@ -32,7 +32,8 @@ export function fill(element, ...children) {
  */
 export function patch(element, ...children) {
   const around = [];
-  for (let each = document.activeElement; element.contains(each); each = each.parentElement) around.push(each);
+  for (let each = document.activeElement; element.contains(each); each = each.parentElement)
+    around.push(each);
   reconcile(element, fragmentOf(children));
   if (around.length && document.activeElement !== around[0]) {
     const heir = around.find((each) => each.isConnected);
@@ -65,7 +66,8 @@ function update(old, model) {
     const value = model.getAttribute(name);
     const isTheUsers = name === "open" || (name === "tabindex" && value === null);
     if (isTheUsers || value === old.getAttribute(name)) continue;
-    if (name === "style") old.style.cssText = model.style.cssText; // The policy refuses it as an attribute.
+    if (name === "style")
+      old.style.cssText = model.style.cssText; // The policy refuses it as an attribute.
     else if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }

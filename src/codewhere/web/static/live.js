@@ -7,7 +7,9 @@ import { repositories, status } from "./status.js";
 const RETRY_MILLISECONDS = 500;
 // These failures pass by themselves, so the question is put again after each poll.
 const PASSING = new Set(
-  "unreachable busy cancelled not_found not_indexed no_repository unknown_repository storage_failed".split(" "),
+  "unreachable busy cancelled not_found not_indexed no_repository unknown_repository storage_failed".split(
+    " ",
+  ),
 );
 
 export class Live {
@@ -81,5 +83,7 @@ export class Live {
 /** This changes when a repository comes, goes, is renamed or is published anew. */
 function scopeState() {
   const stateOf = (each) => ({ missing: "missing", published: each.snapshot })[each.status];
-  return status.state && JSON.stringify(repositories().map((each) => [each.repo_name, each.path, stateOf(each)]));
+  return (
+    status.state && JSON.stringify(repositories().map((each) => [each.repo_name, each.path, stateOf(each)]))
+  );
 }

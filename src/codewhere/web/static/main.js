@@ -6,12 +6,14 @@ import { storedKey, takeKeyFromAddress } from "./key.js";
 import { header } from "./parts/header.js";
 import { applyTheme } from "./parts/theme.js";
 import { refreshStatus } from "./status.js";
+import { changesView } from "./views/changes.js";
 import { cypherView } from "./views/cypher.js";
 import { dependenciesView } from "./views/dependencies.js";
 import { fileView } from "./views/file.js";
 import { graphView } from "./views/graph.js";
 import { lockView } from "./views/lock.js";
 import { repositoriesView } from "./views/repositories.js";
+import { routesView } from "./views/routes.js";
 import { searchView } from "./views/search.js";
 import { skippedView } from "./views/skipped.js";
 
@@ -20,6 +22,8 @@ const VIEWS = new Map([
   ["search", searchView],
   ["file", fileView],
   ["graph", graphView],
+  ["routes", routesView],
+  ["changes", changesView],
   ["cypher", cypherView],
   ["repositories", repositoriesView],
   ["dependencies", dependenciesView],

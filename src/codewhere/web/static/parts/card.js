@@ -34,7 +34,11 @@ export function card(state, actions, edit, onEdit) {
   return el(
     "article.card",
     { "aria-label": repo_name, "data-key": path || repo_name },
-    el("header", el("h2", el("a", { href: addressOf("search", { repo }) }, repo_name)), statusTag(state.status)),
+    el(
+      "header",
+      el("h2", el("a", { href: addressOf("search", { repo }) }, repo_name)),
+      statusTag(state.status),
+    ),
     el("p.location", { title: path }, path),
     el(
       "dl.figures",
@@ -47,7 +51,9 @@ export function card(state, actions, edit, onEdit) {
       el(".chips.excludes", el("span.summary", "Excluded"), state.excludes.map(excludeChip)),
     el(
       "footer",
-      progress ? working(progress) : el("span.summary", state.updated_at && ["Updated ", ago(state.updated_at)]),
+      progress
+        ? working(progress)
+        : el("span.summary", state.updated_at && ["Updated ", ago(state.updated_at)]),
       canIndex && el("button.small", { "aria-label": `Index ${repo_name}`, ...index({}) }, "Index now"),
     ),
     isCheckout && state.named && el(".edits", (isRoot ? ["Rename"] : Object.keys(EDITS)).map(editButton)),

@@ -119,7 +119,10 @@ function label(name) {
 }
 
 function nodeElement({ symbol, type, parent, text, width, x, y }) {
-  const classes = [["external", "group"].includes(type) ? type : familyOf(type), parent ? "reached" : "start"];
+  const classes = [
+    ["external", "group"].includes(type) ? type : familyOf(type),
+    parent ? "reached" : "start",
+  ];
   return { data: { id: symbol, text, width }, position: { x, y }, classes };
 }
 

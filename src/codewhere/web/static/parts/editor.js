@@ -37,7 +37,12 @@ export const editorAddress = (file, line) => EDITORS.get(chosen())(file, line);
 /** A published repository gets nothing, since its files have no place on the disk. */
 export function editorControl(file, line) {
   if (!/^(\w:)?[\\/]/.test(file)) return null;
-  const link = el("a.button", { href: editorAddress(file, line) }, icon("editor"), el("span", "Open in editor"));
+  const link = el(
+    "a.button",
+    { href: editorAddress(file, line) },
+    icon("editor"),
+    el("span", "Open in editor"),
+  );
   const options = [...EDITORS.keys()].map((name) => el("option", { selected: name === chosen() }, name));
   function choose(event) {
     localStorage.setItem(STORED, event.target.value);

@@ -37,7 +37,9 @@ export function followSpan(before, after, [first, last]) {
 
 function heirOf(before, after, symbol, line) {
   const name = fullName(before, symbol);
-  const namesakes = after.symbols.filter((each) => each.name === symbol.name && fullName(after, each) === name);
+  const namesakes = after.symbols.filter(
+    (each) => each.name === symbol.name && fullName(after, each) === name,
+  );
   const isNew = (each) => !before.symbols.some((old) => old.name === each.name);
   return (
     namesakes.find((each) => holds(each, line)) ??
@@ -48,4 +50,5 @@ function heirOf(before, after, symbol, line) {
 
 const holds = (symbol, line) => symbol.first_line <= line && line <= symbol.last_line;
 
-const fullName = (file, { name, parent }) => (parent < 0 ? name : `${fullName(file, file.symbols[parent])}.${name}`);
+const fullName = (file, { name, parent }) =>
+  parent < 0 ? name : `${fullName(file, file.symbols[parent])}.${name}`;

@@ -13,7 +13,11 @@ const LINES_ABOVE = 4;
 /** `onSpan([first, last])` follows a choice of lines, by their numbers or with the arrows if it `hasCursor`. */
 export function listing({ onSpan, hasCursor }) {
   const [band, sheet] = [el(".band", { hidden: true }), el(".lines")];
-  const element = el(".listing", { tabindex: 0, role: "region", hidden: true, onkeydown: hasCursor && onkeydown }, sheet);
+  const element = el(
+    ".listing",
+    { tabindex: 0, role: "region", hidden: true, onkeydown: hasCursor && onkeydown },
+    sheet,
+  );
   const contents = new WeakMap();
   const observer = new IntersectionObserver(paint, { root: element, rootMargin: "400px 0px" });
   let [file, lines, marking] = [null, [], ""];
@@ -41,7 +45,8 @@ export function listing({ onSpan, hasCursor }) {
       spans(lines.length, file.chunk_lines).map((span) => block(span, marks)),
     );
     if (!before) element.scrollTo(0, 0);
-    else if (scrolled) element.scrollTop = scrolled + (lineMap(before.text, file.text)(top) - top) * LINE_PIXELS;
+    else if (scrolled)
+      element.scrollTop = scrolled + (lineMap(before.text, file.text)(top) - top) * LINE_PIXELS;
   }
 
   async function paint(entries) {
@@ -85,7 +90,8 @@ export function listing({ onSpan, hasCursor }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    const isInSight = cursor >= firstInSight() - 1 && cursor < firstInSight() + element.clientHeight / LINE_PIXELS;
+    const isInSight =
+      cursor >= firstInSight() - 1 && cursor < firstInSight() + element.clientHeight / LINE_PIXELS;
     choose(cursor && (isInSight || event.shiftKey) ? cursor + step : firstInSight(), event.shiftKey);
     const top = sheet.offsetTop + (cursor - 1) * LINE_PIXELS;
     const lowest = top + 2 * LINE_PIXELS - element.clientHeight;
@@ -139,7 +145,9 @@ function spans(count, chunkLines) {
 
 /** A dependency's file is found through the project that has it installed. */
 export function fileRequest({ repo_name, dependency, path }, project) {
-  return dependency ? { repo: project, dependency, package: repo_name, path } : { repo: repo_name ?? project, path };
+  return dependency
+    ? { repo: project, dependency, package: repo_name, path }
+    : { repo: repo_name ?? project, path };
 }
 
 /** "12-30" and "12" each become two numbers, which are 0 if the text names no lines. */

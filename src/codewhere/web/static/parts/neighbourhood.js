@@ -35,14 +35,18 @@ export class Neighbourhood {
     const symbols = new Set([this.selected, ...this.steps.map((step) => step.symbol)]);
     const fetchOne = async (symbol) => {
       if (this.around(symbol)?.status === "ready") return;
-      this.#replies.set(symbol, await call("surroundings", { repo: this.start.repo_name, symbol, exact: true }));
+      this.#replies.set(
+        symbol,
+        await call("surroundings", { repo: this.start.repo_name, symbol, exact: true }),
+      );
     };
     await Promise.all([...symbols].map(fetchOne));
   }
 
   around = (symbol) => this.#replies.get(symbol);
 
-  shownCount = (side, symbol) => this.steps.find((step) => step.side === side && step.symbol === symbol)?.count ?? 0;
+  shownCount = (side, symbol) =>
+    this.steps.find((step) => step.side === side && step.symbol === symbol)?.count ?? 0;
 
   /** The steps as they would be with `count` neighbours shown on these sides. */
   showing(sides, symbol, count) {
@@ -57,7 +61,9 @@ export class Neighbourhood {
   ties(side, symbol) {
     const all = this.around(symbol)?.[side]?.ties ?? [];
     if (symbol !== this.#filter.symbol) return all;
-    return all.filter(({ other }) => `${other.name} ${placeOf(other)}`.toLowerCase().includes(this.#filter.text));
+    return all.filter(({ other }) =>
+      `${other.name} ${placeOf(other)}`.toLowerCase().includes(this.#filter.text),
+    );
   }
 
   layOut() {
@@ -69,7 +75,11 @@ export class Neighbourhood {
       if (!parent) continue;
       const isUsed = side === "callees";
       const column = parent.column + (isUsed ? 1 : -1);
-      for (const { other, ...tie } of grouped(this.ties(side, symbol).slice(0, count), inUse, `${side} ${symbol}`)) {
+      for (const { other, ...tie } of grouped(
+        this.ties(side, symbol).slice(0, count),
+        inUse,
+        `${side} ${symbol}`,
+      )) {
         if (!nodes.has(other.symbol)) nodes.set(other.symbol, { ...other, column, parent: symbol });
         const [source, target] = isUsed ? [symbol, other.symbol] : [other.symbol, symbol];
         edges.set(JSON.stringify([source, target]), { source, target, ...tie });

@@ -10,7 +10,11 @@ const MAX_DEPTH = 6;
 /** `onLeave` follows Escape, and `onChoose` the choice of a symbol. */
 export function outline({ onLeave, onChoose }) {
   const rows = el("nav.outline", { "aria-label": "Outline", onclick: onChoose });
-  const filter = textField({ "aria-label": "Filter the outline", placeholder: "Filter symbols", oninput: list });
+  const filter = textField({
+    "aria-label": "Filter the outline",
+    placeholder: "Filter symbols",
+    oninput: list,
+  });
   let [file, chosen] = [null, null];
 
   function show(shown, symbol) {

@@ -3,6 +3,7 @@
 import { counted, el, number, setValue } from "../dom.js";
 import { blank, textField } from "./widgets.js";
 
+const MATCHES = { "": "Best hits", text: "Exact text", regex: "Regex" };
 const KINDS = [
   "function",
   "method",
@@ -27,6 +28,11 @@ export function searchFields(oninput) {
       "data-focus": true,
       oninput,
     }),
+    match: el(
+      "select",
+      { "aria-label": "Match", oninput },
+      Object.entries(MATCHES).map(([value, title]) => el("option", { value }, title)),
+    ),
     path: filter("Path", "A folder, a part of a path or a glob. A leading ! excludes."),
     language: filter("Language", "Names or extensions, such as python or ts"),
     kind: el(

@@ -30,18 +30,44 @@ export function tokensOf(piece) {
 }
 
 /** The pattern matches the query's words, less their endings. It is null if none is worth marking. */
-export function patternOf(query = "") {
+export function patternOf(query, match) {
+  if (match) return exactPattern(query, match);
   const words = query.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
   const telling = words.filter((word) => words.length === 1 || !(FILLER.has(word) || /^\w\w?$/.test(word)));
   const stems = telling.slice(0, 20).map((word) => `${word}|${word.replace(/(?<=.{4})(ing|ed|es|s)$/, "")}`);
   return stems.length ? new RegExp(`(${stems.join("|")})`, "giu") : null;
 }
 
+/** A regular expression gets no marks, since the browser's engine could take minutes over one. */
+function exactPattern(query, match) {
+  const literal = query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  if (match === "regex" && literal !== query) return null;
+  return new RegExp(`(${literal})`, query === query.toLowerCase() ? "giu" : "gu");
+}
+
 export function marked(text, pattern) {
   return pattern ? text.split(pattern).map((part, at) => (at % 2 ? el("mark", part) : part)) : text;
 }
 
-export const lineOf = (tokens, pattern) =>
-  tokens.map(([style, text]) =>
-    style ? el(`span.t-${style}`, marked(text, pattern)) : marked(text, pattern),
-  );
+/** A match may span several tokens, so it is sought in the whole line. */
+export function lineOf(tokens, pattern) {
+  const matches = pattern
+    ? [
+        ...tokens
+          .map(([, text]) => text)
+          .join("")
+          .matchAll(pattern),
+      ]
+    : [];
+  const edges = matches.flatMap((match) => [match.index, match.index + match[0].length]);
+  let [at, next] = [0, 0];
+  return tokens.map(([style, text]) => {
+    const [start, end, parts] = [at, at + text.length, []];
+    while (at < end) {
+      while (edges[next] <= at) next++;
+      const part = text.slice(at - start, (at = Math.min(edges[next] ?? end, end)) - start);
+      parts.push(next % 2 ? el("mark", part) : part);
+    }
+    return style ? el(`span.t-${style}`, parts) : parts;
+  });
+}

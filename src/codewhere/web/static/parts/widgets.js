@@ -110,10 +110,18 @@ export function table(label, columns, rows) {
 
 export function pager(offset, count, total, size) {
   const step = (title, to, isPossible) =>
-    el("button", { "aria-disabled": !isPossible && "true", onclick: () => isPossible && amend({ offset: to }) }, title);
+    el(
+      "button",
+      { "aria-disabled": !isPossible && "true", onclick: () => isPossible && amend({ offset: to, hit: "" }) },
+      title,
+    );
   return el(
     ".pager",
-    el("span.summary", { role: "status" }, `${number(offset + 1)}–${number(offset + count)} of ${number(total)}`),
+    el(
+      "span.summary",
+      { role: "status" },
+      `${number(offset + 1)}–${number(offset + count)} of ${number(total)}`,
+    ),
     total > count && [
       step("Previous", Math.max(0, offset - size), offset > 0),
       step("Next", offset + size, offset + count < total),

@@ -71,7 +71,7 @@ export function cypherView(life) {
   function arrive(reply) {
     const rows = reply.results ?? [];
     const rest = reply.omitted > 0 && ` of ${rows.length + reply.omitted} or more. SKIP gives the others.`;
-    patch(state, notice({ ...reply, hint: reply.hint?.replace(sentences, "").replace(" Raise the limit.", "") }));
+    patch(state, notice({ ...reply, hint: reply.hint?.replace(sentences, "") }));
     patch(
       output,
       rows.length > 0 && [
@@ -107,6 +107,9 @@ function cells(row) {
     const [, node] = column.match(/^(.*\.|)(file|file_path)$/) ?? [];
     if (!value || node === undefined) return el("code", value);
     const place = { repo_name: row[`${node}repo_name`] ?? row[`${node}repo`], path: value };
-    return el("code", el("a", { href: fileAddress(place, row[`${node}start_line`] ?? row[`${node}line`]) }, value));
+    return el(
+      "code",
+      el("a", { href: fileAddress(place, row[`${node}start_line`] ?? row[`${node}line`]) }, value),
+    );
   });
 }

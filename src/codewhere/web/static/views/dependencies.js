@@ -50,7 +50,9 @@ export function dependenciesView(life) {
         title,
       );
     const search = { href: addressOf("search", { dependency: name }), "aria-label": `Search ${each.name}` };
-    const state = isIndexed ? tag("indexed", "good") : tag(STATES[each.state] ?? each.state, isInstalled && "busy");
+    const state = isIndexed
+      ? tag("indexed", "good")
+      : tag(STATES[each.state] ?? each.state, isInstalled && "busy");
     const cells = [
       [el("strong", each.name), !each.direct && el("span.summary", " indirect")],
       el("code", each.version),
@@ -69,7 +71,10 @@ export function dependenciesView(life) {
 
   function list() {
     const packages = reply?.packages;
-    patch(everything, packages && el("button.primary", change("add-dependencies", "*"), "Index all direct ones"));
+    patch(
+      everything,
+      packages && el("button.primary", change("add-dependencies", "*"), "Index all direct ones"),
+    );
     if (!packages) return patch(output, reply && notice(reply));
     const wanted = field.value.trim().toLowerCase();
     const matches = packages.filter((each) => each.name.toLowerCase().includes(wanted));

@@ -14,7 +14,10 @@ import { blank, iconButton, notice, pathLabel, tag } from "../parts/widgets.js";
 export function fileView(life) {
   const live = new Live(life, arrive);
   const [head, notices] = [el(".pane-head"), el(".notices")];
-  const code = listing({ onSpan: (span) => amend({ lines: spanText(span) }, { replace: true }), hasCursor: true });
+  const code = listing({
+    onSpan: (span) => amend({ lines: spanText(span) }, { replace: true }),
+    hasCursor: true,
+  });
   const names = followNames(code, () => (file?.dependency ? null : file));
   const symbols = outline({ onLeave: leaveOutline, onChoose: () => isOutlineOpen() && leaveOutline() });
   // `last` outlasts the file, by which that is known if it moves or comes back.
@@ -34,11 +37,15 @@ export function fileView(life) {
 
   function request() {
     const isKnown = last?.path === shown.path && last.repo_name === shown.in;
-    return { ...fileRequest({ ...shown, repo_name: shown.in }, shown.repo), content_key: isKnown ? last.content_key : "" };
+    return {
+      ...fileRequest({ ...shown, repo_name: shown.in }, shown.repo),
+      content_key: isKnown ? last.content_key : "",
+    };
   }
 
   function arrive(reply) {
-    if (!reply.file) return showNoFile(reply.status === "empty" ? absence(reply, shown, last) : notice(reply));
+    if (!reply.file)
+      return showNoFile(reply.status === "empty" ? absence(reply, shown, last) : notice(reply));
     const [before, span] = [last, spanOf(shown.lines)];
     file = last = { ...reply, dependency: shown.dependency };
     patch(notices, notice(reply));
@@ -76,7 +83,12 @@ export function fileView(life) {
       navigator.clipboard &&
         iconButton(icon("copy"), "Copy the path", () => navigator.clipboard.writeText(file.path)),
       !file.dependency &&
-        el("a.button", { href: graph }, icon("graph"), el("span", symbol ? `Graph of ${symbol.name}` : "Graph")),
+        el(
+          "a.button",
+          { href: graph },
+          icon("graph"),
+          el("span", symbol ? `Graph of ${symbol.name}` : "Graph"),
+        ),
       editorControl(file.file, first || 1),
     );
     code.select(first, end, reveals);
@@ -120,7 +132,9 @@ function absence({ path, elsewhere }, { dependency, lines }, wasThere) {
       place.has_same_text && tag("same text", "good"),
     );
   const isAmbiguous = elsewhere.some((place) => place.path === path);
-  const error = wasThere ? `${path} is gone.` : `There is ${isAmbiguous ? "more than one" : "no"} file ${path}.`;
+  const error = wasThere
+    ? `${path} is gone.`
+    : `There is ${isAmbiguous ? "more than one" : "no"} file ${path}.`;
   return [
     notice({ status: "weak", error, hint: elsewhere.length ? "It may be one of these." : "" }),
     elsewhere.length > 0 && el("nav.choices", { "aria-label": "Other files" }, elsewhere.map(link)),

@@ -41,7 +41,8 @@ export function graphView(life) {
       const advice = "Enter a function, a method, a class or a file, or choose `Graph` on a search result.";
       return say(blank("graph", "Start from any symbol", el("p", prose(advice))));
     }
-    if (live.ask("surroundings", requestOf(parameters))) [start, wanted, element.ariaBusy] = [null, null, "true"];
+    if (live.ask("surroundings", requestOf(parameters)))
+      [start, wanted, element.ariaBusy] = [null, null, "true"];
     else if (start) draw();
   }
 

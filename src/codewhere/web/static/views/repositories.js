@@ -17,11 +17,19 @@ export function repositoriesView(life) {
   /** A repository with no name of its own goes by its folder's, and gives way to one that takes that. */
   async function add() {
     const before = new Map(repositories().map((each) => [each.path, each.repo_name]));
-    const body = { path: folder.value.trim(), name: name.value.trim(), excludes: exclude.value.split(/[,，、]/) };
+    const body = {
+      path: folder.value.trim(),
+      name: name.value.trim(),
+      excludes: exclude.value.split(/[,，、]/),
+    };
     if (!(await actions.send("add", "index", body))?.success) return;
     form.reset();
-    const renamed = repositories().filter(({ path, repo_name }) => (before.get(path) ?? repo_name) !== repo_name);
-    const hint = renamed.map((each) => `${before.get(each.path)} at ${each.path} is now called ${each.repo_name}.`);
+    const renamed = repositories().filter(
+      ({ path, repo_name }) => (before.get(path) ?? repo_name) !== repo_name,
+    );
+    const hint = renamed.map(
+      (each) => `${before.get(each.path)} at ${each.path} is now called ${each.repo_name}.`,
+    );
     patch(renamings, notice({ hint: hint.join(" ") }));
   }
 
@@ -60,7 +68,10 @@ export function repositoriesView(life) {
   );
   const lead = "Each answer is checked against the disk, so an index needs no upkeep.";
   followStatus(update, life);
-  return { element: page("Repositories", lead, form, actions.messages, renamings, cards, jobs), show: refreshStatus };
+  return {
+    element: page("Repositories", lead, form, actions.messages, renamings, cards, jobs),
+    show: refreshStatus,
+  };
 }
 
 function jobRow(job, actions) {
@@ -72,7 +83,8 @@ function jobRow(job, actions) {
       : el("span.summary", job.message || (job.status === "completed" && "Brought up to date.")),
     ago(job.created_at),
     `${job.elapsed_seconds.toFixed(1)}\u00a0s`,
-    isOpen(job) && el("button.small", actions.control(job.job_id, "cancel", { job_id: job.job_id }), "Cancel"),
+    isOpen(job) &&
+      el("button.small", actions.control(job.job_id, "cancel", { job_id: job.job_id }), "Cancel"),
   ];
   return { key: job.job_id, cells };
 }

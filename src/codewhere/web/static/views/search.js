@@ -11,11 +11,12 @@ import { spanOf } from "../parts/listing.js";
 import { preview } from "../parts/preview.js";
 import { searchFields, showFields, welcome } from "../parts/prompt.js";
 import { fetchTokens, patternOf } from "../parts/tokens.js";
-import { describe, notice } from "../parts/widgets.js";
+import { describe, notice, pager } from "../parts/widgets.js";
 import { followStatus, inScope } from "../status.js";
 
 const PAGE = 20;
 const MAX_HITS = 200;
+const PAGE_OF_LINES = 100;
 // A keystroke waits this long for the next, and a list this long for its colours.
 const TYPING_MILLISECONDS = 40;
 const COLOUR_MILLISECONDS = 80;
@@ -41,16 +42,17 @@ export function searchView(life) {
     [whenListed, isExtending, element.ariaBusy] = [null, false, "true"];
     timer = setTimeout(() => {
       const values = Object.fromEntries(Object.entries(fields).map(([name, each]) => [name, each.value]));
-      amendByTyping(field, { ...values, hit: "", limit: "" });
+      amendByTyping(field, { ...values, hit: "", limit: "", offset: "" });
     }, TYPING_MILLISECONDS);
   }
 
   function show(parameters) {
     shown = parameters;
     showFields(fields, parameters);
-    const { q = "", repo, path, language, kind, dependency } = parameters;
-    const limit = Math.min(wholeNumber(parameters.limit) || PAGE, MAX_HITS);
-    request = { query: q.trim(), repo, path, language, kind, dependency, limit };
+    const { q = "", repo, path, language, kind, dependency, match } = parameters;
+    const limit = match ? PAGE_OF_LINES : Math.min(wholeNumber(parameters.limit) || PAGE, MAX_HITS);
+    const offset = match && wholeNumber(parameters.offset);
+    request = { query: match ? q : q.trim(), repo, path, language, kind, dependency, match, limit, offset };
     [start.hidden, results.hidden] = [Boolean(request.query), !request.query];
     if (!request.query) {
       live.stop();
@@ -64,7 +66,7 @@ export function searchView(life) {
 
   async function arrive(answer, { signal, isRefresh }) {
     const took = isRefresh ? reply.took : `${number(Math.round(performance.now() - askedAt))} ms`;
-    pattern = patternOf(request.query);
+    pattern = patternOf(request.query, request.match);
     const found = withKeys(answer.results ?? []).map((hit) => ({
       ...hit,
       dependency: request.dependency,
@@ -87,14 +89,22 @@ export function searchView(life) {
     fields.q.ariaExpanded = String(hits.length > 0);
     results.classList.toggle("bare", !hits.length);
     const isOutdated = reply.notices?.some((each) => each.code.startsWith("index_"));
-    patch(notices, notice({ ...reply, title: reply.status === "weak" && !isOutdated ? "Weak match." : null }));
-    patch(summary, hits.length > 0 && `${counted(hits.length, "result")} · ${reply.took}`);
-    const hasMore = hits.length >= request.limit && request.limit < MAX_HITS;
-    patch(footer, hasMore && el("button", { onclick: extend }, "More results"));
+    patch(
+      notices,
+      notice({ ...reply, title: reply.status === "weak" && !isOutdated ? "Weak match." : null }),
+    );
+    patch(summary, hits.length > 0 && `${tally(reply)} · ${reply.took}`);
+    patch(footer, hits.length > 0 && wayOn());
     choose(kept < 0 ? wantedHit() : kept, kept >= 0);
     if (chosen !== wantedHit()) move(chosen);
     if (hits.length) whenListed?.();
     if (reply.status !== "indexing") whenListed = null;
+  }
+
+  function wayOn() {
+    if (request.match) return pager(reply.offset, hits.length, reply.total_matches, request.limit);
+    const hasMore = hits.length >= request.limit && request.limit < MAX_HITS;
+    return hasMore && el("button", { onclick: extend }, "More results");
   }
 
   function extend() {
@@ -147,7 +157,8 @@ export function searchView(life) {
       return typed(fields.q);
     }
     const action = actionOf(event);
-    const isOurs = event.target.matches("input") || !(isTyping(event) || event.target.closest("a, button, .listing"));
+    const isOurs =
+      event.target.matches("input") || !(isTyping(event) || event.target.closest("a, button, .listing"));
     if (!action || !isOurs || !(request.query || isBusy())) return;
     event.preventDefault();
     const earlier = whenListed;
@@ -185,3 +196,8 @@ export function searchView(life) {
   followStatus(greet, life);
   return { element, show };
 }
+
+const tally = ({ results, total_matches, total_files }) =>
+  total_matches
+    ? `${counted(total_matches, "line")} in ${counted(total_files, "file")}`
+    : counted(results.length, "result");

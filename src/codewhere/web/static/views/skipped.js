@@ -10,7 +10,11 @@ const REMEDIES = { installed_package: "Dependencies", excluded: "Repositories" }
 
 export function skippedView(life) {
   const live = new Live(life, arrive);
-  const field = filterField("Filter paths", "containing", "Filter, or enter any path to learn what became of it");
+  const field = filterField(
+    "Filter paths",
+    "containing",
+    "Filter, or enter any path to learn what became of it",
+  );
   const [reasons, output] = [el("nav.chips", { "aria-label": "Reasons" }), el(".output")];
 
   function show({ repo, reason, containing, offset }) {
@@ -34,7 +38,10 @@ export function skippedView(life) {
     const { count, reasons: counts = {} } = reply.skipped ?? {};
     patch(
       reasons,
-      count > 0 && [chip(undefined, "all", count), Object.entries(counts).map(([why, n]) => chip(why, why, n))],
+      count > 0 && [
+        chip(undefined, "all", count),
+        Object.entries(counts).map(([why, n]) => chip(why, why, n)),
+      ],
     );
     const isMixed = Object.keys(reply.snapshots ?? {}).length > 1;
     const rows = (reply.paths ?? []).map((row) => [
@@ -53,7 +60,8 @@ export function skippedView(life) {
     );
   }
 
-  const lead = "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
+  const lead =
+    "Nothing is left out without a reason. A skipped folder counts once, since it is never entered.";
   return { element: page("Skipped files", lead, el(".row", field), reasons, output), show };
 }
 
