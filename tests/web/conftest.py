@@ -45,7 +45,10 @@ def page(browser):
         page = context.new_page()
         page.on("console", logged)
         page.on("pageerror", problems.append)
-        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or problems.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith(("http://127.0.0.1:", "vscode:")) or problems.append(sent.url),
+        )
         yield page
     assert not problems
 

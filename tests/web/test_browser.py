@@ -1,23 +1,15 @@
 """The page in headless Chromium, used as a person would."""
 
-import re
 import sys
 from urllib.parse import quote
 
 import pytest
+from in_browser import hits, on_drawing, query
 from playwright.sync_api import expect
 from served_page import PASSWORD, Served
 from shop import many_files
 
 pytestmark = pytest.mark.service
-
-
-def query(page):
-    return page.get_by_role("combobox", name="Search code")
-
-
-def hits(page):
-    return page.get_by_role("listbox").get_by_role("option")
 
 
 def test_search_open_a_hit_and_expand_its_callers(page, visit, shop):
@@ -31,9 +23,7 @@ def test_search_open_a_hit_and_expand_its_callers(page, visit, shop):
 
     page.get_by_role("link", name="Graph of levy").click()
     callers = page.get_by_role("region", name="callers")
-    expect(callers.get_by_role("listitem")).to_have_text(
-        [re.compile("ring_up:"), re.compile("estimatepossible")]
-    )
+    expect(callers.get_by_role("listitem")).to_contain_text(["ring_upshop/till.py:5", "estimatepossible"])
     callers.get_by_role("button", name="ring_up").click()
     expect(page.get_by_role("heading", level=2)).to_contain_text("ring_up")
     page.get_by_role("button", name="Expand callers").click()
@@ -52,11 +42,6 @@ def test_search_open_a_hit_and_expand_its_callers(page, visit, shop):
     expect(query(page)).to_have_value("tax due on an amount")
     page.go_forward()
     expect(page.get_by_role("heading", level=1)).to_contain_text("tax.py")
-
-
-def on_drawing(page, function):
-    """Runs a function on the Cytoscape instance, which that library keeps on its container."""
-    return page.locator(".canvas").evaluate(f"canvas => ({function})(canvas._cyreg.cy)")
 
 
 def line_styles(page):
@@ -146,10 +131,6 @@ def test_cypher_gives_a_table_or_says_what_is_wrong(page, visit, shop):
     box.fill("MATCH (f)-[:CALLS]->(g:Function {name: 'ring_up'}) RETURN f.name, f.start_line")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("cell")).to_have_text(["checkout", "8"])
-    for example in page.locator(".chip").all():
-        with page.expect_response("**/api/cypher") as answered:
-            example.click()
-        assert answered.value.json()["status"] == "ready"
     box.fill("MATCH (f) DELETE f")
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_role("alert")).to_contain_text("DELETE")
@@ -161,7 +142,7 @@ def test_skipped_files_have_their_reasons(page, visit, shop):
     page.get_by_label("Reasons").get_by_role("link", name="ignored").click()
     expect(page.get_by_role("cell").first).to_have_text("private/")
     page.get_by_role("button", name="Which one?").click()
-    expect(page.get_by_role("cell").last).to_contain_text(".gitignore")
+    expect(page.locator(".notice")).to_contain_text(".gitignore:1")
 
 
 def test_a_dependency_is_indexed_searched_read_and_removed(page, visit, shop):

@@ -25,7 +25,7 @@ def test_the_page_is_public_and_every_call_needs_the_key(shop):
     assert shop.http.get("/static/%2e%2e/page.py").status_code == 401
     assert {shop.http.post(f"/api/{name}", json={}).status_code for name in CALLS} == {401}
     foreign = shop.authorization | {"Origin": "https://example.com"}
-    assert shop.http.post("/api/overview", json={}, headers=foreign).status_code == 403
+    assert shop.http.post("/api/status", json={}, headers=foreign).status_code == 403
     assert shop.http.get("/", headers={"Host": "example.com"}).status_code == 403
 
 
@@ -50,9 +50,31 @@ def test_a_file_comes_from_the_index_with_its_secrets_masked(shop):
         "private/notes.py": "not_indexed",
         "../data/http-key": "outside_root",
         "shop": "not_a_file",
-        "shop/none.py": "not_found",
     }
     assert {path: shop.call("file", path=path)["code"] for path in refusals} == refusals
+    elsewhere = shop.call("file", path="tax.py")
+    assert (elsewhere["text"], elsewhere["elsewhere"][0]["path"]) == ("", "shop/tax.py")
+
+
+def test_every_reply_names_the_snapshot_that_it_was_read_from(shop):
+    replies = [
+        shop.call("search", query="levy"),
+        shop.call("file", path=".env"),
+        shop.call("surroundings", symbol="levy"),
+        shop.call("skipped"),
+    ]
+    current = shop.call("status")["snapshots"]
+    assert list(current) == ["shop"] and all(reply["snapshots"] == current for reply in replies)
+
+
+def test_a_name_leads_to_its_definition(shop):
+    def follow(line, name):
+        reply = shop.call("definition", repo="shop", path="shop/till.py", line=line, name=name)
+        return reply["certainty"], [each["symbol"] for each in reply["definitions"]]
+
+    assert follow(5, "levy") == follow(1, "levy") == ("resolved", ["shop/tax.py:levy"])
+    assert follow(13, "levy") == ("possible", ["shop/tax.py:levy"])
+    assert follow(9, "basket") == ("possible", [])
 
 
 def test_skipped_paths_are_filtered_and_paged(shop):
@@ -145,7 +167,7 @@ def test_the_browser_gets_the_key_through_a_private_file_and_ctrl_c_ends_the_ser
     assert forwarder.parent.stat().st_mode & 0o077 == 0
     taken = machine.run("ui", "--no-open", "--port", served.url.rpartition(":")[2])
     assert taken.status == 2 and "Choose another port" in taken.err
-    assert served.call("overview")["root"] == served.project.root
+    assert served.call("status")["root"] == served.project.root
     served.process.send_signal(signal.SIGINT)
     assert served.process.wait(30) == 0
 

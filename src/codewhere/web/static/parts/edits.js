@@ -20,8 +20,12 @@ export function lineMap(oldText, newText) {
 
 /** The symbol with exactly these lines, or else the innermost around the first. */
 export function symbolAt({ symbols }, first, last) {
-  const exact = symbols.find((each) => each.first_line === first && each.last_line === last);
-  return exact ?? symbols.findLast((each) => holds(each, first));
+  const around = symbols.filter((each) => holds(each, first));
+  // A route that a decorator declares has the lines of its handler, which is what they are taken to mean.
+  const isEcho = (each) =>
+    each.type === "route" && around.some((it) => it !== each && it.last_line === each.last_line);
+  const written = around.filter((each) => !isEcho(each));
+  return written.find((each) => each.first_line === first && each.last_line === last) ?? written.at(-1);
 }
 
 /** A span stays with its symbol, even one that was moved or renamed. It is null if that has gone. */
