@@ -24,7 +24,8 @@ CROWD = {
 PROJECT = CROWD | {
     "audit.py": "def record(): ...\ndef flush(): ...\ndef drain():\n" + "    flush()\n" * 32,
     "guess.py": "def guess(log):\n" + "    log.flush()\n" * 200,
-    "twins.py": "class A:\n    def go(self): ...\nclass B(A):\n    def go(self): ...\nA().go()\nA().go()\nB().go()\n",
+    "twins.py": "class A:\n    def go(self): ...\nclass B(A):\n    def go(self): ...\n"
+    + "A().go()\nA().go()\nB().go()\n",
     "Cart.java": CART,
     "response.js": "var res = {};\nvar res2 = Object.create(res);\nres2.send = function send(body) {};\n",
 }
