@@ -3,7 +3,8 @@
     python benchmarks/rails_routes.py APPLICATION
 
 A route is right if its method, its whole path and its `controller#action` are. An optional part of a path
-makes two routes. It needs Ruby and the actionpack gem, and prints the routes that differ.
+makes two routes, and a suffix for the format is left out. It needs
+Ruby and the actionpack gem, and prints the routes that differ.
 """
 
 import argparse
@@ -31,7 +32,7 @@ def variants(path: str) -> Iterator[str]:
 
 def comparable(method: str, path: str, handler: str) -> Route:
     """Paths are compared by their segments, and `Admin.UsersController.show` equals `admin/users#show`."""
-    path = re.sub(r"[:*]\w+|\{[^}]*\}", "{}", path)
+    path = re.sub(r"[:*]\w+|\{[^}]*\}", "{}", re.sub(r"\.(:format|\{format\})$", "", path))
     handler = re.sub(r"Controller$|[^A-Za-z\d#]", "", re.sub(r"Controller\.", "#", handler))
     return method, "/".join(filter(None, path.split("/"))), handler.lower()
 

@@ -3,8 +3,7 @@
 #     ruby benchmarks/truth/rails_routes.rb APPLICATION
 #
 # It needs only the actionpack gem. The application is not loaded: a stand-in takes the place of each of its
-# constants, so the routes of engines and plugins are missing. Routes without a controller are left out,
-# and so is the suffix that names a format.
+# constants, so the routes of engines and plugins are missing. Routes without a controller are left out.
 
 require "action_controller"
 require "pathname"
@@ -37,6 +36,6 @@ ROUTES.routes.each do |route|
   next unless controller && action
 
   (route.verb.empty? ? ["ANY"] : route.verb.split("|")).each do |verb|
-    puts "#{verb} #{route.path.spec.to_s.sub(/\(\.:format\)|\.:format\z/, "")} #{controller}##{action}"
+    puts "#{verb} #{route.path.spec.to_s} #{controller}##{action}"
   end
 end

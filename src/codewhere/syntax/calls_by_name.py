@@ -5,9 +5,8 @@ gives `RULES` with a subclass of `ByNameExtractor` that knows the language's imp
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from importlib import import_module
 from operator import attrgetter
 from typing import ClassVar
 
@@ -16,7 +15,6 @@ from tree_sitter import Language, Node, Query, QueryCursor
 from codewhere.syntax.extractor import FactExtractor
 from codewhere.syntax.facts import TYPE_KINDS, Symbol
 from codewhere.syntax.folders import FOLDERS
-from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules, ModuleRules
 from codewhere.syntax.links import (
     CALLS,
     IMPORTS,
@@ -128,18 +126,8 @@ class ByNameExtractor(FactExtractor):
         return UNKNOWN if count > _MAX_SHADOWS else None
 
 
-def module_rules(
-    locate: Callable[[Files, str, str], ImportTarget | None],
-) -> ModuleRules:
-    """Of several definitions with one name, none is certain."""
-    return ModuleRules(locate=locate, closed_spaces=True, in_usual_build=lambda files, path: False)
-
-
-def rules_by_name(language: str) -> LinkRules:
-    if (FOLDERS / language / "modules.py").is_file():
-        rules: LinkRules = import_module(f"{__package__}.languages.{language}.modules").RULES
-        return rules
-    return LinkRules(language, type("ByNameExtractor", (ByNameExtractor,), {"language": language}))
+def calls_by_name(language: str) -> type[FactExtractor]:
+    return type(ByNameExtractor.__name__, (ByNameExtractor,), {"language": language})
 
 
 def _offsets(nodes: Iterable[Node]) -> set[int]:

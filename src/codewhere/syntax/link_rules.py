@@ -137,14 +137,15 @@ class LinkRules:
 
 @cache
 def link_rules(language: str) -> LinkRules | None:
-    """Returns `RULES` of the language's `links.py`, or calls by name if it has a `calls.scm`."""
+    """Returns `RULES` of the language's `links.py` or else `modules.py`, or calls by name."""
     if not language.isidentifier():
         return None
-    if (FOLDERS / language / "links.py").is_file():
-        rules: LinkRules = import_module(f"{__package__}.languages.{language}.links").RULES
-        return rules
+    for module in ("links", "modules"):
+        if (FOLDERS / language / f"{module}.py").is_file():
+            rules: LinkRules = import_module(f"{__package__}.languages.{language}.{module}").RULES
+            return rules
     if (FOLDERS / language / "calls.scm").is_file():
-        from codewhere.syntax.calls_by_name import rules_by_name
+        from codewhere.syntax.calls_by_name import calls_by_name
 
-        return rules_by_name(language)
+        return LinkRules(language, calls_by_name(language))
     return None

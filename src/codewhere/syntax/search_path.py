@@ -1,9 +1,10 @@
 """Where a language's search path is not known, an import means the nearest file that fits."""
 
+from collections.abc import Callable
 from itertools import takewhile
 from posixpath import basename
 
-from codewhere.syntax.link_rules import Files
+from codewhere.syntax.link_rules import Files, ImportTarget, ModuleRules
 
 
 def shared_folders(one: str, other: str) -> int:
@@ -19,3 +20,8 @@ def ending_in(files: Files, *endings: str) -> list[str]:
 def nearest(importer: str, paths: list[str]) -> str | None:
     others = (path for path in paths if path != importer)
     return min(others, key=lambda path: (-shared_folders(importer, path), len(path)), default=None)
+
+
+def module_rules(locate: Callable[[Files, str, str], ImportTarget | None]) -> ModuleRules:
+    """These suit a language that goes by name. Of several definitions with one name, none is certain."""
+    return ModuleRules(locate=locate, closed_spaces=True, in_usual_build=lambda files, path: False)

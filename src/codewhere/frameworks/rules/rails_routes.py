@@ -40,6 +40,7 @@ class _Scope:
     levels: tuple[tuple[str, str], ...] = ()  # Inside a resource, each level has a path.
     is_on_level: bool = False
     target: Value | None = None  # A route that has no `to:` of its own gets this one.
+    action: str = ""
     variables: tuple[tuple[str, str], ...] = ()  # A loop over a literal list gives each its text.
 
     def on(self, level: str | None) -> "_Scope":
@@ -119,7 +120,7 @@ class _Routes:
             is_canonical = scope.is_on_level and path in symbols and path in _ACTIONS and path != "edit"
             whole = _joined(scope.path, _text(options.get("path")) or ("" if is_canonical else path))
             module = _joined(scope.module, _text(options.get("module")))
-            endpoint = _endpoint(target or scope.target, options, scope.filled(path), scope.controller)
+            endpoint = _endpoint(target or scope.target, options, scope.filled(path), scope)
             whole, endpoint = scope.filled(whole), scope.filled(endpoint)
             self._add(call, ["GET"] if call.name == "root" else methods, whole, module, endpoint)
 
@@ -151,7 +152,8 @@ def _entered(call: Call, outer: _Scope) -> Iterator[_Scope]:
     elif call.name == "scope":
         scope = outer.below(options.get("path", first), options.get("module", ""))
         controller = options.get("controller", outer.controller)
-        yield replace(scope, controller=controller, target=call.keywords.get("to", outer.target))
+        target, action = call.keywords.get("to", outer.target), options.get("action", outer.action)
+        yield replace(scope, controller=controller, target=target, action=action)
     elif call.name == "each" and call.receiver and (items := (call.receiver.assigned or call.receiver).items):
         variable = re.search(r"\|\s*(\w+)\s*\|", call.text[len(call.receiver.text) :][:_MAX_LOOP_HEAD])
         name = variable[1] if variable else ""
@@ -179,14 +181,14 @@ def _resource(name: str, options: dict[str, str], outer: _Scope, *, is_single: b
     )
 
 
-def _endpoint(target: Value | None, options: dict[str, Value], path: str, controller: str) -> str:
+def _endpoint(target: Value | None, options: dict[str, Value], path: str, scope: _Scope) -> str:
     """Gives `controller#action`, or else the code of a redirect or of another application."""
     if target and target.string is None and not target.is_quoted:
         return target.text.replace("#", "")
     if target and "#" in (given := _text(target)):
-        return controller + given if given.startswith("#") else given
-    action = _text(target or options.get("action"))
-    controller = _text(options.get("controller")) or controller
+        return scope.controller + given if given.startswith("#") else given
+    action = _text(target or options.get("action")) or scope.action
+    controller = _text(options.get("controller")) or scope.controller
     plain = path.replace("(.:format)", "").strip("/").replace("-", "_")
     if not action and re.fullmatch(r"\w+(/\w+)+", plain):  # `get "photos/search"` names both.
         return "#".join(plain.rsplit("/", 1))

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codewhere.syntax.calls_by_name import ByNameExtractor, Captures, module_rules
+from codewhere.syntax.calls_by_name import ByNameExtractor, Captures
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.link_rules import ImportTarget, LinkRules
 from codewhere.syntax.links import (
@@ -17,6 +17,7 @@ from codewhere.syntax.links import (
     Member,
     Space,
 )
+from codewhere.syntax.search_path import module_rules
 
 _ROLES = {"constant": VALUE, "type": TYPE, "function": FUNCTION, "method": FUNCTION, "macro": FUNCTION}
 

@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
-from codewhere.syntax.calls_by_name import ByNameExtractor, Captures, module_rules
+from codewhere.syntax.calls_by_name import ByNameExtractor, Captures
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
 from codewhere.syntax.links import MODULE, UNKNOWN, Binding, Indexed, Member
-from codewhere.syntax.search_path import ending_in, nearest
+from codewhere.syntax.search_path import ending_in, module_rules, nearest
 
 
 class HaskellExtractor(ByNameExtractor):

@@ -5,10 +5,10 @@ from posixpath import dirname, join, normpath
 
 from tree_sitter import Node
 
-from codewhere.syntax.calls_by_name import ByNameExtractor, Captures, module_rules
+from codewhere.syntax.calls_by_name import ByNameExtractor, Captures
 from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
 from codewhere.syntax.links import UNKNOWN, Binding
-from codewhere.syntax.search_path import ending_in
+from codewhere.syntax.search_path import ending_in, module_rules
 
 _COMPUTED_START = re.compile(r".*(\$\w+|[)}`])/?", re.DOTALL)
 

@@ -4,10 +4,11 @@ from posixpath import dirname, join, normpath
 
 from tree_sitter import Node
 
-from codewhere.syntax.calls_by_name import ByNameExtractor, Captures, module_rules
+from codewhere.syntax.calls_by_name import ByNameExtractor, Captures
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
 from codewhere.syntax.links import MODULE, UNKNOWN, Binding, Indexed, Member, Name
+from codewhere.syntax.search_path import module_rules
 
 _CONTAINERS = ("struct", "enum")
 _WRAPPERS = ("pointer_type", "nullable_type", "slice_type", "array_type", "error_union_type")
