@@ -38,12 +38,12 @@ class FileView:
         """Yields each place where code spells one of these names."""
         return (Value(self._reader, node) for node in self._reader.spelled(list(filter(None, names))))
 
-    def matches(self, pattern: str) -> Iterator[tuple[str, Site]]:
+    def matches(self, pattern: str, *, in_comments: bool = False) -> Iterator[tuple[str, Site]]:
         """Searches the text, and yields the first group of each match with the smallest code around it."""
         parsed = self._reader.parsed
         for match in re.finditer(pattern.encode(), parsed.source):
             node = parsed.tree.root_node.named_descendant_for_byte_range(*match.span(1))
-            if node and not node.is_extra:
+            if node and (in_comments or not node.is_extra):
                 yield match[1].decode("utf-8", "replace"), Site(self._reader, node)
 
     @property

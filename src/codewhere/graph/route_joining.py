@@ -16,7 +16,7 @@ from codewhere.graph.routes.placed import Placed, PlacedRequest, PlacedRoute, de
 from codewhere.graph.routes.prefixes import Prefixes
 from codewhere.graph.schema import KEY_BITS, KEY_MASK, REQUEST_LABEL, last_part
 from codewhere.syntax.facts import SymbolRole
-from codewhere.syntax.web_facts import ANY_METHOD
+from codewhere.syntax.web_facts import RPC_METHOD
 
 
 class _File(NamedTuple):
@@ -92,7 +92,7 @@ def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes)
                 continue
             seen.add((route.node, name))
             node = route.node
-            if node in named:
+            if node in named or nodes[node].kind != "route":
                 node = file.id << KEY_BITS | crc32(name.encode("utf-8", "replace"))
                 while node in taken or not node & KEY_MASK:
                     node = file.id << KEY_BITS | (node + 1) & KEY_MASK
@@ -124,7 +124,7 @@ def _write(connection: sqlite3.Connection, whole: _Whole, name: str, symbol: Nod
     handlers = route.handlers or [symbol.id] * (is_copy and not route.handler_text)
     connection.executemany(
         f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
-        f" VALUES (?, ?, {HANDLES}, ?, 1, 0)",
+        f" VALUES (?, ?, {HANDLES}, ?, 1, 1)",
         [(whole.id, symbol.line, handler) for handler in handlers],
     )
 
@@ -133,14 +133,14 @@ def _add_request(
     connection: sqlite3.Connection, request: PlacedRequest, base: str, tables: list[RouteTable[_Whole]]
 ) -> None:
     url = joined(base, request.url) if base and "://" not in request.url else request.url
-    if not (pattern := request_pattern(url)):
+    is_placed = request.method != RPC_METHOD or url.startswith("/")  # Else the receiver is no client.
+    if not is_placed or not (pattern := request_pattern(url)):
         return
     for table in tables:
-        routes, is_whole = table.fit(request.method, pattern)
+        routes, is_sure = table.fit(request.method, pattern)
         routes = _nearest(connection, routes, request)
         if 0 < len(routes) <= MAX_GUESSES:
-            is_method_known = request.method != ANY_METHOD or routes[0].declared.method == ANY_METHOD
-            certain = is_whole and len(routes) == 1 and is_method_known
+            certain = is_sure and len(routes) == 1
             connection.executemany(
                 f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
                 f" VALUES (?, ?, {REQUESTS}, ?, ?, 0)",

@@ -10,3 +10,7 @@ NO_ROUTES = Template(
 ROUTES_IN_TESTS = Template(
     "routes_in_tests", "Tests set up {count:,} more; a path filter for their folder lists them."
 )
+PROCEDURES = Template(
+    "remote_procedures",
+    "There are also {count:,} gRPC methods. Each is a symbol, as in `RPC /Service/Method`.",
+)

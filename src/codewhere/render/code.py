@@ -92,4 +92,5 @@ def _outline(reply: OutlineReply) -> Iterator[str]:
     if reply.symbols:
         yield f"{safe(reply.file_path)}: {count(reply.total_symbols, 'symbol')}"
     for symbol in flattened(reply.symbols):
-        yield f"{'  ' * (symbol.depth - 1)}{symbol.start_line}-{symbol.end_line} {declaration(symbol)}"
+        head = " ".join([*map(safe, symbol.decorators), declaration(symbol)])
+        yield f"{'  ' * (symbol.depth - 1)}{symbol.start_line}-{symbol.end_line} {head}"

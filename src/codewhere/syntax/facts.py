@@ -49,6 +49,9 @@ class Symbol(msgspec.Struct, array_like=True, gc=False):
     package: str = ""  # A top-level symbol has the package or namespace that a statement above it declares.
     supertypes: tuple[str, ...] = ()  # A type names its bases, mixins and embedded types, or what it aliases.
     roles: int = 0  # Members of `SymbolRole` are joined with `|`.
+    decorators: tuple[
+        str, ...
+    ] = ()  # These stand on the lines above its name, as annotations and attributes do.
 
 
 class Chunk(msgspec.Struct, array_like=True, gc=False):

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from tree_sitter import Node, QueryCursor, Tree
 
+from codewhere.syntax.decorators import decorators_in
 from codewhere.syntax.facts import FUNCTION_KINDS, KINDS, MODULE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol
 from codewhere.syntax.language import Language, OutlineMatch
 
@@ -244,6 +245,8 @@ class _Nesting:
         signature = _signature(parsed.source, found)
         symbols.append(Symbol(name, kind, line, min(first, line), last, frame.symbol, owner, signature))
         parsed.spans.append(found.node.byte_range)
+        if first < line:
+            symbols[index].decorators = decorators_in(parsed.lines[first - 1 : line - 1])
         self.last_child[frame.symbol] = index
         if frame.inline:
             parsed.inline.add(index)

@@ -5,6 +5,8 @@ from enum import IntEnum
 import msgspec
 
 ANY_METHOD = "ANY"
+RPC_METHOD = "RPC"  # A remote procedure has this in place of a method. It fits no other.
+BASE_TOKEN = "[base]"
 
 
 class Variable(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -62,6 +64,9 @@ class Route(msgspec.Struct, array_like=True, frozen=True, gc=False):
     # Given these, the route exists only if the handler's class has the member or a base with such a name.
     provided_by: tuple[str, ...] | None = None
     tokens: tuple[tuple[str, str], ...] = ()  # In the whole path, each first text gives way to the second.
+    # Given this pattern, the handler must override a member of a base whose name matches it. The pattern's
+    # first group then stands for `BASE_TOKEN` in the path.
+    overrides: str = ""
 
 
 class Request(msgspec.Struct, array_like=True, frozen=True, gc=False):

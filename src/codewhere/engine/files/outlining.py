@@ -57,6 +57,7 @@ def outline(
                 language=entry.language,
                 signature=symbol.signature,
                 depth=level,
+                decorators=list(symbol.decorators),
             )
             for symbol, level in zip(symbols, depths, strict=True)
             if (not kinds or symbol.kind in kinds)
@@ -96,6 +97,7 @@ def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInf
         return symbols
     room = max_tokens * BYTES_PER_TOKEN - FRAME_BYTES
     for count, symbol in enumerate(symbols):
+        room -= sum(len(each.encode()) + 1 for each in symbol.decorators)
         room -= (
             len((symbol.signature or symbol.name).encode()) + len(symbol.type) + symbol.depth + SYMBOL_BYTES
         )

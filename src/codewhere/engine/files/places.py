@@ -15,7 +15,7 @@ from codewhere.notices.base import Notice
 from codewhere.search.foreign_paths import closest_paths, is_rooted
 from codewhere.search.paths import relative_to as relative_to
 from codewhere.syntax.detect import language_of, role_of
-from codewhere.syntax.facts import Symbol
+from codewhere.syntax.facts import Symbol, SymbolRole
 from codewhere.workspace.sources import CheckoutView, RepositoryView
 
 AnyView = TypeVar("AnyView", bound=RepositoryView)
@@ -152,7 +152,9 @@ def why_nothing_at(views: Sequence[CheckoutView], query: str) -> list[Notice]:
 def symbols_at(symbols: list[Symbol], place: str) -> list[Symbol]:
     """Return the innermost definition around a line, or the definitions called `name` or `Class.name`."""
     if (line := line_of(place)) is not None:
-        return [symbol for symbol in symbols if symbol.first_line <= line <= symbol.last_line][-1:]
+        around = [symbol for symbol in symbols if symbol.first_line <= line <= symbol.last_line]
+        # What is generated has the lines of the definition that it comes from.
+        return ([symbol for symbol in around if not symbol.roles & SymbolRole.GENERATED] or around)[-1:]
     owner, _, name = place.replace("::", ".").rpartition(".")
     return [
         symbol

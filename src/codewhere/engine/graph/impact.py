@@ -1,7 +1,7 @@
 """What may break if a symbol changes, or because of the changes since a commit, and which tests reach it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codewhere.engine.graph import caveats, mentions
@@ -10,6 +10,7 @@ from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting
 from codewhere.engine.graph.running import commands_for
 from codewhere.engine.replies.graph import Affected, Change, ImpactReply, LikelyTestRow
 from codewhere.errors import CodewhereError
+from codewhere.graph.queries.foreign_requests import foreign_requests, senders
 from codewhere.graph.queries.reach import Reached, reach
 from codewhere.graph.queries.reader import Node, is_test_file
 from codewhere.graph.queries.resolution import SymbolResolver
@@ -152,9 +153,8 @@ def _reply(starts: list[_Start], page: Page, remarks: list[Notice]) -> ImpactRep
 def _rows(starts: list[_Start]) -> tuple[list[Affected], list[_Test]]:
     affected: list[Affected] = []
     tests: list[_Test] = []
-    for start in starts:
-        source, known = start.source, list(start.known)
-        reached = reach(source.reader, start.nodes, known)
+    for start, known, reached in _reached(starts):
+        source = start.source
         likely = likely_tests(source, start.nodes, known, reached)
         tests += (
             _Test(LikelyTestRow(**_use(source, each), reason=reason), each.node, likelihood)
@@ -168,6 +168,24 @@ def _rows(starts: list[_Start]) -> tuple[list[Affected], list[_Test]]:
             if not each.node.is_test or (each.depth == 1 and each.node.path not in paths)
         )
     return affected, _a_few_from_each_file_first(tests)
+
+
+def _reached(starts: list[_Start]) -> Iterator[tuple[_Start, list[Reached], list[Reached]]]:
+    """Yields what is known to use each change, and all that it reaches. Requests lead across repositories."""
+    known = [list(start.known) for start in starts]
+    reached = [reach(start.source.reader, start.nodes, own) for start, own in zip(starts, known, strict=True)]
+    routes = {
+        (start.source, each.node.id): each
+        for start, own in zip(starts, reached, strict=True)
+        for each in (*own, *(Reached(node, 0, True, 0, "", "") for node in start.nodes))
+        if each.node.kind == "route"
+    }
+    sources = [start.source for start in starts]
+    for start, own, found in zip(starts, known, reached, strict=True):
+        requests = foreign_requests(start.source, sources) if routes else []
+        if sent := list(senders(start.source, requests, routes)):
+            own, found = own + sent, reach(start.source.reader, start.nodes, own + sent)
+        yield start, own, found
 
 
 def _use(source: GraphSource, reached: Reached) -> dict[str, Any]:

@@ -15,7 +15,7 @@ COUNTS_BYTES = 40  # The counts in a definition's heading take this much.
 
 
 def summary_of(match: SymbolMatch) -> DefinitionSummary:
-    name, nodes, is_external = match.subject
+    name, nodes, is_external, _ = match.subject
     kind = nodes[0].kind if nodes else "external" if is_external else "undefined"
     path, line = (nodes[0].path, nodes[0].line) if nodes else ("", 0)
     return DefinitionSummary(symbol=name, type=kind, repo_name=match.source.name, path=path, line=line)

@@ -7,15 +7,17 @@ from codewhere.engine.replies.routes import RouteInfo, RoutesReply
 from codewhere.graph.queries.routes import ServedRoute, routes_of
 from codewhere.graph.queries.source import GraphSource
 from codewhere.notices import routes as notices
+from codewhere.syntax.web_facts import RPC_METHOD
 
 
 def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
-    """Routes that tests set up are listed only if a path filter asks for their files."""
+    """Remote procedures, and then the routes of tests, are listed only if a filter leaves no others."""
     wanted, headings = RowFilter(page, sources), HeadingCosts()
     found = [(source.name, route) for source in sources for route in routes_of(source.reader)]
     admitted = [(name, route) for name, route in found if wanted.admits(name, route.node.path)]
     served = [(name, route) for name, route in admitted if not route.node.is_test]
-    rows = [route_info(name, route) for name, route in served or admitted * bool(wanted)]
+    by_url = [(name, route) for name, route in served if route.method != RPC_METHOD]
+    rows = [route_info(name, route) for name, route in by_url or served or admitted * bool(wanted)]
 
     def cost(row: RouteInfo) -> int:
         return headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
@@ -25,7 +27,9 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     reply.omitted = len(rows) - len(reply.routes)
     reply.notices = wanted.notices(len(admitted), len(found) - len(admitted), "route")
     reply.notices += page.notices(len(reply.routes), len(rows), "routes")
-    if in_tests := len(admitted) - len(rows):
+    if by_url and (procedures := len(served) - len(by_url)):
+        reply.notices.append(notices.PROCEDURES(count=procedures))
+    if in_tests := len(admitted) - max(len(served), len(rows)):
         reply.notices.append(notices.ROUTES_IN_TESTS(count=in_tests))
     if not rows:
         reply.status = "empty"

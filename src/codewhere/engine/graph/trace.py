@@ -6,6 +6,7 @@ from itertools import islice
 from codewhere.engine.graph import caveats
 from codewhere.engine.graph.paging import ROOM_BYTES, fitting, size
 from codewhere.engine.replies.graph import Step, TraceReply
+from codewhere.graph.queries.foreign_requests import foreign_requests
 from codewhere.graph.queries.paths import MAX_LENGTH, End, Hop, call_paths
 from codewhere.graph.queries.reader import Node
 from codewhere.graph.queries.resolution import SymbolResolver
@@ -52,7 +53,29 @@ def _paths(
         if last := dict.fromkeys(_ends(source, ends)):
             found = call_paths(source.reader, first, last, with_possible=with_possible)
             paths += [_steps(source.name, hops) for hops in islice(found, MAX_PATHS + 1)]
+        if first:
+            paths += _across(source, first, sources, ends, with_possible)
     return sorted(paths, key=len)
+
+
+def _across(
+    user: GraphSource, first: list[Node], sources: Sequence[GraphSource], ends: list[SymbolMatch], guess: bool
+) -> Iterator[list[Step]]:
+    """Yields the paths that leave a repository by a request, and go on from the route that serves it."""
+    for name, server, route, is_certain in foreign_requests(user, sources):
+        last = dict.fromkeys(_ends(server, ends))
+        if not last or not (is_certain or guess):
+            continue
+        onward = (
+            [] if route in last else next(call_paths(server.reader, [route], last, with_possible=guess), None)
+        )
+        if onward is None:
+            continue
+        arrival = Step(symbol=route.title, repo_name=server.name, path=route.path, line=route.line)
+        for hops in islice(call_paths(user.reader, first, [name], with_possible=guess), MAX_PATHS):
+            steps = _steps(user.name, hops)[:-1]
+            steps[-1].certainty = "resolved" if is_certain else "possible"
+            yield [*steps, *(_steps(server.name, onward) if onward else [arrival])]
 
 
 def _ends(source: GraphSource, matches: list[SymbolMatch]) -> Iterator[End]:

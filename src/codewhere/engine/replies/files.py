@@ -16,6 +16,7 @@ class SymbolInfo(Struct, kw_only=True):
     language: str
     signature: str
     depth: int  # It is 1 at the top of the file.
+    decorators: list[str] = field(default_factory=list)  # Annotations and attributes count too.
     children: "list[SymbolInfo] | UnsetType" = UNSET
 
 

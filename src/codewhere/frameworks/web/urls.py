@@ -108,6 +108,7 @@ def _group(content: str) -> str:
 def methods_in(value: Value | None) -> list[str]:
     """Reads `"post"`, `["GET", "PUT"]`, `http.MethodGet`, `RequestMethod.GET` and the like."""
     value = value and (value.assigned or value)
-    text = value.text[:200] if value and not value.call else ""
+    is_variable = value and value.text == value.name and not value.text.isupper()
+    text = value.text[:200] if value and not value.call and not is_variable else ""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
     return list(dict.fromkeys(word.upper() for word in words if word.upper() in METHODS))

@@ -52,6 +52,7 @@ class _Route(NamedTuple):
     handler_text: str
     provided_by: tuple[str, ...] | None
     tokens: tuple[tuple[str, str], ...]
+    overrides: str
 
 
 class WebFile:
@@ -86,6 +87,7 @@ class WebFile:
         handler_text: str = "",
         provided_by: tuple[str, ...] | None = None,
         tokens: tuple[tuple[str, str], ...] = (),
+        overrides: str = "",
     ) -> None:
         """Adds a route at a call or a decorator. `of` is the function that it belongs to, if any.
 
@@ -95,7 +97,10 @@ class WebFile:
         name = reduce(lambda text, token: text.replace(*token), tokens, name)
         if at:
             self._taken.add(at)
-        if own := of or (at.decorated if isinstance(at, Call) else None):
+        if overrides:  # It may turn out to be no route, so it is not in the outline.
+            assert of
+            symbol = of
+        elif own := of or (at.decorated if isinstance(at, Call) else None):
             symbol = self.outlined.define(name, "route", own)
             symbol.line = at.line if at else own.line
             handlers = handlers or [Handler(own)]
@@ -107,9 +112,8 @@ class WebFile:
                 )
             symbol = self._symbols[at]
         text = " ".join(handler_text[: 4 * MAX_HANDLER_CHARACTERS].split())[:MAX_HANDLER_CHARACTERS]
-        self._routes += [
-            _Route(symbol, each, path, router, handlers, text, provided_by, tokens) for each in methods
-        ]
+        details = text, provided_by, tokens, overrides
+        self._routes += [_Route(symbol, each, path, router, handlers, *details) for each in methods]
 
     def mount(
         self, parent: Router | None, child: Router, prefix: Url = (), kind: MountKind = MountKind.BELOW
@@ -123,9 +127,9 @@ class WebFile:
     def facts(self, file: CodeFile) -> WebFacts | None:
         """Puts what the rules have added in terms of the expressions that the walk has made."""
         facts, encoder = WebFacts(), _Encoder(file)
-        for symbol, method, path, router, handlers, text, provided_by, tokens in self._routes:
+        for symbol, method, path, router, handlers, *details in self._routes:
             own = encoder.text(path), encoder.router(router), tuple(map(encoder.handler, handlers))
-            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, text, provided_by, tokens))
+            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, *details))
         for kind, parent, child, prefix in self._mounts:
             if inner := encoder.router(child):
                 facts.mounts.append(

@@ -66,10 +66,9 @@ class Elements:
         for source, line, kind, target, certain, dispatched in execute(query):
             if target in nodes:
                 path, certainty = stored[source].path, "resolved" if certain else "possible"
-                ends = (nodes[target], nodes[source]) if kind == HANDLES else (nodes[source], nodes[target])
-                yield GraphEdge(EDGE_TYPES[kind], *ends, path, line, certainty)
+                yield _edge(kind, nodes[source], nodes[target], path, line, certainty)
                 for override in _if_few(self._overrides[target]) if dispatched else ():
-                    yield GraphEdge("CALLS", nodes[source], nodes[override.id], path, line, "possible")
+                    yield _edge(kind, nodes[source], nodes[override.id], path, line, "possible")
         for source, line, kind, name in execute("SELECT source, line, type, full_name FROM external_edges"):
             caller = stored[source]
             external = self.external[name, caller.language, kind]
@@ -156,6 +155,12 @@ CROSS JOIN hierarchy ON file = block.id >> {KEY_BITS} AND supertype = target
 CROSS JOIN symbols AS subject ON subject.id = subtype AND subject.name = block.name
 WHERE block.kind IN ('impl', 'extension')
 """
+
+
+def _edge(kind: int, source: GraphNode, target: GraphNode, path: str, line: int, certainty: str) -> GraphEdge:
+    """A handler handles its route, although the edge is stored in the direction of a call."""
+    ends = (target, source) if kind == HANDLES else (source, target)
+    return GraphEdge(EDGE_TYPES[kind], *ends, path, line, certainty)
 
 
 def _if_few(candidates: list[Node]) -> list[Node]:

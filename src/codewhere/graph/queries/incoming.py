@@ -70,7 +70,7 @@ def uses_of(
         for node in subject.nodes:
             collector.add_definition(number, node, by_name)
         if subject.is_external:
-            collector.add_external(number, subject.name)
+            collector.add_external(number, subject.name, is_guess=subject.is_guess)
         elif not subject.nodes:
             collector.add_name(number, subject.name, None, is_member=False)
     return _without_repeats(collector.finish())
@@ -113,10 +113,11 @@ class _Collector:
         elif by_name(node) and reader.answers_to_name(node):
             self.add_name(number, node.name, node.family, is_member=node.is_member)
 
-    def add_external(self, number: int, full_name: str) -> None:
+    def add_external(self, number: int, full_name: str, *, is_guess: bool) -> None:
+        basis = Basis.ONE_OF_SEVERAL if is_guess else Basis.EXTERNAL
         name = external_parts(full_name)[-1]
         where = "external_edges WHERE name = ? AND full_name = ?"
-        self._add(number, f"type << 4 | {Basis.EXTERNAL}", where, name, full_name)
+        self._add(number, f"type << 4 | {basis}", where, name, full_name)
 
     def add_name(self, number: int, name: str, family: str | None, *, is_member: bool) -> None:
         for has_receiver in (True,) if is_member else (True, False):

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from codewhere.graph.queries import subjects
 from codewhere.graph.queries.exported import ExternalDefinition, find_exported
+from codewhere.graph.queries.foreign_requests import foreign_requests
 from codewhere.graph.queries.labels import kind_of
+from codewhere.graph.queries.routes import handled_by
 from codewhere.graph.queries.source import CheckoutGraph, GraphSource
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.queries.symbols import FileFinder, SymbolMatch, find_symbol
@@ -77,7 +79,20 @@ class SymbolResolver:
         label = kind_of(source.reader, subject.name) if subject.is_external else ""
         definition = self._definition_of(source, subject) if subject.is_external and not label else None
         names = {user: [subject] if user is source else self._imports(user, match) for user in users}
+        for user, request in self._requests(match):
+            names.setdefault(user, []).append(request)
         return Target(match, label, definition, names)
+
+    def _requests(self, match: SymbolMatch) -> Iterator[tuple[GraphSource, Subject]]:
+        """Who requests a route uses its handler too, from any repository in scope."""
+        source, nodes = match.source, match.subject.nodes
+        handled = handled_by(source.reader, nodes) if nodes else []
+        yield from ((source, Subject(route.name, (route,))) for route in handled)
+        if routes := [*handled, *(node for node in nodes if node.kind == "route")]:
+            for user in self.sources:
+                for name, server, route, is_certain in foreign_requests(user, self.sources):
+                    if server is source and route in routes:
+                        yield user, Subject(name, is_external=True, is_guess=not is_certain)
 
     def _definition_of(self, user: GraphSource, external: Subject) -> ExternalDefinition | None:
         names = subjects.external_parts(external.name)[-1], external.name

@@ -1,10 +1,11 @@
 """A graph's routes, and the requests of other graphs that lead to them."""
 
+import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from codewhere.graph.queries.reader import REQUESTS, Node, Reader
+from codewhere.graph.queries.reader import AMONG, HANDLES, Node, Reader
 from codewhere.graph.queries.subjects import Subject
 from codewhere.graph.routes.patterns import RouteTable, request_pattern, route_pattern, shown
 from codewhere.syntax.web_facts import ANY_METHOD
@@ -32,12 +33,15 @@ def routes_of(reader: Reader) -> list[ServedRoute]:
     return sorted(found, key=lambda route: route.node.order)
 
 
-def looks_like_route(symbol: str) -> bool:
-    return _ROUTE.fullmatch(symbol) is not None
-
-
 def find_routes(reader: Reader, symbol: str) -> list[Subject]:
-    """Finds `GET /users/{id}`, `/users/:id` or `/users/7`. Without a method, all of them are meant."""
+    return [Subject(each.node.name, (each.node,)) for each in served_at(reader, symbol)]
+
+
+def served_at(reader: Reader, symbol: str, *, is_whole: bool = False) -> list[ServedRoute]:
+    """Finds `GET /users/{id}`, `/users/:id` or `/users/7`. Without a method, all of them are meant.
+
+    Unless the path `is_whole`, it may lack a prefix, or be one of many that a route takes.
+    """
     asked = _ROUTE.fullmatch(symbol)
     if not asked or not (routes := routes_of(reader)):
         return []
@@ -47,26 +51,16 @@ def find_routes(reader: Reader, symbol: str) -> list[Subject]:
     if not found and (pattern := request_pattern(re.sub(r"^https?://[^/]*", "", asked["path"]) or "/")):
         for among in ([each for each in routes if not each.node.is_test], routes):
             found = found or _table(among).fit(method, pattern).routes
-    return [Subject(each.node.name, (each.node,)) for each in found]
+    if is_whole:
+        return [each for each in found if each.path.rstrip("/").count("/") == path.rstrip("/").count("/")]
+    return found
 
 
-class ForeignRequest(NamedTuple):
-    name: str  # The graph that sends it has external edges to this name.
-    route: Node
-    is_certain: bool
-
-
-def foreign_requests(user: Reader, server: Reader, wanted: Collection[int]) -> Iterator[ForeignRequest]:
-    """Finds the requests that `user` does not serve itself, and that fit one of the wanted routes."""
-    if not wanted:
-        return
-    table = _table([route for route in routes_of(server) if not route.node.is_test])
-    query = f"SELECT DISTINCT full_name FROM external_edges WHERE type = {REQUESTS} ORDER BY 1"
-    for (name,) in user.execute(query).fetchall():
-        method, _, pattern = name.partition(" ")
-        routes, is_whole = table.fit(method, pattern)
-        is_certain = is_whole and len(routes) == 1 and method != ANY_METHOD
-        yield from (ForeignRequest(name, each.node, is_certain) for each in routes if each.node.id in wanted)
+def handled_by(reader: Reader, nodes: Iterable[Node]) -> list[Node]:
+    """Lists the routes that these definitions handle."""
+    query = f"SELECT source FROM edges WHERE target {AMONG} AND type = {HANDLES}"
+    rows = reader.execute(query, (json.dumps([node.id for node in nodes]),))
+    return sorted(reader.nodes(route for (route,) in rows).values(), key=lambda node: node.order)
 
 
 def _table(routes: list[ServedRoute]) -> RouteTable[ServedRoute]:

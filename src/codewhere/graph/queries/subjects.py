@@ -18,6 +18,7 @@ class Subject(NamedTuple):
     name: str
     nodes: tuple[Node, ...] = ()
     is_external: bool = False
+    is_guess: bool = False  # The external name is a request that may also mean something else.
 
 
 def parts_of(symbol: str) -> list[str]:

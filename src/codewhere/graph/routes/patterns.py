@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from codewhere.syntax.web_facts import ANY_METHOD
+from codewhere.syntax.web_facts import ANY_METHOD, RPC_METHOD
 
 Item = TypeVar("Item")
 
@@ -38,7 +38,7 @@ def route_pattern(path: str) -> str:
         name = match["braced"] or match["angled"] or match["named"] or match["starred"] or "path"
         takes_rest = (
             match["stars"]
-            or match["starred"] is not None
+            or (match["starred"] is not None and "/" not in match.string[match.end() :])
             or match["converter"] == "path"
             or match["times"] in ("*", "+")
             or _TAKES_THE_REST.search(match["rest"] or match["limit"] or "")
@@ -71,7 +71,7 @@ def request_pattern(url: str) -> str | None:
 
 class Fit(NamedTuple, Generic[Item]):
     routes: list[Item]
-    is_whole: bool  # The request spells the whole path, and nothing in it stands in for a fixed text.
+    is_sure: bool  # The request has the method and the whole path, and nothing in it stands for a fixed text.
 
 
 class RouteTable(Generic[Item]):
@@ -106,7 +106,7 @@ class RouteTable(Generic[Item]):
         if not found:
             return Fit([], False)
         grades, routes = _best(found)
-        return Fit(routes, _GUESSED not in grades)
+        return Fit(routes, _GUESSED not in grades and (method != ANY_METHOD or grades[-2] == 1))
 
     def _fits(
         self, start: "_Branch[Item]", method: str, segments: list[str], has_slash: bool
@@ -120,7 +120,7 @@ class RouteTable(Generic[Item]):
                     pending.append((child, grades + (grade,) * count))
                 continue
             for own, ends_in_slash, item in branch.routes:
-                if own == method or ANY_METHOD in (own, method):
+                if own == method or (ANY_METHOD in (own, method) and RPC_METHOD not in (own, method)):
                     yield (*grades, int(own == method), int(ends_in_slash == has_slash)), item
 
 

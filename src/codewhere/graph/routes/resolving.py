@@ -1,5 +1,6 @@
 """Finds the routers, handlers and constants that one file's web facts name, in whichever file they are."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -18,10 +19,11 @@ from codewhere.graph.values import (
     ScopeValue,
     Value,
     Values,
+    is_indexed,
 )
 from codewhere.syntax import links
 from codewhere.syntax.facts import Symbol
-from codewhere.syntax.web_facts import Handler, Route, Router, Text, Variable, WebFacts
+from codewhere.syntax.web_facts import BASE_TOKEN, Handler, Route, Router, Text, Variable, WebFacts
 
 MAX_ALIASES = 4
 
@@ -62,6 +64,10 @@ class WebResolver:
         handlers = next(filter(None, map(self._handlers, route.handlers)), [])
         node = self._node_id((self._file.path, route.symbol))
         path, router = self._text(route.path), self._router(route.router)
+        if route.overrides:
+            if not (base := self._overridden(route.handlers[0], route.overrides)):
+                return []
+            path = path.replace(BASE_TOKEN, base)
         ids = list(dict.fromkeys(map(self._node_id, handlers)))
         return [PlacedRoute(node, route.method, path, router, ids, route.handler_text, route.tokens)]
 
@@ -132,8 +138,24 @@ class WebResolver:
         found = self._evaluator.find(self._file, handler.expression)
         if any(type(one) is Declaration for one in self._member(found, handler.members[0])):
             return True
+        return any(isinstance(each, External) and _name_of(each) in bases for each in self._ancestors(found))
+
+    def _overridden(self, handler: Handler, pattern: str) -> str:
+        """What a library's base declares is not known, so it counts only if it is the one that matches."""
+        ancestors = self._ancestors(self._evaluator.find(self._file, handler.expression))
+        bases = [(each, match[1]) for each in ancestors if (match := re.fullmatch(pattern, _name_of(each)))]
+        for base, name in bases:
+            members = self._evaluator.member(base, handler.members[0])
+            if len(bases) == 1 if isinstance(base, External) else any(map(is_indexed, members)):
+                return name
+        return ""
+
+    def _ancestors(self, found: Values) -> list[Value]:
         classes = self._evaluator.instances(self._evaluator.values_of(found))
-        ancestors = (
-            each for one in classes if isinstance(one, ScopeValue) for each in self._evaluator.ancestors(one)
-        )
-        return any(isinstance(each, External) and each.name.rpartition(".")[2] in bases for each in ancestors)
+        return [each for one in classes for each in self._evaluator.ancestors(one)]
+
+
+def _name_of(base: Value) -> str:
+    if isinstance(base, External):
+        return base.name.rpartition(".")[2]
+    return base.definition.name if isinstance(base, ScopeValue) else ""

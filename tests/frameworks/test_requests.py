@@ -1,0 +1,154 @@
+"""Requests lead to routes and their handlers, in one repository and across them."""
+
+import pytest
+
+SERVER = {
+    "shop/__init__.py": "",
+    "shop/settings.py": 'PREFIX = "/api"\n',
+    "shop/main.py": """
+from fastapi import FastAPI
+from shop import settings, users
+app = FastAPI()
+app.include_router(users.router, prefix=settings.PREFIX)
+""",
+    "shop/users.py": """
+from fastapi import APIRouter
+router = APIRouter(prefix="/users")
+@router.get("/me")
+def me(): ...
+@router.get(
+    "/{id}",
+)
+def show(id): load(id)
+@router.delete("/{id}")
+def drop(id): ...
+def load(id): ...
+""",
+    "tests/test_users.py": """
+from shop.settings import PREFIX
+def test_me(client): client.get(f"{PREFIX}/users/me?full=1")
+def test_seven(client): client.get("http://testserver/api/users/7/")
+def test_elsewhere(): requests.get("https://example.com/api/users/me")
+""",
+}
+CLIENT = {
+    "web/http.ts": 'import axios from "axios";\nexport const api = axios.create({ baseURL: "/api" });\n',
+    "web/users.ts": """
+import { api } from "./http";
+export function byAxios(id) { return api.get(`/users/${id}`); }
+export function byFetch(id) { return fetch("/api/users/" + id, { method: "DELETE" }); }
+export function generated() { return client.get({ url: "/api/users/{user_id}" }); }
+export function noPrefix(other) { return other.get("/users/me"); }
+export function noMethod(id, options) { return fetch(`/api/users/${id}`, options); }
+export function button() { return byAxios(1); }
+export function lookUp(cache) { return cache.get("/api/users/me"); }
+""",
+}
+GRPC = {
+    "go.mod": "module greet\n",
+    "server.go": """package main
+import pb "example.com/greeter/pb"
+type server struct{ pb.UnimplementedGreeterServer }
+type other struct{}
+func (s *server) SayHello(ctx context.Context, in *pb.HelloRequest) {}
+func (s *other) SayHello(ctx context.Context, in *pb.HelloRequest) {}
+func ask(conn *grpc.ClientConn) { pb.NewCartClient(conn).AddItem(nil, nil) }
+""",
+    "cart.py": """
+import grpc
+class Cart(cart_pb2_grpc.CartServicer):
+    def AddItem(self, request, context): ...
+def greet(channel):
+    stub = pb2_grpc.GreeterStub(channel)
+    stub.SayHello(None)
+""",
+    "connect.ts": 'import { createClient } from "@connectrpc/connect";\n'
+    "export const greeterServiceClient = createClient(Greeter, transport);\n",
+    "page.ts": 'import { greeterServiceClient } from "./connect";\n'
+    "function page() { greeterServiceClient.sayHello({}); }\n",
+}
+
+
+@pytest.fixture(scope="module")
+def engine(shared_machine):
+    return shared_machine.engine(shared_machine.project(SERVER | CLIENT | GRPC))
+
+
+def requests(engine, symbol, **options):
+    rows = engine.usages(symbol, **options).usages
+    return {row.caller: row.certainty for row in rows if row.relationship_type == "REQUESTS"}
+
+
+def test_a_request_is_resolved_only_if_its_method_and_whole_path_fit_one_route(engine):
+    resolved = dict.fromkeys(("byAxios", "generated", "test_seven"), "resolved")
+    assert requests(engine, "GET /api/users/{id}") == resolved | {"noMethod": "possible"}
+    assert requests(engine, "GET /api/users/me") == {"test_me": "resolved", "noPrefix": "possible"}
+    assert requests(engine, "drop") == {"byFetch": "resolved", "noMethod": "possible"}
+
+
+@pytest.mark.parametrize(
+    ("symbol", "routes"),
+    [
+        ("GET /api/users/7", ["GET /api/users/{id}"]),
+        ("get /api/users/:name", ["GET /api/users/{id}"]),
+        ("/api/users/me", ["GET /api/users/me"]),
+        ("http://localhost:8000/api/users/7?a=1", ["DELETE /api/users/{id}", "GET /api/users/{id}"]),
+        ("PUT /api/users/7", []),
+    ],
+)
+def test_a_route_is_a_symbol(engine, symbol, routes):
+    assert sorted(each.symbol for each in engine.usages(symbol).definitions) == routes
+
+
+def test_a_route_is_searched_for_and_outlined(engine):
+    symbols = {each.name: each for each in engine.outline("shop/users.py").symbols}
+    assert symbols["GET /{id}"].type == "route"
+    assert symbols["show"].decorators == ['@router.get("/{id}")']
+
+
+def test_traces_and_impact_cross_a_request(engine):
+    (path,) = engine.trace("button", "load").paths
+    assert [step.symbol for step in path] == ["button", "byAxios", "GET /api/users/{id}", "show", "load"]
+    impact = engine.impact("load")
+    assert "button" in {row.symbol for row in impact.affected}
+    assert impact.tests[0].symbol == "test_seven"
+
+
+def test_a_handler_handles_its_route_in_the_exported_edges(engine):
+    edges = []
+    engine.export_edges(edges.append)
+    found = {(edge.source, edge.type, edge.target) for edge in edges}
+    assert {("me", "HANDLES", "GET /api/users/me"), ("test_me", "REQUESTS", "GET /api/users/me")} <= found
+
+
+def test_a_remote_procedure_leads_to_its_implementation(engine):
+    assert requests(engine, "server.SayHello") == {"greet": "resolved", "page": "resolved"}
+    assert requests(engine, "other.SayHello") == {}
+    assert requests(engine, "RPC /Cart/AddItem") == {"ask": "resolved"}
+    assert {route.method for route in engine.routes().routes} == {"GET", "DELETE"}
+
+
+def test_a_changed_constant_moves_the_routes_as_a_rebuild_would(machine):
+    project = machine.project(SERVER | CLIENT)
+    engine = machine.engine(project)
+    assert engine.routes().routes[0].route == "/api/users/me"
+    changes = {"shop/settings.py": 'PREFIX = "/v2"\n', "shop/main.py": SERVER["shop/main.py"]}
+    project.write(changes)
+    rebuilt = machine.engine(machine.project(SERVER | CLIENT | changes, name="copy/shop"))
+    updated_edges, rebuilt_edges = [], []
+    engine.export_edges(updated_edges.append)
+    rebuilt.export_edges(rebuilt_edges.append)
+    assert sorted(map(repr, updated_edges)) == sorted(map(repr, rebuilt_edges))
+    assert requests(engine, "GET /v2/users/me")["test_me"] == "resolved"
+
+
+def test_requests_lead_across_repositories(machine):
+    engine = machine.engine(machine.project(SERVER, name="service"))
+    engine.index(name="service")
+    engine.index(str(machine.project(CLIENT, name="front").path), name="front")
+    found = requests(engine, "drop", repo_name="*")
+    assert found == {"byFetch": "external", "noMethod": "possible"}
+    affected = {(row.repo_name, row.symbol) for row in engine.impact("load", repo_name="*").affected}
+    assert ("front", "button") in affected
+    (path,) = engine.trace("button", "load", repo_name="*").paths
+    assert [step.repo_name for step in path] == ["front"] * 2 + ["service"] * 3
