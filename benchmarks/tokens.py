@@ -1,12 +1,12 @@
-"""What an agent pays, in tokens, until it has seen the right lines: with codewhere, semble, or ripgrep alone.
+"""What an agent pays, in tokens, until it has seen the right lines: with codewhere or with semble.
 
-One policy for all three, with each tool's defaults, counted by the default model's tokenizer:
+One policy for both, with each tool's defaults, counted by the default model's tokenizer:
 
 - A call costs its whole reply, and 100 tokens for making it.
 - The agent goes down the hits. It rules out a wrong hit that shows 3 lines, and reads one that shows fewer.
 - At the first right hit it reads whichever of the right lines were not shown. Those are the label's lines,
   or the hit's own if the label names only a file.
-- With no right hit, or with ripgrep alone, it lists the 20 files with the rarest of the question's keywords,
+- With no right hit, it lists the 20 files with the rarest of the question's keywords,
   and reads them in turn until it has read a right one.
 - It gives up at 32,000 tokens, which is also what a question costs that it never answers.
 
@@ -157,7 +157,6 @@ def measure(root: Path, cases: list[Case], semble: str | None) -> Iterator[tuple
             if semble:
                 reply = peer.call("search", query=case.query, repo=str(root))
                 yield "semble", paid(searching(case, reply, semble_hits(reply)))
-            yield "ripgrep and reading", paid(grepping(case))
 
 
 def row(label: str, payments: list[Paid]) -> str:

@@ -58,11 +58,11 @@ def _samples(engine: Engine, cases: list[Case]) -> Iterator[TrainingQuery]:
         if number % 3 == 0 and case.suite != "synthetic":
             tiny = case._replace(suite="tiny", id="")
             yield from _at_stages(
-                _tiny(snapshot, case), tiny, workspace.embeddings.model, {ALL: whole, NONE: None}
+                tiny_corpus(snapshot, case), tiny, workspace.embeddings.model, {ALL: whole, NONE: None}
             )
 
 
-def _tiny(snapshot: Snapshot, case: Case) -> Corpus:
+def tiny_corpus(snapshot: Snapshot, case: Case) -> Corpus:
     """Keep only the answer's file and a few short others. Many users' projects are no larger."""
     rng = random.Random(case.query)
     short = sorted(entry.path for entry in snapshot.entries() if 0 < entry.chunk_count < 12)

@@ -8,7 +8,7 @@ CASES = {
     "search x --root README.md": "bad_root",
     "search x --root ~": "bad_root",
     "search ' '": "empty_query",
-    f"search {'x' * 10_001}": "query_too_long",
+    f"search {'x' * 100_001}": "query_too_long",
     "search x -k -1": "bad_argument",
     "search x -k many": "bad_argument",
     f"search tally --max-tokens {10**400}": "bad_argument",

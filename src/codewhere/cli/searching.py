@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option(
     "-k", "--limit", type=int, metavar="N", help="Most hits: 10 by default. With --match, 0 is all."
 )
+@click.option("--keywords", multiple=True, metavar="WORDS", help="Guesses at words or names in the code.")
 @click.option(
     "--match",
     type=click.Choice(["auto", "text", "regex"]),
@@ -44,6 +45,7 @@ def search(
     engine: "Engine",
     query: tuple[str, ...],
     limit: int | None,
+    keywords: tuple[str, ...],
     match: str,
     offset: int,
     path: tuple[str, ...],
@@ -57,14 +59,16 @@ def search(
     """Find code by what it does, in English or Chinese, or by name.
 
     A QUERY such as app.py:create_app or app.py:42 prints that one definition, and app.py:10-60 those lines.
-    The first search in a repository indexes it.
+    With -, a bug report, stack trace or log is read from standard input. The first search in a
+    repository indexes it.
     """
     from codewhere.engine.files.places import place_in
 
-    words = " ".join(query)
+    words = _standard_input() if query == ("-",) and match == "auto" else " ".join(query)
     return engine.search(
         place_from_here(words, engine.root) if match == "auto" and place_in(words) else words,
         limit,
+        keywords=keywords,
         match=match,
         offset=offset,
         repo_name=scope_of(repo, everywhere),
@@ -74,6 +78,14 @@ def search(
         dependency=dependency,
         max_tokens=max_tokens,
     )
+
+
+def _standard_input() -> str:
+    """It stops where the text is sure to be refused, so that an endless stream ends in that error."""
+    from codewhere.decoding import decode
+    from codewhere.engine.search.request import MAX_QUERY_CHARACTERS
+
+    return decode(click.get_binary_stream("stdin").read(4 * MAX_QUERY_CHARACTERS + 8))
 
 
 @click.command()

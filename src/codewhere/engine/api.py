@@ -150,6 +150,7 @@ class Engine(GraphOperations, DependencyOperations):
         query: str,
         limit: int | None = None,
         *,
+        keywords: str | Sequence[str] = (),
         match: str = "auto",
         offset: int = 0,
         repo_name: str | None = None,
@@ -161,6 +162,7 @@ class Engine(GraphOperations, DependencyOperations):
     ) -> SearchReply:
         """Find code by name or by what it does. `path:name` and `path:line` give one whole definition.
 
+        The query may be a whole bug report or stack trace. `keywords` are guesses at words in the code.
         With `match` as `text` or `regex`, list every matching line from `offset` on. `limit` is then by
         default as many as fit, and otherwise 10.
         With `dependency`, look in that installed package instead, or with `*` in all direct and added ones.
@@ -171,7 +173,7 @@ class Engine(GraphOperations, DependencyOperations):
         from codewhere.search.filters import Filters
 
         filters, budget = Filters(path, language, kind), self.workspace.settings.budget
-        request = checked_request(query, limit, filters, max_tokens, budget, match, offset)
+        request = checked_request(query, limit, filters, max_tokens, budget, match, offset, keywords)
         return self.searcher().search(request, repo_name, dependency.strip())
 
     @operation

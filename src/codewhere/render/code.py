@@ -34,20 +34,23 @@ def neighbours(hit: Hit) -> Iterator[str]:
             yield f"  {label}: {', '.join(names)}{more}"
 
 
-def footer(reply: SearchReply) -> str:
+def footer(reply: SearchReply, *, is_brief: bool = False) -> str:
     notes = [f"{name} is in {safe(folder)}." for name, folder in (reply.folders or {}).items()]
-    if reply.omitted:
+    if reply.omitted and not is_brief:
         notes.append(f"The budget left out the code of {count(reply.omitted, 'hit')}.")
-    if any(hit.code.count("\n") < hit.span[1] - hit.span[0] for hit in reply.results):
+    if not is_brief and any(hit.code.count("\n") < hit.span[1] - hit.span[0] for hit in reply.results):
         notes.append(str(MORE_CODE()))
-    if reply.skipped.count and reply.status != "empty":
+    # Skipped files bear on a list of all matches and on a doubtful answer. An empty one names them itself.
+    if reply.skipped.count and (reply.total_matches or reply.status == "weak"):
         notes.append(f"Not indexed: {skips(reply.skipped)}.")
     return " ".join(notes)
 
 
 @lines_of.register
 def _search(reply: SearchReply) -> Iterator[str]:
-    return _ranked_hits(reply) if reply.total_matches is UNSET else _matching_lines(reply)
+    if reply.total_matches is not UNSET:
+        return _matching_lines(reply)
+    return _brief(reply) if any(hit.key_lines is not UNSET for hit in reply.results) else _ranked_hits(reply)
 
 
 def _file(reply: SearchReply, hit: Hit) -> str:
@@ -60,6 +63,22 @@ def _matching_lines(reply: SearchReply) -> Iterator[str]:
     if reply.total_matches and reply.total_files:
         total = f"{count(reply.total_matches, 'line')} in {count(reply.total_files, 'file')}."
         yield f"{total} {footer(reply)}".rstrip()
+
+
+def _brief(reply: SearchReply) -> Iterator[str]:
+    for hit in reply.results:
+        if hit.key_lines is UNSET:
+            continue
+        yield f"{_file(reply, hit)}:{hit.lines} {title(hit)}".rstrip()
+        lines = hit.code.split("\n")
+        yield from (f"{number} {lines[number - hit.code_line]}" for number in hit.key_lines)
+        if hit.uses:
+            yield f"  used at least {count(hit.uses, 'time')}"
+            yield from neighbours(hit)
+        if hit.key_lines:
+            yield ""
+    if note := footer(reply, is_brief=True):
+        yield note
 
 
 def _ranked_hits(reply: SearchReply) -> Iterator[str]:

@@ -43,6 +43,21 @@ class Candidates(NamedTuple):
     referenced: Floats  # This comes from the best chunks that refer to the candidate.
 
 
+class FirstStage(NamedTuple):
+    """It chooses some chunks, and has scores for all, since another reading of the query may choose more."""
+
+    chosen: set[int]
+    lexical: Scores
+    combined: Scores
+    referenced: dict[int, float]
+
+    def candidates(self, chunks: Numbers) -> Candidates:
+        shares = np.array([self.referenced.get(chunk, 0.0) for chunk in chunks.tolist()])
+        return Candidates(
+            chunks, self.lexical[chunks].astype(float), self.combined[chunks].astype(float), shares
+        )
+
+
 def select_candidates(
     corpus: Corpus,
     question: Question,
@@ -50,11 +65,11 @@ def select_candidates(
     similarities: Similarities | None,
     allowed: Mask,
     limit: int,
-) -> Candidates:
+) -> FirstStage:
     discounts, mild_discounts = _discounts(corpus, question, allowed)
     combined = lexical = bm25.astype(np.float32) * discounts
     lexical /= max(lexical.max(initial=0), 1e-9)
-    chosen = set(_best(corpus, lexical, max(LEXICAL_CANDIDATES, 2 * limit)))
+    chosen = set(best_chunks(corpus, lexical, max(LEXICAL_CANDIDATES, 2 * limit)))
     if similarities:
         # The standard score is raised by 3 so that a discount lowers it.
         floor, scale = similarities.mean - 3 * similarities.deviation, 1 / similarities.deviation
@@ -65,26 +80,25 @@ def select_candidates(
             * similarities.has_vector
         )
         combined = lexical + np.maximum(semantic - 3, 0) / 3
-        chosen.update(_best(corpus, semantic, max(SEMANTIC_CANDIDATES, limit)))
+        chosen.update(best_chunks(corpus, semantic, max(SEMANTIC_CANDIDATES, limit)))
     if question.topics["amount"]:
-        chosen.update(_best(corpus, combined * (corpus.column("kinds") & VALUE_BITS != 0), VALUE_CANDIDATES))
+        chosen.update(
+            best_chunks(corpus, combined * (corpus.column("kinds") & VALUE_BITS != 0), VALUE_CANDIDATES)
+        )
     strongest = _highest(combined, 12 * FILE_CANDIDATES)
-    chosen.update(_best(corpus, combined, SEMANTIC_CANDIDATES, among=strongest))
+    chosen.update(best_chunks(corpus, combined, SEMANTIC_CANDIDATES, among=strongest))
     chosen.update(
-        _best(corpus, combined, FILE_CANDIDATES, among=_best_in_each_file(corpus, combined, strongest))
+        best_chunks(corpus, combined, FILE_CANDIDATES, among=_best_in_each_file(corpus, combined, strongest))
     )
     referenced: dict[int, float] = {}
     if not question.is_name:
-        referrers = corpus.in_order(_best(corpus, combined, TOP_REFERRERS, among=strongest))
+        referrers = corpus.in_order(best_chunks(corpus, combined, TOP_REFERRERS, among=strongest))
         referenced = reference_scores(corpus, referrers, combined[referrers].astype(float))
         gains = {chunk: referenced[chunk] * combined.item(chunk) for chunk in corpus.in_order(referenced)}
         chosen.update(
             sorted(filter(gains.get, gains), key=gains.__getitem__, reverse=True)[:REFERENCED_CANDIDATES]
         )
-    chunks = corpus.in_order(chosen)
-    found = np.array(chunks, dtype=np.intp)
-    shares = np.array([referenced.get(chunk, 0.0) for chunk in chunks])
-    return Candidates(found, lexical[found].astype(float), combined[found].astype(float), shares)
+    return FirstStage(chosen, lexical, combined, referenced)
 
 
 def _discounts(corpus: Corpus, question: Question, allowed: Mask) -> tuple[Scores, Scores]:
@@ -114,7 +128,7 @@ def _highest(scores: Scores, count: int) -> Numbers:
     return positions[values >= np.partition(values, -count)[-count]]
 
 
-def _best(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = None) -> list[int]:
+def best_chunks(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = None) -> list[int]:
     """Return at most `count` chunks. Ties at the cut are settled by path, never by a chunk's number."""
     chunks = _highest(scores, count) if among is None else among[_highest(scores[among], count)]
     if len(chunks) <= count:

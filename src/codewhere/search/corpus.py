@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from codewhere.index.passages import passage
 from codewhere.index.postings import CHUNK_ROW, title_terms
 from codewhere.index.segment import Entry
-from codewhere.index.snapshot import ReadableSnapshot
+from codewhere.index.snapshot import Document, ReadableSnapshot
 from codewhere.index.terms import CHUNK_MASK, COUNT_BITS, FIELD_SHIFT, Field, name_code
 from codewhere.search.posting_lists import Numbers as Numbers
 from codewhere.search.posting_lists import PostingLists, joined
@@ -118,10 +118,13 @@ class Corpus:
             paths[self._snapshot_of[file]].add(self.entries[file].path)
         return paths
 
+    def document(self, chunk: int) -> Document:
+        snapshot, entry, _ = self.address(chunk)
+        return self.snapshots[snapshot].document(entry)
+
     def text(self, chunk: int) -> str:
-        snapshot, entry, number = self.address(chunk)
-        document = self.snapshots[snapshot].document(entry)
-        span = document.chunks[number]
+        document = self.document(chunk)
+        span = document.chunks[self.address(chunk).number]
         return document.between(span.first_line, span.last_line)
 
     def passage(self, chunk: int) -> str:

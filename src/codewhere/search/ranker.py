@@ -66,10 +66,10 @@ class Ranker:
         weights = self.weights
         table = feature_table(features, weights.features, len(files))
         bonus = _asked_for(features)
-        of_lines = _softmax(weights.line_network.scores(table) + bonus)
-        of_file_parts = _softmax(weights.file_network.scores(table) + bonus)
+        of_lines = softmax(weights.line_network.scores(table) + bonus)
+        of_file_parts = softmax(weights.file_network.scores(table) + bonus)
         file_rows, starts = file_table(table, files)
-        of_files = _softmax(
+        of_files = softmax(
             NETWORK_SHARE * np.log(np.add.reduceat(of_file_parts, starts))
             + TREES_SHARE * weights.file_trees.scores(file_rows)
             + (1 - NETWORK_SHARE) * np.maximum.reduceat(bonus, starts)
@@ -91,7 +91,7 @@ def _asked_for(features: Features) -> Floats:
     return REQUESTED_BONUS * features["explicitly_requested"] + named * (1 - features["in_tests"])
 
 
-def _softmax(scores: Floats) -> Floats:
+def softmax(scores: Floats) -> Floats:
     """Scores are rounded, so that the order of additions cannot break a tie."""
     odds = np.exp(np.round(np.maximum(scores - scores.max(), -100), 5))
     return odds / odds.sum()

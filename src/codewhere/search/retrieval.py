@@ -7,7 +7,7 @@ import numpy as np
 
 from codewhere.index import terms
 from codewhere.search import no_answer
-from codewhere.search.candidates import select_candidates
+from codewhere.search.candidates import FirstStage, select_candidates
 from codewhere.search.corpus import Corpus, Floats, Mask, Numbers
 from codewhere.search.features import Features, compute_features
 from codewhere.search.lexical import Matches
@@ -19,6 +19,20 @@ from codewhere.search.semantic import Similarities
 RERANKED_HITS = 30
 RERANKER_WEIGHT = 0.15
 PROMOTED_SHARE = 0.9
+
+Measure = Callable[
+    [str], Similarities | None
+]  # It runs the model on a sentence, and is not called for a name.
+
+
+class Reading(NamedTuple):
+    """This is one wording of a query, after the first stage."""
+
+    question: Question
+    matches: Matches
+    similarities: Similarities | None
+    first_stage: FirstStage
+    coverage: float
 
 
 class Evidence(NamedTuple):
@@ -39,6 +53,12 @@ class Ranking(NamedTuple):
     probabilities: list[float]  # Each is the chunk's chance of being the answer, if there is one.
 
 
+class Verdict(NamedTuple):
+    evidence: Evidence
+    ranking: Ranking
+    is_weak: bool
+
+
 def parse_question(corpus: Corpus, query: str) -> Question:
     def occurs(text: str) -> bool:
         codes = [terms.word_code(part) for word in terms.identifiers(text) for part in terms.parts(word)]
@@ -47,14 +67,10 @@ def parse_question(corpus: Corpus, query: str) -> Question:
     return Question(query, occurs)
 
 
-def gather_evidence(
-    corpus: Corpus,
-    question: Question,
-    allowed: Mask,
-    limit: int,
-    measure: Callable[[str], Similarities | None],
-) -> Evidence | None:
-    """Return None if nothing matches. `measure` runs the model, and is not called for a name."""
+def read(corpus: Corpus, question: Question, allowed: Mask, limit: int, measure: Measure) -> Reading | None:
+    """Run the first stage. Return None if nothing matches."""
+    if not question:
+        return None
     matches = Matches(corpus, question)
     is_name = is_name_lookup(question, matches)
     similarities = None if is_name else measure(question.sentence)
@@ -62,20 +78,28 @@ def gather_evidence(
         similarities = None
     if not matches.found and not similarities:
         return None
-    candidates = select_candidates(
-        corpus, question, matches.first_stage_scores(), similarities, allowed, limit
-    )
-    chunks = candidates.chunks
-    if not len(chunks):
-        return None
-    features = compute_features(corpus, question, matches, candidates, similarities)
+    first = select_candidates(corpus, question, matches.first_stage_scores(), similarities, allowed, limit)
     coverage = similarities.coverage if similarities else float(is_name)
+    return Reading(question, matches, similarities, first, coverage) if first.chosen else None
+
+
+def evidence_on(corpus: Corpus, reading: Reading, chunks: Numbers) -> Evidence:
+    """The chunks are sorted by `Corpus.in_order`."""
+    question, matches, similarities, first, coverage = reading
+    features = compute_features(corpus, question, matches, first.candidates(chunks), similarities)
     query_features = no_answer.query_features_of(
         question, matches, similarities, features, corpus.live_chunks
     )
     return Evidence(
         question, matches, similarities, chunks, corpus.file_of[chunks], features, query_features, coverage
     )
+
+
+def gather_evidence(
+    corpus: Corpus, question: Question, allowed: Mask, limit: int, measure: Measure
+) -> Evidence | None:
+    reading = read(corpus, question, allowed, limit, measure)
+    return reading and evidence_on(corpus, reading, np.array(corpus.in_order(reading.first_stage.chosen)))
 
 
 def rank(evidence: Evidence, ranker: Ranker) -> Ranking:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Annotated
 
 from codewhere.server import full
-from codewhere.server.full import Budget, FilePath, Match, Offset, PathFilter, Query, StartLine
+from codewhere.server.full import Budget, FilePath, Keywords, Match, Offset, PathFilter, Query, StartLine
 from codewhere.server.tool import Tool
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ INSTRUCTIONS = full.GUIDANCE.format(search="code_search", outline="code_outline"
 def code_search(
     engine: "Engine",
     query: Query,
+    keywords: Keywords = None,
     path: PathFilter = "",
     limit: Annotated[int | None, "Most results. Default: 5, or with match all that fit"] = None,
     match: Match = "",
@@ -27,7 +28,15 @@ def code_search(
     match = match or "auto"
     if limit is None and match == "auto":
         limit = DEFAULT_LIMIT
-    reply = engine.search(query, limit, match=match, offset=offset or 0, path=path, max_tokens=max_tokens)
+    reply = engine.search(
+        query,
+        limit,
+        keywords=keywords or (),
+        match=match,
+        offset=offset or 0,
+        path=path,
+        max_tokens=max_tokens,
+    )
     return reply.group_by_file()
 
 

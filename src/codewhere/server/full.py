@@ -11,14 +11,17 @@ if TYPE_CHECKING:
 GUIDANCE = """\
 codewhere searches this project's code, and its answers always match the files on disk.
 Call {search} FIRST, before grep or reading files, whenever you need to find where or how something \
-is done, or a definition by name. Ask in plain English or Chinese; one call returns the lines.
+is done, or a definition by name. Ask in plain English or Chinese, and add `keywords`.
 Use {outline} to see a file's structure without reading it.{more}
 For every occurrence of a string or pattern, give it `match`.
 Status `weak` or `empty` means the code is probably not there: say so rather than guess. \
 After `indexing`, ask again shortly."""
 INSTRUCTIONS = GUIDANCE.format(search="search_code", outline="get_symbols", more=graph_tools.GUIDANCE)
 
-Query = Annotated[str, "What the code does, a name, or `path:name`, `path:line` or `path:10-60` to read"]
+Query = Annotated[
+    str, "What the code does, a name, a whole bug report or trace, or `path:name` or `path:10-60`"
+]
+Keywords = Annotated[list[str] | None, "4-6 guesses at identifiers or words in that code. Always give them"]
 Match = Annotated[str, "text or regex: list every matching line, like grep"]
 Offset = Annotated[int | None, "With match: lines to skip"]
 Budget = Annotated[int | None, "Size of the reply. Text stays under 8 KB unless this is given"]
@@ -32,6 +35,7 @@ JobId = Annotated[str, "From index_repository"]
 def search_code(
     engine: "Engine",
     query: Query,
+    keywords: Keywords = None,
     limit: Annotated[int | None, "Most results. Default: 10, or with match all that fit"] = None,
     match: Match = "",
     offset: Offset = None,
@@ -47,6 +51,7 @@ def search_code(
     return engine.search(
         query,
         limit,
+        keywords=keywords or (),
         match=match or "auto",
         offset=offset or 0,
         repo_name=repo_name,

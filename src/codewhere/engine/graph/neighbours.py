@@ -33,6 +33,7 @@ SELECT symbols.id FROM files CROSS JOIN symbols
 WHERE path = ? AND name = ? AND first_line <= ? AND last_line >= ?
 AND symbols.id BETWEEN files.id << {KEY_BITS} AND files.id << {KEY_BITS} | {KEY_MASK} ORDER BY line LIMIT 1
 """
+_USES = f"SELECT count(*) FROM edges WHERE target = ({_DEFINITION}) AND certain = 1"
 _CALLERS, _CALLEES = (
     f"""SELECT {other}, count(*), min(line) FROM edges
     WHERE {own} = ? AND certain = 1 AND {other} != {own} AND type = {CALLS} GROUP BY {other}"""
@@ -48,6 +49,17 @@ def add_neighbours(graphs: Graphs, views: list[CheckoutView], hits: list[Hit]) -
             # A search goes on without the graph. A graph request would report these.
             with suppress(GraphOutOfDate, Damaged, Cancelled, CodewhereError):
                 _add(graphs, view, own)
+
+
+def add_use_count(graphs: Graphs, views: list[CheckoutView], hit: Hit) -> None:
+    """Fill `uses` of a definition, if the graph is up to date."""
+    first, last = hit.span
+    for view in views:
+        if view.name == hit.repo_name and (graph := graphs.of(view.repository)).database.path.exists():
+            with suppress(GraphOutOfDate, Damaged), graph.reading(view.snapshot) as connection:
+                hit.uses = (
+                    connection.execute(_USES, (hit.path, hit.symbol, last, first)).fetchone()[0] or UNSET
+                )
 
 
 def _add(graphs: Graphs, view: CheckoutView, hits: list[Hit]) -> None:

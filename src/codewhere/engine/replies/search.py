@@ -34,6 +34,9 @@ class Hit(Struct, kw_only=True):
     code_line: int = 0  # `code` begins on this line.
     callers: Neighbours | UnsetType = UNSET  # Only the best hits have them, from resolved calls.
     callees: Neighbours | UnsetType = UNSET
+    uses: int | UnsetType = UNSET  # The definition of a name that was asked for counts its resolved uses.
+    # Brief text shows these lines of `code`. It gives a hit with none its heading, and leaves out the others.
+    key_lines: list[int] | UnsetType = UNSET
 
     @property
     def span(self) -> tuple[int, int]:

@@ -11,8 +11,9 @@ from codewhere.errors import CodewhereError
 from codewhere.notices import search as notices
 from codewhere.notices.base import Notice
 from codewhere.search import retrieval, verbatim
-from codewhere.search.corpus import Corpus
+from codewhere.search.corpus import Corpus, Mask
 from codewhere.search.ranker import default_ranker
+from codewhere.search.retrieval import Verdict
 from codewhere.search.source import SearchSource
 from codewhere.workspace.workspace import Workspace
 
@@ -23,6 +24,7 @@ class RankedChunks(NamedTuple):
     chunks: Sequence[int] = ()
     probabilities: Sequence[float] = ()
     names: Sequence[str] = ()  # The query spells these as code.
+    is_name: bool = False  # The query is nothing but a name.
     words: dict[str, float] = {}  # noqa: RUF012
     coverage: float = 0.0
     why_weak: Sequence[Notice] = ()
@@ -30,43 +32,79 @@ class RankedChunks(NamedTuple):
 
 
 def rank(workspace: Workspace, source: SearchSource, request: Request) -> RankedChunks:
-    source.fetch(request.query, request.filters, request.limit)
-    corpus, embeddings, ranker = source.corpus, workspace.embeddings, default_ranker()
-    if not (question := retrieval.parse_question(corpus, request.query)):
-        return RankedChunks()
+    source.fetch(_gist(request), request.filters, request.limit)
+    corpus, embeddings = source.corpus, workspace.embeddings
     allowed = searched_chunks(workspace, corpus, request.filters)
-    evidence = retrieval.gather_evidence(corpus, question, allowed, request.limit, source.similarities)
-    if evidence is None:
+    if not (verdict := _judge(source, request, allowed, is_default_model=embeddings.is_default)):
         return RankedChunks()
-    ranking, remarks = retrieval.rank(evidence, ranker), []
-    if embeddings.reranker and not question.is_name:
+    evidence, ranking, is_weak = verdict
+    question, words, remarks = evidence.question, words_to_show(evidence), []
+    is_name = question.is_name and not request.is_report
+    if embeddings.reranker and not is_name:
         try:
             ranking = _reranked(embeddings.reranker, ranking, question.sentence, corpus)
         except CodewhereError as error:
             remarks.append(notices.NOT_RERANKED(cause=str(error)))
-    words = words_to_show(evidence)
-    holders = [] if question.is_name else verbatim.holders(corpus, request.query, allowed, ranking.chunks)
-    if holders:
-        ranking = retrieval.promoted(ranking, holders)
+    if holders := [] if is_name else verbatim.holders(corpus, request.query, allowed, ranking.chunks):
+        ranking, is_weak = retrieval.promoted(ranking, holders), False
         words[request.query.lower()] = 3 * sum(words.values())
     chunks, why_weak = ranking.chunks, []
-    if not holders and retrieval.is_weak(evidence, ranker, is_default_model=embeddings.is_default):
-        why_weak = [notices.ONLY_SIMILAR_NAMES() if question.is_name else notices.PROBABLY_NO_ANSWER()]
-    if len(question.names) > 1 or (question.names and "." in request.query):
+    if is_weak:
+        why_weak = [notices.ONLY_SIMILAR_NAMES() if is_name else notices.PROBABLY_NO_ANSWER()]
+    # The names in a report or among keywords are no claims that such members exist.
+    names = [] if request.is_report else [name for name in question.names if name in request.query]
+    if len(names) > 1 or (names and "." in request.query):
         from codewhere.search import owners
 
         member = owners.find_member(corpus, request.query, chunks)
         chunks = list(dict.fromkeys([*holders, *member.chunks, *chunks]))
         why_weak = [] if holders or member.chunks else [*member.why_weak] or why_weak
+    limit = request.limit
     return RankedChunks(
-        chunks[: request.limit],
-        ranking.probabilities[: request.limit],
-        question.names,
+        chunks[:limit],
+        ranking.probabilities[:limit],
+        names,
+        is_name,
         words,
         evidence.coverage,
         why_weak,
         remarks,
     )
+
+
+def _gist(request: Request) -> str:
+    """Return one question that leads to the files which may answer the request."""
+    query = request.query
+    if request.is_report:
+        from codewhere.search.fusion.report_text import parse_report
+
+        query = parse_report(query).summary
+    return " ".join([*request.keywords, query])
+
+
+def _judge(
+    source: SearchSource, request: Request, allowed: Mask, *, is_default_model: bool
+) -> Verdict | None:
+    corpus, ranker = source.corpus, default_ranker()
+    if request.is_report:
+        from codewhere.engine.search.fused import judge_report
+
+        return judge_report(source, request, allowed)
+    question = retrieval.parse_question(corpus, request.query)
+    # A name that is defined needs no guesses.
+    if request.keywords and not (
+        question.is_name and question.names and len(corpus.defining(question.names[-1]))
+    ):
+        from codewhere.engine.search.fused import judge_with_keywords
+
+        if verdict := judge_with_keywords(source, request, allowed):
+            return verdict
+    if not (
+        evidence := retrieval.gather_evidence(corpus, question, allowed, request.limit, source.similarities)
+    ):
+        return None
+    is_weak = retrieval.is_weak(evidence, ranker, is_default_model=is_default_model)
+    return Verdict(evidence, retrieval.rank(evidence, ranker), is_weak)
 
 
 def _reranked(

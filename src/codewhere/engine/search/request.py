@@ -2,15 +2,22 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError, require_between
 from codewhere.search.filters import Filters, kinds_in, languages_in
+from codewhere.settings import DEFAULT_BUDGET
 
-MAX_QUERY_CHARACTERS = 10_000
+MAX_QUERY_CHARACTERS = 100_000
+MAX_KEYWORDS, MAX_KEYWORD_CHARACTERS = 32, 2000
+# A query is a report if it is longer than this on one line or on several, or has a frame of a stack trace.
+LONG_LINE, LONG_LINES = 400, 100
 DEFAULT_LIMIT, MAX_LIMIT = 10, 200
 MAX_LINES = 100_000  # An exact search gives this many on one page.
 MATCH_MODES = ("auto", "text", "regex")
+
+_FRAME = re.compile(r'File "[^"]+", line \d|(?:^|\s)at .*\.\w+:\d|\n.*\.\w+[:(]\d')
 
 
 class Request(NamedTuple):
@@ -20,6 +27,18 @@ class Request(NamedTuple):
     max_tokens: int
     match: str = "auto"
     offset: int = 0
+    keywords: tuple[str, ...] = ()
+    has_limit: bool = False  # The caller chose the limit, and so wants to see that many hits.
+
+    @property
+    def is_brief(self) -> bool:
+        """Whoever raises the budget or the limit wants to read more."""
+        return self.max_tokens <= DEFAULT_BUDGET and self.limit <= DEFAULT_LIMIT
+
+    @property
+    def is_report(self) -> bool:
+        most = LONG_LINES if "\n" in self.query else LONG_LINE
+        return len(self.query) > most or bool(_FRAME.search(self.query))
 
     @property
     def is_exact(self) -> bool:
@@ -34,11 +53,13 @@ def checked_request(
     budget: int,
     match: str,
     offset: int,
+    keywords: str | Sequence[str],
 ) -> Request:
     """`budget` is what the settings give a reply for which no size is asked."""
     if (match := match.strip().lower() or "auto") not in MATCH_MODES:
         raise CodewhereError("bad_argument", f"`match` cannot be {match[:40]!r}.", "Use auto, text or regex.")
     require_between("offset", offset, 0)
+    has_limit = limit is not None
     if match == "auto":
         if offset:
             raise CodewhereError("bad_argument", "Ranked hits have no pages.", "Raise the limit instead.")
@@ -56,7 +77,17 @@ def checked_request(
     require_between("max_tokens", max_tokens, 1)
     languages_in(filters.language)
     kinds_in(filters.kind)
-    return Request(query, limit, Filters(*map(str.strip, filters)), max_tokens, match, offset)
+    filters = Filters(*map(str.strip, filters))
+    return Request(query, limit, filters, max_tokens, match, offset, _keywords_in(keywords), has_limit)
+
+
+def _keywords_in(given: str | Sequence[str]) -> tuple[str, ...]:
+    text = given if isinstance(given, str) else " ".join(given)
+    words = tuple(dict.fromkeys(re.findall(r"[^\s,，、]+", masked(text[:MAX_KEYWORD_CHARACTERS]))))
+    if len(words) > MAX_KEYWORDS or len(text) > MAX_KEYWORD_CHARACTERS:
+        problem = f"There may be {MAX_KEYWORDS} keywords, of {MAX_KEYWORD_CHARACTERS:,} characters in all."
+        raise CodewhereError("bad_argument", problem, "Give the few likeliest.")
+    return words
 
 
 def masked(query: str) -> str:
@@ -73,7 +104,7 @@ def _bounded(query: str) -> str:
     if len(query) > MAX_QUERY_CHARACTERS:
         raise CodewhereError(
             "query_too_long",
-            f"The query has {len(query):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}.",
+            f"The query has more than {MAX_QUERY_CHARACTERS:,} characters.",
             "Keep its most telling lines.",
         )
     return query

@@ -5,16 +5,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from codewhere.engine.files import places
-from codewhere.engine.graph.neighbours import add_neighbours
+from codewhere.engine.graph.neighbours import add_neighbours, add_use_count
 from codewhere.engine.packages.search_scope import defined_in_dependencies
 from codewhere.engine.replies.base import Answer
 from codewhere.engine.replies.search import SearchReply
+from codewhere.engine.search.brief import mark_brief
 from codewhere.engine.search.excerpts import Draft
 from codewhere.engine.search.hints import filter_problems, why_empty
 from codewhere.engine.search.hits import chunk_draft, defining_place, filled, whole_definitions
 from codewhere.engine.search.ranking import rank
 from codewhere.engine.search.ranking_pool import RankingPool
-from codewhere.engine.search.request import Request, masked
+from codewhere.engine.search.request import LONG_LINE, Request, masked
 from codewhere.engine.search.sources import SearchSources
 from codewhere.engine.team.published_search import name_published, published_views
 from codewhere.errors import CodewhereError
@@ -117,7 +118,10 @@ class Searcher:
             reply.status = "empty"
             reply.notices += self._why_empty(source, request, reply)
             return reply
-        if why_weak := places.why_nothing_at(checkouts, request.query) or ranked.why_weak:
+        if (
+            why_weak := ([] if request.is_report else places.why_nothing_at(checkouts, request.query))
+            or ranked.why_weak
+        ):
             reply.status = "weak"
         reply.notices += [
             *why_weak,
@@ -130,11 +134,17 @@ class Searcher:
             number, entry, position = source.corpus.address(chunk)
             score = round(probability, 4)
             drafts.append(chunk_draft(views[number], entry, position, ranked.names, request, score))
-        return finished(drafts, ranked.words)
+        name = ranked.names[-1] if ranked.is_name and ranked.names else ""
+        finished(drafts, ranked.words)
+        if name and drafts[0].hit.symbol == name:
+            add_use_count(self._graphs, checkouts, drafts[0].hit)
+        if request.is_brief:
+            mark_brief(reply, drafts, name, ranked.words, request)
+        return reply
 
     def _why_empty(self, source: SearchSource, request: Request, reply: SearchReply) -> list[Notice]:
         corpus = source.corpus
-        question = retrieval.parse_question(corpus, request.query)
+        question = retrieval.parse_question(corpus, request.query[:LONG_LINE])
         elsewhere = defined_in_dependencies(self._workspace, self._libraries, corpus, question.names)
         # With vectors, a question that no filter narrows always has some hit.
         lacks_vectors = question and corpus.live_chunks and not question.is_name and not any(request.filters)

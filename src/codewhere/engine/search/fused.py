@@ -1,0 +1,31 @@
+"""A report, or a question with keywords, is ranked by fusing several readings of it."""
+
+from codewhere.engine.search.request import Request
+from codewhere.search import retrieval
+from codewhere.search.corpus import Mask
+from codewhere.search.fusion import keywords
+from codewhere.search.fusion.model import fusions
+from codewhere.search.retrieval import Verdict
+from codewhere.search.source import SearchSource
+
+
+def judge_with_keywords(source: SearchSource, request: Request, allowed: Mask) -> Verdict | None:
+    pool = keywords.gather(
+        source.corpus, request.query, request.keywords, allowed, request.limit, source.similarities
+    )
+    fusion = fusions()["keywords"]
+    return pool and Verdict(pool.main, fusion.rank(pool), fusion.is_weak(pool))
+
+
+def judge_report(source: SearchSource, request: Request, allowed: Mask) -> Verdict | None:
+    from codewhere.search.fusion import reports
+    from codewhere.search.fusion.report_text import parse_report
+
+    corpus, report, fusion = source.corpus, parse_report(request.query), fusions()["reports"]
+    if not (
+        pool := reports.gather(corpus, report, request.keywords, allowed, request.limit, source.similarities)
+    ):
+        return None
+    if traced := reports.traced_chunks(corpus, report, allowed):
+        return Verdict(pool.main, retrieval.promoted(fusion.rank(pool), traced), False)
+    return Verdict(pool.main, fusion.rank(pool), fusion.is_weak(pool))
