@@ -1,5 +1,6 @@
 """Kotlin's calls, uses and inheritance, and those between Kotlin and Java."""
 
+import pytest
 from graph.marked_project import check
 
 from codewhere.index.derive import facts_of
@@ -176,6 +177,18 @@ def test_one_line_bodies_and_annotated_classes_keep_their_symbols():
     names = [symbol.name for symbol in analyze(source, "kotlin").symbols]
 
     assert " ".join(names) == "Counter start Tap tapped Api get Mark Tag Repo store save route beep"
+
+
+@pytest.mark.parametrize("annotations", ['@Rest\n@RequestMapping("/a")', '@RequestMapping("/a")\n@Rest'])
+@pytest.mark.parametrize("head", ["class Api", "internal class Api", "class Api(val a: A)", "object Api"])
+def test_spring_reads_the_annotations_of_a_class(annotations, head):
+    source = (
+        f'import a.b\n{annotations}\n{head} {{\n    @GetMapping("/b")\n    fun b() {{}}\n}}\nfun c() {{}}\n'
+    )
+    symbols = facts_of(source, "kotlin", "Api.kt").symbols
+
+    assert [symbol.name for symbol in symbols if symbol.kind == "route"] == ["GET /a/b"]
+    assert (symbols[0].name, symbols[0].signature, symbols[0].supertypes) == ("Api", head, ())
 
 
 def test_junit_reads_kotlin():

@@ -137,6 +137,8 @@ class KotlinDeclarations(KotlinNames):
         for specifier in parts(children.get("delegation_specifiers")):
             base = parts(specifier)[-1]
             written, *rest = [base] if base.type in TYPES else parts(base)
+            if written.type == "user_type" and not self.word(written):  # `prepare` wrote it.
+                continue
             self.scope = scope.parent  # The class's members are not known before its bases are.
             if written.type != "user_type":
                 named = applied = self.visit(written)

@@ -65,7 +65,8 @@ class KotlinNames(JvmExtractor):
         return self.with_arguments(named, self.children(node).get("type_arguments"))
 
     def on_user_type(self, node: Node) -> int:
-        name = self.word(node)
+        if not (name := self.word(node)):  # `prepare` wrote it.
+            return UNKNOWN
         if (parameter := self.type_parameter(name)) is not None:
             return parameter
         if name in PRIMITIVES:
@@ -76,9 +77,8 @@ class KotlinNames(JvmExtractor):
         return self.instance(self.as_written(named, node))
 
     def on_type_projection(self, node: Node) -> int:
-        if parts(node):
-            return self.visit_last(node)
-        return self.on_user_type(node) if self.word(node) else UNKNOWN  # `prepare` may have written the star.
+        """A star may be one that `prepare` wrote over a name of one letter."""
+        return self.visit_last(node) if parts(node) else self.on_user_type(node)
 
     def on_function_type(self, node: Node) -> int:
         *before, listed, result = [one for one in parts(node) if one.type != "type_modifiers"]

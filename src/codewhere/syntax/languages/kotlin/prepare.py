@@ -13,16 +13,33 @@ _PATTERN = re.compile(
     rb"|'(?:\\.|[^'\\\n])'|\b(?:class|interface) \w++<)"
     rb"|(?P<closing>(?<=[^\s{;,])(?<!->)(?<!\*/) \})"
     rb"|(?P<arguments>(?<=\w)<[\w., ]{1,200}+>(?= ?[({]))"
-    rb"|(?P<head>(?:(?<=\)\n)|(?<=\)\r\n))(?:class|interface) \w++ \{\s*\n[ \t])"
-    rb"|(?P<constructor>\r?\n[ \t]*+(?:" + _MODIFIER + rb"\s++){0,6}constructor\()"
+    rb"|(?P<constructor>\n[ \t]*+(?:" + _MODIFIER + rb"\s++){0,6}constructor\()"
     rb"|(?P<soft>\bsuspend(?= \{| =|[:.,)]|\((?![^\n]{0,200}->))|(?<=\s)get(?= \{|<|\([^)]))"
     rb"|(?P<annotation>\bannotation(?= class\b))",
     re.DOTALL,
 )
+_ARGUMENTS = rb'\((?:"(?:\\.|[^"\\\n])*+"|\([^()]{0,400}+\)|[^()"]){0,2000}+\)'
+_STATES_TYPE = re.compile(rb"[^\n=]{0,200}?(?::|\(\n)")
+_ANNOTATED = re.compile(
+    rb"^(?P<annotation>@[\w.]++(?:" + _ARGUMENTS + rb")?\n)(?=[a-z])"
+    rb"(?P<head>(?:[a-z]++ ){1,4}+(?:[\w.]++(?:\(\))?)?)(?P<opening> \{\n++[ \t]{2})?",
+    re.MULTILINE,
+)
 
 
 def prepare(source: bytes) -> bytes:
-    return _PATTERN.sub(_rewritten, source)
+    return _ANNOTATED.sub(_as_declaration, _PATTERN.sub(_rewritten, source))
+
+
+def _as_declaration(match: re.Match[bytes]) -> bytes:
+    """Outside classes, annotations and the declaration after them may read as expressions."""
+    annotation, head, opening = match["annotation"], match["head"], match["opening"] or b""
+    # `@Path("a")` alone on its line reads as an annotated `("a")`, so it joins a line that is no expression.
+    if annotation.endswith(b")\n") and (opening or _STATES_TYPE.match(match.string, match.end())):
+        annotation = annotation[:-2] + b"\n)"
+    if opening:  # `class Cart { }` reads as an infix call with a lambda, until it states a type.
+        opening = b":" + blank(opening[1:-2]) + b"A{"
+    return annotation + head + opening
 
 
 def _follows_class_name(match: re.Match[bytes]) -> bool:
@@ -37,8 +54,6 @@ def _rewritten(match: re.Match[bytes]) -> bytes:
             return b";}"
         case "arguments":  # `make<Cart>(a)` reads as two comparisons, which `make<Car?>(a)` cannot be.
             return text[:-2] + (b"?>" if text[-3:-2].isalnum() else b"*>")
-        case "head":  # After an annotation, `class Cart { }` reads as an infix call with a lambda.
-            return text.replace(b" {", b"()")[:-1] + b"{"
         case "annotation":  # Its three words read as an infix call too, unless annotations part them.
             return b"@A open @A"
         case "soft":  # A function or a variable of this name reads as the keyword.

@@ -107,7 +107,8 @@ class ScalaDeclarations(ScalaNames):
 
     def bases(self, written: Sequence[Node], scope: Scope) -> list[int]:
         """Returns them with the last first, as a later trait overrides an earlier one."""
-        own, found = self.scope, []
+        own = self.scope
+        found: list[int] = []
         for node in _flattened(written):
             if node.type == "arguments":
                 self.call_with(found[-1] if found else UNKNOWN, parts(node), node)
