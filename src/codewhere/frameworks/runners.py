@@ -171,6 +171,8 @@ _BY_WORD = {
 
 def _javascript(path: str, project: Project) -> tuple[_Runner, str] | None:
     """The file's imports decide, then the `test` script, then the rest of the nearest manifest that says."""
+    if ".test-d." in path:  # A type checker reads it, and it cannot be run.
+        return None
     text, folder = project.text(path), project.folder(path, "package.json")
     for module, runner in _BY_IMPORT.items():
         if f'"{module}"' in text or f"'{module}'" in text:
