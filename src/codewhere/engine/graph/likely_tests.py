@@ -131,8 +131,10 @@ class Ranking:
     def tests_in(self, path: str, *, only_sure: bool) -> Iterator[tuple[Reached, str]]:
         """Yields tests with their reasons. A class, a suite or the file stands for those not seen."""
         trails = self._trails.get(path, [])
-        cases = [each for each in trails if self._suites.is_case(each.reached.node)]
-        groups = [each for each in trails if self._suites.is_group(each.reached.node)]
+        # An import tells nothing of any one test.
+        telling = [each for each in trails if each.evidence < Evidence.IMPORT or self._is_sure(each)]
+        cases = [each for each in telling if self._suites.is_case(each.reached.node)]
+        groups = [each for each in telling if self._suites.is_group(each.reached.node)]
         limit = -1 if only_sure or not trails else min(each.cost for each in cases or trails) + MARGIN
         chosen = [each for each in cases if each.cost <= limit or self._is_sure(each)]
         # A group leads there by the set-up that its tests share. Weaker evidence counts only if it is all.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codewhere.engine.graph import caveats, gaps
 from codewhere.engine.graph.listing import excerpt
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
-from codewhere.engine.replies.graph import Change, ImpactReply, MentionRow, MentionsAnswer
+from codewhere.engine.replies.graph import Change, ImpactReply, Location, MentionRow, MentionsAnswer
 from codewhere.graph.queries.incoming import Uses, uses_of
 from codewhere.graph.queries.mentions import Kind, Mention, Place, mentions_of
 from codewhere.graph.queries.reach import Reached
@@ -121,7 +121,7 @@ def add(
 
 
 def add_to_impact(reply: ImpactReply, sought: Sequence[Sought], page: Page, wanted: RowFilter) -> None:
-    lists = reply.changed, reply.affected, reply.tests
+    lists: list[Sequence[Location]] = [reply.changed, reply.affected, reply.tests]
     total = max(reply.total_changed, reply.total_affected, reply.total_tests)
     spent = sum(size(row.path, row.symbol) + 60 for rows in lists for row in rows)
     add(reply, sought, page, wanted, EarlierRows(total, max(map(len, lists)), spent))
