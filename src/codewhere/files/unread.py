@@ -1,6 +1,7 @@
 """Looks into what the index leaves out, to learn whether an answer may lack something."""
 
 import os
+import re
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -11,19 +12,20 @@ from codewhere.files.read import read_bytes
 from codewhere.files.roots import own_git_dir, work_tree
 from codewhere.files.skips import Skipped
 from codewhere.files.tree import folders_above, stamp_of, under
+from codewhere.files.words import word_pattern
 
 MAX_BYTES = 16 << 20
 
 
-def may_hold(root: str, path: str, names: Collection[str]) -> bool:
-    """A file that is too large to look through, or cannot be read, may hold anything."""
+def names_in(root: str, path: str, names: Collection[str]) -> set[str] | None:
+    """The names that the file spells, or None if it cannot be read or is too large to look through."""
     try:
         text = decode(read_bytes(root, path, MAX_BYTES))
-        return any(name in text for name in names)
     except Skipped:
-        return True
+        return None
     except FileNotFoundError:
-        return False
+        return set()
+    return {name for name in names if name in text and re.search(word_pattern(name), text)}
 
 
 def tracked_under(root: str, ignored: Collection[str]) -> list[str]:

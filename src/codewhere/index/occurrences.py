@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from codewhere.files.words import word_pattern
 from codewhere.index import terms
 from codewhere.index.segment import Entry, Segment
 from codewhere.index.snapshot import Snapshot
@@ -17,13 +19,6 @@ class Occurrence(NamedTuple):
     line: int
     text: str
     outside_comments: int  # The line spells the name this many times outside comments.
-
-
-def word_pattern(name: str) -> str:
-    """It begins with the name itself, which lets the engine skip to it."""
-    escaped = re.escape(name)
-    before = rf"(?<!\w{escaped})" if re.match(r"\w", name) else ""
-    return escaped + before + (r"(?!\w)" if re.match(r"\w", name[-1]) else "")
 
 
 def files_spelling(snapshot: Snapshot, name: str) -> Iterator[Entry]:
@@ -52,7 +47,7 @@ def occurrences(snapshot: Snapshot, entry: Entry, name: str) -> Iterator[Occurre
             yield Occurrence(line, text, sum(bisect_right(comment_edges, at) % 2 == 0 for at in places))
 
 
-def _holding(segment: Segment, code: int) -> np.ndarray:
+def _holding(segment: Segment, code: int) -> NDArray[np.bool_]:
     """Marks the files whose body has the term. Comments are part of the body."""
     first, last = segment.postings.searchsorted(np.array([code, code + (1 << FIELD_SHIFT)], np.uint64))
     chunks = segment.postings[first:last].view(np.int64) >> COUNT_BITS & CHUNK_MASK

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from codewhere.files.unread import may_hold
+from codewhere.files.unread import names_in
 from codewhere.graph.queries.source import GraphSource
 from codewhere.index.gaps import Gap, ignored_source, skipped_source
 from codewhere.notices import graph as notices
@@ -20,12 +20,22 @@ def unread(sources: Sequence[GraphSource], names: Collection[str], families: Col
                 f"{_shown(gap.path)} ({gap.reason.replace('_', ' ')})"
                 for gap in skipped_source(snapshot)
                 if gap.reason != "minified" or _is_kin(source, gap, families)
-                if gap.path.endswith("/") or may_hold(snapshot.base, gap.path, names)
+                if names_in(snapshot.base, gap.path, names) != set()
             ]
             ignored += [_shown(gap.path) for gap in ignored_source(snapshot)]
     published = [source.name for source in sources if not source.snapshot]
     lists = (notices.SKIPPED_CODE, skipped), (notices.IGNORED_CODE, ignored), (notices.NO_TEXT, published)
     return [template(paths=some_of(paths)) for template, paths in lists if paths]
+
+
+def spelled_in_skipped(sources: Sequence[GraphSource], names: Collection[str]) -> set[str]:
+    return {
+        name
+        for source in sources
+        if (snapshot := source.snapshot)
+        for gap in skipped_source(snapshot)
+        for name in names_in(snapshot.base, gap.path, names) or ()
+    }
 
 
 def partly_parsed(files: Iterable[tuple[GraphSource, str]]) -> list[Notice]:
