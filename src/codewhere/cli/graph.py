@@ -79,7 +79,7 @@ def uses(engine: "Engine", symbol: str, **options: Any) -> object:
     is_flag=False,
     flag_value="HEAD",
     metavar="[REF]",
-    help="The changes since REF, or the uncommitted ones.",
+    help="The changes since the merge base with REF, those of A...B or A..B, or the uncommitted ones.",
 )
 @listing
 def impact(engine: "Engine", symbol: str | None, ref: str | None, **options: Any) -> object:
@@ -112,6 +112,13 @@ def routes(engine: "Engine", **options: Any) -> object:
     A route, such as 'GET /users/{id}' or /users/7, can be given to usages, uses, impact and trace.
     """
     return engine.routes(**options)
+
+
+@click.command()
+@listing
+def unused(engine: "Engine", **options: Any) -> object:
+    """List the definitions that are safe to delete."""
+    return engine.unused(**options)
 
 
 @click.command()
@@ -155,4 +162,4 @@ def export() -> None:
     """Write the index's data out."""
 
 
-COMMANDS = [usages, uses, impact, trace, routes, cypher, export]
+COMMANDS = [usages, uses, impact, trace, unused, routes, cypher, export]

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         ImpactReply,
         QueryReply,
         TraceReply,
+        UnusedReply,
         UsagesReply,
     )
     from codewhere.engine.replies.routes import RoutesReply
@@ -139,6 +140,18 @@ class GraphOperations:
 
         page = Page(limit, offset, path).checked()
         return self._answer(repo_name, lambda resolver: routes(resolver.sources, page), RoutesReply())
+
+    @operation
+    def unused(
+        self, *, repo_name: str | None = None, path: str = "", limit: int | None = None, offset: int = 0
+    ) -> "UnusedReply":
+        """The definitions that are safe to delete."""
+        from codewhere.engine.graph.paging import Page
+        from codewhere.engine.graph.unused import unused
+        from codewhere.engine.replies.graph import UnusedReply
+
+        page = Page(limit, offset, path).checked()
+        return self._answer(repo_name, lambda resolver: unused(resolver.sources, page), UnusedReply())
 
     @operation
     def surroundings(

@@ -92,6 +92,13 @@ UNSEEN_CALLS = Template(
     "Calls through strings, registries or libraries are not seen; the target's usages may help.",
 )
 
+# Unused code.
+NOTHING_UNUSED = Template("nothing_unused", "Nothing is known to be safe to delete.")
+PUBLIC_LEFT_OUT = Template(
+    "public_left_out", "{count:,} more have no use here, but are public in a library, and so are not listed."
+)
+NOT_EXAMINED = Template("unused_not_examined", "Definitions in {languages} are not examined.")
+
 # Cypher.
 NO_RESULTS = Template("query_matched_nothing", "The query matched nothing. {schema}")
 MORE_RESULTS = Template("more_query_rows", "{count:,} more rows are left out. Raise the limit.")

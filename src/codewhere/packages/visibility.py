@@ -13,6 +13,7 @@ class _Ecosystem(NamedTuple):
     program: str = "(?!)"  # It matches the manifest of what is run and not imported.
     program_files: str = "(?!)"  # It matches a file's name beside such a manifest.
     internal: str = "(?!)"  # It matches the paths that a library keeps to itself.
+    offered: str = "(?!)"  # It matches the paths that even a program offers to others.
     needs_manifest: bool = True  # Without one, the code is not published.
 
 
@@ -24,7 +25,14 @@ _ECOSYSTEMS = (
         r"^(?!\s|.*\bexports?\b)|\bprivate |#$",
         r'"private":\s*true|\A(?![\s\S]*"(main|module|exports|types|files)")',
     ),
-    _Ecosystem("go", r"go\.mod", r"[a-z_]$", program_files=r"main\.go", internal=r"(^|/)(internal|cmd)/"),
+    _Ecosystem(
+        "go",
+        r"go\.mod",
+        r"[a-z_]$",
+        program_files=r"main\.go",
+        internal=r"(^|/)(internal|cmd)/",
+        offered=r"^(client|sdk|pkg)/",
+    ),
     _Ecosystem("rust", r"Cargo\.toml", r"^(?!.*\bpub )", r"publish *= *false", internal=r"(^|/)main\.rs$"),
     _Ecosystem("php", r"composer\.json", r"\bprivate ", r'"type":\s*"project"'),
     _Ecosystem(
@@ -33,7 +41,9 @@ _ECOSYSTEMS = (
         r"\b(private|internal) ",
         r"spring-boot-(maven-plugin|starter-web)|<packaging>war|mainClass|android\.application",
     ),
-    _Ecosystem("csharp", r".*\.csproj", r"\b(private|internal) ", r"Sdk\.(Web|Blazor|Worker)|Exe</OutputType"),
+    _Ecosystem(
+        "csharp", r".*\.csproj", r"\b(private|internal) ", r"Sdk\.(Web|Blazor|Worker)|Exe</OutputType"
+    ),
     _Ecosystem("c cpp", "(?!)", r"^static ", needs_manifest=False),
 )
 _OF_LANGUAGE = {language: each for each in _ECOSYSTEMS for language in each.languages.split()}
@@ -62,7 +72,11 @@ class Libraries:
 
     def publishes(self, path: str, language: str) -> bool:
         ecosystem = _OF_LANGUAGE[language]
-        return not re.search(ecosystem.internal, path) and self._is_library(posixpath.dirname(path), ecosystem)
+        if re.search(ecosystem.offered, path):
+            return True
+        return not re.search(ecosystem.internal, path) and self._is_library(
+            posixpath.dirname(path), ecosystem
+        )
 
     def _is_library(self, folder: str, ecosystem: _Ecosystem) -> bool:
         if (folder, ecosystem) not in self._known:

@@ -16,6 +16,7 @@ from codewhere.engine.replies.graph import (
     Row,
     SymbolAnswer,
     TraceReply,
+    UnusedReply,
     Usage,
     UsagesReply,
 )
@@ -158,6 +159,15 @@ def _trace(reply: TraceReply) -> Iterator[str]:
             place = f"{_file(reply, step.repo_name, step.path)}:{step.line}" if step.path else "outside:"
             verb = "may call" if step.certainty == "possible" else "calls"
             yield f"  {place} {safe(step.symbol)}" + f", line {step.call_line} {verb}" * bool(step.call_line)
+
+
+@lines_of.register
+def _unused(reply: UnusedReply) -> Iterator[str]:
+    if reply.total_unused:
+        yield f"unused: {reply.total_unused:,}"
+    for place, rows in groupby(reply.unused, lambda row: _file(reply, row.repo_name, row.path)):
+        yield f" {place}"
+        yield from (f"  {row.line} {row.type} {safe(row.symbol)}" for row in rows)
 
 
 @lines_of.register

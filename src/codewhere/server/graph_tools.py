@@ -43,7 +43,7 @@ def find_dependencies(
 
 def find_impact(
     engine: "Engine",
-    ref: Annotated[str, "A git commit"] = "HEAD",
+    ref: Annotated[str, "A git commit or range"] = "HEAD",
     repo_name: RepoName = "",
     symbol_name: Annotated[str, "Instead: what if this symbol changed"] = "",
     path: PathFilter = "",
@@ -63,6 +63,13 @@ def trace_calls(
     return engine.trace(source, target, repo_name=repo_name)
 
 
+def find_unused(
+    engine: "Engine", repo_name: RepoName = "", path: PathFilter = "", offset: Offset = None
+) -> object:
+    """Definitions that are safe to delete."""
+    return engine.unused(repo_name=repo_name, path=path, offset=offset or 0)
+
+
 def query_graph(
     engine: "Engine",
     cypher_query: Annotated[str, "Cypher"],
@@ -74,4 +81,7 @@ def query_graph(
 
 query_graph.__doc__ = f"Read-only Cypher. {SCHEMA}"
 
-TOOLS = [Tool(each) for each in (find_usages, find_dependencies, find_impact, trace_calls, query_graph)]
+TOOLS = [
+    Tool(each)
+    for each in (find_usages, find_dependencies, find_impact, trace_calls, find_unused, query_graph)
+]

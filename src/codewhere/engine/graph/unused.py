@@ -34,7 +34,9 @@ def unused(sources: Sequence[GraphSource], page: Page) -> UnusedReply:
     ]
     wanted = RowFilter(page, sources)
     kept = [row for row in rows if wanted.admits(row.repo_name, row.path)]
-    shown = fitting(kept[page.rows(MAX_ROWS)], lambda row: size(row.repo_name, row.path, row.symbol) + 16, page.room)
+    shown = fitting(
+        kept[page.rows(MAX_ROWS)], lambda row: size(row.repo_name, row.path, row.symbol) + 16, page.room
+    )
     reply = UnusedReply(total_unused=len(kept), unused=shown, spans_repositories=len(sources) > 1)
     reply.omitted = len(kept) - len(shown)
     if not rows:

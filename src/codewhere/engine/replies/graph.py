@@ -147,6 +147,15 @@ class TraceReply(GraphAnswer, kw_only=True):
     paths: list[list[Step]] = field(default_factory=list)
 
 
+class UnusedSymbol(Location, kw_only=True):
+    type: str
+
+
+class UnusedReply(GraphAnswer, kw_only=True):
+    total_unused: int = 0
+    unused: list[UnusedSymbol] = field(default_factory=list)
+
+
 class QueryReply(GraphAnswer, kw_only=True):
     query: str
     total_results: int = 0

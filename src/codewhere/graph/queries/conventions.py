@@ -22,11 +22,14 @@ READ_BY_TOOLS = re.compile(
 )
 # A framework loads the files of these folders by their paths.
 LOADED_BY_PATH = re.compile(
-    r"(^|/)(pages|routes|layouts|api|functions|plugins?|commands|hooks|middleware|tasks|jobs|listeners)/", re.I
+    r"(^|/)(pages|routes|layouts|api|functions|plugins?|commands|hooks|middleware|tasks|jobs|listeners)/",
+    re.I,
 )
 # It begins a decorator, an annotation, an attribute or a directive.
 ANNOTATION = re.compile(r"\s*(@|#?\[|//(export|go:)|__attribute__)")
 # Strings like "handle_" + kind begin or end a name that is put together at run time.
 NAME_START = re.compile(r"""["'`:]([A-Za-z_]\w+)(?:["'`]\s*[+.]|[{%]|[$#]\{)""")
 NAME_END = re.compile(r"""(?:[+.]\s*["'`]|\}|%s)(\w{3,})["'`]""")
-REFLECTION = re.compile(r"getattr\(self\b|globals\(\)|\bthis\[|\$this->[${]|MethodByName|[gG]et(Declared)?Method")
+REFLECTION = re.compile(
+    r"getattr\(self\b|globals\(\)|\bthis\[|\$this->[${]|MethodByName|[gG]et(Declared)?Method"
+)

@@ -77,6 +77,10 @@ class DeadCode:
             return self._may_be_dispatched(node)
         if node.kind in _TYPES and (self._has_supertypes(node) or self._has_live_members(node)):
             return True
+        # Code names an extension method, and never the class that holds it.
+        methods = self._reader.symbols("owner = ? AND kind = 'method'", node.id)
+        if any(self._is_spelled(node, each.name) for each in methods if "static " in self._head(each)):
+            return True
         return not self._is_private(node) and self._may_be_loaded(node)
 
     def _may_be_dispatched(self, method: Node) -> bool:
@@ -162,6 +166,9 @@ class DeadCode:
         return head.count("(") > head.count(")") or "=" in head or above.endswith(("(", ",", "="))
 
     def _is_spelled(self, node: Node, name: str) -> bool:
+        """An external namesake counts too, since an import that was not placed may mean this definition."""
+        if self._reader.execute("SELECT 1 FROM external_edges WHERE name = ? LIMIT 1", (name,)).fetchall():
+            return True
         own_lines = range(node.first_line, node.last_line + 1)
         return any(
             each.kind != Kind.PROSE and not (each.path == node.path and each.line in own_lines)

@@ -44,6 +44,7 @@ def mentions_of(
     """`nodes` are the definitions that are asked about, and `usages` the places known to use them."""
     own = {(node.id >> KEY_BITS, node.line) for node in nodes if node.kind != "file"}
     others, imports = _known_meanings(reader, name, nodes)
+    others.update(_external_meanings(reader, name, nodes))
     for entry in files_spelling(snapshot, name):
         ((file,),) = reader.execute("SELECT id FROM files WHERE path = ?", (entry.path,))
         for found in occurrences(snapshot, entry, name):
@@ -67,12 +68,26 @@ def _known_meanings(reader: Reader, name: str, nodes: Sequence[Node]) -> tuple[C
             others[file, line] += 1
         elif is_import:
             imports.add((file, line))
-    # A library's object may hand on a value that is defined here, as an object of settings does.
-    may_be_handed_on = not nodes or any(node.kind in VALUE_KINDS for node in nodes)
-    query = f"""SELECT DISTINCT source >> {KEY_BITS}, line, full_name FROM external_edges
-        WHERE name = ? AND label = '' AND NOT (? AND type = {REFERENCES})"""
-    others.update((file, line) for file, line, _ in reader.execute(query, (name, may_be_handed_on)))
     return others, imports
+
+
+def _external_meanings(reader: Reader, name: str, nodes: Sequence[Node]) -> Iterator[Place]:
+    """Yields the places where the name is surely a library's.
+
+    What is reached through a global may be defined here, and a library's object may hand on a value that
+    is, as an object of settings does.
+    """
+    may_be_handed_on = not nodes or any(node.kind in VALUE_KINDS for node in nodes)
+    query = f"""SELECT DISTINCT source >> {KEY_BITS}, line, full_name FROM external_edges AS use
+        WHERE name = ? AND label = '' AND NOT (? AND type = {REFERENCES})
+        AND NOT EXISTS (SELECT 1 FROM open_calls WHERE (source, line, name) = (use.source, use.line, use.name))"""
+    imported = f"SELECT full_name FROM external_edges WHERE source = ? << {KEY_BITS} AND type = {IMPORTS}"
+    modules: dict[int, tuple[str, ...]] = {}
+    for file, line, full_name in reader.execute(query, (name, may_be_handed_on)).fetchall():
+        if file not in modules:
+            modules[file] = tuple(f"{module}." for (module,) in reader.execute(imported, (file,)))
+        if f"{full_name}.".startswith(modules[file]):
+            yield file, line
 
 
 def _kind(entry: Entry, found: Occurrence) -> Kind:
