@@ -80,7 +80,8 @@ def _external_meanings(reader: Reader, name: str, nodes: Sequence[Node]) -> Iter
     may_be_handed_on = not nodes or any(node.kind in VALUE_KINDS for node in nodes)
     query = f"""SELECT DISTINCT source >> {KEY_BITS}, line, full_name FROM external_edges AS use
         WHERE name = ? AND label = '' AND NOT (? AND type = {REFERENCES})
-        AND NOT EXISTS (SELECT 1 FROM open_calls WHERE (source, line, name) = (use.source, use.line, use.name))"""
+        AND NOT EXISTS (SELECT 1 FROM open_calls
+            WHERE (source, line, name) = (use.source, use.line, use.name))"""
     imported = f"SELECT full_name FROM external_edges WHERE source = ? << {KEY_BITS} AND type = {IMPORTS}"
     modules: dict[int, tuple[str, ...]] = {}
     for file, line, full_name in reader.execute(query, (name, may_be_handed_on)).fetchall():
