@@ -29,8 +29,6 @@ def test_the_manuals_recipes(engine):
     assert found.pop("Import cycles") == [["ping.py", "pong.py"]]
     assert found.pop("Class hierarchy") == ["Disk", "Tape"]
     assert found.pop("Most used externals")[0] == "os.path.join"
-    unused = found.pop("Unused functions")
-    assert "spare" in unused and not {"levy", "close_day", "bake", "test_day"} & set(unused)
     assert not found
 
 
