@@ -7,7 +7,8 @@ LEDGER = {
     "ledger.py": "def settle():\n    pass\n\n\ndef idle():\n    pass\n\n\ndef noted():\n    pass\n\n\n"
     "@register\ndef hooked():\n    pass\n\n\n"
     "def drawn():\n    pass\n\n\nclass View(Base):\n    def get_context(self):\n        pass\n",
-    "main.py": "import ledger\nfrom ledger import View\n# See noted.\nprint(View, lambda conf: conf.GRACE_DAYS)\n",
+    "main.py": "import ledger\nfrom ledger import View\n# See noted.\n"
+    "print(View, lambda conf: conf.GRACE_DAYS)\n",
     "page.html": "<p>{{ settle }}</p>\n",
     "app/pyvenv.cfg": "",
     "app/icon.py": f"from ledger import drawn\nICON = '{'M1 2L3 4z' * 1000}'\ndrawn()\n",
