@@ -130,6 +130,21 @@ def test_lambdas_with_receivers():
     """)
 
 
+def test_operators_and_platforms():
+    check("""
+        //- common/a.kt
+        expect fun now(): Money
+        class Money { operator fun plus(other: Money) = this; fun round() {} }
+        //- jvm/a.kt
+        actual fun now() = Money()
+        //- b.kt
+        fun total(price: Money) {
+            val sum = price + now()  //=> common/a.kt:now, common/a.kt:Money.plus
+            sum.round()  //=> common/a.kt:Money.round
+        }
+    """)
+
+
 def test_to_and_from_java():
     check("""
         //- shop/pricing.kt

@@ -1,4 +1,4 @@
-"""Rewrites the valid Kotlin that the grammar misreads, keeping every offset and line end."""
+"""Rewrites the valid Kotlin that the grammar misreads, keeping the offset and the line of every name."""
 
 import re
 
