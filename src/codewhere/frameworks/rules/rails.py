@@ -80,16 +80,24 @@ def read(file: CodeFile) -> None:
             owner.add_method(CLASS_SIDE + name, owner.itself, call.defined)
         else:
             _read_association(call, name, owner)
+    _read_classes(file)
+
+
+def _read_classes(file: CodeFile) -> None:
+    methods: dict[int, list[Symbol]] = {}
+    for symbol in file.symbols:
+        if symbol.kind == "method" and symbol.parent >= 0:
+            methods.setdefault(id(file.symbols[symbol.parent]), []).append(symbol)
     for symbol, owner in RubyClass.each(file):
         if _MODEL.search(symbol.signature):
             _add_queries(owner)
         elif _MAILER.search(symbol.signature):
             owner.add_method(f"{CLASS_SIDE}with", owner.itself)
-            for method in _methods(file, symbol):
+            for method in methods.get(id(symbol), ()):
                 owner.add_method(CLASS_SIDE + method.name, UNKNOWN, method)
         elif any(base.endswith(("Job", "Worker")) for base in (symbol.name, *symbol.supertypes)):
             owner.add_method(f"{CLASS_SIDE}set", owner.itself)
-            for method in _methods(file, symbol):
+            for method in methods.get(id(symbol), ()):
                 for name in _STARTS_JOB if method.name == "perform" else ():
                     owner.add_method(CLASS_SIDE + name, UNKNOWN, method)
 
@@ -129,13 +137,6 @@ def _add_queries(model: RubyClass) -> None:
         model.add_method(CLASS_SIDE + name, model.itself)
     for name in _RECORDS:
         model.add_method(CLASS_SIDE + name, model.instance)
-
-
-def _methods(file: CodeFile, owner: Symbol) -> list[Symbol]:
-    symbols = file.symbols
-    return [
-        one for one in symbols if one.kind == "method" and one.parent >= 0 and symbols[one.parent] is owner
-    ]
 
 
 RULE = Rule(

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codewhere.syntax.extractor import parts
+from codewhere.syntax.extractor import MAX_SCOPES, parts
 from codewhere.syntax.languages.ruby import yard
 from codewhere.syntax.languages.ruby.names import CLASS_SIDE, CONSTANTS, RubyNames
 from codewhere.syntax.links import (
@@ -40,6 +40,8 @@ class RubyDeclarations(RubyNames):
     # Classes and modules
 
     def on_class(self, node: Node) -> int:
+        if len(self.context.nesting) >= MAX_SCOPES:
+            return self.field(node, "body")
         name, superclass = parts(node)[0], node.child_by_field_name("superclass")
         if qualifier := name.child_by_field_name("scope"):
             self.qualifier(qualifier)

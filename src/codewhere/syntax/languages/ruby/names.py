@@ -5,7 +5,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from codewhere.syntax.extractor import FactExtractor
+from codewhere.syntax.extractor import MAX_SCOPES, FactExtractor
 from codewhere.syntax.links import (
     ASSIGNED,
     BLOCK,
@@ -170,8 +170,9 @@ class RubyNames(FactExtractor):
     def variable_scope(self, name: str) -> int | None:
         """A block sees the variables around it, but a method or a class does not."""
         number = self.scope
-        while (scope := self.scopes[number]).kind >= CALLABLE:
-            if name in scope.bindings:
+        for _ in range(MAX_SCOPES):
+            scope = self.scopes[number]
+            if scope.kind >= CALLABLE and name in scope.bindings:
                 return number
             if scope.kind != BLOCK:
                 break

@@ -10,7 +10,7 @@ from codewhere.syntax.link_rules import Files, ImportTarget, LinkRules
 from codewhere.syntax.links import UNKNOWN, Binding
 from codewhere.syntax.search_path import ending_in, module_rules
 
-_COMPUTED_START = re.compile(r".*(\$\w+|[)}`])/?", re.DOTALL)
+_COMPUTED_START = re.compile(r"^.*(\$\w+|[)}`])/?", re.DOTALL)
 
 
 class ShellExtractor(ByNameExtractor):
