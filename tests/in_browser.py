@@ -1,5 +1,7 @@
 """The parts of the page that many browser tests look at."""
 
+PROXY_HOST = "code.example.com"  # The browser is told that this is 127.0.0.1.
+
 
 def query(page):
     return page.get_by_role("combobox", name="Search code")

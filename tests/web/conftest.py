@@ -2,6 +2,7 @@ import re
 import shutil
 
 import pytest
+from in_browser import PROXY_HOST
 from served_page import FILES, Served
 
 QUIET = [
@@ -12,8 +13,9 @@ QUIET = [
     "--disable-gpu",
     "--no-first-run",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--host-resolver-rules=MAP {PROXY_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+OWN_ADDRESSES = ("http://127.0.0.1:", f"https://{PROXY_HOST}:", "vscode:")
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +24,19 @@ def shop(shared_machine):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright_driver():
     from playwright.sync_api import expect, sync_playwright
 
-    program = shutil.which("chromium")
-    assert program, "Put `chromium` on PATH, as .ci/install-chromium does."
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(playwright_driver):
+    program = shutil.which("chromium")
+    assert program, "Put `chromium` on PATH, as .ci/install-browsers does."
+    return playwright_driver.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture
@@ -41,13 +48,18 @@ def page(browser):
         if message.type in ("error", "warning") and "Failed to load resource" not in message.text:
             problems.append(message.text)
 
-    with browser.new_context(viewport={"width": 1280, "height": 800}, color_scheme="light") as context:
+    options = {
+        "viewport": {"width": 1280, "height": 800},
+        "color_scheme": "light",
+        "ignore_https_errors": True,
+    }
+    with browser.new_context(**options) as context:
         page = context.new_page()
         page.on("console", logged)
         page.on("pageerror", problems.append)
         page.on(
             "request",
-            lambda sent: sent.url.startswith(("http://127.0.0.1:", "vscode:")) or problems.append(sent.url),
+            lambda sent: sent.url.startswith(OWN_ADDRESSES) or problems.append(sent.url),
         )
         yield page
     assert not problems
