@@ -71,8 +71,9 @@ def visit(page):
     from playwright.sync_api import expect
 
     def visit(server, view="search"):
-        page.goto(f"{server.url}/#key={server.key}")
-        page.wait_for_url(f"{server.url}/#/search")
+        if not page.url.startswith(server.url):
+            page.goto(f"{server.url}/#key={server.key}")
+            page.wait_for_url(f"{server.url}/#/search")
         page.goto(f"{server.url}/#/{view}")
         # The page follows its address a moment later, and keys pressed before that go to the old view.
         expect(page).to_have_title(re.compile(f"{view.partition('?')[0].title()} · codewhere$"))

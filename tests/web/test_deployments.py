@@ -96,7 +96,8 @@ def behind_nginx(machine):
     )
     configuration = folder / "nginx.conf"
     configuration.write_text(
-        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {temporary} {block} }}"
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+        f"http {{ access_log off; {temporary} {block} }}"
     )
     with subprocess.Popen([program("nginx"), "-e", "stderr", "-c", configuration]) as proxy:
         eventually(lambda: (folder / "pid").exists() or proxy.poll())

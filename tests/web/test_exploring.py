@@ -1,4 +1,4 @@
-"""The views that show an application: its lines, names, routes and changes."""
+"""The views that show an application: its lines, names, routes, changes and unused code."""
 
 import re
 
@@ -23,6 +23,7 @@ def pay(basket):
     return checkout(basket)
 """,
     "tests/test_till.py": "from shop.till import ring_up\n\n\ndef test_total():\n    assert ring_up(1)\n",
+    "shop/old.py": "def _legacy_discount(): ...\n",
     "jobs.yaml": "nightly: shop.till.checkout\n",
     "prices.py": "".join(f"price_{at} = (1.5 + {at})\n" for at in range(130)),
 }
@@ -92,3 +93,10 @@ def test_changes_follow_the_disk_and_name_their_tests(page, visit, served):
     page.get_by_label("Compare with").fill("no-such-branch")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("no-such-branch")
+
+
+def test_unused_code_is_listed_until_it_is_used(page, visit, served):
+    visit(served, "unused")
+    expect(row(page, "_legacy_discount")).to_contain_text("shop/old.py:1")
+    served.project.write({"shop/old.py": "def _legacy_discount(): ...\n\n\n_legacy_discount()\n"})
+    expect(row(page, "_legacy_discount")).to_have_count(0)

@@ -29,7 +29,7 @@ def test_a_file_that_moves_or_goes_is_never_replaced_by_another(page, visit, sho
     visit(shop, "file?path=fees.py")
     expect(code(page)).to_contain_text("fee = 1")
     shop.project.write({"fees.py": None, "money/charges.py": "fee = 1\n"})
-    page.get_by_role("link", name="money/charges.py same text").click()
+    page.get_by_role("link", name="charges.py same text").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("charges.py")
 
 

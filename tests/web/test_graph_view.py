@@ -104,7 +104,7 @@ def test_a_name_is_found_as_the_source_spells_it_and_suggestions_are_links(page,
     visit(served, "graph?symbol=res2.send")
     expect(page.get_by_label("Chosen symbol")).to_contain_text("response.js:3")
     draw(page, "levvy")
-    page.get_by_label("Definitions").get_by_role("link", name="levy shop/tax.py").click()
+    page.get_by_label("Definitions").get_by_role("link").filter(has_text="tax.py").click()
     expect(callers(page)).to_contain_text("ring_up")
 
 

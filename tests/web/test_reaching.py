@@ -19,6 +19,7 @@ OFF_SCREEN = """() => [...document.querySelectorAll("a, button, input, select")]
 def served(shared_machine):
     many = "".join(f"def ledger_entry_{at}():\n    return {at}\n\n\n" for at in range(30))
     files = {DEEP: many} | {f"books/book_{at}.py": f"def post_{at}(ledger): ...\n" for at in range(30)}
+    files[".gitignore"] = "private/\n.venv/\n"
     return Served(shared_machine, shared_machine.project(FILES | files), "--no-open")
 
 
@@ -88,7 +89,7 @@ def test_the_outline_is_entered_at_the_chosen_row_and_arrows_choose_lines(page, 
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile("lines=10-12"))
     page.keyboard.press("Shift+Tab")
-    expect(page.get_by_role("link", name="ledger_entry_2", exact=False).first).to_be_focused()
+    expect(page.get_by_label("Outline", exact=True).get_by_role("link").nth(2)).to_be_focused()
 
 
 def test_filters_are_one_step_of_the_history_and_outlast_a_change_of_repository(

@@ -81,7 +81,7 @@ def test_skipped_paths_are_filtered_and_paged(shop):
     whole = shop.call("skipped")
     reasons = {row["path"]: row["reason"] for row in whole["paths"]}
     assert {".env": "secret", "logo.png": "binary", "private/": "ignored"}.items() <= reasons.items()
-    assert set(whole["meanings"]) == set(reasons.values())
+    assert set(whole["meanings"]) == {row["deciding_reason"] for row in whole["paths"]}
     pages = [shop.call("skipped", offset=offset, limit=2)["paths"] for offset in range(0, len(reasons), 2)]
     assert [row for page in pages for row in page] == whole["paths"]
     assert [row["path"] for row in shop.call("skipped", containing="LOGO")["paths"]] == ["logo.png"]

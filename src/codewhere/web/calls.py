@@ -28,7 +28,7 @@ class Scoped(Call, kw_only=True):
 
     def scope(self, engine: Engine) -> str | None:
         """The default is the root alone, as the page says, whatever has been added through this server."""
-        return self.repo or engine.root
+        return self.repo or (engine.root and engine.workspace.registry.name_for(engine.root))
 
 
 class Search(Scoped, kw_only=True):
@@ -119,6 +119,11 @@ class Impact(Scoped, kw_only=True):
 class Routes(Scoped, kw_only=True):
     def answer(self, engine: Engine) -> object:
         return engine.routes(repo_name=self.scope(engine), limit=0)
+
+
+class Unused(Scoped, kw_only=True):
+    def answer(self, engine: Engine) -> object:
+        return engine.unused(repo_name=self.scope(engine), limit=0)
 
 
 class Cypher(Scoped, kw_only=True):
@@ -233,6 +238,7 @@ CALLS: dict[str, type[Call]] = {
     "mentions": Mentions,
     "impact": Impact,
     "routes": Routes,
+    "unused": Unused,
     "cypher": Cypher,
     "schema": Schema,
     "skipped": Skipped,

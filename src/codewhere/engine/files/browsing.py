@@ -63,6 +63,7 @@ class SkippedPath(Struct):
     repo_name: str
     path: str
     reason: str
+    deciding_reason: str  # The advice is that of this reason.
 
 
 class ExplainedPath(Struct):
@@ -158,16 +159,19 @@ def skipped(
 
     def read(views: list[CheckoutView]) -> SkippedReply:
         rows = [row for view in views for row in _skipped_in(view, containing) if reason in ("", row[2])]
-        skips, start = (
-            skips_of(views),
-            offset if offset < len(rows) else max(0, len(rows) - 1) // limit * limit,
-        )
+        skips = skips_of(views)
+        start = offset if offset < len(rows) else max(0, len(rows) - 1) // limit * limit
+        by_name = {view.name: view for view in views}
+        paths = [
+            SkippedPath(name, path, why, places.deciding_reason(by_name[name], path, why))
+            for name, path, why in heapq.nsmallest(start + limit, rows)[start:]
+        ]
         reply = SkippedReply(
             skipped=skips,
-            meanings={why: MEANINGS[why] for why in skips.reasons},
+            meanings={row.deciding_reason: MEANINGS[row.deciding_reason] for row in paths},
             total_paths=len(rows),
             offset=start,
-            paths=[SkippedPath(*row) for row in heapq.nsmallest(start + limit, rows)[start:]],
+            paths=paths,
             explained=[each for view in views if containing and (each := _explained(view, containing))],
         )
         if not (rows or reply.explained):

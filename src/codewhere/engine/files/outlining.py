@@ -140,7 +140,8 @@ def why_in(view: CheckoutView, path: str) -> WhyReply:
             message += f" Secrets in it are masked (rules: {entry.masked})."
         return WhyReply(path=relative, indexed=True, reason="indexed", message=message)
     if skip := places.why_skipped(view, relative):
-        message = f"{relative} is not indexed ({skip.detail}). {MEANINGS[skip.reason]}"
+        advice = MEANINGS[places.deciding_reason(view, relative, skip.reason)]
+        message = f"{relative} is not indexed ({skip.detail}). {advice}"
         if skip.reason == "excluded":
             why = explanation(repository.base, view.snapshot.head.tree.rules.excludes, relative)
             message = f"{relative or '.'} is not indexed. {why}"

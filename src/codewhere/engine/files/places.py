@@ -5,9 +5,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from codewhere.errors import CodewhereError
+from codewhere.files.installed import contains_packages
 from codewhere.files.skips import MEANINGS
 from codewhere.index.segment import Entry
 from codewhere.notices import search as notices
@@ -108,6 +110,15 @@ def why_skipped(view: CheckoutView, relative: str) -> Skip | None:
         return Skip(reason, reason if cause == relative else f"{reason}: {cause}")
     rejected = view.snapshot.head.rejected.get(relative)
     return Skip(rejected, rejected) if rejected else None
+
+
+def deciding_reason(view: CheckoutView, relative: str, reason: str) -> str:
+    """The advice for this reason works. Taking a pattern away would not bring installed packages back."""
+    folders = accumulate(relative.split("/"), os.path.join)
+    is_installed = reason == "ignored" and any(
+        contains_packages(os.path.join(view.snapshot.base, folder)) for folder in folders
+    )
+    return "installed_package" if is_installed else reason
 
 
 def place_in(query: str) -> tuple[str, str] | None:

@@ -1,5 +1,6 @@
 """One definition with the definitions around it, each once, for drawing."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -70,14 +71,14 @@ class _Use(NamedTuple):
 
 
 def surroundings(resolver: SymbolResolver, symbol: str, *, exact: bool) -> SurroundingsReply:
-    """With `exact`, a symbol that begins with a path means that file and no other whose path ends so."""
+    """With `exact`, `path:name` is a vertex's own symbol, and nothing that is only like it is taken."""
     sources, (name, parameters) = resolver.sources, overloads.split_parameters(symbol.strip())
     if not (found := _titled(sources, symbol)):
         name = checked_symbol(name)
         found = resolver.matches(name) or _as_spelled(resolver, name)
     matches = [each for match in found for each in _overloads(match, parameters)]
     if exact:
-        matches = [each for each in matches if all(name.startswith(n.path) for n in each.subject.nodes[:1])]
+        matches = [match for match in matches if _is_held_by(match, symbol.strip())]
     reply = SurroundingsReply(spans_repositories=len(sources) > 1)
     reply.definitions = _vertices(matches[:MAX_DEFINITIONS])
     reply.omitted = len(matches) - len(reply.definitions)
@@ -94,6 +95,17 @@ def surroundings(resolver: SymbolResolver, symbol: str, *, exact: bool) -> Surro
         reply.callees = _side(match.source, _outgoing(match))
         reply.notices = caveats.weak_languages(match.subject.nodes)
     return reply
+
+
+def _is_held_by(match: SymbolMatch, symbol: str) -> bool:
+    if not (match.subject.nodes and ":" in symbol):
+        return True
+    node, (name, parameters) = match.subject.nodes[0], overloads.split_parameters(symbol)
+    if re.fullmatch(rf"{re.escape(node.path)}:\d+", symbol) or vertex_of(match.source, node).symbol == symbol:
+        return True
+    # It has gained its first overload, or lost its last.
+    own = f"({', '.join(overloads.parameters_of(match.source, node))})"
+    return name == f"{node.path}:{node.qualified_name}" and parameters in ("", own)
 
 
 def _titled(sources: Sequence[GraphSource], symbol: str) -> list[SymbolMatch]:

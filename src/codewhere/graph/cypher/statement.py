@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
 from codewhere.graph.cypher.diagnostics import suggestion, unknown_label
+from codewhere.graph.queries.elements import LABELS, RELATIONSHIPS
 
 MAX_CHARACTERS = 10_000
 SCHEMA = (
-    "Nodes File, Module, Class, Interface, Function, Method, Variable, ExternalFunction, ExternalClass, "
-    "ExternalModule have name, qualified_name, file_path, start_line, end_line, language, repo_name, "
-    "is_test. Edges CALLS, IMPORTS, EXTENDS, IMPLEMENTS, BELONGS_TO, REFERENCES have line and certainty "
+    f"Nodes {', '.join(LABELS)} have name, qualified_name, kind, file_path, start_line, end_line, language, "
+    f"repo_name, is_test. Edges {', '.join(RELATIONSHIPS)} have line and certainty "
     "(resolved, possible, external)."
 )
 

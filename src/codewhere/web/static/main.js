@@ -16,6 +16,7 @@ import { repositoriesView } from "./views/repositories.js";
 import { routesView } from "./views/routes.js";
 import { searchView } from "./views/search.js";
 import { skippedView } from "./views/skipped.js";
+import { unusedView } from "./views/unused.js";
 
 // A view is made with a signal that ends when it is left. It has an `element`, and `show(parameters)`.
 const VIEWS = new Map([
@@ -24,6 +25,7 @@ const VIEWS = new Map([
   ["graph", graphView],
   ["routes", routesView],
   ["changes", changesView],
+  ["unused", unusedView],
   ["cypher", cypherView],
   ["repositories", repositoriesView],
   ["dependencies", dependenciesView],

@@ -8,7 +8,17 @@ import { icon } from "./icons.js";
 import { themeButton } from "./theme.js";
 import { describe, iconButton } from "./widgets.js";
 
-const TABS = ["Search", "Graph", "Routes", "Changes", "Cypher", "Repositories", "Dependencies", "Skipped"];
+const TABS = [
+  "Search",
+  "Graph",
+  "Routes",
+  "Changes",
+  "Unused",
+  "Cypher",
+  "Repositories",
+  "Dependencies",
+  "Skipped",
+];
 // These parameters point into one repository's answer. The query and the filters suit any.
 const PLACES = ["in", "hit", "limit", "offset", "open", "at", "only", "of"];
 // The first of these states that a repository in scope has is the one to tell.

@@ -104,7 +104,7 @@ function grouped(ties, inUse, stepName) {
   const asOne = ([place, members]) => ({
     other: {
       symbol: `${place} (${stepName})`,
-      name: `${number(members.length)} in ${place.match(/[^/]+\/?$/)}`,
+      name: `${number(members.length)} in ${place.match(/([^/]+\/)?[^/]+\/?$/)[0]}`,
       type: "group",
       place,
     },

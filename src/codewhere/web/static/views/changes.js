@@ -84,11 +84,7 @@ function changeRow(row) {
   ];
 }
 
-const testRow = (row) => [
-  el("span.name", row.symbol),
-  el("span.summary", row.reason ?? row.via),
-  lineLink(row),
-];
+const testRow = (row) => [el("span.name", row.symbol), el("span.summary", row.reason), lineLink(row)];
 
 const affectedRow = (row) => [
   symbolLink(row, row.symbol),

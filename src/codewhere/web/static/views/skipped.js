@@ -47,7 +47,7 @@ export function skippedView(life) {
     const rows = (reply.paths ?? []).map((row) => [
       pathLabel(isMixed ? `${row.repo_name}/${row.path}` : row.path),
       tag(row.reason),
-      advice(row, reply.meanings[row.reason]),
+      advice(row, reply.meanings[row.deciding_reason]),
     ]);
     patch(
       output,
@@ -70,8 +70,8 @@ function verdict(explained, isMixed) {
   return notice({ hint }, explained.is_indexed_file && el("a", { href: fileAddress(explained) }, "Open it"));
 }
 
-function advice({ path, reason }, meaning) {
-  const view = REMEDIES[reason];
+function advice({ path, reason, deciding_reason }, meaning) {
+  const view = REMEDIES[deciding_reason];
   const hasRule = reason === "ignored" || reason === "excluded";
   return el(
     "span.summary.advice",
