@@ -3,7 +3,7 @@
     python benchmarks/routes.py APPLICATION LIST
 
 Each line of LIST is `METHOD /path`. `truth/python_routes.py` prints such a list, and `truth/routes/` has
-model-labelled ones. A route is right if its method and its whole path are, whatever its parameters are called.
+model-labelled ones. A route is right if its method and its whole path are, however it names parameters.
 """
 
 import argparse
@@ -23,7 +23,9 @@ def comparable(method: str, path: str) -> tuple[str, str]:
 
 def listed_by_codewhere(application: Path) -> set[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as home:
-        settings = codewhere.load_settings(os.environ | {"CODEWHERE_HOME": home, "CODEWHERE_EMBEDDINGS": "off"})
+        settings = codewhere.load_settings(
+            os.environ | {"CODEWHERE_HOME": home, "CODEWHERE_EMBEDDINGS": "off"}
+        )
         with codewhere.Engine(application, settings=settings) as engine:
             return {comparable(route.method, route.route) for route in engine.routes(limit=0).routes}
 

@@ -31,6 +31,11 @@ def test_seven(client): client.get("http://testserver/api/users/7/")
 def test_elsewhere(): requests.get("https://example.com/api/users/me")
 """,
 }
+NAMED = {
+    "polls/urls.py": 'app_name = "polls"\nurlpatterns = [path("<int:id>/", detail, name="detail")]\n',
+    "books/urls.py": 'app_name = "books"\nurlpatterns = [path("b/<int:id>/", detail, name="detail")]\n',
+    "polls/tests.py": 'def test_poll(self):\n    url = reverse("polls:detail")\n    self.client.get(url)\n',
+}
 CLIENT = {
     "web/http.ts": 'import axios from "axios";\nexport const api = axios.create({ baseURL: "/api" });\n',
     "web/users.ts": """
@@ -71,7 +76,7 @@ def greet(channel):
 
 @pytest.fixture(scope="module")
 def engine(shared_machine):
-    return shared_machine.engine(shared_machine.project(SERVER | CLIENT | GRPC))
+    return shared_machine.engine(shared_machine.project(SERVER | CLIENT | GRPC | NAMED))
 
 
 def requests(engine, symbol, **options):
@@ -101,6 +106,7 @@ def test_a_route_is_a_symbol(engine, symbol, routes):
 
 
 def test_a_route_is_searched_for_and_outlined(engine):
+    assert [hit.symbol for hit in engine.search("GET /api/users/7").results] == ["show"]
     symbols = {each.name: each for each in engine.outline("shop/users.py").symbols}
     assert symbols["GET /{id}"].type == "route"
     assert symbols["show"].decorators == ['@router.get("/{id}")']
@@ -121,11 +127,16 @@ def test_a_handler_handles_its_route_in_the_exported_edges(engine):
     assert {("me", "HANDLES", "GET /api/users/me"), ("test_me", "REQUESTS", "GET /api/users/me")} <= found
 
 
+def test_a_request_may_name_its_route(engine):
+    assert requests(engine, "ANY /{id}/") == {"test_poll": "resolved"}
+    assert requests(engine, "ANY /b/{id}/") == {}
+
+
 def test_a_remote_procedure_leads_to_its_implementation(engine):
     assert requests(engine, "server.SayHello") == {"greet": "resolved", "page": "resolved"}
     assert requests(engine, "other.SayHello") == {}
     assert requests(engine, "RPC /Cart/AddItem") == {"ask": "resolved"}
-    assert {route.method for route in engine.routes().routes} == {"GET", "DELETE"}
+    assert {route.method for route in engine.routes().routes} == {"GET", "DELETE", "ANY"}
 
 
 def test_a_changed_constant_moves_the_routes_as_a_rebuild_would(machine):

@@ -100,6 +100,7 @@ const express = require("express");
 const app = express();
 app.use("/users", auth, require("./users"));
 require("./health")(app);
+[{ path: "/people", router: require("./more") }].forEach(({ path, router }) => app.use(path, router));
 app.get("env");
 """,
             "users.js": """
@@ -110,9 +111,10 @@ router.get("/:id", auth, show);
 router.route("/").post(wrap(add)).delete((request, response) => {});
 module.exports = router;
 """,
+            "more.js": "module.exports = require('express').Router().put('/', () => {});\n",
             "health.js": "module.exports = function (app) { app.get('/up', (q, r) => r.end()); };\n",
         },
-        ["GET /users/{id} show", "POST /users add", "DELETE /users", "GET /up"],
+        ["GET /users/{id} show", "POST /users add", "DELETE /users", "GET /up", "PUT /people"],
     ),
     "hono": (
         {
@@ -136,19 +138,19 @@ export default books;
     ),
     "nest": (
         {
-            "main.ts": "async function start(app) { app.setGlobalPrefix('api'); }\n",
+            "main.ts": "async function start(app) { app.setGlobalPrefix('api'); app.enableVersioning(); }",
             "cats.ts": """
 @Controller('cats')
 export class Cats {
   @Get()
   all() {}
   @Patch(':id')
-  @HttpCode(204)
+  @Version('2')
   change(@Param('id') id: string) {}
 }
 """,
         },
-        ["GET /api/cats Cats.all", "PATCH /api/cats/{id} Cats.change"],
+        ["GET /api/cats Cats.all", "PATCH /api/v2/cats/{id} Cats.change"],
     ),
     "next": (
         {

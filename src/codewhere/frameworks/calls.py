@@ -23,7 +23,7 @@ _ESCAPED = re.compile(r"""\\([\\'"`/$])""")
 _MAX_DECORATORS = 32  # This many may stand between a decorator and its definition.
 
 
-class _Elements(NamedTuple):
+class Elements(NamedTuple):
     items: list[Value]
     entries: dict[str, Value]
 
@@ -58,8 +58,8 @@ class Site:
     def _value(self, node: Node) -> Value:
         return Value(self.reader, self.reader.innermost(node))
 
-    def _split(self, listed: Node | None) -> _Elements:
-        elements = _Elements([], {})
+    def _split(self, listed: Node | None) -> Elements:
+        elements = Elements([], {})
         for key, node in self.reader.elements(listed) if listed else ():
             if key:
                 name = self._value(key)
@@ -127,7 +127,7 @@ class Value(Site):
         return self._elements.entries
 
     @cached_property
-    def _elements(self) -> _Elements:
+    def _elements(self) -> Elements:
         return self._split(self.node if self.node.type in self.reader.syntax.collections else None)
 
     @property
@@ -174,7 +174,7 @@ class Call(Site):
         return self._elements.entries
 
     @cached_property
-    def _elements(self) -> _Elements:
+    def _elements(self) -> Elements:
         lists = (one for one in self.node.named_children if one.type in self.reader.syntax.argument_lists)
         return self._split(next(lists, None))
 

@@ -16,7 +16,7 @@ from codewhere.graph.routes.placed import Placed, PlacedRequest, PlacedRoute, de
 from codewhere.graph.routes.prefixes import Prefixes
 from codewhere.graph.schema import KEY_BITS, KEY_MASK, REQUEST_LABEL, last_part
 from codewhere.syntax.facts import SymbolRole
-from codewhere.syntax.web_facts import RPC_METHOD
+from codewhere.syntax.web_facts import ANY_METHOD, BY_NAME, RPC_METHOD
 
 
 class _File(NamedTuple):
@@ -55,12 +55,18 @@ def join_routes(connection: sqlite3.Connection) -> None:
     in_file: dict[int, list[_Whole]] = {}
     for route in routes:
         in_file.setdefault(route.file.id, []).append(route)
+    by_name: dict[str, list[_Whole]] = {}
+    for route in routes:
+        by_name.setdefault(last_part(route.declared.known_as), []).append(route)
     for file in files:
         # A file that has both routes and requests, as a test often has, most likely asks its own.
         tables = [_table(in_file.get(file.id, [])), shared] if file.is_test else [shared]
         for request in file.facts.requests:
-            bases = prefixes[True].of(request.client, file.path)
-            _add_request(connection, request, bases[0], tables)
+            if request.url.startswith(BY_NAME):
+                found = _named(by_name, request)
+                _add_edges(connection, request, found, len({route.declared.node for route in found}) == 1)
+            else:
+                _add_request(connection, request, prefixes[True].of(request.client, file.path)[0], tables)
 
 
 def _table(routes: list[_Whole]) -> RouteTable[_Whole]:
@@ -139,13 +145,7 @@ def _add_request(
     for table in tables:
         routes, is_sure = table.fit(request.method, pattern)
         routes = _nearest(connection, routes, request)
-        if 0 < len(routes) <= MAX_GUESSES:
-            certain = is_sure and len(routes) == 1
-            connection.executemany(
-                f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
-                f" VALUES (?, ?, {REQUESTS}, ?, ?, 0)",
-                [(request.source, request.line, route.id, certain) for route in routes],
-            )
+        if _add_edges(connection, request, routes, is_sure and len(routes) == 1):
             return
     name = f"{request.method} {pattern.rstrip('/')}"
     if pattern.removeprefix(VARIES) != "/":  # Another repository may serve it.
@@ -154,6 +154,32 @@ def _add_request(
             " VALUES (?, ?, ?, ?, ?, ?)",
             (request.source, request.line, REQUESTS, name, last_part(name), REQUEST_LABEL),
         )
+
+
+def _add_edges(
+    connection: sqlite3.Connection, request: PlacedRequest, routes: list[_Whole], is_certain: bool
+) -> bool:
+    """Returns False, having added none, if there are no routes or too many to say anything."""
+    if not 0 < len(routes) <= MAX_GUESSES:
+        return False
+    connection.executemany(
+        "INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
+        " VALUES (?, ?, ?, ?, ?, 0)",
+        [(request.source, request.line, REQUESTS, route.id, is_certain) for route in routes],
+    )
+    return True
+
+
+def _named(by_name: dict[str, list[_Whole]], request: PlacedRequest) -> list[_Whole]:
+    """Groups and mounts may put more before a route's name, so the longest that ends the asked one counts."""
+    asked = request.url.removeprefix(BY_NAME)
+    routes = [
+        route
+        for route in by_name.get(last_part(asked), ())
+        if asked.endswith(route.declared.known_as) and route.declared.method in (request.method, ANY_METHOD)
+    ]
+    longest = max((len(route.declared.known_as) for route in routes), default=0)
+    return [route for route in routes if len(route.declared.known_as) == longest > 0]
 
 
 def _nearest(connection: sqlite3.Connection, routes: list[_Whole], request: PlacedRequest) -> list[_Whole]:

@@ -7,6 +7,7 @@ import msgspec
 ANY_METHOD = "ANY"
 RPC_METHOD = "RPC"  # A remote procedure has this in place of a method. It fits no other.
 BASE_TOKEN = "[base]"
+BY_NAME = "name "  # A request's URL begins with this if it is the name of a route.
 
 
 class Variable(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -67,6 +68,7 @@ class Route(msgspec.Struct, array_like=True, frozen=True, gc=False):
     # Given this pattern, the handler must override a member of a base whose name matches it. The pattern's
     # first group then stands for `BASE_TOKEN` in the path.
     overrides: str = ""
+    known_as: str = ""  # Code asks for its URL by this name, whose parts are joined with dots or colons.
 
 
 class Request(msgspec.Struct, array_like=True, frozen=True, gc=False):

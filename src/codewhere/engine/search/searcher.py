@@ -1,5 +1,6 @@
 """Local and published repositories are ranked as one, and answered in one reply."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     from codewhere.engine.packages.libraries import Libraries
     from codewhere.remote.team import PublishedRepository
     from codewhere.search.text_blocks import TextBlocks
+
+_ROUTE = re.compile(r"(?:[A-Z]+ )?/\S+")
 
 
 class Searcher:
@@ -102,6 +105,12 @@ class Searcher:
             return filled(reply, drafts, words, request)
 
         reply = _blank_reply(request.query, views, checkouts)
+        if _ROUTE.fullmatch(request.query):
+            from codewhere.engine.search.route_hits import handler_places
+
+            handlers = handler_places(self._graphs, checkouts, request.query)
+            if drafts := [one for at in handlers for one in whole_definitions(views, at, request.filters)]:
+                return finished(drafts[: request.limit], {})
         place = defining_place(checkouts, source.corpus, request.query)
         if drafts := whole_definitions(views, place, request.filters):
             reply.notices += places.substitution(views, place)

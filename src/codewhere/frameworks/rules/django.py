@@ -1,5 +1,7 @@
 """Django: lists of patterns that include each other, and the routers and view sets of its REST framework."""
 
+from functools import cached_property
+
 from codewhere.frameworks import flow
 from codewhere.frameworks.call_reader import ancestors
 from codewhere.frameworks.calls import Call, Site, Value
@@ -52,6 +54,14 @@ class _Django(RouterReader):
         else:
             self.add([ANY_METHOD], url, holder, call, view)
 
+    def name_of(self, at: Call) -> str:
+        given = at.keywords.get("name")
+        return self._namespace + given.string if given and given.string else ""
+
+    @cached_property
+    def _namespace(self) -> str:
+        return "".join(f"{name}:" for name, _ in self.web.outlined.matches(r"""(?m)^app_name = ["'](\w+)"""))
+
     def _add_parts(self, use: Value) -> None:
         """`urlpatterns` stands for its module, and has the lists that are added to it."""
         statement = use.node.parent
@@ -71,15 +81,23 @@ class _Django(RouterReader):
         if not (call.receiver and prefix and prefix.is_quoted and view_set and view_set.name):
             return
         router, url = Router(named_by=call.receiver), from_regex(url_of(prefix))
-        made = call.receiver.assigned
+        made, basename = call.receiver.assigned, Argument(2, "basename").of(call)
         slash = "" if made and "trailing_slash=False" in made.text else "/"
         self.web.mount(Router(), router, kind=MountKind.HELD)
         self.web.mount(router, Router(named_by=view_set), url)
         for action, (method, path, bases) in _ACTIONS.items():
             handlers = [Handler(named_by=view_set, members=(action,))]
             whole: Url = (*url, path + slash)
+            name = f"{basename.string}-{'detail' if path else 'list'}" if basename else ""
             self.web.route(
-                [method], whole, router, call, handlers, handler_text=view_set.text, provided_by=bases
+                [method],
+                whole,
+                router,
+                call,
+                handlers,
+                handler_text=view_set.text,
+                provided_by=bases,
+                known_as=name,
             )
 
     def _add_action(self, call: Call) -> None:

@@ -41,6 +41,10 @@ class _Flask(RouterReader):
                     [method], url, router, call, handlers, handler_text=resource.text, provided_by=()
                 )
 
+    def name_of(self, at: Call) -> str:
+        given = Argument(None if at.is_decorator else 1, "endpoint").of(at)
+        return (given and given.string) or (at.decorated.name if at.decorated else "")
+
     def methods_of(self, call: Call, verb: Verb) -> list[str]:
         """A class decides by its own methods."""
         view = verb.handler.of(call)

@@ -4,6 +4,7 @@ They share their verbs with much else, so a call counts only if it is given some
 """
 
 import re
+from itertools import chain
 
 from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call, Value
@@ -11,7 +12,7 @@ from codewhere.frameworks.rule import Rule
 from codewhere.frameworks.web.routers import Argument
 from codewhere.frameworks.web.urls import VERBS, Url, methods_in, spelled, url_of
 from codewhere.frameworks.web.web_file import Router, WebFile
-from codewhere.syntax.web_facts import ANY_METHOD, MountKind
+from codewhere.syntax.web_facts import ANY_METHOD, BY_NAME, MountKind
 
 _SUFFIXES = ("", "Json", "Async", "AsJsonAsync", "FromJsonAsync", "StringAsync", "ForObject", "ForEntity")
 _VERBS = {
@@ -27,6 +28,7 @@ _SENDERS = (
     "call_api", "param_serialize", "json", "uri", "EventSource",
 )  # fmt: skip
 _CLIENT_MAKERS = ("create", "extend", "Client", "AsyncClient", "ClientSession", "TestClient", "createClient")
+_URL_MAKERS = ("reverse", "reverse_lazy", "url_for", "route")  # These take the name of a route.
 _BASE_URLS = ("baseURL", "baseUrl", "base_url", "prefixUrl", "base_uri")
 _URL_OPTIONS = ("url", "path", "resource_path", "uri")
 _METHOD_OPTION = Argument(keyword="method")
@@ -53,7 +55,10 @@ def _url(call: Call) -> Url:
         return ()  # It declares a route of a mock, or of a framework that has no rule.
     options = (Argument(keyword=name).of(call) for name in _URL_OPTIONS)
     given = call.arguments[: 1 if call.name in _VERBS else 3]
-    for value in filter(None, [*given, *options]):
+    for value in filter(None, chain(given, options)):
+        maker = (value.assigned or value).call
+        if maker and maker.name in _URL_MAKERS and maker.arguments and maker.arguments[0].string:
+            return (BY_NAME + maker.arguments[0].string,)
         url = url_of(value)
         text = spelled(url)
         if _LIKE_A_URL.fullmatch(text):
@@ -74,10 +79,10 @@ def _method(call: Call) -> str:
     if given := _METHOD_OPTION.of(call) or Argument(keyword="type").of(call):
         return next(iter(methods_in(given)), ANY_METHOD)
     if call.name == "uri":  # The verb is another call of the chain.
-        chain = re.findall(
+        verbs = re.findall(
             r"(?i)(?:method\W+(?:method\W+)?|\.)(get|post|put|patch|delete)\b", _statement(call)
         )
-        return chain[0].upper() if chain else "GET"
+        return verbs[0].upper() if verbs else "GET"
     words = (each for each in call.arguments[:2] if not each.entries and "/" not in each.text)
     if methods := next(filter(None, map(methods_in, words)), None):
         return methods[0]
@@ -126,5 +131,8 @@ RULE = Rule(
         "api.",
         "base_url",
         "baseU",
+        "reverse(",
+        "url_for(",
+        "(route(",
     ),
 )

@@ -68,7 +68,20 @@ class _Laravel(RouterReader):
                 if action in (only or _ACTIONS) and action not in (*excepted, *_LEFT_OUT[call.name]):
                     url = base + path.replace("{}", f"{{{_singular(own)}}}")
                     handlers = [_method_of(controller, action, call)]
-                    self.web.route(methods, (url,), router, call, handlers, handler_text=controller.text)
+                    self.web.route(
+                        methods,
+                        (url,),
+                        router,
+                        call,
+                        handlers,
+                        handler_text=controller.text,
+                        known_as=f"{name}.{action}",
+                    )
+
+    def name_of(self, at: Call) -> str:
+        own = _option(at, "name", r"[\w.-]+")
+        groups = [each.string or "" for name in ("name", "as") for each in _settings(at, name)]
+        return "".join([*reversed(groups), *own]) if own else ""
 
     def handlers_of(self, value: Value, at: Call, wrappers: int = 0) -> Iterator[Handler]:
         value = value.entries.get("uses", value)
@@ -111,12 +124,12 @@ def _settings(at: Call, name: str) -> Iterator[Value]:
         group = group.enclosing_call
 
 
-def _option(resource: Call, name: str) -> list[str]:
+def _option(resource: Call, name: str, word: str = r"\w+") -> list[str]:
     link, given = flow.next_call(resource), [Argument(keyword=name).of(resource)]
     while link:
         given += link.arguments if link.name == name else []
         link = flow.next_call(link)
-    return [word for each in given if each for word in re.findall(r"\w+", each.text)]
+    return [found for each in given if each for found in re.findall(word, each.text)]
 
 
 def _singular(name: str) -> str:

@@ -1,10 +1,17 @@
-"""NestJS: the routes of controllers, below the application's global prefix."""
+"""NestJS: the routes of controllers, below the application's global prefix and their versions."""
 
+from codewhere.frameworks.calls import Call
 from codewhere.frameworks.rule import Rule
 from codewhere.frameworks.web.controllers import Annotations, ControllerReader
-from codewhere.frameworks.web.routers import Argument
-from codewhere.frameworks.web.urls import VERBS
-from codewhere.syntax.web_facts import ANY_METHOD
+from codewhere.frameworks.web.routers import FIRST, Argument
+from codewhere.frameworks.web.urls import VERBS, Url, spelled, url_of
+from codewhere.frameworks.web.web_file import Router
+from codewhere.syntax.facts import Symbol
+from codewhere.syntax.web_facts import ANY_METHOD, MountKind
+
+# Each lies right below the application, unless its set-up says that versions are a part of the path.
+_APPLICATION = Router(shared_as="nestjs")
+_VERSIONED, _UNVERSIONED = Router(shared_as="nestjs versioned"), Router(shared_as="nestjs unversioned")
 
 
 class _Nest(ControllerReader):
@@ -12,9 +19,49 @@ class _Nest(ControllerReader):
         verbs={name.title(): method for name, method in VERBS.items()} | {"All": ANY_METHOD, "Sse": "GET"},
         prefixes=("Controller",),
         path=(Argument(0, "path"),),
-        application="nestjs",
+        application=_APPLICATION.shared_as,
         application_prefix="setGlobalPrefix",
+        others=("Version",),
     )
 
+    def read_all(self) -> None:
+        super().read_all()
+        for call in self.web.calls(("enableVersioning", "setGlobalPrefix")):
+            kind, default = Argument(keyword="type").of(call), Argument(keyword="defaultVersion").of(call)
+            if call.name == "enableVersioning" and (not kind or kind.name == "URI"):
+                self.web.mount(_APPLICATION, _VERSIONED, ("v[version]",))
+                if default and default.string:
+                    self.web.mount(_APPLICATION, _UNVERSIONED, (f"v{default.string}",))
+            excluded = Argument(keyword="exclude").of(call)
+            for each in excluded.items if excluded else ():
+                self.web.mount(None, _router_for(url_of(each.entries.get("path", each))))
 
-RULE = Rule(web=_Nest.read, languages=("javascript",), triggers=("@Controller", "setGlobalPrefix"))
+    def add_route(
+        self,
+        methods: list[str],
+        url: Url,
+        router: Router | None,
+        at: Call | None,
+        controller: Symbol,
+        action: Symbol,
+    ) -> None:
+        given = [FIRST.of(call) for call in self.on(action, ("Version",))]
+        given += [Argument(keyword="version").of(call) for call in self.on(controller, ("Controller",))]
+        version = next(filter(None, given), None)
+        for each in (version and version.items) or [version]:
+            number = spelled(url_of(each))
+            above = _APPLICATION if "NEUTRAL" in number else _VERSIONED if number else _UNVERSIONED
+            own = _router_for(url) if above is _UNVERSIONED else above
+            self.web.mount(_APPLICATION, above, kind=MountKind.HELD)
+            self.web.mount(above, own, kind=MountKind.HELD)
+            self.web.route(methods, url, own, at, of=action, tokens=(("[version]", number),))
+
+
+def _router_for(url: Url) -> Router:
+    """Each path has a router of its own, so that the application can exclude it from its prefix."""
+    return Router(shared_as=f"nestjs /{spelled(url).strip('/')}")
+
+
+RULE = Rule(
+    web=_Nest.read, languages=("javascript",), triggers=("@Controller", "setGlobalPrefix", "enableVersioning")
+)

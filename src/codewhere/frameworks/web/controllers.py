@@ -106,7 +106,18 @@ class ControllerReader:
                     methods[0], (*url_of(Argument(keyword="path").of(clients[0])), "/", *url), at
                 )
             else:
-                self.web.route(methods, url, router, at, of=action, tokens=self.tokens(controller, action))
+                self.add_route(methods, url, router, at, controller, action)
+
+    def add_route(
+        self,
+        methods: list[str],
+        url: Url,
+        router: Router | None,
+        at: Call | None,
+        controller: Symbol,
+        action: Symbol,
+    ) -> None:
+        self.web.route(methods, url, router, at, of=action, tokens=self.tokens(controller, action))
 
     def base_of(self, controller: Symbol, path: Url) -> Router | None:
         """Gives the router from which a class without a prefix has one."""

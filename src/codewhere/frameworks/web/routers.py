@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call, Site, Value
+from codewhere.frameworks.web.tables import turns
 from codewhere.frameworks.web.urls import METHODS, VERBS, Url, methods_in, url_of, without_trailing_slash
 from codewhere.frameworks.web.web_file import Handler, Router, WebFile
 from codewhere.syntax.web_facts import ANY_METHOD, MountKind
@@ -98,7 +99,8 @@ class RouterReader:
         for call in self.web.calls(self._names):
             found = self.result(call)
             if call.name in self.words.verbs and self.is_declaration(call, found):
-                self.add_route(call, self.words.verbs[call.name], found.router)
+                for turn in turns(call):
+                    self.add_route(turn, self.words.verbs[call.name], found.router)
             elif found.router and (found.is_sure or call.name in self.words.groups):
                 self._follow(call, found.router)
         if self.words.router_type != NEVER:
@@ -138,9 +140,12 @@ class RouterReader:
     ) -> None:
         is_inline = not handler or is_written_here(handler)
         handlers = [] if is_inline or not handler else list(self.handlers_of(handler, at))
-        self.web.route(
-            methods, url, router, at, handlers, handler_text=handler.text if handlers and handler else ""
-        )
+        text = handler.text if handlers and handler else ""
+        self.web.route(methods, url, router, at, handlers, handler_text=text, known_as=self.name_of(at))
+
+    def name_of(self, at: Call) -> str:
+        """Gives the name by which code can ask for the route's URL, if it has one."""
+        return ""
 
     def methods_of(self, call: Call, verb: Verb) -> list[str]:
         return methods_in(verb.methods.of(call)) or [verb.method]
@@ -237,7 +242,8 @@ class RouterReader:
             return Found(Router(named_by=call))
         receiver = self.router_of(call.receiver) if call.receiver else Found(None)
         if name in self.words.mounts and (name not in self.words.groups or len(call.arguments) > 1):
-            self.add_mount(call, self.words.mounts[name], receiver)
+            for turn in turns(call):
+                self.add_mount(turn, self.words.mounts[name], receiver)
         elif name in self.words.groups:
             return self._add_group(call, self.prefix_of(self.words.groups[name].of(call)), receiver)
         elif name in self.words.prefixers and receiver.router and receiver.is_sure:

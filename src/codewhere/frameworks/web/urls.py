@@ -35,12 +35,23 @@ def _parts(value: Value, nesting: int) -> Iterator[str | Value]:
             yield part
         elif (call := part.call) and call.name in (*_FORMATTERS, *_CONVERTERS):
             yield from _formatted(call, nesting - 1) or [part]
+        elif default := _default(part):
+            yield from _parts(default, nesting - 1)
         elif (given := part.assigned or flow.field_value(part)) and _spells_path(
             inner := list(_parts(given, nesting - 1)), given
         ):
             yield from inner
         else:
             yield part
+
+
+def _default(value: Value) -> Value | None:
+    """A setting, as in `env.BASE || "/api"`, is taken to have its default."""
+    tokens = value.node.children
+    if len(tokens) == 3 and tokens[1].type in ("||", "??", "or"):
+        right = Value(value.reader, tokens[2])
+        return right if right.string is not None and re.match(r"$|/|http", right.string) else None
+    return None
 
 
 def _spells_path(parts: list[str | Value], given: Value) -> bool:
@@ -70,7 +81,13 @@ def _formatted(call: Call, nesting: int) -> list[str | Value]:
 
 def spelled(url: Url) -> str:
     """Writes the parts that are not known in braces."""
-    return "".join(part if isinstance(part, str) else f"{{{part.name or 'value'}}}" for part in url)
+    return "".join(part if isinstance(part, str) else f"{{{placeholder(part)}}}" for part in url)
+
+
+def placeholder(value: Value) -> str:
+    """Names a part that is not known after its variable, or after the key of the setting that it reads."""
+    key = value.call.arguments[0].string if value.call and value.call.arguments else ""
+    return re.findall(r"[A-Za-z_]\w*", f"value {value.name or key or ''}"[:200])[-1]
 
 
 def without_trailing_slash(url: Url) -> Url:

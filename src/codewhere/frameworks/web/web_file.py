@@ -6,7 +6,6 @@ turned into expressions after it.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from typing import NamedTuple
 from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.frameworks.code_file import CodeFile, OutlinedFile
-from codewhere.frameworks.web.urls import Url, spelled
+from codewhere.frameworks.web.urls import Url, placeholder, spelled
 from codewhere.syntax import web_facts
 from codewhere.syntax.facts import Symbol
 from codewhere.syntax.web_facts import MountKind, Text, Variable, WebFacts
@@ -53,6 +52,7 @@ class _Route(NamedTuple):
     provided_by: tuple[str, ...] | None
     tokens: tuple[tuple[str, str], ...]
     overrides: str
+    known_as: str
 
 
 class WebFile:
@@ -62,7 +62,7 @@ class WebFile:
         self._routes: list[_Route] = []
         self._mounts: list[tuple[MountKind, Router | None, Router, Url]] = []
         self._requests: list[tuple[Call, str, Url, Router | None]] = []
-        self._taken: set[Site] = set()
+        self._taken: set[int] = set()
 
     @property
     def path(self) -> str:
@@ -71,7 +71,9 @@ class WebFile:
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         """Leaves out those of which another rule has made a route or a request, as verbs are shared."""
         found = [
-            call for call in self.outlined.calls(names) if call.name in names and call not in self._taken
+            call
+            for call in self.outlined.calls(names)
+            if call.name in names and call.node.id not in self._taken
         ]
         return iter(found)
 
@@ -88,6 +90,7 @@ class WebFile:
         provided_by: tuple[str, ...] | None = None,
         tokens: tuple[tuple[str, str], ...] = (),
         overrides: str = "",
+        known_as: str = "",
     ) -> None:
         """Adds a route at a call or a decorator. `of` is the function that it belongs to, if any.
 
@@ -96,7 +99,7 @@ class WebFile:
         name = f"{','.join(methods)} /{spelled(path).lstrip('/')}"
         name = reduce(lambda text, token: text.replace(*token), tokens, name)
         if at:
-            self._taken.add(at)
+            self._taken.add(at.node.id)
         if overrides:  # It may turn out to be no route, so it is not in the outline.
             assert of
             symbol = of
@@ -112,7 +115,7 @@ class WebFile:
                 )
             symbol = self._symbols[at]
         text = " ".join(handler_text[: 4 * MAX_HANDLER_CHARACTERS].split())[:MAX_HANDLER_CHARACTERS]
-        details = text, provided_by, tokens, overrides
+        details = text, provided_by, tokens, overrides, known_as
         self._routes += [_Route(symbol, each, path, router, handlers, *details) for each in methods]
 
     def mount(
@@ -121,7 +124,7 @@ class WebFile:
         self._mounts.append((kind, parent, child, prefix))
 
     def request(self, method: str, url: Url, at: Call, client: Router | None = None) -> None:
-        self._taken.add(at)
+        self._taken.add(at.node.id)
         self._requests.append((at, method, url, client))
 
     def facts(self, file: CodeFile) -> WebFacts | None:
@@ -150,8 +153,7 @@ class _Encoder:
         return tuple(part if isinstance(part, str) else self._variable(part) for part in url)
 
     def _variable(self, value: Value) -> Variable:
-        name = re.sub(r"\W", "", value.name)
-        return Variable(name, self._file.expression(value)) if name else Variable("value")
+        return Variable(placeholder(value), self._file.expression(value) if value.name else 0)
 
     def router(self, router: Router | None) -> web_facts.Router | None:
         if router is None:

@@ -15,6 +15,7 @@ class PlacedRoute(msgspec.Struct, array_like=True, gc=False):
     handlers: list[int]
     handler_text: str
     tokens: tuple[tuple[str, str], ...]
+    known_as: str
 
 
 class PlacedMount(msgspec.Struct, array_like=True, gc=False):

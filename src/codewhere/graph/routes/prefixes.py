@@ -41,12 +41,16 @@ class Prefixes:
     def _compute(self, router: str, path: str, below: tuple[str, ...]) -> list[str]:
         mounts = self._mounts.get(router, []) if len(below) < MAX_DEPTH else []
         mounts = [(at, mount) for at, mount in mounts if self._holder(mount.parent) not in below]
-        if router.startswith(SHARED) and mounts:
-            nearest = max(_shared_folders(at, path) for at, _ in mounts)
-            mounts = [(at, mount) for at, mount in mounts if _shared_folders(at, path) == nearest]
-        own = [mount.prefix for _, mount in mounts if mount.kind == MountKind.OWN] or [""]
-        outer = [(at, mount) for at, mount in mounts if mount.kind < MountKind.HELD]
-        outer = outer or [(at, mount) for at, mount in mounts if mount.kind == MountKind.HELD]
+
+        def of_kind(*kinds: MountKind) -> list[tuple[str, PlacedMount]]:
+            found = [(at, mount) for at, mount in mounts if mount.kind in kinds]
+            if not router.startswith(SHARED) or len(found) < 2:
+                return found
+            nearest = max(_shared_folders(at, path) for at, _ in found)
+            return [(at, mount) for at, mount in found if _shared_folders(at, path) == nearest]
+
+        own = [mount.prefix for _, mount in of_kind(MountKind.OWN)] or [""]
+        outer = of_kind(MountKind.BELOW, MountKind.INSTEAD) or of_kind(MountKind.HELD)
         found = [
             joined(joined(above, mount.prefix), "" if mount.kind == MountKind.INSTEAD else prefix)
             for at, mount in outer

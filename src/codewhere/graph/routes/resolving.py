@@ -69,7 +69,11 @@ class WebResolver:
                 return []
             path = path.replace(BASE_TOKEN, base)
         ids = list(dict.fromkeys(map(self._node_id, handlers)))
-        return [PlacedRoute(node, route.method, path, router, ids, route.handler_text, route.tokens)]
+        return [
+            PlacedRoute(
+                node, route.method, path, router, ids, route.handler_text, route.tokens, route.known_as
+            )
+        ]
 
     def _text(self, text: Text) -> str:
         return "".join(part if isinstance(part, str) else self._constant(part) for part in text)
