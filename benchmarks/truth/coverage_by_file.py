@@ -7,7 +7,6 @@ This runs the project's code, whose dependencies must be installed. RUNNER and i
     pytest  a Python that has pytest and coverage
     go      none
     node    none, for tests written with node:test
-    vitest  none, if the project has @vitest/coverage-v8
     junit   the class path with JUnit's console, JaCoCo's agent, and JaCoCo's command line
 
 The result maps each test file to the `path:line` of the named functions that it ran.
@@ -78,16 +77,6 @@ def node(test: Path, scratch: Path) -> Ran:
                         yield path.relative_to(Path.cwd()), before.count("\n") + 1
 
 
-def vitest(test: Path, scratch: Path) -> Ran:
-    run("node_modules/.bin/vitest", "run", test.resolve(), "--coverage", "--coverage.reporter=json",
-        "--coverage.reportOnFailure", f"--coverage.reportsDirectory={scratch}")  # fmt: skip
-    for report in scratch.glob("coverage-final.json"):
-        for path, file in json.loads(report.read_text()).items():
-            for number, function in file["fnMap"].items():
-                if file["f"][number] and not function["name"].startswith("("):
-                    yield Path(path).relative_to(Path.cwd()), function["decl"]["start"]["line"]
-
-
 def junit(test: Path, scratch: Path, class_path: str, agent: str, jacoco: str) -> Ran:
     java = ("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
     data, report = scratch / "data", scratch / "report.xml"
@@ -109,7 +98,6 @@ RUNNERS = {
     "pytest": (pytest, r"^tests/(.*/)?test_[^/]*\.py$"),
     "go": (go, r"^(?!.*(^|/)_).*_test\.go$"),
     "node": (node, r"\.test\.[cm]?js$"),
-    "vitest": (vitest, r"^tests?/.*\.(test|spec)\.[jt]sx?$"),
     "junit": (junit, r"^src/test/java/.*Test\.java$"),
 }
 
