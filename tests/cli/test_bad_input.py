@@ -21,7 +21,6 @@ CASES = {
     "search": "bad_argument",
     "serach x": "bad_argument",
     "outline missing.py": "not_found",
-    "outline shop": "not_a_file",
     "outline ../../elsewhere.py": "outside_root",
     "outline private/notes.py": "not_indexed",
     "outline README.md --depth 0": "bad_argument",

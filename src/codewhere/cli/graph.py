@@ -11,6 +11,7 @@ import click
 from codewhere.cli.common import (
     all_option,
     filter_from_here,
+    from_here,
     place_from_here,
     repo_option,
     reporting,
@@ -122,6 +123,23 @@ def unused(engine: "Engine", **options: Any) -> object:
 
 
 @click.command()
+@click.argument("folder", default="")
+@click.option("--max-tokens", type=int, metavar="N", help="Size of the reply. Default: 2000.")
+@repo_option
+@all_option
+@reporting
+def overview(
+    engine: "Engine", folder: str, max_tokens: int | None, repo: str | None, everywhere: bool
+) -> object:
+    """Show what the repository or FOLDER is, and where to start.
+
+    It lists the parts and what each depends on, entry points, the most used symbols, and routes.
+    """
+    path = from_here(folder, engine.root) if folder and not repo else folder
+    return engine.overview(path, repo_name=scope_of(repo, everywhere), max_tokens=max_tokens)
+
+
+@click.command()
 @click.argument("query")
 @click.option("-k", "--limit", type=int, default=100, show_default=True, metavar="N", help="Most rows.")
 @repo_option
@@ -162,4 +180,4 @@ def export() -> None:
     """Write the index's data out."""
 
 
-COMMANDS = [usages, uses, impact, trace, unused, routes, cypher, export]
+COMMANDS = [overview, usages, uses, impact, trace, unused, routes, cypher, export]

@@ -36,6 +36,7 @@ from codewhere.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from codewhere.engine.graph.cypher_runner import CypherRunner
     from codewhere.engine.packages.libraries import Libraries
+    from codewhere.engine.replies.overview import OverviewReply
     from codewhere.engine.search.searcher import Searcher
     from codewhere.engine.team.containers import Indexers
     from codewhere.engine.team.publishing import Publisher
@@ -185,11 +186,18 @@ class Engine(GraphOperations, DependencyOperations):
         depth: int | None = None,
         max_tokens: int | None = None,
         start_line: int | None = None,
-    ) -> OutlineReply:
-        """A file's symbols in source order."""
+    ) -> "OutlineReply | OverviewReply":
+        """A file's symbols in source order, or a folder's overview."""
         from codewhere.engine.files import outlining
 
-        return outlining.outline(self.workspace, self.libraries, path, kind, depth, max_tokens, start_line)
+        try:
+            return outlining.outline(
+                self.workspace, self.libraries, path, kind, depth, max_tokens, start_line
+            )
+        except CodewhereError as error:
+            if error.code != "not_a_file":
+                raise
+        return self.overview(path, max_tokens=max_tokens)
 
     @operation
     def why(self, path: str) -> WhyReply:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         UnusedReply,
         UsagesReply,
     )
+    from codewhere.engine.replies.overview import OverviewReply
     from codewhere.engine.replies.routes import RoutesReply
     from codewhere.graph.queries.resolution import SymbolResolver
     from codewhere.workspace.graphs import Graphs
@@ -152,6 +153,19 @@ class GraphOperations:
 
         page = Page(limit, offset, path).checked()
         return self._answer(repo_name, lambda resolver: unused(resolver.sources, page), UnusedReply())
+
+    @operation
+    def overview(
+        self, path: str = "", *, repo_name: str | None = None, max_tokens: int | None = None
+    ) -> "OverviewReply":
+        """What a repository or one of its folders is, and where to start reading."""
+        from codewhere.engine.graph.overview import overview
+        from codewhere.engine.replies.overview import OverviewReply
+
+        budget = self.workspace.settings.budget if max_tokens is None else max_tokens
+        require_between("max_tokens", budget, 1)
+        blank = OverviewReply(folder=path)
+        return self._answer(repo_name, lambda resolver: overview(resolver.sources, path, budget), blank)
 
     @operation
     def surroundings(

@@ -7,7 +7,7 @@ from codewhere.engine.replies.base import Answer
 from codewhere.render.base import lines_of
 
 # Each module registers its kinds of reply. They load in turn, so that a search loads only the first.
-_RENDERERS = ("code", "state", "graph", "routes", "dependencies")
+_RENDERERS = ("code", "state", "graph", "routes", "overview", "dependencies")
 
 
 def body_lines(reply: object) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from codewhere.engine.replies.files import OutlineReply
 from codewhere.server import full
 from codewhere.server.full import Budget, FilePath, Keywords, Match, Offset, PathFilter, Query, StartLine
 from codewhere.server.tool import Tool
@@ -48,7 +49,8 @@ def code_outline(
 ) -> object:
     """A file's classes, functions and constants, nested, with lines and signatures."""
     budget = engine.workspace.settings.budget
-    return engine.outline(path, depth=max_depth, max_tokens=budget, start_line=start_line).nest()
+    reply = engine.outline(path, depth=max_depth, max_tokens=budget, start_line=start_line)
+    return reply.nest() if isinstance(reply, OutlineReply) else reply
 
 
 def code_index(

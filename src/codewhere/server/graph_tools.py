@@ -8,13 +8,25 @@ from codewhere.server.tool import Tool
 if TYPE_CHECKING:
     from codewhere import Engine
 
-GUIDANCE = "\nUse find_usages for who calls something, and find_impact after edits for what may break."
+GUIDANCE = """
+Use get_overview to get oriented, find_usages for who calls something, and find_impact after edits for what \
+may break."""
 
 Symbol = Annotated[str, "name, Class.name, path:name or path:line"]
 RepoName = Annotated[str, "As in search_code"]
 Depth = Annotated[int, "Levels to follow"]
 PathFilter = Annotated[str, "Only rows in this folder or glob; ! excludes"]
 Offset = Annotated[int | None, "Rows to skip"]
+
+
+def get_overview(
+    engine: "Engine",
+    path: Annotated[str, "A folder. Default: the whole project"] = "",
+    repo_name: RepoName = "",
+    max_tokens: Annotated[int | None, "Size of the reply"] = None,
+) -> object:
+    """Where to start in unfamiliar code: its parts, what depends on what, entry points and HTTP routes."""
+    return engine.overview(path, repo_name=repo_name, max_tokens=max_tokens)
 
 
 def find_usages(
@@ -83,5 +95,13 @@ query_graph.__doc__ = f"Read-only Cypher. {SCHEMA}"
 
 TOOLS = [
     Tool(each)
-    for each in (find_usages, find_dependencies, find_impact, trace_calls, find_unused, query_graph)
+    for each in (
+        get_overview,
+        find_usages,
+        find_dependencies,
+        find_impact,
+        trace_calls,
+        find_unused,
+        query_graph,
+    )
 ]
