@@ -161,9 +161,9 @@ class _FolderSurvey:
         """Ranks by how many files use them. A call of a method counts for its type."""
         subjects = {file.id for file in self._subjects}
         users: defaultdict[int, set[int]] = defaultdict(set)
-        for user, node in self._uses:
-            if node & KEY_MASK and node >> KEY_BITS in subjects:
-                users[node].add(user)
+        for user, used in self._uses:
+            if used & KEY_MASK and used >> KEY_BITS in subjects:
+                users[used].add(user)
         nodes = self.source.reader.nodes(users)
         owners = self.source.reader.nodes(node.owner for node in nodes.values() if node.owner)
         for node in nodes.values():
