@@ -59,7 +59,7 @@ def test_classes_of_every_kind():
                 Size.SMALL  //=> references Base.java:Size, references Base.java:Size.SMALL
                     .grow();  //=> Base.java:Size.grow
                 for (var size : Size.values()) { size.grow(); }  //=> ?values, Base.java:Size.grow
-                new Line(null).size().grow();  //=> Base.java:Line, ?size, Base.java:Size.grow
+                new Line(null).size().grow();  //=> Base.java:Line, Base.java:Line.size, Base.java:Size.grow
                 new Base(1) {  //=> Base.java:Base
                     void run() {
                         open();  //=> Base.java:Base.open

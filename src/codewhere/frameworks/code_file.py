@@ -72,6 +72,10 @@ class OutlinedFile(FileView):
             return self._added.around(at.node, name, kind, at.line, signature)
         return self._added.beside(at, name, kind, signature)
 
+    def define_member(self, name: str, kind: str, owner: Symbol, at: Site) -> Symbol:
+        """Adds a member to a type, which the code at this place generates."""
+        return self._added.inside(owner, name, kind, at.line)
+
 
 class CodeFile(FileView):
     """A file after the walk, before its names are settled and its links are encoded."""

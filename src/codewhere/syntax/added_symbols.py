@@ -16,6 +16,7 @@ class AddedSymbols:
         self.parsed = parsed
         self._around: list[tuple[Symbol, Node]] = []
         self._beside: list[tuple[Symbol, int]] = []
+        self._inside: list[tuple[Symbol, int]] = []
 
     def around(self, node: Node, name: str, kind: str, line: int, signature: str) -> Symbol:
         """The symbol spans the node, and becomes the parent of the symbols in it."""
@@ -31,6 +32,14 @@ class AddedSymbols:
         symbol = Symbol(name, kind, *place, _one_line(signature or name), origin.package)
         symbol.roles = int(SymbolRole.GENERATED)
         self._beside.append((symbol, self._index_of[id(origin)]))
+        return symbol
+
+    def inside(self, holder: Symbol, name: str, kind: str, line: int) -> Symbol:
+        """The symbol is a member of `holder`, and what stands on this line generates it."""
+        symbol = self.beside(holder, name, kind, self.parsed.lines[line - 1])
+        symbol.line = symbol.first_line = symbol.last_line = line
+        symbol.owner, symbol.package = f"{holder.kind}:{holder.name}", ""
+        self._inside.append(self._beside[-1])
         return symbol
 
     @cached_property
@@ -59,6 +68,8 @@ class AddedSymbols:
                 symbols[index].parent = outer
         for symbol, origin in self._beside:
             symbol.parent = symbols[origin].parent
+        for symbol, holder in self._inside:
+            symbol.parent = holder
         self._renumber(order)
 
     def _nesting(self, order: list[int]) -> Iterator[tuple[int, int]]:

@@ -1,14 +1,14 @@
 """Java's packages, imports, types and members."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
 from codewhere.syntax import links
 from codewhere.syntax.extractor import parts
 from codewhere.syntax.languages.java.library import IMPLICIT
-from codewhere.syntax.links import CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding
+from codewhere.syntax.links import CALLABLE, FUNCTION, TYPE, UNKNOWN, VALUE, Binding, Definition
 from codewhere.syntax.nominal import CONSTRUCTOR, GETTER, DeclaredParameter, NominalExtractor
 from codewhere.syntax.outline import ParsedFile
 from codewhere.syntax.package_scopes import PackageScopes
@@ -136,9 +136,14 @@ class JavaDeclarations(NominalExtractor):
         self.bind(self.text(name), Binding(self.definition(number), symbol, role=TYPE), self.packages.home())
         scope = self.open_class(name, symbol)
         scope.generics, scope.bases = generics, tuple(bases)
-        self._implicit_members(node)
+        components = self._components(node)
         self.visit(node.named_children[0] if node.named_children[0].type == "modifiers" else None)
         self.field(node, "body")
+        for text, (result, key) in components.items():
+            self.supply_method(text, (), result, key)
+        if node.type == "enum_declaration":
+            self.supply_method("values", (), self.array(self.this()))
+            self.supply_method("valueOf", (self.string,), self.this())
         self.close()
         self.release(mark)
         return UNKNOWN
@@ -155,19 +160,30 @@ class JavaDeclarations(NominalExtractor):
             is_marker = self.text(base).endswith(_MARKERS)
             yield self.add(links.Indexed(named)) if is_marker else self.as_written(named, base)
 
-    def _implicit_members(self, node: Node) -> None:
-        results = {}
-        if node.type == "enum_declaration":
-            results = {"values": self.array(self.this()), "valueOf": self.this()}
-        for name, value, is_variadic, _ in self.parameters(node.child_by_field_name("parameters")):
-            results[self.text(name)] = value = self.array(value) if is_variadic else value
+    def _components(self, node: Node) -> dict[str, tuple[int, int]]:
+        """Declares a record's fields, and returns the value and the symbol of each."""
+        components = {}
+        for name, given, is_variadic, _ in self.parameters(node.child_by_field_name("parameters")):
+            value = self.array(given) if is_variadic else given
+            components[self.text(name)] = value, self.symbol(name)
             self.declare(name, value, role=VALUE)
-        for text, result in results.items():
-            scope = self.open(CALLABLE)
-            scope.result, scope.parameters = result, (self.string,) if text == "valueOf" else ()
-            scope.fewest = scope.most = len(scope.parameters)
-            method = self.close()
-            self.bind(text, Binding(method, role=FUNCTION))
+        return components
+
+    def supply_method(self, name: str, parameters: Sequence[int], result: int, symbol: int = 0) -> None:
+        """Gives the current class a method that has no code, unless it has one with as many parameters."""
+        for binding in self.scopes[self.scope].bindings.get(name, ()):
+            written = self.expressions[binding.value]
+            is_method = binding.role == FUNCTION
+            if (
+                is_method
+                and type(written) is Definition
+                and self.scopes[written.scope].most == len(parameters)
+            ):
+                return
+        scope = self.open(CALLABLE)
+        scope.name, scope.symbol, scope.parameters, scope.result = name, symbol, tuple(parameters), result
+        scope.fewest = scope.most = len(parameters)
+        self.bind(name, Binding(self.close(), symbol, role=FUNCTION))
 
     def anonymous_class(self, base: int, body: Node) -> int:
         self.open_class(None).bases = (base,)

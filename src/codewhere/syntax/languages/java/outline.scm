@@ -13,6 +13,7 @@
 (constructor_declaration name: (_) @name) @method
 (compact_constructor_declaration name: (_) @name) @method
 (field_declaration declarator: (variable_declarator name: (_) @name)) @variable
+(record_declaration parameters: (_ (formal_parameter name: (_) @name) @field))
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
 (package_declaration [(identifier) (scoped_identifier)] @package)
 (superclass (_) @supertype)
