@@ -20,6 +20,8 @@ from stand_in import StandIn
 pytestmark = pytest.mark.service
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "team.md").read_text(encoding="utf-8")
+# Playwright drives a stock Firefox through WebDriver BiDi, which cannot emulate these.
+MEDIA_FEATURES = ("color_scheme", "reduced_motion", "forced_colors", "contrast")
 FIREFOX_OFFLINE = {
     "network.proxy.type": 1,  # All but loopback goes to a proxy that is not there.
     "network.proxy.http": "127.0.0.1",
@@ -141,7 +143,7 @@ def test_firefox(playwright_driver, shop):
     with playwright_driver.firefox.launch(
         channel="moz-firefox", executable_path=program("firefox-esr"), firefox_user_prefs=FIREFOX_OFFLINE
     ) as firefox:
-        page = firefox.new_page()
+        page = firefox.new_page(**dict.fromkeys(MEDIA_FEATURES, "null"))
         page.on("pageerror", errors.append)
         page.goto(f"{shop.url}/#key={shop.key}")
         walk_from_search_to_graph(page)

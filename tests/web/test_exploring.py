@@ -100,3 +100,16 @@ def test_unused_code_is_listed_until_it_is_used(page, visit, served):
     expect(row(page, "_legacy_discount")).to_contain_text("shop/old.py:1")
     served.project.write({"shop/old.py": "def _legacy_discount(): ...\n\n\n_legacy_discount()\n"})
     expect(row(page, "_legacy_discount")).to_have_count(0)
+
+
+def test_the_overview_is_drawn_before_a_query_is_typed(page, visit, served):
+    visit(served)
+    parts = page.get_by_role("group", name="The parts")
+    tests, source = (parts.get_by_title(path, exact=True) for path in ("tests/", "shop/"))
+    assert tests.bounding_box()["x"] < source.bounding_box()["x"]
+    expect(page.get_by_role("table", name="Routes")).to_contain_text("/baskets/{basket}")
+    source.click()
+    expect(page.locator(".trail")).to_have_text("Everything / shop /")
+    expect(page.get_by_role("table", name="Parts")).not_to_contain_text("tests/")
+    page.get_by_role("table", name="Key symbols").get_by_role("link", name="levy").click()
+    expect(page.get_by_role("region", name="callers")).to_contain_text("ring_up")

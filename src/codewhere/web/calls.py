@@ -116,6 +116,13 @@ class Impact(Scoped, kw_only=True):
         return engine.impact(ref=self.ref, repo_name=self.scope(engine), limit=MAX_ROWS)
 
 
+class Overview(Scoped, kw_only=True):
+    path: str = ""
+
+    def answer(self, engine: Engine) -> object:
+        return engine.overview(self.path, repo_name=self.scope(engine), max_tokens=UNLIMITED_TOKENS)
+
+
 class Routes(Scoped, kw_only=True):
     def answer(self, engine: Engine) -> object:
         return engine.routes(repo_name=self.scope(engine), limit=0)
@@ -237,6 +244,7 @@ CALLS: dict[str, type[Call]] = {
     "surroundings": Surroundings,
     "mentions": Mentions,
     "impact": Impact,
+    "overview": Overview,
     "routes": Routes,
     "unused": Unused,
     "cypher": Cypher,

@@ -14,7 +14,7 @@ export async function call(name, body = {}, signal) {
     const response = await fetch(`api/${name}`, {
       method: "POST",
       headers: { Authorization: `Bearer ${storedKey()}`, "Content-Type": "application/json" },
-      body: JSON.stringify(body, (_, value) => (value === "" ? undefined : value)),
+      body: JSON.stringify(Object.fromEntries(Object.entries(body).filter(([, value]) => value !== ""))),
       signal,
     });
     if (response.status === 401) dispatchEvent(new Event("locked"));

@@ -1,11 +1,14 @@
 // This module builds elements. A string always becomes a text node, so nothing is ever read as markup.
 
+const SVG = "http://www.w3.org/2000/svg";
 const handlerNames = new WeakMap();
 
 /** A call reads `el("a.quiet", { href, onclick }, "text", child)`. False, null and undefined are left out. */
 export function el(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  const element = document.createElement(tag || "div");
+  const element = ["svg", "path"].includes(tag)
+    ? document.createElementNS(SVG, tag)
+    : document.createElement(tag || "div");
   element.classList.add(...classes);
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   const handlers = [];

@@ -20,7 +20,7 @@ const TABS = [
   "Skipped",
 ];
 // These parameters point into one repository's answer. The query and the filters suit any.
-const PLACES = ["in", "hit", "limit", "offset", "open", "at", "only", "of"];
+const PLACES = ["in", "hit", "limit", "offset", "open", "at", "only", "of", "folder"];
 // The first of these states that a repository in scope has is the one to tell.
 const STATES = [
   ["missing", "error", "Folder missing"],

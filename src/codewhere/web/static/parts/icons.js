@@ -1,5 +1,7 @@
 // Line icons on a 24-unit grid. They are decoration: whatever holds one has a label of its own.
 
+import { el } from "../dom.js";
+
 const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
 const PATHS = {
@@ -17,10 +19,5 @@ const PATHS = {
   minus: "M5 12h14",
 };
 
-export function icon(name) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(svg.namespaceURI, "path")).setAttribute("d", PATHS[name]);
-  return svg;
-}
+export const icon = (name) =>
+  el("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, el("path", { d: PATHS[name] }));

@@ -24,3 +24,15 @@ export function mentionList({ mentions, total_mentions }) {
     more > 0 && el("p.summary", `${number(more)} more are not listed.`),
   ];
 }
+
+export const routeLink = ({ repo_name, path, method, route }) =>
+  el(
+    "a.route",
+    { href: graphAddress(repo_name, `${path}:${method} ${route}`) },
+    tag(method, method === "GET" ? "good" : "busy"),
+    el("code", route),
+  );
+
+export function handlerLink({ repo_name, handler, handler_path: path, handler_line: line }) {
+  return path ? symbolLink({ repo_name, path, line }, handler) : el("span.name", handler);
+}

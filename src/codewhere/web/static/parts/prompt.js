@@ -1,7 +1,7 @@
 // The fields of a search, and what is shown while they are empty.
 
 import { counted, el, number, setValue } from "../dom.js";
-import { blank, textField } from "./widgets.js";
+import { textField } from "./widgets.js";
 
 const MATCHES = { "": "Best hits", text: "Exact text", regex: "Regex" };
 const KINDS = [
@@ -58,27 +58,27 @@ export function showFields(fields, parameters) {
 export function welcome(scope) {
   const files = scope.reduce((sum, each) => sum + each.indexed_files, 0);
   const where = scope.length === 1 ? scope[0].repo_name : `${number(scope.length)} repositories`;
+  return el("h2", files ? `Search ${counted(files, "file")} in ${where}` : "Search code");
+}
+
+export function cheatSheet() {
   const row = (term, meaning) => [el("dt", term), el("dd", meaning)];
   const keys = (...names) => names.map((name) => el("kbd", name));
-  return blank(
-    "search",
-    files ? `Search ${counted(files, "file")} in ${where}` : "Search code",
+  return el(
+    ".cheats",
     el(
-      ".cheats",
-      el(
-        "dl",
-        row(el("code", "where are retries limited"), "What it does"),
-        row(el("code", "parse_config"), "A name"),
-        row(el("code", "src/app.py:main"), "One definition"),
-        row(el("code", "src/app.py:120"), "What is at a line"),
-      ),
-      el(
-        "dl",
-        row(keys("↑", "↓"), "Choose a result"),
-        row(keys("Enter"), "Open it"),
-        row(keys("Ctrl", "Enter"), "Open it in the editor"),
-        row(keys("Esc"), "Clear, or go back"),
-      ),
+      "dl",
+      row(el("code", "where are retries limited"), "What it does"),
+      row(el("code", "parse_config"), "A name"),
+      row(el("code", "src/app.py:main"), "One definition"),
+      row(el("code", "src/app.py:120"), "What is at a line"),
+    ),
+    el(
+      "dl",
+      row(keys("↑", "↓"), "Choose a result"),
+      row(keys("Enter"), "Open it"),
+      row(keys("Ctrl", "Enter"), "Open it in the editor"),
+      row(keys("Esc"), "Clear, or go back"),
     ),
   );
 }

@@ -92,6 +92,11 @@ export const blank = (picture, title, ...rest) => el(".blank", icon(picture), el
 export const page = (title, lead, ...rest) =>
   el(".page", el(".sheet", el("h1", title), el("p.lead", prose(lead)), rest));
 
+/** A part of a page, which is left out if it has nothing to count. */
+export const section = (title, total, content) =>
+  total > 0 &&
+  el("section.output", { "data-key": title }, el("h3", title, " ", el("span.count", number(total))), content);
+
 /** A row is its cells, or `{ key, cells }` if it has controls that must stay with it. */
 export function table(label, columns, rows) {
   const head = el(

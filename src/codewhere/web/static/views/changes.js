@@ -5,7 +5,7 @@ import { el, number, patch, setValue } from "../dom.js";
 import { Live } from "../live.js";
 import { icon } from "../parts/icons.js";
 import { lineLink, mentionList, symbolLink } from "../parts/places.js";
-import { iconButton, notice, page, submitting, table, tag, textField } from "../parts/widgets.js";
+import { iconButton, notice, page, section, submitting, table, tag, textField } from "../parts/widgets.js";
 
 const TONES = { added: "good", modified: "busy", removed: "bad" };
 
@@ -37,21 +37,21 @@ export function changesView(life) {
         notice({
           hint: `${number(reply.omitted)} rows are not listed. \`codewhere impact --diff --limit 0\` gives all.`,
         }),
-      part(
+      section(
         "Changed",
         reply.total_changed,
         table("Changed", ["Symbol", "Change", "Where"], changed.map(changeRow)),
       ),
-      part("Tests", reply.total_tests, [
+      section("Tests", reply.total_tests, [
         run.map(command),
         table("Tests", ["Test", "Why", "Where"], tests.map(testRow)),
       ]),
-      part(
+      section(
         "Affected",
         reply.total_affected,
         table("Affected", ["Symbol", "Uses", "Where"], affected.map(affectedRow)),
       ),
-      reply.total_mentions > 0 && part("Mentions", reply.total_mentions, el(".card", mentionList(reply))),
+      reply.total_mentions > 0 && section("Mentions", reply.total_mentions, el(".card", mentionList(reply))),
     );
   }
 
@@ -61,10 +61,6 @@ export function changesView(life) {
   const lead = "What differs from a commit, what uses it, and which tests to run, the likeliest first.";
   return { element: page("Changes", lead, form, output), show };
 }
-
-const part = (title, total, content) =>
-  total > 0 &&
-  el("section.output", { "data-key": title }, el("h2", title, " ", el("span.count", number(total))), content);
 
 const command = (text) =>
   el(

@@ -8,11 +8,12 @@ import { editorAddress } from "../parts/editor.js";
 import { hitAddress, hitBody, snippetOf, withKeys } from "../parts/hits.js";
 import { icon } from "../parts/icons.js";
 import { spanOf } from "../parts/listing.js";
+import { overview } from "../parts/overview.js";
 import { preview } from "../parts/preview.js";
-import { searchFields, showFields, welcome } from "../parts/prompt.js";
+import { cheatSheet, searchFields, showFields, welcome } from "../parts/prompt.js";
 import { fetchTokens, patternOf } from "../parts/tokens.js";
 import { describe, notice, pager } from "../parts/widgets.js";
-import { followStatus, inScope } from "../status.js";
+import { inScope, status } from "../status.js";
 
 const PAGE = 20;
 const MAX_HITS = 200;
@@ -25,7 +26,9 @@ export function searchView(life) {
   const live = new Live(life, arrive);
   const pane = preview(life);
   const list = el(".hits", { id: "hits", role: "listbox", "aria-label": "Results" });
-  const [notices, footer, start] = [el(".notices"), el(".more-hits"), el(".start")];
+  const [notices, footer, greeting] = [el(".notices"), el(".more-hits"), el(".output")];
+  const survey = overview(life);
+  const start = el(".start", el(".sheet", greeting, survey.element, cheatSheet()));
   const summary = el("span.summary", { role: "status" });
   const column = el(".column", notices, list, footer);
   const results = el(".results", column, pane.element);
@@ -175,7 +178,11 @@ export function searchView(life) {
       hint: `${building.repo_name}: ${describe(building.progress)}.`,
       progress: building.progress,
     };
-    patch(start, welcome(scope), waiting && notice(waiting));
+    patch(greeting, welcome(scope), waiting && notice(waiting));
+    // Looking must not start a first build, so the overview waits until there is an index.
+    const isShown = !start.hidden && scope.some((each) => each.snapshot);
+    const isBuilt = scope.every((each) => each.snapshot || each.status === "missing");
+    survey.show(isShown && isBuilt ? { repo: shown.repo, path: shown.folder } : null);
     if (waiting && isBusy()) patch(notices, notice(waiting));
   }
 
@@ -193,7 +200,7 @@ export function searchView(life) {
   );
   addEventListener("keydown", press, { signal: life });
   life.addEventListener("abort", () => clearTimeout(timer));
-  followStatus(greet, life);
+  status.addEventListener("change", greet, { signal: life });
   return { element, show };
 }
 
