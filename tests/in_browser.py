@@ -1,6 +1,20 @@
-"""The parts of the page that many browser tests look at."""
+"""What many browser tests need: programs, and the parts of the page that they look at."""
+
+import shutil
+import socket
 
 PROXY_HOST = "code.example.com"  # The browser is told that this is 127.0.0.1.
+
+
+def program(name):
+    path = shutil.which(name)
+    assert path, f"Put `{name}` on PATH, as .ci/install-browsers does."
+    return path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def query(page):

@@ -1,8 +1,7 @@
 import re
-import shutil
 
 import pytest
-from in_browser import PROXY_HOST
+from in_browser import PROXY_HOST, program
 from served_page import FILES, Served
 
 QUIET = [
@@ -24,19 +23,12 @@ def shop(shared_machine):
 
 
 @pytest.fixture(scope="module")
-def playwright_driver():
+def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="module")
-def browser(playwright_driver):
-    program = shutil.which("chromium")
-    assert program, "Put `chromium` on PATH, as .ci/install-browsers does."
-    return playwright_driver.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
 
 
 @pytest.fixture

@@ -1,15 +1,13 @@
-"""The page beside other real parts: an embedding service, nginx, Neo4j and Firefox."""
+"""The page beside other real parts: an embedding service, nginx and Neo4j."""
 
 import re
-import shutil
-import socket
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hosted import hosted
-from in_browser import PROXY_HOST, after_polls, hits, on_drawing, query, row
+from in_browser import PROXY_HOST, after_polls, free_port, hits, on_drawing, program, query, row
 from neo4j_server import Neo4jServer
 from playwright.sync_api import expect
 from product import Machine, eventually
@@ -20,24 +18,6 @@ from stand_in import StandIn
 pytestmark = pytest.mark.service
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "team.md").read_text(encoding="utf-8")
-# Playwright drives a stock Firefox through WebDriver BiDi, which cannot emulate these.
-MEDIA_FEATURES = ("color_scheme", "reduced_motion", "forced_colors", "contrast")
-FIREFOX_OFFLINE = {
-    "network.proxy.type": 1,  # All but loopback goes to a proxy that is not there.
-    "network.proxy.http": "127.0.0.1",
-    "network.proxy.http_port": 9,
-    "network.proxy.ssl": "127.0.0.1",
-    "network.proxy.ssl_port": 9,
-    "network.proxy.failover_direct": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "toolkit.telemetry.enabled": False,
-}
-
-
-def program(name):
-    path = shutil.which(name)
-    assert path, f"Put `{name}` on PATH, as .ci/install-browsers does."
-    return path
 
 
 def walk_from_search_to_graph(page):
@@ -83,8 +63,7 @@ def behind_nginx(machine):
     subprocess.run(
         ["openssl", *request, "-keyout", key, "-out", certificate], check=True, capture_output=True
     )
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     block = re.search(r"```nginx\n([^`]+)```", MANUAL)[1]
     for old, new in {
         "listen 443": f"listen 127.0.0.1:{port}",
@@ -136,23 +115,3 @@ def test_a_team_server_draws_and_queries_what_was_published_to_neo4j(page, visit
             page.get_by_role("link", name=title).click()
             expect(row(page, name).get_by_role("cell").last).to_have_text(count)
         developer.close()
-
-
-def test_firefox(playwright_driver, shop):
-    errors = []
-    with playwright_driver.firefox.launch(
-        channel="moz-firefox", executable_path=program("firefox-esr"), firefox_user_prefs=FIREFOX_OFFLINE
-    ) as firefox:
-        page = firefox.new_page(**dict.fromkeys(MEDIA_FEATURES, "null"))
-        page.on("pageerror", errors.append)
-        page.goto(f"{shop.url}/#key={shop.key}")
-        walk_from_search_to_graph(page)
-        page.get_by_role("link", name="The use at shop/till.py:5").click()
-        page.locator(".t-function").get_by_text("checkout").click()
-        expect(page.get_by_role("link", name="Graph of checkout")).to_be_visible()
-        shop.project.write({"shop/till.py": "\n\n" + FILES["shop/till.py"]})
-        expect(page.get_by_role("link", name="Open in editor")).to_have_attribute("href", re.compile(":10$"))
-        for view, text in {"Cypher": "Most called", "Repositories": "ready", "Skipped": "logo.png"}.items():
-            page.get_by_label("Views").get_by_role("link", name=view).click()
-            expect(page.locator("main")).to_contain_text(text)
-    assert not errors

@@ -24,6 +24,7 @@ def pay(basket):
 """,
     "tests/test_till.py": "from shop.till import ring_up\n\n\ndef test_total():\n    assert ring_up(1)\n",
     "shop/old.py": "def _legacy_discount(): ...\n",
+    "reports/daily.py": "from shop.tax import levy\n\nlevy(1, None)\n",
     "jobs.yaml": "nightly: shop.till.checkout\n",
     "prices.py": "".join(f"price_{at} = (1.5 + {at})\n" for at in range(130)),
 }
@@ -105,11 +106,11 @@ def test_unused_code_is_listed_until_it_is_used(page, visit, served):
 def test_the_overview_is_drawn_before_a_query_is_typed(page, visit, served):
     visit(served)
     parts = page.get_by_role("group", name="The parts")
-    tests, source = (parts.get_by_title(path, exact=True) for path in ("tests/", "shop/"))
-    assert tests.bounding_box()["x"] < source.bounding_box()["x"]
+    user, source = (parts.get_by_title(path, exact=True) for path in ("reports/", "shop/"))
+    assert user.bounding_box()["x"] < source.bounding_box()["x"]
     expect(page.get_by_role("table", name="Routes")).to_contain_text("/baskets/{basket}")
     source.click()
     expect(page.locator(".trail")).to_have_text("Everything / shop /")
-    expect(page.get_by_role("table", name="Parts")).not_to_contain_text("tests/")
+    expect(page.get_by_role("table", name="Parts")).not_to_contain_text("reports/")
     page.get_by_role("table", name="Key symbols").get_by_role("link", name="levy").click()
     expect(page.get_by_role("region", name="callers")).to_contain_text("ring_up")

@@ -2,8 +2,8 @@
 
 import { el } from "../dom.js";
 
-const [WIDTH, HEIGHT] = [164, 44];
-const [COLUMN, ROW] = [212, 60];
+const [WIDTH, HEIGHT] = [136, 42];
+const [COLUMN, ROW] = [174, 54];
 
 /** Only parts that use or are used by another are drawn. `addressOf(part)` is where its box leads. */
 export function diagram(parts, addressOf) {
@@ -13,25 +13,38 @@ export function diagram(parts, addressOf) {
     .flatMap((from) => from.depends_on.map(({ path, files }) => ({ from, to: byPath(from, path), files })))
     .filter((edge) => edge.to);
   if (!edges.length) return null;
-  const places = arrange(
-    parts.filter((part) => edges.some(({ from, to }) => from === part || to === part)),
-    edges,
-  );
-  const extent = (axis, size) => Math.max(...[...places.values()].map((place) => place[axis])) + size;
-  const [width, height] = [extent("x", WIDTH), extent("y", HEIGHT)];
+  const users = usersWithoutCycles(parts, edges);
+  const places = arrange(islands(parts, edges), users);
+  const extent = (axis, size) => `${Math.max(...[...places.values()].map((place) => place[axis])) + size}px`;
+
+  // A use that a chain of others implies is drawn only for the part that is pointed at.
+  const isImplied = ({ from, to }) =>
+    !users(to).includes(from) || users(to).some((user) => user !== from && reach(user, users).has(from));
+  const line = (edge) =>
+    el(isImplied(edge) ? "path.implied" : "path", {
+      d: arrow(places.get(edge.from), places.get(edge.to)),
+      "stroke-width": 1 + Math.log10(edge.files),
+    });
+  const pointingAt = (part) => (event) =>
+    event.target.parentElement.querySelectorAll("path").forEach((path, at) => {
+      path.classList.toggle("pointed", edges[at].from === part || edges[at].to === part);
+    });
   const box = ([part, { x, y }]) =>
     el(
       "a.part",
       {
         href: addressOf(part),
         title: part.path,
-        "data-purpose": part.purpose,
+        onmouseenter: pointingAt(part),
+        onfocus: pointingAt(part),
+        onmouseleave: pointingAt(null),
+        onblur: pointingAt(null),
         "--x": `${x}px`,
         "--y": `${y}px`,
         "--width": `${WIDTH}px`,
         "--height": `${HEIGHT}px`,
       },
-      el("span.name", part.path.match(/[^/]+\/$/)?.[0] ?? part.path),
+      el("span.name", part.path.match(/[^/]+\/$/)[0]),
       el("span.summary", part.path.replace(/[^/]+\/$/, "") || part.repo_name),
     );
   return el(
@@ -39,50 +52,65 @@ export function diagram(parts, addressOf) {
     { role: "group", "aria-label": "The parts, and what each uses" },
     el(
       "div",
-      { "--width": `${width}px`, "--height": `${height}px` },
-      el(
-        "svg",
-        { "aria-hidden": "true" },
-        edges.map((edge) => arrow(places.get(edge.from), places.get(edge.to), edge.files)),
-      ),
+      { "--width": extent("x", WIDTH), "--height": extent("y", HEIGHT) },
+      el("svg", { "aria-hidden": "true" }, edges.map(line)),
       [...places].map(box),
+    ),
+    el(
+      "p.summary",
+      "Each part uses those to its right. Point at one for all its arrows, or click to enter it.",
     ),
   );
 }
 
-function arrange(parts, edges) {
-  // Where parts use each other, the heavier use decides which stands to the left.
-  const users = new Map(parts.map((part) => [part, []]));
-  const ancestors = (part) => {
-    const found = new Set([part]);
-    for (const each of found) users.get(each).forEach((user) => found.add(user));
-    return found;
-  };
-  for (const { from, to } of edges.toSorted((a, b) => b.files - a.files))
-    if (!ancestors(from).has(to)) users.get(to).push(from);
-  const depths = new Map();
-  for (const part of parts.toSorted((a, b) => ancestors(a).size - ancestors(b).size))
-    depths.set(part, Math.max(-1, ...users.get(part).map((user) => depths.get(user))) + 1);
+/** All that `next` leads to from `start`, which is among them. */
+function reach(start, next) {
+  const found = new Set([start]);
+  for (const each of found) next(each).forEach((other) => found.add(other));
+  return found;
+}
 
-  const places = new Map();
-  const level = (part) =>
-    users.get(part).reduce((sum, user, _, all) => sum + places.get(user).y / all.length, 0);
-  const columns = Map.groupBy(parts, (part) => depths.get(part));
-  const tallest = Math.max(...[...columns.values()].map((members) => members.length));
-  for (let depth = 0; depth < columns.size; depth++) {
-    const members = columns.get(depth).toSorted((a, b) => level(a) - level(b));
-    const top = (tallest - members.length) / 2;
-    members.forEach((part, at) => places.set(part, { x: depth * COLUMN, y: (top + at) * ROW }));
+/** This returns a function from a part to its users. Where parts use each other, the heavier use counts. */
+function usersWithoutCycles(parts, edges) {
+  const lists = new Map(parts.map((part) => [part, []]));
+  const users = (part) => lists.get(part);
+  for (const { from, to } of edges.toSorted((a, b) => b.files - a.files))
+    if (!reach(from, users).has(to)) users(to).push(from);
+  return users;
+}
+
+/** No use leads from one of these groups to another, as none does from a front end to its server. */
+function islands(parts, edges) {
+  const neighbours = (part) =>
+    edges.flatMap(({ from, to }) => (from === part || to === part ? [from, to] : []));
+  const firstOf = (part) => parts.find((each) => reach(part, neighbours).has(each));
+  return [...Map.groupBy(parts, firstOf).values()].filter((members) => members.length > 1);
+}
+
+function arrange(groups, users) {
+  const [depths, places] = [new Map(), new Map()];
+  const level = (part) => users(part).reduce((sum, user, _, all) => sum + places.get(user).y / all.length, 0);
+  let top = 0;
+  for (const parts of groups) {
+    for (const part of parts.toSorted((a, b) => reach(a, users).size - reach(b, users).size))
+      depths.set(part, Math.max(-1, ...users(part).map((user) => depths.get(user))) + 1);
+    const columns = Map.groupBy(parts, (part) => depths.get(part));
+    const tallest = Math.max(...[...columns.values()].map((members) => members.length));
+    for (let depth = 0; depth < columns.size; depth++) {
+      const members = columns.get(depth).toSorted((a, b) => level(a) - level(b));
+      const first = top + (tallest - members.length) / 2;
+      members.forEach((part, at) => places.set(part, { x: depth * COLUMN, y: (first + at) * ROW }));
+    }
+    top += tallest + 0.4;
   }
   return places;
 }
 
-/** The more files a use has, the thicker its line. */
-function arrow(from, to, files) {
-  const way = Math.sign(to.x - from.x);
+function arrow(from, to) {
+  const way = Math.sign(to.x - from.x) || -1;
   const [start, end] = way > 0 ? [from.x + WIDTH, to.x] : [from.x, to.x + WIDTH];
   const [y1, y2] = [from.y, to.y].map((y) => y + HEIGHT / 2 - (way < 0) * 10);
   const [middle, barb] = [(start + end) / 2, end - way * 5];
-  const d = `M${start} ${y1}C${middle} ${y1} ${middle} ${y2} ${end} ${y2}M${barb} ${y2 - 4}L${end} ${y2}L${barb} ${y2 + 4}`;
-  return el("path", { d, "stroke-width": 1 + Math.log10(files) });
+  const head = `M${barb} ${y2 - 4}L${end} ${y2}L${barb} ${y2 + 4}`;
+  return `M${start} ${y1}C${middle} ${y1} ${middle} ${y2} ${end} ${y2}${head}`;
 }

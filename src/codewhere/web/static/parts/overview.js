@@ -53,11 +53,6 @@ function content(reply) {
     notice(reply),
     diagram(folders, addressOfPart),
     section(
-      "Parts",
-      folders.length,
-      table("Parts", ["Folder", "Holds", "Main symbols", "Uses"], folders.map(partRow)),
-    ),
-    section(
       "Entry points",
       reply.total_entry_points,
       table("Entry points", ["Symbol", "Where"], entry_points.map(entryRow)),
@@ -66,6 +61,11 @@ function content(reply) {
       "Key symbols",
       key_symbols.length,
       table("Key symbols", ["Symbol", "Used by", "Where"], key_symbols.map(keyRow)),
+    ),
+    section(
+      "Parts",
+      folders.length,
+      table("Parts", ["Folder", "Holds", "Main symbols", "Uses"], folders.map(partRow)),
     ),
     section("Routes", reply.total_routes, [
       table("Routes", ["Route", "Handler"], routes.slice(0, MAX_ROUTES).map(routeRow)),
