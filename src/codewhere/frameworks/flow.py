@@ -70,6 +70,10 @@ def next_call(site: Site) -> Call | None:
     return None
 
 
+def previous_call(call: Call) -> Call | None:
+    return call.receiver.call if call.receiver else None
+
+
 def parameter(value: Value) -> Parameter | None:
     """Gives the parameter that a name stands for."""
     reader = value.reader
@@ -96,8 +100,10 @@ def field_value(value: Value) -> Value | None:
     found = []
     for name in reader.spelled([value.name]):
         for assignment in islice(ancestors(name), 2):
-            if assignment.type in syntax.assignments:
+            if assignment.type in syntax.assignments or assignment.child_by_field_name("default_value"):
                 target, *rest = reader.children(assignment)
-                if rest and reader.parsed.text(target) == value.text:
+                text = reader.parsed.text(target)
+                is_declaration = text.lstrip("$") == value.name and not is_local(Site(reader, assignment))
+                if rest and (is_declaration or text == value.text):
                     found.append(Value(reader, reader.innermost(rest[-1])))
     return found[0] if len(found) == 1 else None

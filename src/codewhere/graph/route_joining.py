@@ -5,7 +5,6 @@ The result is a function of the stored facts alone, so an updated graph equals a
 
 import sqlite3
 from collections.abc import Iterator
-from functools import reduce
 from typing import NamedTuple
 from zlib import crc32
 
@@ -51,16 +50,19 @@ def join_routes(connection: sqlite3.Connection) -> None:
         for with_tests in (False, True)
     }
     routes = [whole for file in files for whole in _add_routes(connection, file, prefixes[file.is_test])]
-    shared = _table([route for route in routes if not route.file.is_test])
+    served = [route for route in routes if not route.file.is_test]
+    shared = [
+        _table([one for one in served if one.declared.details.is_page == pages]) for pages in (False, True)
+    ]
     in_file: dict[int, list[_Whole]] = {}
     for route in routes:
         in_file.setdefault(route.file.id, []).append(route)
     by_name: dict[str, list[_Whole]] = {}
     for route in routes:
-        by_name.setdefault(last_part(route.declared.known_as), []).append(route)
+        by_name.setdefault(last_part(route.declared.details.known_as), []).append(route)
     for file in files:
         # A file that has both routes and requests, as a test often has, most likely asks its own.
-        tables = [_table(in_file.get(file.id, [])), shared] if file.is_test else [shared]
+        tables = [_table(in_file.get(file.id, [])), *shared] if file.is_test else shared
         for request in file.facts.requests:
             if request.url.startswith(BY_NAME):
                 found = _named(by_name, request)
@@ -91,8 +93,7 @@ def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes)
     taken, named, seen = set(nodes), set(), set()
     for route in file.facts.routes:
         for prefix in prefixes.of(route.router, file.path):
-            path = reduce(lambda text, token: text.replace(*token), route.tokens, joined(prefix, route.path))
-            pattern = route_pattern(path)
+            pattern = route_pattern(route.details.expanded(joined(prefix, route.path)))
             name = f"{route.method} {shown(pattern)}"
             if (route.node, name) in seen:
                 continue
@@ -124,10 +125,10 @@ def _write(connection: sqlite3.Connection, whole: _Whole, name: str, symbol: Nod
     handler = next(iter(route.handlers), None)
     connection.execute(
         "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
-        (whole.id, symbol.id, route.method, whole.pattern, handler, route.handler_text),
+        (whole.id, symbol.id, route.method, whole.pattern, handler, route.details.handler_text),
     )
     # The code of an inline handler belongs to the route's symbol.
-    handlers = route.handlers or [symbol.id] * (is_copy and not route.handler_text)
+    handlers = route.handlers or [symbol.id] * (is_copy and not route.details.handler_text)
     connection.executemany(
         f"INSERT OR IGNORE INTO edges (source, line, type, target, certain, dispatched)"
         f" VALUES (?, ?, {HANDLES}, ?, 1, 1)",
@@ -176,10 +177,11 @@ def _named(by_name: dict[str, list[_Whole]], request: PlacedRequest) -> list[_Wh
     routes = [
         route
         for route in by_name.get(last_part(asked), ())
-        if asked.endswith(route.declared.known_as) and route.declared.method in (request.method, ANY_METHOD)
+        if asked.endswith(route.declared.details.known_as)
+        and route.declared.method in (request.method, ANY_METHOD)
     ]
-    longest = max((len(route.declared.known_as) for route in routes), default=0)
-    return [route for route in routes if len(route.declared.known_as) == longest > 0]
+    longest = max((len(route.declared.details.known_as) for route in routes), default=0)
+    return [route for route in routes if len(route.declared.details.known_as) == longest > 0]
 
 
 def _nearest(connection: sqlite3.Connection, routes: list[_Whole], request: PlacedRequest) -> list[_Whole]:

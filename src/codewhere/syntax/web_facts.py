@@ -55,20 +55,30 @@ class Handler(msgspec.Struct, array_like=True, frozen=True, gc=False):
     members: tuple[str, ...] = ()  # Each of these that the class has handles the route.
 
 
+class RouteDetails(msgspec.Struct, array_like=True, frozen=True, gc=False, kw_only=True):
+    handler_text: str = ""  # The route names its handler so.
+    known_as: str = ""  # Code asks for its URL by this name, whose parts are joined with dots or colons.
+    is_page: bool = False  # Browsers go to it, so a request means it only if it fits nothing else.
+    tokens: tuple[tuple[str, str], ...] = ()  # In the whole path, each first text gives way to the second.
+    # Given these, the route exists only if the handler's class has the member or a base with such a name.
+    provided_by: tuple[str, ...] | None = None
+    # Given this pattern, the handler must override a member of a base whose name matches it. The pattern's
+    # first group then stands for `BASE_TOKEN` in the path.
+    overrides: str = ""
+
+    def expanded(self, path: str) -> str:
+        for token, text in self.tokens:
+            path = path.replace(token, text)
+        return path
+
+
 class Route(msgspec.Struct, array_like=True, frozen=True, gc=False):
     symbol: int  # One symbol may declare several routes.
     method: str
     path: Text
     router: Router | None
     handlers: tuple[Handler, ...]  # The first that leads anywhere counts. An inline handler has none.
-    handler_text: str
-    # Given these, the route exists only if the handler's class has the member or a base with such a name.
-    provided_by: tuple[str, ...] | None = None
-    tokens: tuple[tuple[str, str], ...] = ()  # In the whole path, each first text gives way to the second.
-    # Given this pattern, the handler must override a member of a base whose name matches it. The pattern's
-    # first group then stands for `BASE_TOKEN` in the path.
-    overrides: str = ""
-    known_as: str = ""  # Code asks for its URL by this name, whose parts are joined with dots or colons.
+    details: RouteDetails
 
 
 class Request(msgspec.Struct, array_like=True, frozen=True, gc=False):

@@ -1,5 +1,6 @@
 """axum: routers that nest and merge, and whose routes name their methods in a chain of calls."""
 
+from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call
 from codewhere.frameworks.rule import Rule
 from codewhere.frameworks.web.routers import FIRST, NOWHERE, Mounting, RouterReader, Verb, Vocabulary
@@ -25,7 +26,7 @@ class _Axum(RouterReader):
         chain, link = [], call.arguments[1].call if len(call.arguments) == 2 else None
         while link:
             chain.append(link)
-            link = link.receiver and link.receiver.call
+            link = flow.previous_call(link)
         for link in reversed(chain):
             if method := _METHODS.get(link.name.removesuffix("_service")):
                 self.add([method], self.path_of(FIRST.of(call)), router, link, FIRST.of(link))

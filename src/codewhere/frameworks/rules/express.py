@@ -62,7 +62,7 @@ class _Express(RouterReader):
     def _follows_route(self, call: Call | None) -> bool:
         """In `router.route("/users").get(list).post(add)`, the verbs have no path of their own."""
         while call and call.name in self.words.verbs:
-            call = call.receiver and call.receiver.call
+            call = flow.previous_call(call)
         return bool(call and call.name == "route" and len(call.arguments) == 1)
 
     def may_make_router(self, value: Value) -> bool:

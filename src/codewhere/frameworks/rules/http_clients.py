@@ -35,6 +35,7 @@ _METHOD_OPTION = Argument(keyword="method")
 
 _LIKE_A_URL = re.compile(r"(?:\{\w+\})*/[^\s]*|https?://[^\s]+")
 _RELATIVE_URL = re.compile(r"(?:\{\w+\})*[\w.-]+(?:[/?]\S*)?")
+_NAMES_A_URL = re.compile(r"(?i)url|endpoint|api|route|path$")
 _CLIENT = re.compile(r"(?i)(?:axios|http|api|\bky|requests|httpx)(?:client|instance)?$")
 _NO_CLIENT = re.compile(r"(?i)(?:map|cache|dict|paths?|mock|nock|routes?|router|mux|files|fs|headers)\W*$")
 
@@ -67,7 +68,7 @@ def _url(call: Call) -> Url:
         is_relative = _RELATIVE_URL.fullmatch(text) and not methods_in(value)
         # A constant alone may hold a URL, which the resolver will show.
         if (is_relative and (is_client or "/" in text.rpartition("}")[2] * text.startswith("{"))) or (
-            len(url) == 1 and is_client and value.name and not flow.parameter(value)
+            len(url) == 1 and _NAMES_A_URL.search(value.text) and value.name and not flow.parameter(value)
         ):
             return url
     return ()

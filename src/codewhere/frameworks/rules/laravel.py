@@ -33,6 +33,7 @@ class _Laravel(RouterReader):
             },
             **dict.fromkeys(("any", "redirect", "permanentRedirect", *_LEFT_OUT), Verb(handler=SECOND)),
             **dict.fromkeys(("view", "inertia", "livewire"), Verb("GET", handler=SECOND)),
+            "fallback": Verb("GET"),
             "match": Verb(path=SECOND, methods=FIRST),
         },
         groups={"prefix": FIRST, "group": Argument(keyword="prefix")},
@@ -58,7 +59,9 @@ class _Laravel(RouterReader):
         self.web.mount(self.around(name), loaded)
 
     def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
-        if call.name not in _LEFT_OUT:
+        if call.name == "fallback":
+            self.add([verb.method], ("{fallbackPlaceholder...}",), router, call, FIRST.of(call))
+        elif call.name not in _LEFT_OUT:
             super().add_route(call, verb, router)
         elif len(call.arguments) > 1 and (name := call.arguments[0].string):
             *parents, own = name.split(".")
@@ -120,7 +123,7 @@ def _settings(at: Call, name: str) -> Iterator[Value]:
         while link:
             if given := (FIRST if link.name == name else Argument(keyword=name)).of(link):
                 yield given
-            link = link.receiver and link.receiver.call
+            link = flow.previous_call(link)
         group = group.enclosing_call
 
 

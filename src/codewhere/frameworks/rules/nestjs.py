@@ -1,10 +1,12 @@
 """NestJS: the routes of controllers, below the application's global prefix and their versions."""
 
-from codewhere.frameworks.calls import Call
+import re
+
+from codewhere.frameworks.calls import Call, Value
 from codewhere.frameworks.rule import Rule
 from codewhere.frameworks.web.controllers import Annotations, ControllerReader
-from codewhere.frameworks.web.routers import FIRST, Argument
-from codewhere.frameworks.web.urls import VERBS, Url, spelled, url_of
+from codewhere.frameworks.web.routers import FIRST, Argument, one_or_many
+from codewhere.frameworks.web.urls import VERBS, Url, placeholder, spelled, url_of
 from codewhere.frameworks.web.web_file import Router
 from codewhere.syntax.facts import Symbol
 from codewhere.syntax.web_facts import ANY_METHOD, MountKind
@@ -12,6 +14,7 @@ from codewhere.syntax.web_facts import ANY_METHOD, MountKind
 # Each lies right below the application, unless its set-up says that versions are a part of the path.
 _APPLICATION = Router(shared_as="nestjs")
 _VERSIONED, _UNVERSIONED = Router(shared_as="nestjs versioned"), Router(shared_as="nestjs unversioned")
+_PREFIX_SETTING = r"""\b(\w*[pP]refix: process\.env\.\w+ (?:\|\||\?\?) ['"][\w/-]+)"""
 
 
 class _Nest(ControllerReader):
@@ -20,21 +23,34 @@ class _Nest(ControllerReader):
         prefixes=("Controller",),
         path=(Argument(0, "path"),),
         application=_APPLICATION.shared_as,
-        application_prefix="setGlobalPrefix",
         others=("Version",),
     )
 
     def read_all(self) -> None:
         super().read_all()
+        for setting, _ in self.web.outlined.matches(_PREFIX_SETTING):
+            words = re.findall(r"[\w/-]+", setting)
+            self.web.mount(None, _setting(words[0]), (words[-1],))
         for call in self.web.calls(("enableVersioning", "setGlobalPrefix")):
             kind, default = Argument(keyword="type").of(call), Argument(keyword="defaultVersion").of(call)
             if call.name == "enableVersioning" and (not kind or kind.name == "URI"):
                 self.web.mount(_APPLICATION, _VERSIONED, ("v[version]",))
                 if default and default.string:
                     self.web.mount(_APPLICATION, _UNVERSIONED, (f"v{default.string}",))
+            if call.name == "setGlobalPrefix" and (prefix := FIRST.of(call)):
+                self._set_prefix(prefix)
             excluded = Argument(keyword="exclude").of(call)
             for each in excluded.items if excluded else ():
                 self.web.mount(None, _router_for(url_of(each.entries.get("path", each))))
+
+    def _set_prefix(self, prefix: Value) -> None:
+        """A prefix that is read from the configuration has the default that is registered for its key."""
+        url = url_of(prefix)
+        if len(url) == 1 and isinstance(url[0], Value) and (read := url[0].assigned or url[0]).call:
+            self.web.mount(_setting(placeholder(read)), _APPLICATION)
+            self.web.mount(None, _setting(placeholder(read)), (read,), MountKind.HELD)
+        else:
+            self.web.mount(None, _APPLICATION, url)
 
     def add_route(
         self,
@@ -48,7 +64,7 @@ class _Nest(ControllerReader):
         given = [FIRST.of(call) for call in self.on(action, ("Version",))]
         given += [Argument(keyword="version").of(call) for call in self.on(controller, ("Controller",))]
         version = next(filter(None, given), None)
-        for each in (version and version.items) or [version]:
+        for each in one_or_many(version):
             number = spelled(url_of(each))
             above = _APPLICATION if "NEUTRAL" in number else _VERSIONED if number else _UNVERSIONED
             own = _router_for(url) if above is _UNVERSIONED else above
@@ -57,11 +73,17 @@ class _Nest(ControllerReader):
             self.web.route(methods, url, own, at, of=action, tokens=(("[version]", number),))
 
 
+def _setting(key: str) -> Router:
+    return Router(shared_as=f"nestjs setting {key}")
+
+
 def _router_for(url: Url) -> Router:
     """Each path has a router of its own, so that the application can exclude it from its prefix."""
     return Router(shared_as=f"nestjs /{spelled(url).strip('/')}")
 
 
 RULE = Rule(
-    web=_Nest.read, languages=("javascript",), triggers=("@Controller", "setGlobalPrefix", "enableVersioning")
+    web=_Nest.read,
+    languages=("javascript",),
+    triggers=("@Controller", "setGlobalPrefix", "enableVersioning", "registerAs"),
 )

@@ -18,13 +18,13 @@ def read(web: WebFile) -> None:
         if found[2] == "route":
             add_exported_methods(web, url_of_folders(found[1]))
         elif "(." not in found[1]:  # A page that intercepts another has no URL of its own.
-            add_default_export(web, "GET", url_of_folders(found[1]))
+            add_default_export(web, "GET", url_of_folders(found[1]), is_page=True)
     elif found := re.search(_IN_PAGES, web.path):
         url = url_of_folders(re.sub(r"(^|/)index$", "", found[1]))
         if found[1].startswith("api/"):
             add_default_export(web, ANY_METHOD, url)
         elif any(web.outlined.matches(_SIGN_OF_NEXT)):
-            add_default_export(web, "GET", url)
+            add_default_export(web, "GET", url, is_page=True)
 
 
 RULE = Rule(web=read, languages=("javascript",), paths=f"{_IN_APP}|{_IN_PAGES}", triggers=("export",))

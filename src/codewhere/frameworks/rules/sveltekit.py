@@ -17,7 +17,7 @@ def read(web: WebFile) -> None:
         add_exported_methods(web, url)
         for name, own, site in exports(web):
             if name in _METHODS:
-                add_export(web, _METHODS[name], url, own, site)
+                add_export(web, _METHODS[name], url, own, site, is_page=name == "load")
 
 
 RULE = Rule(web=read, languages=("javascript",), paths=_PATHS)

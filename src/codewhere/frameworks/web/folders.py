@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codewhere.frameworks.calls import Site, Value
+from codewhere.frameworks.calls import Site
 from codewhere.frameworks.web.urls import METHODS
 from codewhere.frameworks.web.web_file import Handler, WebFile
 
@@ -33,16 +33,17 @@ def add_exported_methods(web: WebFile, url: str) -> None:
             add_export(web, name, url, own, site)
 
 
-def add_default_export(web: WebFile, method: str, url: str) -> None:
+def add_default_export(web: WebFile, method: str, url: str, *, is_page: bool = False) -> None:
     exported = [(own, site) for name, own, site in exports(web) if name == "default"]
     for name, site in [*web.outlined.matches(_DEFAULT_EXPORT), *exported][:1]:
-        add_export(web, method, url, name, site)
+        add_export(web, method, url, name, site, is_page=is_page)
 
 
-def add_export(web: WebFile, method: str, url: str, name: str, site: Site) -> None:
+def add_export(web: WebFile, method: str, url: str, name: str, site: Site, *, is_page: bool = False) -> None:
     top_level = (each for each in web.outlined.symbols if each.parent < 0)
     if symbol := next((each for each in top_level if name == each.name or each.line == site.line), None):
-        web.route([method], (url,), None, None, of=symbol)
+        web.route([method], (url,), None, None, of=symbol, is_page=is_page)
     else:
-        named = Value(site.reader, site.node).name
-        web.route([method], (url,), None, site, [Handler(qualified_name=[name])], handler_text=named or name)
+        web.route(
+            [method], (url,), None, site, [Handler(qualified_name=[name])], handler_text=name, is_page=is_page
+        )

@@ -271,7 +271,7 @@ class RouterReader:
         for argument in (*call.arguments, *call.keywords.values()):
             for child in (argument.items or [argument]) if argument != prefix else ():
                 if (child.name or child.call) and (router := self.router_of(child).router):
-                    for each in (prefix.items if prefix else None) or [prefix]:
+                    for each in one_or_many(prefix):
                         self.web.mount(parent.router, router, self.path_of(each), kind)
 
     def _add_group(self, call: Call, prefix: Value | None, parent: Found) -> Found:
@@ -303,6 +303,10 @@ class RouterReader:
             self.web.mount(router, Router(named_by=function, slot=taker[1] + 1))
         elif (extension := flow.next_call(use)) and extension.name not in self._names:
             self.web.mount(router, Router(shared_as=extension.name))
+
+
+def one_or_many(value: Value | None) -> Sequence[Value | None]:
+    return value.items if value and value.items else [value]
 
 
 def is_written_here(handler: Value) -> bool:

@@ -62,8 +62,8 @@ def _spells_path(parts: list[str | Value], given: Value) -> bool:
 
 def _formatted(call: Call, nesting: int) -> list[str | Value]:
     values = [call.receiver] if call.receiver and call.receiver.is_quoted else []
-    values += call.arguments or [call.receiver] * bool(call.receiver and not values)
-    if not values or not values[0]:
+    values += call.arguments or ([call.receiver] if call.receiver and not values else [])
+    if not values:
         return []
     found: list[str | Value] = []
     rest = iter(values[1:] if call.name in _FORMATTERS else ())
@@ -87,7 +87,8 @@ def spelled(url: Url) -> str:
 def placeholder(value: Value) -> str:
     """Names a part that is not known after its variable, or after the key of the setting that it reads."""
     key = value.call.arguments[0].string if value.call and value.call.arguments else ""
-    return re.findall(r"[A-Za-z_]\w*", f"value {value.name or key or ''}"[:200])[-1]
+    words: list[str] = re.findall(r"[A-Za-z_]\w*", (value.name or key or "")[:200])
+    return words[-1] if words else "value"
 
 
 def without_trailing_slash(url: Url) -> Url:

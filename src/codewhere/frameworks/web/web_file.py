@@ -7,8 +7,7 @@ turned into expressions after it.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from codewhere.frameworks import flow
 from codewhere.frameworks.calls import Call, Site, Value
@@ -16,7 +15,7 @@ from codewhere.frameworks.code_file import CodeFile, OutlinedFile
 from codewhere.frameworks.web.urls import Url, placeholder, spelled
 from codewhere.syntax import web_facts
 from codewhere.syntax.facts import Symbol
-from codewhere.syntax.web_facts import MountKind, Text, Variable, WebFacts
+from codewhere.syntax.web_facts import MountKind, RouteDetails, Text, Variable, WebFacts
 
 MAX_HANDLER_CHARACTERS = 80
 
@@ -42,17 +41,24 @@ class Handler(NamedTuple):
     members: tuple[str, ...] = ()  # If it is a class, these methods of it handle the route.
 
 
+class _Details(TypedDict, total=False):
+    """These are the fields of `RouteDetails`."""
+
+    handler_text: str
+    known_as: str
+    is_page: bool
+    tokens: tuple[tuple[str, str], ...]
+    provided_by: tuple[str, ...] | None
+    overrides: str
+
+
 class _Route(NamedTuple):
     symbol: Symbol
     method: str
     path: Url
     router: Router | None
     handlers: Sequence[Handler]
-    handler_text: str
-    provided_by: tuple[str, ...] | None
-    tokens: tuple[tuple[str, str], ...]
-    overrides: str
-    known_as: str
+    details: RouteDetails
 
 
 class WebFile:
@@ -86,21 +92,19 @@ class WebFile:
         handlers: Sequence[Handler] = (),
         *,
         of: Symbol | None = None,
-        handler_text: str = "",
-        provided_by: tuple[str, ...] | None = None,
-        tokens: tuple[tuple[str, str], ...] = (),
-        overrides: str = "",
-        known_as: str = "",
+        **details: Unpack[_Details],
     ) -> None:
         """Adds a route at a call or a decorator. `of` is the function that it belongs to, if any.
 
         Of several handlers, the first that leads to indexed code counts.
         """
-        name = f"{','.join(methods)} /{spelled(path).lstrip('/')}"
-        name = reduce(lambda text, token: text.replace(*token), tokens, name)
+        text = details.get("handler_text", "")[: 4 * MAX_HANDLER_CHARACTERS]
+        details["handler_text"] = " ".join(text.split())[:MAX_HANDLER_CHARACTERS]
+        known = RouteDetails(**details)
+        name = known.expanded(f"{','.join(methods)} /{spelled(path).lstrip('/')}")
         if at:
             self._taken.add(at.node.id)
-        if overrides:  # It may turn out to be no route, so it is not in the outline.
+        if known.overrides:  # It may turn out to be no route, so it is not in the outline.
             assert of
             symbol = of
         elif own := of or (at.decorated if isinstance(at, Call) else None):
@@ -114,9 +118,7 @@ class WebFile:
                     name, "route", (isinstance(at, Call) and flow.argument_list(at)) or at, name
                 )
             symbol = self._symbols[at]
-        text = " ".join(handler_text[: 4 * MAX_HANDLER_CHARACTERS].split())[:MAX_HANDLER_CHARACTERS]
-        details = text, provided_by, tokens, overrides, known_as
-        self._routes += [_Route(symbol, each, path, router, handlers, *details) for each in methods]
+        self._routes += [_Route(symbol, each, path, router, handlers, known) for each in methods]
 
     def mount(
         self, parent: Router | None, child: Router, prefix: Url = (), kind: MountKind = MountKind.BELOW
@@ -130,9 +132,9 @@ class WebFile:
     def facts(self, file: CodeFile) -> WebFacts | None:
         """Puts what the rules have added in terms of the expressions that the walk has made."""
         facts, encoder = WebFacts(), _Encoder(file)
-        for symbol, method, path, router, handlers, *details in self._routes:
+        for symbol, method, path, router, handlers, details in self._routes:
             own = encoder.text(path), encoder.router(router), tuple(map(encoder.handler, handlers))
-            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, *details))
+            facts.routes.append(web_facts.Route(file.key(symbol), method, *own, details))
         for kind, parent, child, prefix in self._mounts:
             if inner := encoder.router(child):
                 facts.mounts.append(

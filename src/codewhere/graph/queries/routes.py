@@ -29,7 +29,10 @@ def routes_of(reader: Reader) -> list[ServedRoute]:
     """Lists them in the order of their files and lines, with those of tests last."""
     rows = reader.execute("SELECT id, method, pattern, handler, handler_text FROM routes").fetchall()
     nodes = reader.nodes(node for row in rows for node in (row[0], row[3]) if node)
-    found = (ServedRoute(nodes[node], *own, nodes.get(handler), text) for node, *own, handler, text in rows)
+    found = (
+        ServedRoute(nodes[node], method, pattern, nodes.get(handler), text)
+        for node, method, pattern, handler, text in rows
+    )
     return sorted(found, key=lambda route: route.node.order)
 
 

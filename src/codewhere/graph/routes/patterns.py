@@ -80,7 +80,9 @@ class RouteTable(Generic[Item]):
     def __init__(self, routes: Iterable[tuple[str, str, Item]]) -> None:
         """Each route is given with its method and its pattern."""
         self._root: _Branch[Item] = _Branch()
-        self._branches: list[_Branch[Item]] = []
+        self._prefixes: dict[
+            _Branch[Item], int
+        ] = {}  # These lie below this many fixed segments, and no others.
         for method, pattern, item in routes:
             branch = self._root
             for segment in _segments(pattern):
@@ -88,7 +90,8 @@ class RouteTable(Generic[Item]):
                 children = branch.varying if "{" in key else branch.fixed
                 if key not in children:
                     children[key] = _Branch()
-                    self._branches.append(children[key])
+                    if children is branch.fixed and (branch is self._root or branch in self._prefixes):
+                        self._prefixes[children[key]] = self._prefixes.get(branch, 0) + 1
                 branch = children[key]
             branch.routes.append((method, pattern.endswith("/"), item))
 
@@ -98,9 +101,14 @@ class RouteTable(Generic[Item]):
         found = list(self._fits(self._root, method, segments, request.endswith("/")))
         # A route that takes every path says little, so it yields to one that lacks only a prefix.
         if not any(_FIXED in grades for grades, _ in found) and segments:
-            starts = (branch for branch in self._branches if segments[0] in branch.fixed)
-            inner = [each for at in starts for each in self._fits(at, method, segments, False)]
-            if inner := [each for each in inner if each[0][0] == _FIXED]:
+            inner = [
+                ((*grades, -length), item)
+                for start, length in self._prefixes.items()
+                if segments[0] in start.fixed
+                for grades, item in self._fits(start, method, segments, has_slash=False)
+                if grades[0] == _FIXED
+            ]
+            if inner:
                 return Fit(_best(inner)[1], False)
             found = [each for each in found if _REST not in each[0] and not request.startswith(VARIES)]
         if not found:

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from codewhere.syntax.web_facts import MountKind
+from codewhere.syntax.web_facts import MountKind, RouteDetails
 
 SHARED = "@"  # The id of a router that files share by name begins with this.
 
@@ -13,9 +13,7 @@ class PlacedRoute(msgspec.Struct, array_like=True, gc=False):
     path: str
     router: str  # Routers are known by ids, and "" is none.
     handlers: list[int]
-    handler_text: str
-    tokens: tuple[tuple[str, str], ...]
-    known_as: str
+    details: RouteDetails
 
 
 class PlacedMount(msgspec.Struct, array_like=True, gc=False):

@@ -59,21 +59,18 @@ class WebResolver:
         return placed
 
     def _route(self, route: Route) -> list[PlacedRoute]:
-        if route.provided_by is not None and not self._is_provided(route.handlers[0], route.provided_by):
+        bases = route.details.provided_by
+        if bases is not None and not self._is_provided(route.handlers[0], bases):
             return []
         handlers = next(filter(None, map(self._handlers, route.handlers)), [])
         node = self._node_id((self._file.path, route.symbol))
         path, router = self._text(route.path), self._router(route.router)
-        if route.overrides:
-            if not (base := self._overridden(route.handlers[0], route.overrides)):
+        if route.details.overrides:
+            if not (base := self._overridden(route.handlers[0], route.details.overrides)):
                 return []
             path = path.replace(BASE_TOKEN, base)
         ids = list(dict.fromkeys(map(self._node_id, handlers)))
-        return [
-            PlacedRoute(
-                node, route.method, path, router, ids, route.handler_text, route.tokens, route.known_as
-            )
-        ]
+        return [PlacedRoute(node, route.method, path, router, ids, route.details)]
 
     def _text(self, text: Text) -> str:
         return "".join(part if isinstance(part, str) else self._constant(part) for part in text)
@@ -127,16 +124,21 @@ class WebResolver:
         return tuple(one for owner in owners for one in self._evaluator.member(owner, name))
 
     def _definitions(self, found: Values) -> list[tuple[str, int]]:
-        """What is declared at the top of a file counts even if it is no function, as a wrapped one is not."""
+        """A variable at the top of a file counts if it holds what a call has made of a function."""
         definitions = []
         for one in found:
             values: Sequence[Value] = self._evaluator.values_of((one,))
             code = [each for each in values if isinstance(each, Function | Class) and each.definition.symbol]
             definitions += [(each.file.path, each.definition.symbol) for each in code]
-            if not code and type(one) is Declaration and one.binding.symbol:
-                is_top_level = one.file.scopes[one.scope].kind == links.MODULE
-                definitions += [(one.file.path, one.binding.symbol)] * is_top_level
+            if type(one) is Declaration and one.binding.symbol and self._is_wrapped(one):
+                return [(one.file.path, one.binding.symbol)]
         return [(path, key) for path, key in definitions if path]
+
+    def _is_wrapped(self, variable: Declaration) -> bool:
+        made = variable.file.expressions[variable.binding.value]
+        arguments = made.items if type(made) is links.Call else ()
+        values = (value for each in arguments for value in self._evaluator.evaluate(variable.file, each))
+        return any(isinstance(value, Function) for value in values)
 
     def _is_provided(self, handler: Handler, bases: tuple[str, ...]) -> bool:
         found = self._evaluator.find(self._file, handler.expression)
@@ -146,8 +148,11 @@ class WebResolver:
 
     def _overridden(self, handler: Handler, pattern: str) -> str:
         """What a library's base declares is not known, so it counts only if it is the one that matches."""
-        ancestors = self._ancestors(self._evaluator.find(self._file, handler.expression))
-        bases = [(each, match[1]) for each in ancestors if (match := re.fullmatch(pattern, _name_of(each)))]
+        evaluator = self._evaluator
+        classes = (each for each in evaluator.evaluate(self._file, handler.expression) if type(each) is Class)
+        direct = (evaluator.evaluate(each.file, base) for each in classes for base in each.definition.bases)
+        instances = (each for values in direct for each in evaluator.instances(values))
+        bases = [(each, match[1]) for each in instances if (match := re.fullmatch(pattern, _name_of(each)))]
         for base, name in bases:
             members = self._evaluator.member(base, handler.members[0])
             if len(bases) == 1 if isinstance(base, External) else any(map(is_indexed, members)):
