@@ -19,7 +19,9 @@ if TYPE_CHECKING:  # The process that only hashes files loads the rules too, and
     from codewhere.syntax.outline import ParsedFile
 
 _MAX_ANCESTORS = 120
+_MAX_DEPTH = 500
 _TOP_LEVEL = 0  # It stands in for the id of a function.
+_WORD = re.compile(r"[\w$]+")
 _END = attrgetter("end_byte")
 
 
@@ -32,6 +34,8 @@ class CallReader:
         self._extractor = extractor
         self.parsed = parsed
         self.syntax = syntax
+        self._callees: dict[int, tuple[Node | None, Node]] = {}
+        self._functions: dict[int, list[Node]] = {}
         self._assignments: dict[str, dict[int, list[Node]]] = {}
 
     @property
@@ -52,8 +56,10 @@ class CallReader:
 
     def callee(self, call: Node) -> tuple[Node | None, Node]:
         """Gives the receiver and the name of what is called."""
-        children = [] if call.type in self.syntax.members else self.children(call)
-        return self.member_parts(children[0] if children else call)
+        if (parts := self._callees.get(call.id)) is None:
+            children = [] if call.type in self.syntax.members else self.children(call)
+            parts = self._callees[call.id] = self.member_parts(children[0] if children else call)
+        return parts
 
     def spelled(self, names: Collection[str], ignore_case: bool = False) -> Iterator[Node]:
         """Searching the text is far quicker than walking the tree again."""
@@ -62,7 +68,7 @@ class CallReader:
             source, names = source.lower(), [name.lower() for name in names]
         # A search for each word is several times quicker than one pattern for them all.
         words = {word for name in names if (word := name.encode()) in source}
-        spans = (match.span() for word in words for match in re.finditer(re.escape(word) + rb"\b", source))
+        spans = (span for word in words for span in _whole_words(source, word))
         for span in sorted(spans):
             node = root.named_descendant_for_byte_range(*span)
             if node and node.byte_range == span and node.type in self.syntax.names:
@@ -149,7 +155,16 @@ class CallReader:
         return values.get(node.id, UNKNOWN)
 
     def functions_around(self, node: Node) -> Iterator[Node]:
-        return (outer for outer in ancestors(node) if outer.type in self.syntax.functions)
+        """Each step to a parent begins at the root, so one descent is quicker than climbing."""
+        if node.id not in self._functions:
+            found, outer = [], self.parsed.tree.root_node
+            for _ in range(_MAX_DEPTH):
+                found += [outer] * (outer.type in self.syntax.functions)
+                if not (inner := outer.child_with_descendant(node)) or inner == node:
+                    break
+                outer = inner
+            self._functions[node.id] = found
+        return reversed(self._functions[node.id])
 
     def last_assignment(self, use: Node) -> Node | None:
         """Gives the assignment that a name has its value from, in the nearest function that has one."""
@@ -163,7 +178,7 @@ class CallReader:
                 return own[count - 1]
             body = function.child_by_field_name("body") or function.children[-1]
             head = self.parsed.source[function.start_byte : body.start_byte].decode("utf-8", "replace")
-            if use.start_byte >= body.start_byte and re.search(rf"(?<![\w$]){re.escape(name)}\b", head):
+            if use.start_byte >= body.start_byte and name in head and name in _WORD.findall(head):
                 return None  # The name is a parameter.
         # A function runs after the top level, so it also sees what is assigned below it.
         top = by_function.get(_TOP_LEVEL, [])
@@ -179,6 +194,16 @@ class CallReader:
                     function = next(self.functions_around(parent), None)
                     found.setdefault(function.id if function else _TOP_LEVEL, []).append(parent)
         return found
+
+
+def _whole_words(source: bytes, word: bytes) -> Iterator[tuple[int, int]]:
+    """Most words are sought once, so a pattern would take longer to compile than this takes to run."""
+    start = source.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not source[end : end + 1].isalnum() and not source[start - 1 : start].isalnum():
+            yield start, end
+        start = source.find(word, max(end, start + 1))
 
 
 def ancestors(node: Node) -> Iterator[Node]:

@@ -8,6 +8,7 @@ from codewhere.frameworks.call_reader import ancestors
 from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.syntax.facts import Symbol
 
+_DECLARED_NAME = re.compile(r"(?<![\w$.])[\w$]+\b(?!\.\w|::)")
 _RECEIVER = re.compile(r"(&(mut )?)?self|cls")
 
 
@@ -79,13 +80,14 @@ def parameter(value: Value) -> Parameter | None:
     reader = value.reader
     if value.node.type not in reader.syntax.names:
         return None
-    name = re.compile(rf"(?<![\w$.]){re.escape(value.text)}\b(?!\.\w|::)")
+    name = value.text
     for function in reader.functions_around(value.node):
         listed = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
         slot = 1
         for declared in (reader.children(listed) or [listed]) if listed else ():
             text = reader.parsed.text(declared)
-            if found := name.search(text.partition("=")[0]):
+            words = _DECLARED_NAME.finditer(text.partition("=")[0]) if name in text else ()
+            if found := next((word for word in words if word[0] == name), None):
                 return Parameter(Site(reader, function), slot + text.count(",", 0, found.start()), text)
             slot += sum(token.type == "," for token in declared.children) + (not _RECEIVER.fullmatch(text))
     return None

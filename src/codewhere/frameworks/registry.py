@@ -5,6 +5,7 @@ from __future__ import annotations
 import pkgutil
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,8 +17,8 @@ from codewhere.syntax.call_syntax import call_syntax
 from codewhere.syntax.link_rules import link_rules
 
 if TYPE_CHECKING:
-    from codewhere.syntax.analysis import Passes
-    from codewhere.syntax.extractor import FactExtractor
+    from codewhere.syntax.analysis import BeforeWalk
+    from codewhere.syntax.extractor import AfterWalk, FactExtractor
     from codewhere.syntax.outline import ParsedFile
 
 
@@ -34,10 +35,9 @@ def reads_path(path: str, rules: Sequence[Rule] = RULES) -> bool:
     return any(rule.paths and re.search(rule.paths, path) for rule in rules)
 
 
-def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES) -> Passes | None:
-    """Gives the steps that run the rules which the file triggers, or None if it triggers none."""
+def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES) -> BeforeWalk | None:
+    """Gives the step that runs the rules which the file triggers, or None if it triggers none."""
     from codewhere.syntax.added_symbols import AddedSymbols
-    from codewhere.syntax.analysis import Passes
 
     links = link_rules(language)
     if not links or not (own := [rule for rule in rules if links.family in rule.languages]):
@@ -53,25 +53,27 @@ def rules_for(text: str, language: str, path: str, rules: Sequence[Rule] = RULES
     if not triggered or not (syntax := call_syntax(language, links.family)):
         return None
 
-    webs: list[WebFile] = []
+    def seen(*readers: Rule) -> str:
+        return path if any(rule.paths for rule in readers) else ""
 
-    def outline(parsed: ParsedFile) -> None:
+    def outline(parsed: ParsedFile) -> AfterWalk | None:
         added = AddedSymbols(parsed)
         for rule in triggered:
             if rule.outline:
-                rule.outline(OutlinedFile(added, syntax, path if rule.paths else "", links.ignores_case))
-        if readers := [rule.web for rule in sorted(triggered, key=lambda rule: rule.is_fallback) if rule.web]:
-            seen = path if any(rule.paths and rule.web for rule in triggered) else ""
-            webs.append(WebFile(OutlinedFile(added, syntax, seen, links.ignores_case)))
-            for reader in readers:
-                reader(webs[0])
+                rule.outline(OutlinedFile(added, syntax, seen(rule), links.ignores_case))
+        web = WebFile(OutlinedFile(added, syntax, seen(*triggered), links.ignores_case))
+        for rule in sorted(triggered, key=lambda rule: rule.is_fallback):
+            if rule.web:
+                with suppress(IndexError, ValueError):  # A call lacks a part that sound code would have.
+                    rule.web(web)
         added.merge()
 
-    def read(extractor: FactExtractor) -> None:
-        for web in webs:
+        def read(extractor: FactExtractor) -> None:
             extractor.web = web.facts(CodeFile(extractor, syntax, "", links.ignores_case))
-        for rule in triggered:
-            if rule.read:
-                rule.read(CodeFile(extractor, syntax, path if rule.paths else "", links.ignores_case))
+            for rule in triggered:
+                if rule.read:
+                    rule.read(CodeFile(extractor, syntax, seen(rule), links.ignores_case))
 
-    return Passes(outline, read if any(rule.read or rule.web for rule in triggered) else None)
+        return read if not web.is_empty or any(rule.read for rule in triggered) else None
+
+    return outline

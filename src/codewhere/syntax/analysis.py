@@ -1,7 +1,6 @@
 """Text to facts, from one parse. Bad syntax gives partial facts, never an exception."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from tree_sitter import Parser
 
@@ -18,15 +17,12 @@ from codewhere.syntax.splitting import BETWEEN, Splitter
 # These formats have an outline but need no grammar.
 _READERS = {"markdown": analyze_markdown}
 
-
-class Passes(NamedTuple):
-    """Steps that add to a file's facts. Symbols can only be added before the walk, which refers to them."""
-
-    before_walk: Callable[[ParsedFile], None] | None = None
-    after_walk: AfterWalk | None = None
+# It adds to a file's facts, and gives what is to run after the walk, if anything is.
+# Symbols can only be added before the walk, which refers to them.
+BeforeWalk = Callable[[ParsedFile], AfterWalk | None]
 
 
-def analyze(text: str, name: str, passes: Passes | None = None) -> Facts:
+def analyze(text: str, name: str, before_walk: BeforeWalk | None = None) -> Facts:
     """Returns the symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
     language = load_language(name)
     if language is None:
@@ -34,9 +30,7 @@ def analyze(text: str, name: str, passes: Passes | None = None) -> Facts:
     parsed = parse(text, language)
     if parsed is None:
         return analyze_plain(text)
-    before_walk, after_walk = passes or Passes()
-    if before_walk:
-        before_walk(parsed)
+    after_walk = before_walk(parsed) if before_walk else None
     rules = link_rules(name)
     links = rules.extract(parsed, after_walk) if rules else b""
     return Facts(parsed.symbols, chunk_code(parsed), parsed.comments, links, parsed.tree.root_node.has_error)

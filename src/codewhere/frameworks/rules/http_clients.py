@@ -33,6 +33,10 @@ _BASE_URLS = ("baseURL", "baseUrl", "base_url", "prefixUrl", "base_uri")
 _URL_OPTIONS = ("url", "path", "resource_path", "uri")
 _METHOD_OPTION = Argument(keyword="method")
 
+_NAMES = frozenset((*_VERBS, *_SENDERS, *_CLIENT_MAKERS))
+
+# This quick test rules out most calls.
+_HAS_A_URL = re.compile(r"(?i)/|ur[li]|endpoint|api|route|path|reverse|fetch|axios|http|ky\.")
 _LIKE_A_URL = re.compile(r"(?:\{\w+\})*/[^\s]*|https?://[^\s]+")
 _RELATIVE_URL = re.compile(r"(?:\{\w+\})*[\w.-]+(?:[/?]\S*)?")
 _NAMES_A_URL = re.compile(r"(?i)url|endpoint|api|route|path$")
@@ -41,8 +45,8 @@ _NO_CLIENT = re.compile(r"(?i)(?:map|cache|dict|paths?|mock|nock|routes?|router|
 
 
 def read(web: WebFile) -> None:
-    for call in web.calls({*_VERBS, *_SENDERS, *_CLIENT_MAKERS}):
-        if call.is_decorator:
+    for call in web.calls(_NAMES):
+        if not _HAS_A_URL.search(call.text) or call.is_decorator:
             continue
         if call.name in _CLIENT_MAKERS:
             _add_client(web, call)
@@ -54,7 +58,7 @@ def read(web: WebFile) -> None:
 def _url(call: Call) -> Url:
     if any(map(flow.is_function, call.arguments[1:])) and call.name in _VERBS:
         return ()  # It declares a route of a mock, or of a framework that has no rule.
-    options = (Argument(keyword=name).of(call) for name in _URL_OPTIONS)
+    options = (Argument(keyword=name).of(call) for name in _URL_OPTIONS if name in call.text)
     given = call.arguments[: 1 if call.name in _VERBS else 3]
     for value in filter(None, chain(given, options)):
         maker = (value.assigned or value).call
@@ -109,7 +113,9 @@ def _client(value: Value) -> Router | None:
 
 
 def _add_client(web: WebFile, call: Call) -> None:
-    if base := next(filter(None, (Argument(keyword=name).of(call) for name in _BASE_URLS)), None):
+    if base := next(
+        filter(None, (Argument(keyword=name).of(call) for name in _BASE_URLS if name in call.text)), None
+    ):
         client = Router(made_at=call)
         web.mount(None, client, url_of(base), MountKind.OWN)
         if (target := call.assigned_to) and (not flow.is_local(target) or target.text != target.name):

@@ -129,6 +129,10 @@ class WebFile:
         self._taken.add(at.node.id)
         self._requests.append((at, method, url, client))
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._routes or self._mounts or self._requests)
+
     def facts(self, file: CodeFile) -> WebFacts | None:
         """Puts what the rules have added in terms of the expressions that the walk has made."""
         facts, encoder = WebFacts(), _Encoder(file)
