@@ -34,6 +34,9 @@ class FileView:
             Call(self._reader, node) for node in self._reader.calls(names, ignore_case=self._ignores_case)
         )
 
+    def spells(self, text: str) -> bool:
+        return text.encode() in self._reader.parsed.source
+
     def uses(self, names: Collection[str]) -> Iterator[Value]:
         """Yields each place where code spells one of these names."""
         return (Value(self._reader, node) for node in self._reader.spelled(list(filter(None, names))))

@@ -15,12 +15,11 @@ from codewhere.frameworks.web.web_file import Router, WebFile
 from codewhere.syntax.web_facts import ANY_METHOD, BY_NAME, MountKind
 
 _SUFFIXES = ("", "Json", "Async", "AsJsonAsync", "FromJsonAsync", "StringAsync", "ForObject", "ForEntity")
-_VERBS = {
-    spelling + suffix: method
-    for verb, method in VERBS.items()
-    for spelling in (verb, verb.title())
-    for suffix in _SUFFIXES
-} | {"del": "DELETE", "PostForm": "POST"}
+_BARE_VERBS = VERBS | {verb.title(): method for verb, method in VERBS.items()}
+_VERBS = {verb + suffix: method for verb, method in _BARE_VERBS.items() for suffix in _SUFFIXES} | {
+    "del": "DELETE",
+    "PostForm": "POST",
+}
 # These take the method beside the URL or among their options, and send a GET without one.
 _SENDERS = (
     "fetch", "$fetch", "ofetch", "useFetch", "useSWR", "apiFetch", "axios", "ky", "ajax", "inject",
@@ -33,7 +32,7 @@ _BASE_URLS = ("baseURL", "baseUrl", "base_url", "prefixUrl", "base_uri")
 _URL_OPTIONS = ("url", "path", "resource_path", "uri")
 _METHOD_OPTION = Argument(keyword="method")
 
-_NAMES = frozenset((*_VERBS, *_SENDERS, *_CLIENT_MAKERS))
+_NAMES = ("del", "PostForm", *_SENDERS, *_CLIENT_MAKERS)
 
 # This quick test rules out most calls.
 _HAS_A_URL = re.compile(r"(?i)/|ur[li]|endpoint|api|route|path|reverse|fetch|axios|http|ky\.")
@@ -45,7 +44,8 @@ _NO_CLIENT = re.compile(r"(?i)(?:map|cache|dict|paths?|mock|nock|routes?|router|
 
 
 def read(web: WebFile) -> None:
-    for call in web.calls(_NAMES):
+    suffixes = [suffix for suffix in _SUFFIXES if web.outlined.spells(suffix)]
+    for call in web.calls([*_NAMES, *(verb + suffix for verb in _BARE_VERBS for suffix in suffixes)]):
         if not _HAS_A_URL.search(call.text) or call.is_decorator:
             continue
         if call.name in _CLIENT_MAKERS:
