@@ -50,6 +50,14 @@ class FileView:
                 yield match[1].decode("utf-8", "replace"), Site(self._reader, node)
 
     @property
+    def source(self) -> bytes:
+        return self._reader.parsed.source
+
+    @property
+    def whole(self) -> Site:
+        return Site(self._reader, self._reader.parsed.tree.root_node)
+
+    @property
     def symbols(self) -> Sequence[Symbol]:
         """The outline. What rules define joins it once every rule's `outline` has run."""
         return self._reader.parsed.symbols

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Chunk
+from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Chunk, SymbolRole
 from codewhere.syntax.outline import MAX_DEPTH, ParsedFile
 from codewhere.syntax.splitting import BETWEEN, DECLARATION, REMAINDER, Splitter
 
@@ -59,6 +59,8 @@ class _Chunker:
 
     def _stands_alone(self, index: int) -> bool:
         symbol = self.symbols[index]
+        if symbol.roles & SymbolRole.GENERATED:
+            return False  # Its lines belong to what is written there.
         is_short = symbol.last_line - symbol.first_line < _SMALL_NODE
         if is_short and symbol.parent >= 0 and self.symbols[symbol.parent].kind in FUNCTION_KINDS:
             return False  # It would leave scraps of the long function around it.

@@ -9,9 +9,9 @@ from codewhere.syntax.languages import typescript
 _SCRIPT = re.compile(rb"""<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']++){0,40}+>""")
 
 
-def script_blocks(source: bytes) -> list[Range]:
-    ranges = []
-    position = row = counted = line_start = 0
+def script_blocks(source: bytes, after: tuple[int, int] = (0, 0)) -> list[Range]:
+    """The first range is `after`. An empty one still has the file parsed, so that rules see it."""
+    row = counted = line_start = 0
 
     def point(offset: int) -> Point:
         nonlocal row, counted, line_start
@@ -20,6 +20,7 @@ def script_blocks(source: bytes) -> list[Range]:
         counted = offset
         return Point(row, offset - line_start)
 
+    ranges, position = [Range(point(after[0]), point(after[1]), *after)], after[1]
     while opening := _SCRIPT.search(source, position):
         is_comment = opening[0] == b"<!--"
         start = opening.end()

@@ -1,0 +1,1 @@
+"""What the markup of templates and components uses."""

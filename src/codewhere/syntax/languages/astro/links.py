@@ -1,0 +1,3 @@
+from codewhere.syntax.languages.javascript.links import RULES
+
+__all__ = ["RULES"]
