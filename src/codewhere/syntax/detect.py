@@ -27,7 +27,7 @@ _CODE = {
     "fsharp": "fs fsi fsx =f#",
     "gleam": "gleam",
     "go": "go =golang",
-    "graphql": "graphql gql",
+    "graphql": "graphql graphqls gql",
     "groovy": "groovy gradle /jenkinsfile",
     "haskell": "hs hsc",
     "java": "java",
@@ -44,7 +44,7 @@ _CODE = {
     "pascal": "pas",
     "perl": "pl pm",
     "php": "php phtml",
-    "powershell": "ps1 psm1",
+    "powershell": "ps1 psm1 !pwsh",
     "protobuf": "proto",
     "python": "py pyi pyw ipynb /sconstruct /sconscript",
     "cython": "pyx pxd",
@@ -103,15 +103,19 @@ def _marked(mark: str) -> dict[str, str]:
 
 def language_of(path: str, head: bytes = b"") -> str:
     """Returns the language of the file at `path`, whose content starts with `head`, or else "text"."""
-    name = path.replace("\\", "/").rpartition("/")[2].lower()
+    name = path.replace("\\", "/").rpartition("/")[2]
+    if name.endswith((".C", ".H")) and not name.isupper():
+        return "cpp"  # A name that is all capitals comes from a system without case, and says nothing.
+    if name.endswith((".h", ".H", ".C")):
+        return "objc" if _looks_like_objc(head) else "cpp" if _looks_like_cpp(head) else "c"
+    name = name.lower()
     stem, dot, extension = name.rpartition(".")
-    if dot and extension == "h":
-        return "cpp" if _looks_like_cpp(head) else "c"
     return (
         _marked("/").get(name)
         or (dot and _marked("").get(extension))
         or _marked("/").get(stem)  # This finds Dockerfile.dev and Makefile.am.
         or _by_shebang(head)
+        or (_opens_php(head) and "php")  # Drupal's files end in .module, .inc, .install and more.
         or "text"
     )
 
@@ -148,10 +152,22 @@ def _by_shebang(head: bytes) -> str | None:
     return None
 
 
+def _opens_php(head: bytes) -> bool:
+    return head[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<?php")
+
+
+def _looks_like_objc(source: bytes) -> bool:
+    """A header that asks whether it is compiled as Objective-C is also C."""
+    lines = b"\n" + source
+    return (b"\n@interface " in lines or b"\n@protocol " in lines) and b"__OBJC__" not in source
+
+
 def _looks_like_cpp(source: bytes) -> bool:
     for line in map(bytes.strip, source.splitlines()):
         # The line's end tells code from a sentence in a block comment.
         if line.startswith(_CPP_LINE_STARTS) and (line[-1] in b"{;:>" or line.count(b" ") < 3):
+            return True
+        if line.startswith((b"USTRUCT(", b"UENUM(")):  # Unreal Engine marks its types with these.
             return True
         if line.startswith(b"#include <") and line.endswith(b">") and b"." not in line:
             return True

@@ -3,6 +3,7 @@
 import re
 
 from codewhere.syntax.language import blank
+from codewhere.syntax.languages.c.macro_arguments import plain_arguments
 
 _CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el(?:se|if)|endif)(?:\\\n|[^\n])*+", re.MULTILINE)
 _MACRO = rb"_{0,2}[A-Z][A-Z0-9]*+_[A-Z0-9_]++\b"
@@ -50,7 +51,7 @@ def flatten_conditionals(source: bytes) -> bytes:
 
 
 def prepare(source: bytes) -> bytes:
-    return _STRAY_MACROS.sub(_blank_macro, flatten_conditionals(source))
+    return _STRAY_MACROS.sub(_blank_macro, plain_arguments(flatten_conditionals(source)))
 
 
 def _blank_macro(match: re.Match[bytes]) -> bytes:
