@@ -25,7 +25,7 @@ from codewhere.search.fusion import keywords
 from codewhere.search.fusion.model import Fusion, fusions
 
 RECIPE = Recipe(
-    decay=1.0, prior={"in_tests": -1, "in_prose": -1, "explicitly_requested": 4}, lead=0.1, weak_share=0.06
+    decay=1.0, prior={"in_tests": -1, "in_prose": -1, "explicitly_requested": 4}, lead=0.1, weak_share=0.04
 )
 IMPORTANCE = {"as guessed": 1.0, "in pieces": 0.5, "half wrong": 0.5, "all wrong": 0.15}
 

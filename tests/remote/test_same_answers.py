@@ -107,3 +107,17 @@ def test_only_a_reply_from_the_store_names_a_snapshot(engines):
         assert [(each.repo_name, each.snapshot) for each in reply.published] == [("shop", snapshot)]
         assert f"From Qdrant: shop at snapshot {snapshot[:8]}, published " in reply.hint
         assert not ask(engines["embedded"]).published
+
+
+def test_keywords_reports_and_traces(engine):
+    report = "Signing a cookie fails\n" + "When a session is stored, `sign_cookie` gives a wrong digest. " * 2
+    trace = 'Traceback (most recent call last):\n  File "/app/shop/sessions.py", line 10, in sign_cookie'
+    for query, keywords in (("what prevents forgery", "hmac digest"), (report, ""), (trace, "")):
+        assert engine.search(query, keywords=keywords).results[0].symbol == "sign_cookie"
+
+
+def test_an_exact_search_needs_a_checkout(engines):
+    assert engines["embedded"].search("hmac.digest(", match="text").total_matches == 1
+    with pytest.raises(CodewhereError) as raised:
+        engines["qdrant"].search("hmac.digest(", match="text")
+    assert raised.value.code == "needs_checkout"

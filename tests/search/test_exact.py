@@ -134,3 +134,11 @@ def test_a_path_from_another_machine_finds_its_file(engine, path):
 @pytest.mark.parametrize("path", ["/v/site-packages/django/settings.py", "/app/other/cart.py"])
 def test_a_namesake_from_elsewhere_is_not_taken_for_the_file(engine, path):
     assert "matched by its end" not in engine.search(f"{path}:1").hint
+
+
+def test_an_agent_gives_match_and_keywords(shared_machine, shop):
+    with shared_machine.serve(cwd=shop) as server:
+        page = server.text("search_code", query="tax", match="text", limit=1, offset=1)
+        assert page.startswith("shop/cart.py:6: return") and "offset=2" in page
+        found = server.text("search_code", query="what is owed to the state", keywords="TAX net total")
+        assert found.startswith("shop/cart.py:")

@@ -1,5 +1,6 @@
 """Commands that find code."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -85,7 +86,7 @@ def _standard_input() -> str:
     from codewhere.decoding import decode
     from codewhere.engine.search.request import MAX_QUERY_CHARACTERS
 
-    return decode(click.get_binary_stream("stdin").read(4 * MAX_QUERY_CHARACTERS + 8))
+    return decode(sys.stdin.buffer.read(4 * MAX_QUERY_CHARACTERS + 8))
 
 
 @click.command()

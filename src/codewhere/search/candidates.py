@@ -115,7 +115,7 @@ def _discounts(corpus: Corpus, question: Question, allowed: Mask) -> tuple[Score
     return (factors, roots) if allowed is corpus.alive else (factors * allowed, roots * allowed)
 
 
-def _highest(scores: Scores, count: int) -> Numbers:
+def _highest(scores: Scores | Floats, count: int) -> Numbers:
     """Return the positions of the highest positive scores, with all that tie at the cut."""
     floor = 1e-12
     if len(scores) > 16 * count:
@@ -128,7 +128,9 @@ def _highest(scores: Scores, count: int) -> Numbers:
     return positions[values >= np.partition(values, -count)[-count]]
 
 
-def best_chunks(corpus: Corpus, scores: Scores, count: int, among: Numbers | None = None) -> list[int]:
+def best_chunks(
+    corpus: Corpus, scores: Scores | Floats, count: int, among: Numbers | None = None
+) -> list[int]:
     """Return at most `count` chunks. Ties at the cut are settled by path, never by a chunk's number."""
     chunks = _highest(scores, count) if among is None else among[_highest(scores[among], count)]
     if len(chunks) <= count:

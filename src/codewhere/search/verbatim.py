@@ -35,10 +35,10 @@ def holders(corpus: Corpus, text: str, allowed: Mask, ranked: Sequence[int] = ()
     chosen.sort(key=lambda chunk: bool(traits[chunk] & (TESTS | Trait.PROSE)))
     chosen = chosen[: MAX_READ if is_quote else MAX_READ_FOR_TOPIC]
     texts = {chunk: found for chunk in chosen if text in (found := corpus.text(chunk))}
-    if not texts:
-        return []
-    pattern = re.compile(_whole_words(text) if is_long or not _is_plain(text) else _whole_value(text))
-    return [chunk for chunk, found in texts.items() if pattern.search(found)]
+    # The text as a whole string is the message itself. Elsewhere it may only be spoken of.
+    patterns = [_whole_value(text), *[_whole_words(text)] * (is_long or not _is_plain(text))]
+    holding = (chunk for pattern in patterns for chunk, found in texts.items() if re.search(pattern, found))
+    return sorted(dict.fromkeys(holding), key=lambda chunk: bool(traits[chunk] & (TESTS | Trait.PROSE)))
 
 
 def _is_plain(text: str) -> bool:
@@ -51,5 +51,5 @@ def _whole_words(text: str) -> str:
 
 
 def _whole_value(text: str) -> str:
-    """A few plain words count only as all of a string, of an element, or of a value in a data file."""
+    """Match the text as all of a string, of an element, or of a value in a data file."""
     return rf"""(?m)(?:["'`>]|[:=] ?){re.escape(text)}[.:!?]? ?(?:["'`<]|$)"""

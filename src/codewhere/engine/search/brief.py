@@ -8,12 +8,11 @@ from codewhere.engine.search.request import Request
 from codewhere.search.key_lines import key_lines
 
 # A hit with the first chance shows code, and one with the second gets a line. benchmarks/lean.py scores them.
-SHOWN_CHANCE, LISTED_CHANCE = 0.03, 0.004
-LEAST_LISTED = 3
+SHOWN_CHANCE, LISTED_CHANCE = 0.04, 0.006
+LEAST_LISTED, MOST_SHOWN = 3, 4
 # Each hit that shows code gets a few lines, and more by its chance.
 LEAST_BYTES, BYTES_PER_CHANCE = 250, 900
 DEFINITION_BYTES = 1500
-MOST_DEFINITIONS = 3
 
 
 def mark_brief(
@@ -30,7 +29,7 @@ def mark_brief(
 def _mark_likely(drafts: Sequence[Draft], words: Mapping[str, float], least_listed: int) -> None:
     for number, draft in enumerate(drafts):
         chance = draft.hit.score
-        if not number or chance >= SHOWN_CHANCE:
+        if not number or (chance >= SHOWN_CHANCE and number < MOST_SHOWN):
             _mark(draft, words, LEAST_BYTES + int(BYTES_PER_CHANCE * (chance if number else 1)))
         elif number < least_listed or chance >= LISTED_CHANCE:
             draft.hit.key_lines = []
@@ -41,12 +40,12 @@ def _mark_named(drafts: Sequence[Draft], name: str, words: Mapping[str, float], 
     having = [
         draft for draft in drafts if any(name in line for line in draft.lines) or draft.hit.symbol == name
     ]
-    definitions = [draft for draft in having if draft.hit.symbol == name]
+    definitions = [draft for draft in having if draft.hit.symbol == name and draft.hit.type != "section"]
     if not having or having[0] is not drafts[0]:
         return False
     for draft in having[: max(least_listed, 0 if definitions else len(having))] + definitions:
         draft.hit.key_lines = []
-    for number, draft in enumerate(definitions[:MOST_DEFINITIONS] or having):
+    for number, draft in enumerate((definitions or having)[:MOST_SHOWN]):
         room = DEFINITION_BYTES if definitions and not number else LEAST_BYTES
         _mark(draft, {} if definitions else {**words, name.lower(): 3 * sum(words.values())}, room)
     if definitions and definitions[0] is not drafts[0]:

@@ -65,7 +65,7 @@ def _whole_keywords(
     def has(wanted: Field, owners: Numbers, candidates: Numbers) -> Floats:
         """The result has a row for each term and a column for each candidate."""
         pairs = (postings.term * corpus.size + owners)[field == wanted]
-        return np.isin(np.arange(len(codes))[:, None] * corpus.size + candidates, pairs) * 1.0
+        return np.isin(np.arange(len(codes))[:, None] * corpus.size + candidates, pairs).astype(float)
 
     count, in_body = len(names), frequency[: len(names), Field.BODY]
     rarity = idf(in_body, corpus.live_chunks) * (in_body > 0)
@@ -84,4 +84,7 @@ def _whole_keywords(
         "bias": 1.0,
         "absent_keywords": float(np.mean(in_body == 0)),
         "most_keywords_together": float(whole.mean(axis=0).max()),
+        **{f"best_{name}": float(np.max(features[name])) for name in ("rare_keywords", "defines_keyword")},
+        # A guess of several words that is a name here is seldom right by chance.
+        "has_compound_keyword": float(in_body[[len(terms.parts(name)) > 1 for name in names]].any()),
     }

@@ -1,14 +1,13 @@
 """The parts of a report each find candidates, and each candidate is then compared with all the parts."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from codewhere.index import terms
-from codewhere.index.terms import Field
 from codewhere.index.traits import TESTS, Trait
 from codewhere.search import retrieval
 from codewhere.search.candidates import best_chunks
@@ -17,21 +16,15 @@ from codewhere.search.features import Features
 from codewhere.search.fusion import pointers
 from codewhere.search.fusion.model import Pool
 from codewhere.search.fusion.readings import KIND_FEATURES, doubt, opinions
+from codewhere.search.fusion.report_scores import ReportScores, best_files, marked
 from codewhere.search.fusion.report_text import Report
-from codewhere.search.fusion.term_bag import TermBag, term_counts
-from codewhere.search.references import reference_scores
 from codewhere.search.retrieval import Measure
-from codewhere.search.wordlists import STOP_WORDS
 
-BEST_CHUNKS, BEST_FILES, CHUNKS_OF_FILE, REFERRERS = 25, 15, 6, 10
+BEST_CHUNKS, CHUNKS_OF_FILE = 25, 6
 # Quotations are sought as runs of this many words, in the candidates that share most words with the report.
 QUOTED_WORDS, CHUNKS_READ = 4, 100
 # A text with no more prose than this is a bare trace or log.
 BARE_WORDS = 12
-
-_CODE_NAME = re.compile(
-    r"(?<![\w])(?:(?<=[`.:@>])\w+|\w+(?=[(`])|\w*(?:_|[a-z][A-Z])\w*|(?<=[a-z,] )[A-Z]\w+)"
-)
 
 
 def traced_chunks(corpus: Corpus, report: Report, allowed: Mask) -> list[int]:
@@ -48,10 +41,11 @@ def gather(
     corpus: Corpus, report: Report, keywords: Sequence[str], allowed: Mask, limit: int, measure: Measure
 ) -> Pool | None:
     """Return None if nothing matches."""
-    title = " ".join([report.title, *keywords])
-    of_chunks, of_files, query_features = _scores(corpus, report, title, allowed)
-    chosen = _candidates(corpus, of_chunks, of_files, allowed)
-    texts = {"summary": " ".join([*keywords, report.summary]), "title": title}
+    report = replace(report, title=" ".join([report.title, *keywords]))
+    found = ReportScores(corpus, report, allowed)
+    of_chunks, of_files, query_features = found.of_chunks, found.of_files, found.of_report
+    chosen = _candidates(corpus, found, allowed)
+    texts = {"summary": report.summary, "title": report.title}
     readings = {}
     for name, text in texts.items():
         if reading := retrieval.read(corpus, retrieval.parse_question(corpus, text), allowed, limit, measure):
@@ -78,64 +72,9 @@ def gather(
     return Pool(chunks, files, features, query_features, main)
 
 
-def _scores(
-    corpus: Corpus, report: Report, title: str, allowed: Mask
-) -> tuple[dict[str, Floats], dict[str, Floats], dict[str, float]]:
-    """Return scores of all chunks, scores of all files, and features of the report as a whole."""
-    of_chunks: dict[str, Floats] = {}
-    of_files: dict[str, Floats] = {}
-    query_features = {"bias": 1.0}
-    parts = {"title": [title], "prose": report.prose, "code": report.code, "messages": report.messages}
-    counts = {name: term_counts(lines) for name, lines in parts.items()}
-    counts["all"] = sum(counts.values(), counts["title"] + counts["title"])
-    for name in ("title", "prose", "messages", "all"):
-        bag = TermBag(corpus, counts[name])
-        of_chunks[f"{name}_body"] = bag.of_chunks(Field.BODY)
-        query_features[f"{name}_absent_words"] = bag.absent_share
-        if name in ("title", "all"):
-            of_chunks[f"{name}_name"] = bag.of_chunks(Field.NAME)
-            for field in (Field.BODY, Field.NAME, Field.FILE, Field.FOLDER):
-                of_files[f"{name}_file_{field.name.lower()}"] = bag.of_files(field)
-    for name in ("title", "prose", "code"):
-        text = "\n".join(parts[name])
-        names = _CODE_NAME.findall(text) if name == "prose" else terms.identifiers(text)
-        names = [each for each in names if len(each) > 2 and each.lower() not in STOP_WORDS]
-        defined, query_features[f"{name}_absent_names"] = pointers.definitions(corpus, names)
-        of_chunks[f"{name}_defines"] = np.sqrt(defined)
-        of_files[f"{name}_file_defines"] = np.log1p(
-            np.bincount(corpus.file_of, defined, len(corpus.entries))
-        ).round(5)
-        of_files[f"{name}_names_file"] = pointers.named_files(corpus, names)
-    frames = pointers.mentioned_chunks(corpus, report.frames, allowed)
-    of_chunks["frame"] = _marked(corpus.size, frames, 1.0)
-    of_chunks["inner_frame"] = _marked(corpus.size, frames, 0.6 ** np.arange(len(frames)))
-    of_chunks["line"] = _marked(corpus.size, pointers.mentioned_chunks(corpus, report.paths, allowed), 1.0)
-    of_files["path"] = _marked(len(corpus.entries), pointers.mentioned_files(corpus, report.paths), 1.0)
-    best = corpus.in_order(best_chunks(corpus, of_chunks["all_body"] * allowed, REFERRERS))
-    referenced = reference_scores(corpus, best, of_chunks["all_body"][best]) if best else {}
-    of_chunks["referenced"] = _marked(corpus.size, [*referenced], np.sqrt([*referenced.values()]))
-    scores = of_files["all_file_body"]
-    of_files["tested"] = pointers.tested_files(corpus, scores, _best_files(corpus, scores, corpus.alive))
-    return of_chunks, of_files, query_features
-
-
-def _marked(size: int, positions: list[int], values: Floats | float) -> Floats:
-    marks = np.zeros(size)
-    marks[positions] = values
-    return marks
-
-
-def _best_files(corpus: Corpus, scores: Floats, allowed: Mask) -> list[int]:
-    (chunks,) = allowed.nonzero()
-    firsts = chunks[np.diff(corpus.file_of[chunks], prepend=-1) > 0]
-    by_chunk = _marked(corpus.size, firsts.tolist(), scores[corpus.file_of[firsts]])
-    return corpus.file_of[best_chunks(corpus, by_chunk, BEST_FILES)].tolist()
-
-
-def _candidates(
-    corpus: Corpus, of_chunks: dict[str, Floats], of_files: dict[str, Floats], allowed: Mask
-) -> set[int]:
+def _candidates(corpus: Corpus, found: ReportScores, allowed: Mask) -> set[int]:
     """Tests and prose come in through the readings. What is added here is source."""
+    of_chunks, of_files = found.of_chunks, found.of_files
     is_source = allowed & (corpus.column("traits") & (TESTS | Trait.PROSE | Trait.DATA) == 0)
     chosen = {
         chunk
@@ -144,8 +83,8 @@ def _candidates(
     }
     chosen.update(best_chunks(corpus, (of_chunks["frame"] + of_chunks["line"]) * allowed, BEST_CHUNKS))
     relevance = of_chunks["all_body"] + of_chunks["title_body"] + 1e-6
-    files = _best_files(corpus, sum(of_files.values(), np.zeros(len(corpus.entries))), is_source)
-    for file in {*files, *_best_files(corpus, of_files["path"], allowed)}:
+    files = best_files(corpus, sum(of_files.values(), np.zeros(len(corpus.entries))), is_source)
+    for file in {*files, *best_files(corpus, of_files["path"], allowed)}:
         inside = corpus.first_chunks[file] + np.arange(corpus.chunk_counts[file])
         chosen.update(best_chunks(corpus, relevance, CHUNKS_OF_FILE, among=inside[allowed[inside]]))
     return chosen
@@ -167,5 +106,5 @@ def _quotations(corpus: Corpus, report: Report, chunks: Numbers, relevance: Floa
     features: Features = {}
     for name, runs in quoted.items():
         weights = [math.fsum(1 / holders[run] for run in own & runs) for own in shared]
-        features[f"quotes_{name}"] = _marked(len(chunks), read, np.tanh(np.array(weights) / 2))
+        features[f"quotes_{name}"] = marked(len(chunks), read, np.tanh(np.array(weights) / 2))
     return features
