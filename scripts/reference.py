@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from codewhere.cli.app import codewhere
-from codewhere.server import compact, full
+from codewhere.server import agent, compact, full
 from codewhere.server.tool import Tool
 from codewhere.settings import PREFIX, Settings
 
@@ -60,6 +60,8 @@ def page() -> str:
     lines = ["# Reference", "", "Generated from the program by `python scripts/reference.py`.", ""]
     lines += ["## Commands", "", *commands(codewhere)]
     lines += ["## The full tool set", "", "What `codewhere serve` offers.", "", *tools(full.TOOLS)]
+    names = ", ".join(f"`{name}`" for name in agent.NAMES)
+    lines += ["## The agent tool set", "", f"`serve --tools agent` offers only these of them: {names}.", ""]
     lines += ["## The compact tool set", "", "With `serve --tools compact`.", "", *tools(compact.TOOLS)]
     return "\n".join([*lines, "## Settings", "", *settings(), ""])
 

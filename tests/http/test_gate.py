@@ -73,7 +73,9 @@ def test_large_and_broken_requests_are_refused(server):
 def test_metrics_count_calls_and_hold_nothing_that_a_client_said(server):
     server.json("get_watcher_status")
     server.json("get_job_status", job_id="zebrafish")
-    server.json("zebrafish")
+    refusal = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "zebrafish"}}
+    headers = server.authorization | {"accept": "application/json, text/event-stream"}
+    assert server.http.post("/mcp", json=refusal, headers=headers).json()["error"]["code"] == -32602
     page = server.http.get("/metrics", headers=server.authorization).text
     samples = [sample for family in text_string_to_metric_families(page) for sample in family.samples]
     calls = {

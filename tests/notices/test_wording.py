@@ -16,7 +16,7 @@ from codewhere.cli.app import codewhere as program
 from codewhere.notices.actions import ACTIONS
 from codewhere.notices.base import Template, worded
 from codewhere.notices.interface import COMMAND_LINE, PAGE, PYTHON, Interface
-from codewhere.server import compact, full
+from codewhere.server import agent, compact, full
 
 SOURCE = Path(codewhere.__file__).parent
 TOOLS = {tool.name for tool in full.TOOLS + compact.TOOLS}
@@ -26,6 +26,7 @@ INTERFACES = {
     "command line": COMMAND_LINE,
     "page": PAGE,
     "full": Interface("mcp", {tool.name for tool in full.TOOLS}),
+    "agent": Interface("mcp", {tool.name for tool in agent.TOOLS}),
     "compact": Interface("mcp", {tool.name for tool in compact.TOOLS}),
     **{f"only {tool}": Interface("mcp", {tool}) for tool in sorted(TOOLS)},
 }

@@ -143,7 +143,6 @@ def test_the_fields_of_the_compact_set(compact_json):
         ("index_repository", {"host_path": "~"}, "bad_root"),
         ("index_repository", {"host_path": "no\0where"}, "not_found"),
         ("get_job_status", {"job_id": "1"}, "unknown_job"),
-        ("grep", {}, "unknown_tool"),
     ],
 )
 def test_a_refusal_is_one_line_with_a_remedy(full_text, full_json, tool, arguments, code):

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 @click.command()
 @root_option
 @click.option(
-    "--tools", type=click.Choice(["full", "compact"]), default="full", show_default=True, help="The tool set."
+    "--tools",
+    type=click.Choice(["full", "agent", "compact"]),
+    default="full",
+    show_default=True,
+    help="The tool set.",
 )
 @click.option(
     "--format",

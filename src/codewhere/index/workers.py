@@ -20,6 +20,7 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from codewhere.cancellation import current_token
 from codewhere.errors import CodewhereError
 
 Task = TypeVar("Task")
@@ -107,7 +108,8 @@ class Workers:
         """Run a module-level function in a worker. What it raises is raised here."""
         worker = self._take()
         try:
-            succeeded, value = worker.call((function, arguments), seconds)
+            with current_token().interrupting(worker.process.kill):
+                succeeded, value = worker.call((function, arguments), seconds)
         except BaseException:
             self._give_back(worker, alive=False)
             raise

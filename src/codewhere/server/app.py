@@ -12,18 +12,20 @@ import mcp_types as types
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from codewhere import __version__
-from codewhere.server import compact, full
+from codewhere.cancellation import cancellable
+from codewhere.server import agent, compact, full
 from codewhere.server.session import Context, Session
 from codewhere.server.tool import Tool
 
-ToolSet = Literal["full", "compact"]
+ToolSet = Literal["full", "agent", "compact"]
 Format = Literal["text", "json"]
 
 
 def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> Server[Any]:
-    module = full if tool_set == "full" else compact
+    module = {"full": full, "agent": agent, "compact": compact}[tool_set]
     tools: dict[str, Tool] = {tool.name: tool for tool in module.TOOLS}
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
@@ -32,9 +34,13 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
+        if params.name not in tools:
+            message = f"There is no tool {params.name[:60]!r}. Use {', '.join(tools)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         if not await session.resolve_root(context, (params.input_responses or {}).get("roots")):
             return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
-        return await anyio.to_thread.run_sync(call, params, abandon_on_cancel=True)
+        with cancellable():
+            return await anyio.to_thread.run_sync(call, params, abandon_on_cancel=True)
 
     def call(params: types.CallToolRequestParams) -> types.CallToolResult:
         # This import is here so that the handshake does not wait for the engine.
@@ -43,6 +49,10 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
         return result_of(session, tools, params, as_json=reply_format == "json")
 
     async def initialized(context: Context, params: object) -> None:
+        await session.resolve_root(context)
+
+    async def roots_changed(context: Context, params: object) -> None:
+        session.forget_roots()
         await session.resolve_root(context)
 
     async def start_after_discovery(ctx: Context, call_next: CallNext) -> HandlerResult:
@@ -62,6 +72,9 @@ def build_server(session: Session, tool_set: ToolSet, reply_format: Format) -> S
         on_call_tool=call_tool,
     )
     server.add_notification_handler("notifications/initialized", types.NotificationParams, initialized)
+    server.add_notification_handler(
+        "notifications/roots/list_changed", types.NotificationParams, roots_changed
+    )
     server.middleware = [start_after_discovery]  # This replaces the SDK's OpenTelemetry spans.
     return server
 
@@ -98,11 +111,9 @@ def _end_with_parent(session: Session, parent: int) -> None:
 
 
 def _described(tool: Tool) -> types.Tool:
-    hints = (
-        types.ToolAnnotations(read_only_hint=True)
-        if tool.effect == "reads"
-        else types.ToolAnnotations(read_only_hint=False, destructive_hint=tool.effect == "deletes")
-    )
+    hints = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
+    if not hints.read_only_hint:
+        hints.destructive_hint = tool.effect == "deletes"
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema(), annotations=hints
     )

@@ -6,6 +6,7 @@ from typing import Any
 import mcp_types as types
 import msgspec
 
+from codewhere.cancellation import current_token
 from codewhere.engine.replies.base import Failure
 from codewhere.errors import CodewhereError
 from codewhere.notices.interface import Interface, using_interface
@@ -30,16 +31,14 @@ def _result(
 ) -> types.CallToolResult:
     arguments: dict[str, Any] = {}
     try:
-        if params.name not in tools:
-            raise CodewhereError(
-                "unknown_tool", f"There is no tool {params.name[:60]!r}.", f"Use {', '.join(tools)}."
-            )
         tool, budget = tools[params.name], session.settings.budget
         arguments = tool.checked(params.arguments or {})
         # A tool's own default may be more than clients show of a text.
         if tool.takes("max_tokens") and (budget != DEFAULT_BUDGET or not as_json):
             arguments.setdefault("max_tokens", budget)
-        reply = tool.function(session.engine(), **arguments)
+        with session.borrowed_engine() as engine:
+            current_token().check()
+            reply = tool.function(engine, **arguments)
     except Exception as error:
         if not isinstance(error, CodewhereError):
             logger.exception("%s failed", params.name)

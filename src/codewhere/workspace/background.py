@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
+from codewhere.cancellation import current_token
 from codewhere.index.jobs import Job, Jobs
 from codewhere.index.progress import Progress
 
@@ -62,6 +63,7 @@ class Task(Generic[Result]):
     def wait(self, deadline: float, observer: Observer) -> bool:
         """Return True once the task has finished, or False at the deadline."""
         while not self.finished.wait(min(POLL_SECONDS, max(0, deadline - self._clock()))):
+            current_token().check()
             observer(self.job)
             if self._clock() >= deadline:
                 return False
