@@ -26,7 +26,8 @@ def pay(basket):
     "shop/old.py": "def _legacy_discount(): ...\n",
     "reports/daily.py": "from shop.tax import levy\n\nlevy(1, None)\n",
     "jobs.yaml": "nightly: shop.till.checkout\n",
-    "prices.py": "".join(f"price_{at} = (1.5 + {at})\n" for at in range(130)),
+    "prices.py": "".join(f"price_{at} = (1.5 + {at})\n" for at in range(130)) + "def late_offer(f): ...\n",
+    "offers.py": "from prices import late_offer\n@late_offer\ndef sale(): ...\n",
 }
 
 
@@ -70,6 +71,13 @@ def test_a_click_on_a_name_goes_to_its_definition_or_offers_what_it_may_be(page,
     expect(page.get_by_label("Possible definitions")).to_contain_text("shop/tax.py:11")
     click(9, "basket")
     expect(page.locator(".offer")).to_contain_text("No definition of basket")
+
+
+def test_a_definition_far_down_another_file_is_brought_into_sight(page, visit, served):
+    visit(served, "file?path=offers.py")
+    page.locator(".t-function").get_by_text("@late_offer").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("prices.py")
+    expect(page.locator(".band")).to_be_in_viewport()
 
 
 def test_a_route_leads_to_its_handler_and_a_symbol_has_its_mentions(page, visit, served):

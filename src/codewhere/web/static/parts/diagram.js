@@ -110,7 +110,8 @@ function arrow(from, to) {
   const way = Math.sign(to.x - from.x) || -1;
   const [start, end] = way > 0 ? [from.x + WIDTH, to.x] : [from.x, to.x + WIDTH];
   const [y1, y2] = [from.y, to.y].map((y) => y + HEIGHT / 2 - (way < 0) * 10);
-  const [middle, barb] = [(start + end) / 2, end - way * 5];
+  const bend = end - way * (COLUMN - WIDTH); // It keeps to its own row until the last gap.
+  const [middle, barb] = [(bend + end) / 2, end - way * 5];
   const head = `M${barb} ${y2 - 4}L${end} ${y2}L${barb} ${y2 + 4}`;
-  return `M${start} ${y1}C${middle} ${y1} ${middle} ${y2} ${end} ${y2}${head}`;
+  return `M${start} ${y1}H${bend}C${middle} ${y1} ${middle} ${y2} ${end} ${y2}${head}`;
 }

@@ -22,6 +22,7 @@ export function listing({ onSpan, hasCursor }) {
   const observer = new IntersectionObserver(paint, { root: element, rootMargin: "400px 0px" });
   let [file, lines, marking] = [null, [], ""];
   let [anchor, cursor] = [0, 0]; // These are the fixed and the moving end of the chosen lines.
+  let isChoosing = false; // Lines that the user is choosing here are in sight already.
 
   /** `marks` has the `pattern` of the words to mark, from a `first` to a `last` line. */
   function show(next, marks = {}) {
@@ -83,7 +84,9 @@ export function listing({ onSpan, hasCursor }) {
   function choose(line, isExtending) {
     cursor = Math.max(1, Math.min(line, lines.length));
     if (!(isExtending && anchor)) anchor = cursor;
+    isChoosing = true;
     onSpan([Math.min(anchor, cursor), Math.max(anchor, cursor)]);
+    isChoosing = false;
   }
 
   function onkeydown(event) {
@@ -108,7 +111,7 @@ export function listing({ onSpan, hasCursor }) {
     band.style.setProperty("--count", Math.min(last, lines.length) - first + 1);
     const top = (first - 1) * LINE_PIXELS - element.scrollTop;
     const height = Math.min((last - first + 1) * LINE_PIXELS, element.clientHeight / 2);
-    if (!reveals || (isOurs && document.activeElement === element)) return;
+    if (!reveals || isChoosing) return;
     if (top < 0 || top + height > element.clientHeight)
       element.scrollTop = sheet.offsetTop + (first - 1 - LINES_ABOVE) * LINE_PIXELS;
   }

@@ -40,7 +40,7 @@ function content(reply) {
     el("span.summary", part.symbols.join(", ")),
     el("span.summary", part.depends_on.map((each) => each.path).join(", ")),
   ];
-  const entryRow = (row) => [row.symbol && symbolLink(row, row.symbol), lineLink(row)];
+  const entryRow = (row) => [symbolLink(row, row.symbol || "(top level)"), lineLink(row)];
   const keyRow = (row) => [
     symbolLink(row, row.symbol),
     el("span.summary", counted(row.used_by, "file")),
