@@ -19,7 +19,7 @@ def test_one_server_words_each_reply_for_the_agent_or_the_page_that_asked(machin
         assert "index_repository" in server.json("search_code", query="tally")["hint"]
         assert "under Repositories" in page("search", query="tally")["hint"]
         assert "index_repository" in server.json("get_indexing_status")["hint"]
-        assert "under Repositories" in page("overview")["state"]["hint"]
+        assert "under Repositories" in page("status")["state"]["hint"]
         assert "list_indexing_jobs" in server.json("get_job_status", job_id="none")["hint"]
         assert "under Repositories" in page("cancel", job_id="none")["hint"]
 

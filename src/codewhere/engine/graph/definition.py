@@ -27,9 +27,12 @@ def definition(source: GraphSource, path: str, line: int, name: str) -> Definiti
     edges = [edge for edge in named if edge.line == line] or named
     declared = [node for node in nodes if (node.line, node.name) == (line, name)]
     resolved = [edge.target for edge in edges if edge.line == line and edge.basis == Basis.RESOLVED]
+    # A default export often has its module's name, and is then what a click means.
+    resolved = [each for each in resolved if isinstance(each, Node) and each.kind != "file"] or resolved
     targets = declared or resolved or _guesses(edges)
-    if not (targets or edges):
-        targets = sorted(reader.named(name), key=lambda node: (node.path != path, node.order))
+    if file and not (targets or edges):
+        namesakes = (node for node in reader.named(name) if node.family == file.family)
+        targets = sorted(namesakes, key=lambda node: (node.path != path, node.order))
     vertices = list(dict.fromkeys(vertex_of(source, target) for target in targets))
     reply = DefinitionReply(definitions=vertices[:MAX_CANDIDATES], omitted=len(vertices[MAX_CANDIDATES:]))
     if (declared or resolved) and len(vertices) == 1:

@@ -21,7 +21,9 @@ export function followNames(code, file) {
     if (reply.certainty === "resolved") return visit(fileAddress(only, only.line));
     const address = (each) =>
       each.path ? fileAddress(each, each.line) : graphAddress(each.repo_name, each.symbol);
-    const lead = only?.path ? " is not resolved here. It may be:" : " comes from outside this repository:";
+    const lead = only?.path
+      ? " is not resolved here. It is local, or it may be:"
+      : " comes from outside this repository:";
     patch(
       offer,
       el("header", only ? el("p", el("code", name), lead) : notice(reply), iconButton("×", "Close", close)),
