@@ -118,7 +118,7 @@ def test_filters_are_one_step_of_the_history_and_outlast_a_change_of_repository(
 def test_an_odd_address_gives_a_sensible_view(page, visit, served):
     views = {
         "search?q=levy&hit=1.5&limit=-3": "def levy",
-        "search?q=levy&match=text&offset=99999": "There are only",
+        "search?q=levy&match=text&offset=99999": "lines in 3 files",
         "file": "No file is chosen",
         "file?path=shop/tax.py&lines=x-": "class Rule",
         "skipped?offset=99999999999999999999999": "logo.png",

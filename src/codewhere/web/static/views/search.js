@@ -68,6 +68,8 @@ export function searchView(life) {
   const wantedHit = () => Math.min(wholeNumber(shown.hit), Math.max(0, hits.length - 1));
 
   async function arrive(answer, { signal, isRefresh }) {
+    const isPastTheEnd = answer.total_matches && !answer.results.length;
+    if (isPastTheEnd) return amend({ offset: "" }, { replace: true });
     const took = isRefresh ? reply.took : `${number(Math.round(performance.now() - askedAt))} ms`;
     pattern = patternOf(request.query, request.match);
     const found = withKeys(answer.results ?? []).map((hit) => ({
