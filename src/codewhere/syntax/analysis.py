@@ -8,14 +8,11 @@ from codewhere.syntax.added_symbols import add_constructed_fields
 from codewhere.syntax.chunking import chunk_code
 from codewhere.syntax.extractor import AfterWalk
 from codewhere.syntax.facts import Facts
-from codewhere.syntax.language import Language, load_language
+from codewhere.syntax.language import Language, load_language, load_reader
 from codewhere.syntax.link_rules import link_rules
-from codewhere.syntax.markdown import analyze_markdown
 from codewhere.syntax.outline import ParsedFile, read_outline
 from codewhere.syntax.splitting import BETWEEN, Splitter
 
-# These formats have an outline but need no grammar.
-_READERS = {"markdown": analyze_markdown}
 
 # It adds to a file's facts, and gives what is to run after the walk, if anything is.
 # Symbols can only be added before the walk, which refers to them.
@@ -26,7 +23,7 @@ def analyze(text: str, name: str, before_walk: BeforeWalk | None = None) -> Fact
     """Returns the symbols, chunks, comments and links of `text` in the named language. Lines end in `\\n`."""
     language = load_language(name)
     if language is None:
-        return _READERS.get(name, analyze_plain)(text)
+        return (load_reader(name) or analyze_plain)(text)
     parsed = parse(text, language)
     if parsed is None:
         return analyze_plain(text)

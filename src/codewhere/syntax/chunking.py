@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Chunk, SymbolRole
+from codewhere.syntax.facts import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Chunk, Symbol, SymbolRole
 from codewhere.syntax.outline import MAX_DEPTH, ParsedFile
 from codewhere.syntax.splitting import BETWEEN, DECLARATION, REMAINDER, Splitter
 
@@ -13,26 +13,33 @@ _COST_PER_LEVEL = 10
 
 
 def chunk_code(parsed: ParsedFile) -> list[Chunk]:
-    chunker = _Chunker(parsed)
-    chunker.cover(-1, 1, len(parsed.lines))
-    return chunker.chunks
+    splitter = Splitter(parsed.lines, _CutCosts(parsed).at)
+    return _Chunker(parsed.symbols, splitter, parsed.abstract, parsed.inline).run()
+
+
+def chunk_outline(symbols: list[Symbol], lines: list[str]) -> list[Chunk]:
+    """Without a tree, a long declaration is cut by its layout."""
+    return _Chunker(symbols, Splitter(lines), set(), set()).run()
 
 
 class _Chunker:
-    def __init__(self, parsed: ParsedFile) -> None:
-        self.parsed = parsed
-        self.symbols = parsed.symbols
-        self.costs = _CutCosts(parsed)
-        self.splitter = Splitter(parsed.lines, self.costs.at)
+    def __init__(
+        self, symbols: list[Symbol], splitter: Splitter, abstract: set[int], inline: set[int]
+    ) -> None:
+        self.symbols, self.splitter, self.inline = symbols, splitter, inline
         self.chunks: list[Chunk] = []
         self.children: dict[int, list[int]] = {}
         self.has_code: set[int] = set()  # These symbols are, or hold, a function with a body.
         for index, symbol in enumerate(self.symbols):
             self.children.setdefault(symbol.parent, []).append(index)
-            if symbol.kind in FUNCTION_KINDS and index not in parsed.abstract and index not in parsed.inline:
+            if symbol.kind in FUNCTION_KINDS and index not in abstract and index not in inline:
                 while index >= 0 and index not in self.has_code:
                     self.has_code.add(index)
                     index = self.symbols[index].parent
+
+    def run(self) -> list[Chunk]:
+        self.cover(-1, 1, len(self.splitter.lines))
+        return self.chunks
 
     def cover(self, index: int, first: int, last: int) -> None:
         """Chunks a symbol's lines, or the file's. Symbols nest no deeper than MAX_DEPTH."""
@@ -66,7 +73,7 @@ class _Chunker:
             return False  # It would leave scraps of the long function around it.
         if index in self.has_code:
             return True
-        if index in self.parsed.inline or symbol.first_line == symbol.last_line:
+        if index in self.inline or symbol.first_line == symbol.last_line:
             return False
         if symbol.parent < 0 or symbol.kind in (*FUNCTION_KINDS, "prototype"):
             return True
@@ -77,7 +84,7 @@ class _Chunker:
 
     def _cover_rest(self, index: int, first: int, last: int, *, is_head: bool) -> None:
         """Chunks lines of a symbol that belong to none of its children."""
-        lines = self.parsed.lines
+        lines = self.splitter.lines
         while first <= last and _CLOSER.fullmatch(lines[first - 1]):
             first += 1
         if first > last:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from types import ModuleType
 
 import tree_sitter
 from tree_sitter import Node, Range
 
+from codewhere.syntax.facts import Facts
 from codewhere.syntax.folders import FOLDERS
 
 
@@ -51,11 +53,22 @@ class Language:
 
 @cache
 def load_language(name: str) -> Language | None:
-    """Returns the rules in the folder `languages/<name>`, or None if there is no such folder."""
+    """Returns the rules in the folder `languages/<name>`, or None if the language has no grammar."""
+    language: Language | None = getattr(_folder(name), "LANGUAGE", None)
+    return language
+
+
+@cache
+def load_reader(name: str) -> Callable[[str], Facts] | None:
+    """Returns the function with which a folder outlines its language without a grammar."""
+    reader: Callable[[str], Facts] | None = getattr(_folder(name), "read", None)
+    return reader
+
+
+def _folder(name: str) -> ModuleType | None:
     if not name.isidentifier() or not (FOLDERS / name / "__init__.py").is_file():
         return None
-    language: Language = import_module(f"{__package__}.languages.{name}").LANGUAGE
-    return language
+    return import_module(f"{__package__}.languages.{name}")
 
 
 def blank(text: bytes) -> bytes:

@@ -13,7 +13,7 @@ _TAG = re.compile(r"</?(?:a|img|span|code|b|br|sup|small)\b[^<>]*+>")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|--+)\s*")
 
 
-def analyze_markdown(text: str) -> Facts:
+def read(text: str) -> Facts:
     lines = text.split("\n")
     symbols: list[Symbol] = []
     fenced: set[int] = set()
