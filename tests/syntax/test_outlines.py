@@ -23,7 +23,7 @@ def test_outline(language):
 
 def test_every_language_folder_is_detected_and_has_a_sample():
     folders = {module.name for module in pkgutil.iter_modules(languages.__path__)}
-    assert folders == SAMPLES.keys() - {"markdown"}
+    assert folders == SAMPLES.keys()
     assert folders <= set(known_languages())
 
 

@@ -38,7 +38,8 @@ _NAME_TRAITS = {
     Trait.TEST: r"^(test_|conftest\.|tests\.)|[._-](tests?|spec|e2e|unittest|test-d)\.\w+$"
     r"|[a-z](Tests?|Spec)\.\w+$",
     Trait.TOOLING: r"[._-]bench(mark)?\.\w+$",
-    Trait.FOREIGN: r"(_pb2|\.pb|[._]gen|[._]generated|\.g)\.\w+$",
+    Trait.FOREIGN: r"(_pb2?(_grpc)?|\.pb(\.\w+|grpc|enum|json)?|[._]gen|[._]generated|\.g)(\.d)?\.\w+$"
+    r"|\.(connect|twirp)\.go$",
     Trait.HEADER: r"\.(h|pyi|d\.[cm]?ts)$",
     Trait.ENTRY: r"^(__init__|index|mod|init|lib)\.\w+$",
 }
