@@ -20,10 +20,10 @@ from codewhere.syntax.detect import language_of, role_of
 from codewhere.syntax.facts import FUNCTION_KINDS, Symbol
 from codewhere.syntax.language import load_language, load_reader
 
-KINDS = frozenset(
-    "function func method singletonMethod class struct union enum interface trait protocol implementation "
-    "table view procedure trigger message service rpc".split()
-)
+KINDS = {
+    "function", "func", "method", "singletonMethod", "class", "struct", "union", "enum", "interface", "trait",
+    "protocol", "implementation", "table", "view", "procedure", "trigger", "message", "service", "rpc",
+}  # fmt: skip
 # Ctags would take these languages' files for others, by their extensions.
 FORCED = {"c": "C", "cpp": "C++", "objc": "ObjectiveC"}
 NEARBY_LINES = 3

@@ -13,7 +13,6 @@ from codewhere.syntax.link_rules import link_rules
 from codewhere.syntax.outline import ParsedFile, read_outline
 from codewhere.syntax.splitting import BETWEEN, Splitter
 
-
 # It adds to a file's facts, and gives what is to run after the walk, if anything is.
 # Symbols can only be added before the walk, which refers to them.
 BeforeWalk = Callable[[ParsedFile], AfterWalk | None]
