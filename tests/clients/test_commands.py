@@ -26,15 +26,16 @@ def test_install_offline_writes_an_entry_that_searches(machine):
         "HF_HUB_OFFLINE": "1",
         "HF_HUB_CACHE": str(machine.folder / "hub"),
     }
-    run = machine.run("install", "cursor", cwd=shop, env=env | {"CODEWHERE_OPENAI_KEY": "hush"})
+    run = machine.run("install", "cursor", "--no-guide", cwd=shop, env=env | {"CODEWHERE_OPENAI_KEY": "hush"})
     assert run.status == 0, run
     assert "The server starts" in run.out and "then ask" in run.out and "`codewhere index`" in run.out
     assert "hush" not in run.out + run.err and "theirs" not in run.out + run.err
 
+    assert os.listdir(machine.home / ".cursor") == ["mcp.json"] and "offers 7 tools" in run.out
     entry = json.loads((machine.home / ".cursor/mcp.json").read_text())["mcpServers"]["codewhere"]
     assert entry == {
         "command": machine.program,
-        "args": ["serve"],
+        "args": ["serve", "--tools", "agent"],
         "env": {"CODEWHERE_HOME": str(machine.data)},
     }
     with machine.serve(roots=[shop]) as server:
@@ -48,12 +49,20 @@ def test_install_offline_writes_an_entry_that_searches(machine):
 def test_a_project_entry_comes_and_goes(machine):
     shop = machine.project(FILES).commit()
     planned = machine.run("install", "vscode", "--project", "--dry-run", cwd=shop.path / "ui")
-    assert '["serve", "--root", "${workspaceFolder}"]' in planned.out
+    assert '"--tools", "agent", "--root", "${workspaceFolder}"]' in planned.out
+    assert "codewhere.instructions.md" in planned.out and "`find_usages`" in planned.out
     assert shop.git("status", "--porcelain") == ""
     assert machine.run("install", "vscode", "--project", "--json", cwd=shop).json["change"] == "added"
-    assert shop.git("status", "--porcelain", "-uall") == "?? .vscode/mcp.json\n"
+    assert (
+        shop.git("status", "--porcelain", "-uall")
+        == "?? .github/instructions/codewhere.instructions.md\n?? .vscode/mcp.json\n"
+    )
     assert "Removed" in machine.run("uninstall", "vscode", "--project", cwd=shop).out
-    assert not (shop.path / ".vscode").exists() and not any(machine.home.iterdir())
+    assert (
+        not (shop.path / ".vscode").exists()
+        and not (shop.path / ".github").exists()
+        and not any(machine.home.iterdir())
+    )
 
 
 def test_a_broken_file_gives_status_2_and_the_snippet(machine):

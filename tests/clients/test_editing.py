@@ -70,7 +70,7 @@ def assert_comes_and_goes(entry):
     original = entry.path.read_bytes()
     assert entry.add(LAUNCH, dry_run=False) == "added"
     written = entry.path.read_bytes()
-    assert entry.launch() == LAUNCH
+    assert entry.launch() == LAUNCH.with_options("--tools", "agent")
     assert entry.add(LAUNCH, dry_run=False) == "unchanged"
     assert entry.remove(dry_run=True) == "removed"
     assert entry.path.read_bytes() == written

@@ -24,24 +24,33 @@ profile_option = click.option(
 @project_option
 @profile_option
 @dry_run_option
+@click.option("--no-guide", is_flag=True, help="Only the server's entry, without the guide for the agent.")
 @reporting
 def install(
-    engine: "Engine", client: str | None, project: bool, profiles: tuple[str, ...], dry_run: bool
+    engine: "Engine",
+    client: str | None,
+    project: bool,
+    profiles: tuple[str, ...],
+    dry_run: bool,
+    no_guide: bool,
 ) -> object:
     """Add the MCP server to an agent or editor, or list those on this machine.
 
     \b
     CLIENT is claude-code, claude-desktop, cursor, vscode, codex, gemini, opencode, zed,
-    windsurf, cline or dsh.
+    windsurf, devin, cline or dsh.
 
-    It checks that the server starts, and downloads the model if that is missing.
+    It checks that the server starts, gives the agent a short guide to the tools, and downloads
+    the model if that is missing.
     """
     from codewhere.clients import setup
 
     if client is None:
         return setup.list_clients(engine, project=project)
     target = setup.choose(engine, client, project=project, profiles=profiles)
-    return setup.install(engine, target, dry_run=dry_run, report=lambda line: click.echo(line, err=True))
+    return setup.install(
+        engine, target, dry_run=dry_run, guide=not no_guide, report=lambda line: click.echo(line, err=True)
+    )
 
 
 @click.command()
@@ -49,12 +58,12 @@ def install(
 @project_option
 @profile_option
 @dry_run_option
-@click.option("--force", is_flag=True, help="Also an entry that you wrote or added to.")
+@click.option("--force", is_flag=True, help="Also an entry or guide that you wrote or added to.")
 @reporting
 def uninstall(
     engine: "Engine", client: str, project: bool, profiles: tuple[str, ...], dry_run: bool, force: bool
 ) -> object:
-    """Take the MCP server out of an agent or editor. Indexes and the model stay."""
+    """Take the MCP server and its guide out of an agent or editor. Indexes and the model stay."""
     from codewhere.clients import setup
 
     target = setup.choose(engine, client, project=project, profiles=profiles)

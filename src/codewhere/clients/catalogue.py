@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from codewhere.clients.guide import GuidePlace, instructions, rule, skill
 from codewhere.clients.launch import Launch
 
 
@@ -23,6 +24,8 @@ class Client:
     one_list: bool = False  # The command and its arguments are one list, as in opencode.
     rootless: bool = False  # It may tell a server nothing about the open project.
     trust: str = ""  # It needs this before it starts a project's server.
+    user_guides: tuple[GuidePlace, ...] = ()
+    project_guides: tuple[GuidePlace, ...] = ()
 
     @property
     def env_key(self) -> str:
@@ -57,13 +60,28 @@ def place(variable: str, default: Path) -> Path:
     return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable, "").strip() or default)))
 
 
+def _claude_desktop_file(apps: Path) -> Path:
+    """Windows gives an MSIX package a private copy of the file. Without one, it reads the usual file."""
+    name = "Claude/claude_desktop_config.json"
+    packages = place("LOCALAPPDATA", Path.home() / "AppData/Local") / "Packages"
+    files = [
+        *(package / "LocalCache/Roaming" / name for package in sorted(packages.glob("Claude_*"))),
+        apps / name,
+    ]
+    return next(filter(os.path.exists, files), files[0])
+
+
 def clients() -> dict[str, Client]:
     home = Path.home()
     xdg = place("XDG_CONFIG_HOME", home / ".config")
     roaming = place("APPDATA", home / "AppData/Roaming")
     apps = {"darwin": home / "Library/Application Support", "win32": roaming}.get(sys.platform, xdg)
     zed = {"darwin": home / ".config/zed", "win32": roaming / "Zed"}.get(sys.platform, xdg / "zed")
-    cline = place("CLINE_DATA_DIR", place("CLINE_DIR", home / ".cline") / "data")
+    cline = place("CLINE_DIR", home / ".cline")
+    cline_data = place("CLINE_DATA_DIR", cline / "data")
+    codex = place("CODEX_HOME", home / ".codex")
+    gemini = place("GEMINI_CLI_HOME", home) / ".gemini"
+    devin = (roaming if sys.platform == "win32" else home / ".config") / "devin"
     workspace = ("--root", "${workspaceFolder}")
     known = [
         Client(
@@ -72,16 +90,20 @@ def clients() -> dict[str, Client]:
             place("CLAUDE_CONFIG_DIR", home) / ".claude.json",
             ".mcp.json",
             program="claude",
+            user_guides=(rule(place("CLAUDE_CONFIG_DIR", home / ".claude") / "rules/codewhere.md"),),
+            project_guides=(rule(".claude/rules/codewhere.md"),),
             defaults={"type": "stdio"},
             trust="Claude Code asks you to approve a project's servers.",
         ),
-        Client("claude-desktop", "Claude Desktop", apps / "Claude/claude_desktop_config.json", rootless=True),
+        Client("claude-desktop", "Claude Desktop", _claude_desktop_file(apps), rootless=True),
         Client(
             "cursor",
             "Cursor",
             home / ".cursor/mcp.json",
             ".cursor/mcp.json",
             program="cursor",
+            user_guides=(skill(home / ".cursor"),),
+            project_guides=(rule(".cursor/rules/codewhere.mdc", "alwaysApply: true"),),
             project_options=workspace,
         ),
         Client(
@@ -91,6 +113,8 @@ def clients() -> dict[str, Client]:
             ".vscode/mcp.json",
             section="servers",
             program="code",
+            user_guides=(rule(home / ".copilot/instructions/codewhere.instructions.md", "applyTo: '**'"),),
+            project_guides=(rule(".github/instructions/codewhere.instructions.md", "applyTo: '**'"),),
             defaults={"type": "stdio"},
             project_options=workspace,
             comments=True,
@@ -98,18 +122,22 @@ def clients() -> dict[str, Client]:
         Client(
             "codex",
             "Codex CLI",
-            place("CODEX_HOME", home / ".codex") / "config.toml",
+            codex / "config.toml",
             ".codex/config.toml",
             section="mcp_servers",
             program="codex",
+            user_guides=(instructions(codex / "AGENTS.override.md"), instructions(codex / "AGENTS.md")),
+            project_guides=(instructions("AGENTS.override.md"), instructions("AGENTS.md"), skill(".agents")),
             trust="Codex reads this file only in a project that you have trusted.",
         ),
         Client(
             "gemini",
             "Gemini CLI",
-            place("GEMINI_CLI_HOME", home) / ".gemini/settings.json",
+            gemini / "settings.json",
             ".gemini/settings.json",
             program="gemini",
+            user_guides=(instructions(gemini / "GEMINI.md"),),
+            project_guides=(instructions("GEMINI.md"),),
             comments=True,
             trust="Gemini CLI starts servers only in a folder that you have trusted.",
         ),
@@ -120,6 +148,8 @@ def clients() -> dict[str, Client]:
             "opencode.json",
             section="mcp",
             program="opencode",
+            user_guides=(instructions(xdg / "opencode/AGENTS.md"), skill(xdg / "opencode")),
+            project_guides=(instructions("AGENTS.md"), skill(".opencode")),
             defaults={"type": "local"},
             comments=True,
             one_list=True,
@@ -131,6 +161,8 @@ def clients() -> dict[str, Client]:
             ".zed/settings.json",
             section="context_servers",
             program="zed",
+            user_guides=(instructions(zed / "AGENTS.md"),),
+            project_guides=(skill(".agents"),),
             comments=True,
         ),
         Client(
@@ -138,13 +170,24 @@ def clients() -> dict[str, Client]:
             "Windsurf",
             home / ".codeium/windsurf/mcp_config.json",
             program="windsurf",
+            user_guides=(instructions(home / ".codeium/windsurf/memories/global_rules.md"),),
             rootless=True,
+        ),
+        Client(
+            "devin",
+            "Devin Desktop",
+            devin / "mcp_config.json",
+            ".devin/mcp_config.json",
+            program="devin",
+            user_guides=(instructions(devin / "AGENTS.md"),),
+            project_guides=(rule(".devin/rules/codewhere.md", "trigger: always_on"),),
         ),
         Client(
             "cline",
             "Cline",
-            place("CLINE_MCP_SETTINGS_PATH", cline / "settings/cline_mcp_settings.json"),
+            place("CLINE_MCP_SETTINGS_PATH", cline_data / "settings/cline_mcp_settings.json"),
             program="cline",
+            user_guides=(rule(cline / "rules/codewhere.md"),),
             defaults={"timeout": 60},  # Without it, Cline's CLI gives a server 3 seconds to start.
             rootless=True,
         ),

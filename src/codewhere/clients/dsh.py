@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from codewhere.clients.catalogue import place
+from codewhere.clients.guide import Guide
 from codewhere.clients.launch import HOME, NAME, Launch
 from codewhere.clients.replies import Change
 from codewhere.clients.rewriting import rewrite
@@ -47,7 +48,7 @@ def _launch_in(patch: Path) -> Launch:
 class Harness:
     name = command = "dsh"
     title = "DeepSeek Harness"
-    options: tuple[str, ...] = ("--tools", "compact")
+    guide: Guide | None = None
 
     def __init__(self, profiles: tuple[str, ...] = ()) -> None:
         for profile in profiles:
@@ -56,6 +57,9 @@ class Harness:
         self._home = place("DSH_HOME", Path.home() / ".dsh")
         self._chosen = profiles
         self.path = self._home / PACKAGE
+
+    def tool_set(self) -> str:
+        return "compact"
 
     def found(self) -> bool:
         return os.path.isdir(self._home) or bool(shutil.which("dsh"))

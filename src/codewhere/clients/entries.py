@@ -7,40 +7,40 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-from blake3 import blake3
-
 from codewhere.clients.catalogue import Client
 from codewhere.clients.document import ConfigFile, syntax_of
+from codewhere.clients.guide import Guide
 from codewhere.clients.launch import HOME, NAME, Launch
+from codewhere.clients.receipts import CreatedParents, Receipt
 from codewhere.clients.replies import Change
 from codewhere.clients.rewriting import is_linked
 from codewhere.clients.target import EditRefused, not_ours
+from codewhere.clients.text_file import cause_of
 from codewhere.errors import CodewhereError
-from codewhere.storage import Damaged, make_private, read_checksummed, write_checksummed
 
 FOREIGN = f"its `{NAME}` entry is not one that `install` wrote"
+AGENT_TOOLS = ("--tools", "agent")
 # Clients write these by themselves, and nothing is lost with them.
 _CLIENTS_FIELDS = ("type", "transportType", "enabled", "disabled")
 
 
-class CreatedParents(msgspec.Struct):
-    """What `install` had to create around the entry, and `uninstall` takes away if it is then empty."""
-
-    section: bool = False
-    file: bool = False
-    folders: int = 0
-
-
 class ServerEntry:
-    options: tuple[str, ...] = ()
-
     def __init__(self, client: Client, project: Path | None, data: Path) -> None:
         self.name, self.title, self.path = client.name, client.title, client.file(project)
         self.command = client.name + " --project" * bool(project)
         self._client, self._project = client, project
         self._keys = [client.section, NAME]
-        self._receipt = data / "clients" / blake3(os.fsencode(self.path)).hexdigest(16)
+        self._receipt = Receipt(data, self.path)
+        self._root_options = client.project_options if project else ()
+        places = client.project_guides if project else client.user_guides
+        self.guide = Guide(client.name, places, project, data) if places else None
+
+    def tool_set(self) -> str:
+        with suppress(OSError, ValueError, RecursionError):
+            launch = self._client.launch_of(self._servers(self._open()).get(NAME))
+            if launch and launch.is_own:
+                return launch.tool_set
+        return "agent"
 
     def found(self) -> bool:
         file = self._client.user_file
@@ -51,7 +51,7 @@ class ServerEntry:
         try:
             return NAME in self._servers(self._open())
         except (OSError, ValueError, RecursionError):
-            return os.path.exists(self._receipt)
+            return self._receipt.exists()
 
     def launch(self) -> Launch | None:
         with self._refusing():
@@ -69,8 +69,7 @@ class ServerEntry:
         with self._refusing(self.snippet(launch)):
             document = self._open()
             before, new = document.text, NAME not in self._servers(document)
-            folders = sum(not folder.exists() for folder in document.path.parents)
-            made = CreatedParents(self._client.section not in document.data, not document.existed, folders)
+            made = CreatedParents.by_saving(document, section=self._client.section not in document.data)
             if new:
                 document.put(self._keys, self._new_entry(launch))
             else:
@@ -80,15 +79,11 @@ class ServerEntry:
             if not dry_run:
                 document.save(private=not self._project)
         if new and not dry_run:
-            with suppress(OSError):  # Without it, `uninstall` only leaves an empty section behind.
-                make_private(self._receipt.parent)
-                write_checksummed(self._receipt, msgspec.json.encode(made))
+            self._receipt.write(made)
         return "added" if new else "updated"
 
     def remove(self, *, dry_run: bool, force: bool = False) -> Change:
-        made = CreatedParents()
-        with suppress(OSError, Damaged):
-            made = msgspec.json.decode(read_checksummed(self._receipt), type=CreatedParents)
+        made = self._receipt.read()
         with self._refusing():
             document = self._open()
             if NAME not in self._servers(document):
@@ -102,14 +97,10 @@ class ServerEntry:
             if dry_run:
                 return "removed"
             if made.file and document.text.strip() in ("", "{}") and not is_linked(self.path):
-                self.path.unlink()
-                with suppress(OSError):  # The folder may hold other things by now.
-                    for folder in self.path.parents[: made.folders]:
-                        folder.rmdir()
+                made.delete(self.path)
             else:
                 document.save(private=False)
-        with suppress(OSError):
-            self._receipt.unlink()
+        self._receipt.discard()
         return "removed"
 
     def notes(self) -> Iterator[str]:
@@ -132,9 +123,7 @@ class ServerEntry:
             )
 
     def _open(self) -> ConfigFile:
-        if self._project and not Path(os.path.realpath(self.path)).is_relative_to(self._project):
-            raise ValueError("it is a link that leads out of the project")
-        return ConfigFile(self.path)
+        return ConfigFile(self.path, self._project)
 
     def _servers(self, document: ConfigFile) -> dict[str, Any]:
         servers = document.data.get(self._client.section, {})
@@ -143,7 +132,7 @@ class ServerEntry:
         return servers
 
     def _new_entry(self, launch: Launch) -> dict[str, Any]:
-        return self._client.entry(launch.with_options(*self._client.project_options if self._project else ()))
+        return self._client.entry(launch.with_options(*AGENT_TOOLS, *self._root_options))
 
     def _update(self, document: ConfigFile, launch: Launch) -> None:
         """Only the program and our own variables change. What the user added stays."""
@@ -171,7 +160,8 @@ class ServerEntry:
             key for key, value in entry.items() if key not in written and value and value != defaults.get(key)
         ]
         added += [variable for variable in launch.env if variable != HOME]
-        added += ["arguments"] * (tuple(launch.options) not in ((), self._client.project_options))
+        ours = [[*tools, *root] for tools in ((), AGENT_TOOLS) for root in ((), self._client.project_options)]
+        added += ["arguments"] * (launch.options not in ours)
         added += ["comments"] * has_comments
         return f"its `{NAME}` entry has your additions ({', '.join(added)[:200]})" if added else ""
 
@@ -180,8 +170,7 @@ class ServerEntry:
         try:
             yield
         except (OSError, ValueError, RecursionError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            message = f"{self.path} was left alone: {cause}."
+            message = f"{self.path} was left alone: {cause_of(error)}."
             if snippet:
                 hint = "Mend it and try again, or merge this into it by hand."
                 raise EditRefused("bad_config", message, hint, snippet) from None

@@ -1,6 +1,7 @@
 """The command that a client runs, and the proof that it answers."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -26,6 +27,11 @@ class Launch:
     def options(self) -> list[str]:
         """What follows `serve`."""
         return self.words[self.words.index("serve") + 1 :]
+
+    @property
+    def tool_set(self) -> str:
+        named = re.findall(r"--tools[ =](agent|compact|full)\b", " ".join(self.options))
+        return str(named[-1]) if named else "full"
 
     @property
     def is_direct(self) -> bool:

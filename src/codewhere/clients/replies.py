@@ -11,6 +11,13 @@ from codewhere.render.base import lines_of, safe
 Change = Literal["added", "updated", "removed", "unchanged", "absent"]
 
 
+class GuideSetup(Struct):
+    file: str
+    change: Change
+    text: str = ""
+    problem: str = ""  # This says why the file was left alone.
+
+
 class Setup(Reply, kw_only=True):
     client: str
     title: str
@@ -19,6 +26,7 @@ class Setup(Reply, kw_only=True):
     dry_run: bool
     snippet: str = ""  # This is only our entry, since the rest of the file may hold keys.
     tools: int = 0
+    guide: GuideSetup | None = None
     notes: list[str] = field(default_factory=list)
     next: str = ""
 
@@ -38,18 +46,28 @@ class ClientsReply(Reply, kw_only=True):
     clients: list[Found]
 
 
+def _sentence(change: Change, subject: str, place: str, *, dry_run: bool) -> str:
+    done, planned = {
+        "added": ("Added {} to", "Would add {} to"),
+        "updated": ("Updated {} in", "Would update {} in"),
+        "removed": ("Removed {} from", "Would remove {} from"),
+        "unchanged": ("Nothing to change: {} is in",) * 2,
+        "absent": ("Nothing to change: {} is not in",) * 2,
+    }[change]
+    return f"{(planned if dry_run else done).format(subject)} {place}."
+
+
 @lines_of.register
 def _setup(reply: Setup) -> Iterator[str]:
-    done, planned = {
-        "added": ("Added codewhere to", "Would add codewhere to"),
-        "updated": ("Updated codewhere in", "Would update codewhere in"),
-        "removed": ("Removed codewhere from", "Would remove codewhere from"),
-        "unchanged": ("Nothing to change: codewhere is in",) * 2,
-        "absent": ("Nothing to change: codewhere is not in",) * 2,
-    }[reply.change]
-    yield f"{planned if reply.dry_run else done} {reply.title} ({safe(reply.file)})."
+    yield _sentence(reply.change, "codewhere", f"{reply.title} ({safe(reply.file)})", dry_run=reply.dry_run)
     if reply.dry_run and reply.snippet:
         yield from ("", *reply.snippet.splitlines(), "")
+    if (guide := reply.guide) and guide.problem:
+        yield f"Note: The guide's file, {safe(guide.file)}, was left alone: {guide.problem}."
+    elif guide:
+        yield _sentence(guide.change, "the agent's guide", safe(guide.file), dry_run=reply.dry_run)
+    if reply.dry_run and guide and guide.text:
+        yield from ("", *guide.text.splitlines(), "")
     if reply.tools:
         yield f"The server starts, and offers {reply.tools} tools."
     yield from (f"Note: {note}" for note in reply.notes)

@@ -37,7 +37,7 @@ def choose(engine: Engine, name: str, *, project: bool, profiles: tuple[str, ...
 
 
 def install(
-    engine: Engine, target: Target, *, dry_run: bool, report: Callable[[str], None]
+    engine: Engine, target: Target, *, dry_run: bool, report: Callable[[str], None], guide: bool = True
 ) -> Setup | LeftAlone:
     launch = own_launch(engine.workspace.settings)
     try:
@@ -45,13 +45,15 @@ def install(
             change, tools = target.add(launch, dry_run=True), 0
             if not dry_run:
                 # Only our own command is run, never what a file that came with a project adds to it.
-                tools = count_tools(launch.with_options(*target.options))
+                tools = count_tools(launch.with_options("--tools", target.tool_set()))
                 change = target.add(launch, dry_run=False)
     except EditRefused as error:
         return LeftAlone(code=error.code, error=error.message, hint=error.hint, snippet=error.snippet)
     reply = _reply(target, change, dry_run)
     reply.snippet, reply.tools = target.snippet(launch), tools
     reply.notes = [*target.notes(), *caveats(launch)]
+    if guide and target.guide and target.tool_set() != "compact":  # The guide names other tools than those.
+        reply.guide = target.guide.add(dry_run=dry_run)
     if not dry_run:
         reply.next = f'Restart {target.title}, then ask: "{FIRST_QUESTION}"'
         try:
@@ -63,7 +65,12 @@ def install(
 
 def uninstall(target: Target, *, dry_run: bool, force: bool = False) -> Setup:
     with _writing(target):
-        return _reply(target, target.remove(dry_run=dry_run, force=force), dry_run)
+        target.remove(dry_run=True, force=force)  # An entry that has to stay keeps its guide.
+        # The guide goes first, since it may lie in a folder that goes with the entry.
+        guide = target.guide.remove(dry_run=dry_run, force=force) if target.guide else None
+        reply = _reply(target, target.remove(dry_run=dry_run, force=force), dry_run)
+    reply.guide = guide
+    return reply
 
 
 def list_clients(engine: Engine, *, project: bool) -> ClientsReply:

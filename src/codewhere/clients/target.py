@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+from codewhere.clients.guide import Guide
 from codewhere.clients.launch import Launch
 from codewhere.clients.replies import Change
 from codewhere.errors import CodewhereError
@@ -31,8 +32,11 @@ class Target(Protocol):
     name: str
     title: str
     path: Path
-    options: tuple[str, ...]  # These are passed to `serve` in the check that it starts.
+    guide: Guide | None
     command: str  # These words after `codewhere install` choose this target.
+
+    def tool_set(self) -> str:
+        """The tools that the client is offered after `add`."""
 
     def found(self) -> bool: ...
 
