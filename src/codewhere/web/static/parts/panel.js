@@ -113,6 +113,7 @@ function tieRow({ other, relationship_type, certainty, reason, sites }) {
     el(
       ".sites",
       other.path && pathLabel(other.path),
+      sites[0].path !== other.path && el("span.summary", other.path ? "· used at" : "used at"),
       links.slice(0, SITES_IN_SIGHT),
       more.length > 0 && el("details", el("summary", `${number(more.length)} more`), el(".sites", more)),
     ),

@@ -5,7 +5,17 @@ import { el, number, patch, setValue } from "../dom.js";
 import { Live } from "../live.js";
 import { icon } from "../parts/icons.js";
 import { lineLink, mentionList, symbolLink } from "../parts/places.js";
-import { iconButton, notice, page, section, submitting, table, tag, textField } from "../parts/widgets.js";
+import {
+  iconButton,
+  notice,
+  page,
+  pathLabel,
+  section,
+  submitting,
+  table,
+  tag,
+  textField,
+} from "../parts/widgets.js";
 
 const TONES = { added: "good", modified: "busy", removed: "bad" };
 
@@ -76,7 +86,7 @@ function changeRow(row) {
   return [
     isGone || row.type === "file" ? el("span.name", row.symbol) : symbolLink(row, row.symbol),
     [tag(row.change, TONES[row.change]), row.renamed_to && el("span.summary", ` now ${row.renamed_to}`)],
-    lineLink(row, isGone ? 0 : row.line),
+    isGone ? pathLabel(row.path) : lineLink(row),
   ];
 }
 

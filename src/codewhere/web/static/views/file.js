@@ -61,6 +61,7 @@ export function fileView(life) {
 
   function showNoFile(message) {
     file = null;
+    names.close();
     code.show(null);
     symbols.show(null);
     patch(head, shown.path && el("h1.title", pathLabel(shown.path)));
