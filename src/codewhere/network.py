@@ -1,6 +1,9 @@
 """The one guard on where code may be sent: to this machine, unless the user allows more."""
 
 import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
 from ipaddress import ip_address, ip_network
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
@@ -64,6 +67,18 @@ def http_client(url: str, setting: str, settings: Settings) -> "httpx2.Client":
     except (httpx2.InvalidURL, ValueError, ImportError, OSError) as error:
         problem = f"Cannot use {setting} ({type(error).__name__})."
         raise CodewhereError("bad_setting", problem, "Check it and your proxy variables.") from None
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """Return the wait that a service asks for, as seconds or as a date (RFC 9110, 10.2.3)."""
+    from email.utils import parsedate_to_datetime
+
+    value = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return float(value)
+    with suppress(ValueError):
+        return parsedate_to_datetime(value).timestamp() - time.time()
+    return 0
 
 
 def _reach(host: str) -> Reach:

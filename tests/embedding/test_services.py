@@ -1,12 +1,15 @@
 import socket
+import threading
 import time
 from email.utils import formatdate
 from types import SimpleNamespace
 
 import pytest
+from product import eventually
 
 from codewhere.embedding.models import open_model
 from codewhere.embedding.ollama import ollama_address
+from codewhere.embedding.service import RetryPolicy
 from codewhere.errors import CodewhereError
 from codewhere.network import check_address
 from codewhere.settings import Settings
@@ -221,3 +224,18 @@ def test_the_guard(no_sockets, url, by_default, when_allowed):
 )
 def test_ollama_host(value, address):
     assert ollama_address(value) == address
+
+
+def test_somebody_keeps_waiting_for_a_model_that_ollama_loads_slowly(connect, service, monkeypatch):
+    loaded, reply = threading.Event(), service.reply
+    service.reply = lambda path, texts: (loaded.wait(60), reply(path, texts))[1]
+    service.handle_error = lambda *_: None  # The first caller has hung up by then.
+    monkeypatch.setattr("codewhere.embedding.service.FOR_QUERIES", RetryPolicy(attempts=1, seconds=0.1))
+    try:
+        with pytest.raises(CodewhereError, match="ReadTimeout"):
+            connect("ollama:m").embed_query("tally")
+        eventually(
+            lambda: ("m", []) in [(request["model"], request["input"]) for request in service.requests]
+        )
+    finally:
+        loaded.set()

@@ -1,5 +1,6 @@
 """Settings, origins, and a Qdrant that is down or says no."""
 
+import json
 import socket
 import sys
 import threading
@@ -76,6 +77,37 @@ def test_one_request_goes_out_and_the_key_never_comes_back(machine, monkeypatch,
         server.shutdown()
     assert failure.value.code == code and "sesame" not in str(failure.value)
     assert requests == [("exists", "sesame")]
+
+
+@pytest.mark.parametrize(
+    ("replies", "said"),
+    [
+        ([(429, "1"), (400, "")], r"refused a request \(Limit exceeded for \[key\]\)"),
+        ([(429, "3600")], "limits the rate"),
+    ],
+)
+def test_a_rate_limit_is_waited_out_and_a_refusal_gives_its_reason(machine, replies, said):
+    class Strict(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, wait = replies.pop(0)
+            self.send_response(status)
+            self.send_header("Retry-After", wait)
+            self.end_headers()
+            self.wfile.write(json.dumps({"status": {"error": "Limit exceeded\nfor sesame"}}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Strict) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        env = {
+            "CODEWHERE_QDRANT_URL": f"http://127.0.0.1:{server.server_port}",
+            "CODEWHERE_QDRANT_KEY": "sesame",
+        }
+        with pytest.raises(CodewhereError, match=said):
+            machine.engine(machine.project(), env).search("tally", repo_name="till")
+        server.shutdown()
+    assert replies == []
 
 
 @pytest.mark.parametrize(

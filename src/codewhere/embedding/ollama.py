@@ -41,6 +41,11 @@ class OllamaModel(ServiceModel):
             network.require_consent(f"Ollama runs {self.name} in its cloud", self._settings)
         return network.http_client(self._address, "OLLAMA_HOST", self._settings)
 
+    def _after_timeout(self) -> None:
+        from codewhere.embedding import ollama_loader
+
+        ollama_loader.start(self._address, self.name, self._settings)
+
     def _rows(self, reply: Any) -> Any:
         return reply["embeddings"]
 

@@ -12,6 +12,7 @@ from blake3 import blake3
 
 from codewhere.embedding.base import Report, Vectors, condensed, unit
 from codewhere.errors import CodewhereError
+from codewhere.network import retry_after
 from codewhere.settings import Settings
 
 if TYPE_CHECKING:
@@ -70,6 +71,9 @@ class ServiceModel(ABC):
     @abstractmethod
     def _remedy(self, status: int | None) -> str:
         """Say what to do about an HTTP status, or about no answer at all."""
+
+    def _after_timeout(self) -> None:  # noqa: B027  (most services need nothing)
+        """The service took a request, and we hung up before it answered."""
 
     @property
     def id(self) -> str:
@@ -140,6 +144,8 @@ class ServiceModel(ABC):
             try:
                 response = client.post(self.route, json={"model": self.name, "input": texts}, timeout=timeout)
             except httpx2.HTTPError as error:
+                if isinstance(error, httpx2.ReadTimeout):
+                    self._after_timeout()
                 failure = self._failure(
                     f"did not answer ({type(error).__name__}: {self._quoted(str(error))})", None
                 )
@@ -149,7 +155,7 @@ class ServiceModel(ABC):
                 failure = self._rejection(response)
                 if isinstance(failure, InputRejected) or not _may_pass(response):
                     break
-                pause = max(pause, _retry_after(response))
+                pause = max(pause, retry_after(response.headers))
             if attempt + 1 == patience.attempts or pause > LONGEST_PAUSE:
                 break
             time.sleep(pause)
@@ -183,15 +189,3 @@ class ServiceModel(ABC):
 def _may_pass(response: "httpx2.Response") -> bool:
     status = response.status_code
     return status in (408, 429, 500, 502, 503, 504) and "insufficient_quota" not in response.text
-
-
-def _retry_after(response: "httpx2.Response") -> float:
-    """Return the wait that the service asks for, as seconds or as a date (RFC 9110, 10.2.3)."""
-    from email.utils import parsedate_to_datetime
-
-    value = response.headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(value)
-    with suppress(ValueError):
-        return parsedate_to_datetime(value).timestamp() - time.time()
-    return 0

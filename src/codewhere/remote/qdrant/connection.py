@@ -1,9 +1,10 @@
 """Qdrant is either a server over HTTP, or the client library's local mode in a folder."""
 
 import os
+import time
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -11,17 +12,20 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from qdrant_client import QdrantClient, models
-from qdrant_client.common.client_exceptions import QdrantException
+from qdrant_client.common.client_exceptions import QdrantException, ResourceExhaustedResponse
 from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
 
+from codewhere.cancellation import current_token
 from codewhere.errors import CodewhereError
-from codewhere.network import check_address
+from codewhere.network import check_address, retry_after
 from codewhere.remote.team import store_down
 from codewhere.settings import Settings
 from codewhere.storage import make_private
 
 LABEL, SETTING = "Qdrant", "CODEWHERE_QDRANT_URL"
 TIMEOUT_SECONDS = 30
+RATE_LIMIT_SECONDS = 60  # Qdrant counts requests by the minute.
+MAX_REASON_CHARACTERS = 300
 PAGE = 1000
 
 # `check_address` has judged the address, and the manual says what the local mode is fit for.
@@ -62,6 +66,7 @@ _folders: dict[str, _Folder] = {}
 class QdrantConnection:
     def __init__(self, settings: Settings) -> None:
         url = settings.qdrant_url
+        self._key = settings.qdrant_key
         self._existing: set[str] = set()
         self._prepared: set[str] = set()
         self._target: _Folder | QdrantClient
@@ -88,7 +93,7 @@ class QdrantConnection:
         except (UnexpectedResponse, ResponseHandlingException, QdrantException, ValueError) as error:
             self._existing.clear()  # The server may come back empty.
             self._prepared.clear()
-            raise _explained(error) from None
+            raise _explained(error, self._key) from None
 
     def has(self, collection: str) -> bool:
         if collection not in self._existing:
@@ -146,7 +151,7 @@ def _server(url: str, settings: Settings) -> QdrantClient:
         raise CodewhereError("bad_setting", f"{SETTING} is not an HTTP address.", hint)
     if not (key.isascii() and key.isprintable()):
         raise CodewhereError("bad_setting", "CODEWHERE_QDRANT_KEY is not plain ASCII.", "Copy it again.")
-    return QdrantClient(
+    client = QdrantClient(
         url=url,
         api_key=key or None,
         timeout=TIMEOUT_SECONDS,
@@ -154,13 +159,43 @@ def _server(url: str, settings: Settings) -> QdrantClient:
         cloud_inference=True,  # We send only vectors, and this stops the library's search for texts to embed.
         trust_env=reach != "loopback" and url.startswith("https"),
     )
+    client.http.client.add_middleware(_wait_out_rate_limit)
+    return client
 
 
-def _explained(error: Exception) -> CodewhereError:
-    """The error is never given in the server's words, which could repeat a header."""
-    if isinstance(error, UnexpectedResponse):
-        if error.status_code in (401, 403):
-            hint = "Set CODEWHERE_QDRANT_KEY. Publishing needs a key that may write."
-            return CodewhereError("store_refused", f"{LABEL} refused the key.", hint)
-        return store_down(LABEL, SETTING, f"HTTP {error.status_code}; its log says why")
-    return store_down(LABEL, SETTING, type(getattr(error, "source", error)).__name__)
+def _wait_out_rate_limit(request: Any, send: Callable[[Any], Any]) -> Any:
+    """The library's HTTP client gives the types. A request that got a 429 was not carried out."""
+    waited = 0.0
+    while (response := send(request)).status_code == 429:
+        pause = max(1.0, retry_after(response.headers))
+        if (waited := waited + pause) > RATE_LIMIT_SECONDS:
+            break
+        time.sleep(pause)
+        current_token().check()
+    return response
+
+
+def _explained(error: Exception, key: str) -> CodewhereError:
+    status = error.status_code if isinstance(error, UnexpectedResponse) else None
+    if status == 429 or isinstance(error, ResourceExhaustedResponse):
+        hint = "Try again later, or raise the limit. What was sent is kept."
+        return CodewhereError("store_unavailable", f"{LABEL} limits the rate of requests.", hint)
+    if not isinstance(error, UnexpectedResponse):
+        return store_down(LABEL, SETTING, type(getattr(error, "source", error)).__name__)
+    if status in (401, 403):
+        hint = "Set CODEWHERE_QDRANT_KEY. Publishing needs a key that may write."
+        return CodewhereError("store_refused", f"{LABEL} refused the key.", hint)
+    reason = _reason(error, key)
+    if reason and status in (400, 422):
+        hint = "Check the server's limits, and that its version is 1.19 or later."
+        return CodewhereError("store_refused", f"{LABEL} refused a request ({reason}).", hint)
+    return store_down(LABEL, SETTING, f"HTTP {status}: {reason}" if reason else f"HTTP {status}")
+
+
+def _reason(error: UnexpectedResponse, key: str) -> str:
+    """Only Qdrant's own field is quoted, since a proxy's page could repeat our headers."""
+    with suppress(ValueError, LookupError, TypeError):
+        reason = str(error.structured()["status"]["error"])
+        reason = " ".join((reason.replace(key, "[key]") if key else reason).split())
+        return "".join(filter(str.isprintable, reason[:MAX_REASON_CHARACTERS]))
+    return ""
