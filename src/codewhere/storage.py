@@ -1,6 +1,7 @@
 """Files in the data folder: SQLite databases, whole-file replacement and locks between processes."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -58,6 +59,15 @@ def replacing(path: Path, *, durable: bool = False, mode: int = PRIVATE_FILE) ->
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def remove_folder(folder: Path) -> None:
+    """Delete all that can be, then report a refusal, as Windows gives for an open or mapped file."""
+    errors: list[BaseException] = []
+    shutil.rmtree(folder, onerror=lambda function, path, raised: errors.append(raised[1]))
+    for error in errors:
+        if isinstance(error, PermissionError):  # Other errors come of another process's work in the folder.
+            raise error
 
 
 def write_checksummed(path: Path, data: bytes, *, durable: bool = False) -> None:

@@ -9,10 +9,18 @@ from tokenizers import Encoding
 from codewhere.embedding import layout
 from codewhere.embedding.base import Vectors
 from codewhere.embedding.tokenizer import Tokenizer
+from codewhere.errors import CodewhereError
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The library reads this as it loads.
 
-import onnxruntime
+try:
+    import onnxruntime
+except ImportError as error:
+    raise CodewhereError(
+        "runtime_unavailable",
+        f"Local models need ONNX Runtime, which does not load: {error}.",
+        "Reinstall codewhere, on an Intel Mac with Python 3.13 or earlier. Search by words works without it.",
+    ) from None
 
 POOLED = "sentence_embedding"
 

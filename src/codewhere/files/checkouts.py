@@ -1,14 +1,11 @@
 """What git's configuration says about ignoring in one checkout."""
 
 import os
-import sys
 import zlib
 
 from codewhere.files.roots import own_git_dir, shared_git_dir
 from codewhere.files.tree import UNTRUSTED, Checkout, GitRules, stamp_at
-
-# Git sets core.ignoreCase on these systems' usual disks.
-DISK_IGNORES_CASE = sys.platform in ("darwin", "win32")
+from codewhere.files.volumes import volume_ignores_case
 
 
 def checkout_at(top: str, known: Checkout | None, started: int) -> Checkout:
@@ -26,7 +23,7 @@ def checkout_at(top: str, known: Checkout | None, started: int) -> Checkout:
         git_dir and os.path.join(git_dir, "info", "exclude"),
         user_file("ignore") if chosen is None else chosen and os.path.join(top, expanded(chosen)),
     )
-    ignores_case = config.flag("core.ignorecase") or (DISK_IGNORES_CASE and not git_dir)
+    ignores_case = config.flag("core.ignorecase") or (not git_dir and volume_ignores_case(top))
     rules = GitRules(git_dir, tuple(path for path in files if path), ignores_case)
     return Checkout(rules, context, {path: stamp_at(path, started) for path in config.sources})
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from codewhere.files.checkouts import DISK_IGNORES_CASE
 from codewhere.files.installed import contains_packages
 from codewhere.files.patterns import Pattern, Patterns
 from codewhere.files.roots import upwards
 from codewhere.files.tree import Excludes, folders_above, prefix_of
+from codewhere.files.volumes import volume_ignores_case
 
 
 class Match(NamedTuple):
@@ -18,14 +18,15 @@ class Match(NamedTuple):
     pattern: Pattern
 
 
-def _patterns(globs: Sequence[str]) -> Patterns:
-    return Patterns("excludes", enumerate((glob.removeprefix("./") for glob in globs), 1), DISK_IGNORES_CASE)
+def _patterns(globs: Sequence[str], root: str) -> Patterns:
+    lines = enumerate((glob.removeprefix("./") for glob in globs), 1)
+    return Patterns("excludes", lines, volume_ignores_case(root))
 
 
 class Excluder:
     def __init__(self, root: str, excludes: Sequence[Excludes], *, is_package: bool = False) -> None:
         self._root, self._is_package = os.path.normpath(root), is_package
-        self._lists = [(each, _patterns(each.globs)) for each in excludes]
+        self._lists = [(each, _patterns(each.globs, self._root)) for each in excludes]
         self._origins: dict[tuple[int, str], list[str]] = {}
         self._root_match = self._match_root()  # The root may be an excluded folder, or lie in one.
         # A project's `dist/` or `*.min.js` does not apply to the files of its installed packages.

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from codewhere.files.checkouts import DISK_IGNORES_CASE
 from codewhere.files.names import file_reason
 from codewhere.files.read import read_rules, unreadable_rules
 from codewhere.files.roots import upwards
 from codewhere.files.tree import GitRules
+from codewhere.files.volumes import volume_ignores_case
 
 if TYPE_CHECKING:
     from codewhere.files.patterns import Pattern, Patterns
@@ -95,7 +95,7 @@ class Ignores(NamedTuple):
         if GIT_IGNORE in names:
             git = (_FolderGitIgnore(os.path.join(folder, GIT_IGNORE), below, above, ignores_case), *git)
         paths = (os.path.join(folder, name) for name in OWN_IGNORES if name in names)
-        own = (IgnoreFile(path, below, above, ignores_case or DISK_IGNORES_CASE) for path in paths)
+        own = (IgnoreFile(path, below, above, ignores_case or volume_ignores_case(folder)) for path in paths)
         return Ignores((*own, *self.own), git, self.checkout)
 
     def ignoring(self, path: str, is_folder: bool) -> "Pattern | None":

@@ -24,6 +24,7 @@ from codewhere.files.tree import (
     stamp_at,
     trusted_stamp,
 )
+from codewhere.files.volumes import real_path
 
 if TYPE_CHECKING:
     from codewhere.files.excludes import Excluder
@@ -55,7 +56,7 @@ class Lister:
         self.base = os.path.join(root, "")
         self.rules = rules
         self.started = time.time_ns()
-        self._data_folders = {os.path.normcase(os.path.realpath(folder)) for folder in rules.never}
+        self._data_folders = {os.path.normcase(real_path(folder)) for folder in rules.never}
         self._wanted_names = _names_leading_to(rules.only)
         self._rule_names = OWN_IGNORES if rules.package else (*OWN_IGNORES, GIT_IGNORE, ".git")
         self._known = known or {}

@@ -5,6 +5,7 @@ import os
 from codewhere.errors import CodewhereError
 from codewhere.files.names import VERSION_CONTROL, in_secret_folder
 from codewhere.files.read import read_pointer
+from codewhere.files.volumes import real_path
 
 
 def checked_root(path: str) -> str:
@@ -13,7 +14,7 @@ def checked_root(path: str) -> str:
     expanded = os.path.expanduser(path) if "\0" not in path else ""
     if not os.path.exists(expanded):
         raise CodewhereError("not_found", f"There is no folder {path!r}.", hint)
-    root = os.path.realpath(expanded)
+    root = real_path(expanded)
     if problem := _root_problem(root):
         raise CodewhereError("bad_root", f"{root!r} {problem}.", hint)
     return root
@@ -56,7 +57,7 @@ def upwards(folder: str) -> list[str]:
 
 def work_tree(folder: str) -> str | None:
     """The top of the git checkout that holds `folder`."""
-    return next((top for top in upwards(os.path.realpath(folder)) if own_git_dir(top)), None)
+    return next((top for top in upwards(real_path(folder)) if own_git_dir(top)), None)
 
 
 def common_git_dir(root: str) -> str | None:
@@ -70,7 +71,7 @@ def shared_git_dir(top: str) -> str | None:
     git_dir = own_git_dir(top)
     if git_dir is None:
         return None
-    return os.path.realpath(os.path.join(git_dir, read_pointer(os.path.join(git_dir, "commondir"))))
+    return real_path(os.path.join(git_dir, read_pointer(os.path.join(git_dir, "commondir"))))
 
 
 def own_git_dir(top: str) -> str | None:

@@ -11,10 +11,11 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from codewhere.errors import CodewhereError
 from codewhere.files.translations import is_translation_file
 from codewhere.index.content import ContentRecord, Outline
 from codewhere.index.merkle import content_key
-from codewhere.index.workers import WorkerLost, Workers, require_workers
+from codewhere.index.workers import WorkerLost, Workers
 from codewhere.syntax.detect import language_of
 from codewhere.syntax.facts import Facts
 
@@ -23,6 +24,7 @@ Item = TypeVar("Item")
 BATCH_BYTES = 400_000
 EDIT_FILES, EDIT_BYTES = 4, 150_000
 BASE_SECONDS, SECONDS_PER_MEGABYTE = 20, 10
+SAMPLE_SECONDS = 120
 
 
 class SourceFile(NamedTuple):
@@ -94,13 +96,25 @@ def _derive_with_retries(workers: Workers, batch: list[SourceFile]) -> list[Cont
         try:
             return workers.call(seconds, derive_batch, sources, parse)
         except WorkerLost:
-            require_workers(workers)
+            _require_working(workers)
             return None
 
     return attempt(batch, True) or [
         (attempt([source], True) or attempt([source], False) or [ContentRecord(source.key, "crashed")])[0]
         for source in batch
     ]
+
+
+def _require_working(workers: Workers) -> None:
+    """A file is to blame only if a worker survives a harmless one. Otherwise the build fails."""
+    try:
+        workers.call(SAMPLE_SECONDS, derive_batch, [source_of("sample.txt", b"sample")], True)
+    except WorkerLost:
+        raise CodewhereError(
+            "worker_failed",
+            "Worker processes crash or hang whatever they read.",
+            "Check free memory, then reinstall codewhere.",
+        ) from None
 
 
 def derive_batch(sources: list[SourceFile], parse: bool) -> list[ContentRecord]:

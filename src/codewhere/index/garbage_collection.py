@@ -1,8 +1,7 @@
 """Deleting what no snapshot needs, so that the data folder stays bounded and hidden files leave it."""
 
-import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +12,7 @@ from codewhere.index.passages import vector_keys
 from codewhere.index.postings import CHUNK_ROW, forget_words
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged
+from codewhere.storage import Damaged, remove_folder
 
 # Content that a root no longer has is kept up to this share of what it has, for switching back.
 SPARE_SHARE = 0.2
@@ -24,8 +23,10 @@ def is_due(snapshot: Snapshot) -> bool:
     return snapshot.head.replaced_files > 20 + snapshot.file_count // 50
 
 
-def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
-    """Release the oldest unused content, and that of skipped files. Return whether any was skipped."""
+def collect_root(
+    store: Store, snapshot: Snapshot, hidden: list[str], remove_derived: Callable[[], None]
+) -> None:
+    """Release the oldest unused content, and that of skipped files with all that was derived from them."""
     live = {ContentRef(entry.path, entry.key) for entry in snapshot.entries()}
     refs = store.content.refs_of(snapshot.root)
     spare = [(ref, size) for ref, size in refs if ref not in live]
@@ -37,9 +38,10 @@ def collect_root(store: Store, snapshot: Snapshot, hidden: list[str]) -> bool:
         room -= size + 200  # Even an empty file takes a row.
         if room < 0 or ref.path in now_skipped:
             unwanted.append(ref)
+    if now_skipped:
+        remove_derived()  # It comes first, so that after a failure the next update finds the same work.
     _release(store, snapshot.root, unwanted)
     forget_words()
-    return bool(now_skipped)
 
 
 def forget_root(store: Store, root: str) -> None:
@@ -49,7 +51,7 @@ def forget_root(store: Store, root: str) -> None:
         with suppress(OSError):
             path.unlink()
     _release(store, root, [ref for ref, _ in store.content.refs_of(root)])
-    shutil.rmtree(store.folder_of(root), ignore_errors=True)
+    remove_folder(store.folder_of(root))
 
 
 def remove_orphan_vectors(store: Store, spaces: Iterable[str]) -> None:

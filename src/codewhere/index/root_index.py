@@ -1,6 +1,5 @@
 """One root's index: loading the last snapshot, checking it against the disk, publishing the next."""
 
-import shutil
 import threading
 from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
@@ -14,7 +13,7 @@ from codewhere.index.progress import Progress
 from codewhere.index.segment import Segment
 from codewhere.index.snapshot import Head, Snapshot
 from codewhere.index.store import Store
-from codewhere.storage import Damaged, Database, read_checksummed, status_of, write_checksummed
+from codewhere.storage import Damaged, Database, read_checksummed, remove_folder, status_of, write_checksummed
 
 # This folder holds what other layers derive from a snapshot. It is removed when content must be forgotten.
 DERIVED = "derived"
@@ -95,9 +94,11 @@ class RootIndex:
             snapshot = Snapshot(self.root, self.folder, head, segments, self._store.content)
             if check.scan.hidden or not check.snapshot or garbage_collection.is_due(snapshot):
                 head.replaced_files = 0
-                if garbage_collection.collect_root(self._store, snapshot, check.scan.hidden) or force:
-                    self._close_derived()
-                    shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
+                if force:
+                    self._remove_derived()
+                garbage_collection.collect_root(
+                    self._store, snapshot, check.scan.hidden, self._remove_derived
+                )
             self._publish(snapshot)
             self._store.content.database.shorten_log()
             return snapshot
@@ -115,7 +116,7 @@ class RootIndex:
             garbage_collection.forget_root(self._store, self.root)
             for other in self._store.other_formats():
                 if (other / self.folder.relative_to(self._store.folder)).exists():
-                    shutil.rmtree(other, ignore_errors=True)
+                    remove_folder(other)
 
     def writing(self, progress: Progress) -> AbstractContextManager[None]:
         return progress.waiting_for(self._store.lock_of(self.root))
@@ -123,6 +124,10 @@ class RootIndex:
     def _close_derived(self) -> None:
         for database in self._derived:
             database.close()
+
+    def _remove_derived(self) -> None:
+        self._close_derived()
+        remove_folder(self.folder / DERIVED)
 
     def _is_intact(self) -> bool:
         return self._loaded is None or all(segment.is_intact() for segment in self._loaded.segments)

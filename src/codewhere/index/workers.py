@@ -21,7 +21,6 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from codewhere.cancellation import current_token
-from codewhere.errors import CodewhereError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -196,18 +195,6 @@ class Workers:
         self.close()
 
 
-def require_workers(workers: Workers) -> None:
-    """Tell a worker that cannot start at all from one that a task brought down."""
-    try:
-        workers.call(120, os.getpid)
-    except WorkerLost:
-        raise CodewhereError(
-            "worker_failed",
-            "A worker process could not start.",
-            "Check free memory, then reinstall codewhere.",
-        ) from None
-
-
 def serve(low_priority: bool) -> None:
     """A worker's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -216,6 +203,10 @@ def serve(low_priority: bool) -> None:
         import psutil
 
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    # On Windows, a library that looks at descriptor 0 as it loads would wait for our read of it to end.
+    pipe = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not reach the pipe.
     requests: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]]] = SimpleQueue()
@@ -224,7 +215,7 @@ def serve(low_priority: bool) -> None:
         # This has its own thread, so that the end of the pipe is seen even while a task hangs.
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(pipe))
         except (EOFError, pickle.UnpicklingError):
             os._exit(0)
         except BaseException:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codewhere.errors import CodewhereError
+from codewhere.files.volumes import real_path
 
 MAX_CHARACTERS = 4000
 MAX_COMMAS_IN_NAME = 3
@@ -36,7 +37,7 @@ def relative_to(root: str, path: str) -> str | None:
         return None
     absolute = os.path.normpath(os.path.join(root, os.path.expanduser(path)))
     folder, name = os.path.split(absolute)
-    for spelling in (absolute, os.path.join(os.path.realpath(folder), name), os.path.realpath(absolute)):
+    for spelling in (absolute, os.path.join(real_path(folder), name), real_path(absolute)):
         if spelling == root or spelling.startswith(os.path.join(root, "")):
             return spelling[len(root) + 1 :].replace(os.sep, "/")
     return None
@@ -138,7 +139,7 @@ class PathFilter:
                 continue
             if (relative := relative_to(base, absolute)) is not None:
                 places[number] = relative
-            elif absolute.count("/") > 1 and relative_to(os.path.realpath(absolute), base) is not None:
+            elif absolute.count("/") > 1 and relative_to(real_path(absolute), base) is not None:
                 places[number] = ""
         return places
 

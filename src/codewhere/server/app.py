@@ -2,13 +2,12 @@
 
 import os
 import threading
-import time
-from contextlib import suppress
 from typing import Any, Literal
 
 import anyio
 import anyio.to_thread
 import mcp_types as types
+import psutil
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -17,6 +16,7 @@ from mcp.shared.exceptions import MCPError
 from codewhere import __version__
 from codewhere.cancellation import cancellable
 from codewhere.server import agent, compact, full
+from codewhere.server.client_process import client_processes, wait_for_any
 from codewhere.server.session import Context, Session
 from codewhere.server.tool import Tool
 
@@ -87,7 +87,7 @@ def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> No
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
-    threading.Thread(target=_end_with_parent, args=(session, os.getppid()), daemon=True).start()
+    threading.Thread(target=_end_with_client, args=(session, client_processes()), daemon=True).start()
     try:
         anyio.run(run)
     except* (BrokenPipeError, anyio.BrokenResourceError):
@@ -96,16 +96,8 @@ def serve_stdio(session: Session, tool_set: ToolSet, reply_format: Format) -> No
         session.close()
 
 
-def _end_with_parent(session: Session, parent: int) -> None:
-    """The pipe stays open after the client's death if some other child of the client inherited it."""
-    if os.name == "nt":  # There an orphan keeps its parent's id.
-        import psutil
-
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-    else:
-        while os.getppid() == parent:
-            time.sleep(1)
+def _end_with_client(session: Session, processes: list[psutil.Process]) -> None:
+    wait_for_any(processes)
     session.close()
     os._exit(0)
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from codewhere.errors import CodewhereError
+from codewhere.files.volumes import real_path
 from codewhere.notices import workspace as notices
 
 
@@ -19,7 +20,7 @@ class PathAllowlist:
             return True
         if "\0" in path:
             return False
-        real = os.path.join(os.path.realpath(path), "")
+        real = os.path.join(real_path(path), "")
         return any(real.startswith(os.path.join(folder, "")) for folder in self.folders)
 
     def require(self, path: str) -> None:
@@ -34,4 +35,4 @@ class PathAllowlist:
 def _real_folder(path: str) -> str:
     if not os.path.isdir(expanded := os.path.expanduser(path)):
         raise CodewhereError("not_found", f"There is no folder {path!r} to allow.", "Give one that exists.")
-    return os.path.realpath(expanded)
+    return real_path(expanded)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codewhere.errors import CodewhereError
 from codewhere.files.roots import checked_root, common_git_dir
+from codewhere.files.volumes import real_path
 from codewhere.notices import workspace as notices
 from codewhere.workspace.repository import Repository
 from codewhere.workspace.stores import StoreKind
@@ -104,7 +105,7 @@ def _root_called(workspace: Workspace, name: str) -> str | None:
     if root := {workspace.registry.name_for(root): root for root in own}.get(name):
         return root
     for path in {os.path.join(root, os.path.expanduser(name)) for root in own or [""]}:
-        if os.path.isabs(path) and os.path.isdir(path) and is_in_reach(workspace, os.path.realpath(path)):
+        if os.path.isabs(path) and os.path.isdir(path) and is_in_reach(workspace, real_path(path)):
             return checked_root(path)
     return None
 

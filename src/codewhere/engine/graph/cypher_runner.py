@@ -135,7 +135,7 @@ class CypherRunner:
                 statements = write_tables(folder, graphs(), progress)
                 loader.call(LOAD_SECONDS, worker.load, str(folder), base.name, statements)
                 (folder / base.name).replace(_stamped_name(base, folder / base.name))
-            except (WorkerLost, RuntimeError, MemoryError, ImportError) as error:
+            except (WorkerLost, RuntimeError, MemoryError) as error:
                 message = (
                     f"The graph could not be loaded for Cypher ({str(error)[:300] or 'its worker ended'})."
                 )

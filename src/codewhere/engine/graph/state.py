@@ -38,9 +38,9 @@ def graph_state(workspace: Workspace, graphs: Graphs, roots: list[str]) -> Graph
 def graph_health(graphs: Graphs, workspace: Workspace) -> Component:
     try:
         version = workspace.store.workers.call(30, worker.version)
-    except (WorkerLost, ImportError, RuntimeError) as error:
+    except (WorkerLost, ImportError, OSError, RuntimeError) as error:
         remedy = str(notices.CYPHER_MISSING())
-        return Component(False, f"the Cypher engine does not load: {str(error)[:200]}", remedy)
+        return Component(False, f"the Cypher engine does not load: {str(error)[-400:]}", remedy)
     repositories = map(workspace.repository, roots_in_scope(workspace))
     snapshots = ((each, each.index.snapshot()) for each in repositories)
     try:

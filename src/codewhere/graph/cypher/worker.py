@@ -11,6 +11,9 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from codewhere.errors import CodewhereError
+from codewhere.notices.graph import CYPHER_MISSING
+
 if TYPE_CHECKING:
     import ladybug
 
@@ -31,6 +34,7 @@ class Table(NamedTuple):
 
 def load(folder: str, name: str, statements: list[str]) -> None:
     """Create the database `name` in `folder`, from the files there."""
+    require_library()
     import ladybug
 
     with (
@@ -72,8 +76,18 @@ def version() -> str:
     return str(ladybug.Database.get_version())
 
 
+def require_library() -> None:
+    """The package imports even if its native part cannot load, so that part is called too."""
+    try:
+        version()
+    except (ImportError, OSError, RuntimeError) as error:
+        message = f"The Cypher engine does not load: {str(error)[-400:].rstrip('.')}."
+        raise CodewhereError("cypher_unavailable", message, CYPHER_MISSING()) from None
+
+
 @lru_cache(maxsize=1)
 def _connect(path: str) -> "ladybug.Connection":
+    require_library()
     import ladybug
 
     try:

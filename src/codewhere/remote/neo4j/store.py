@@ -20,6 +20,7 @@ from codewhere.remote.neo4j.source import PublishedGraphSource
 from codewhere.remote.neo4j.writing import SCHEMA, GraphUpdate, SentCounts
 from codewhere.remote.team import Publication, PublishedRepository, Superseded, require_origin
 from codewhere.settings import Settings
+from codewhere.storage import remove_folder
 
 _REPOSITORY = "(r:CodewhereRepository {repository: $name})"
 # Setting a property takes the lock, and what is read after that is the last publisher's.
@@ -99,7 +100,7 @@ class Neo4jStore:
             GraphUpdate(name, {}, transaction).apply(lambda path, facts: {}, Progress())
             transaction.run(f"MATCH {_REPOSITORY} DETACH DELETE r", name=name).consume()
             commit(self._connection, transaction, name)
-        shutil.rmtree(self._copy_of(name).folder, ignore_errors=True)
+        remove_folder(self._copy_of(name).folder)
         return True
 
     def health(self) -> str:
