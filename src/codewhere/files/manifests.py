@@ -1,10 +1,13 @@
 """Reads package managers' files. One that is missing, malformed or behind a link reads as empty."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from codewhere.files.read import path_parts, read_bytes
 from codewhere.files.skips import Skipped
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 MAX_BYTES = 32 << 20
 
@@ -61,6 +64,19 @@ def toml_value(folder: str, path: str) -> Any:
         return tomllib.loads(text(folder, path))
     except (ValueError, RecursionError):
         return {}
+
+
+def xml_value(folder: str, path: str) -> "Element":
+    """The tags have no namespaces."""
+    from xml.etree import ElementTree
+
+    try:
+        root = ElementTree.fromstring(read_bytes(folder, path, MAX_BYTES))
+    except (Skipped, FileNotFoundError, ValueError, LookupError, ElementTree.ParseError):
+        return ElementTree.Element("")
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
 
 
 def table(value: Any, *keys: str) -> dict[str, Any]:

@@ -45,10 +45,11 @@ class Rules(Struct, frozen=True):
     never: tuple[str, ...] = ()  # These absolute folders hold codewhere's own data.
     package: bool = False  # The root is an installed package, where git's ignore files do not apply.
     only: tuple[str, ...] = ()  # If packages share the folder, only these files and folders count.
+    unpacked: str = ""  # A package that comes as an archive has its files in this folder.
 
     def base(self, root: str) -> str:
         """The folder that an index covers. Packages can share one, so the root of each is its manifest."""
-        return os.path.dirname(root) if self.package else root
+        return self.unpacked or (os.path.dirname(root) if self.package else root)
 
 
 class Folder(Struct, array_like=True, gc=False):

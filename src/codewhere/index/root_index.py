@@ -17,6 +17,8 @@ from codewhere.storage import Damaged, Database, read_checksummed, remove_folder
 
 # This folder holds what other layers derive from a snapshot. It is removed when content must be forgotten.
 DERIVED = "derived"
+# This folder holds the files of a root that is an archive.
+UNPACKED = "unpacked"
 
 
 class Check(NamedTuple):
@@ -152,7 +154,7 @@ class RootIndex:
         with self._loading:
             write_checksummed(self._head_path, msgspec.msgpack.encode(snapshot.head))
             self._loaded, self._loaded_stamp = snapshot, self._stamp()
-        keep = {"head", "root", DERIVED, *(segment.name for segment in snapshot.segments)}
+        keep = {"head", "root", DERIVED, UNPACKED, *(segment.name for segment in snapshot.segments)}
         for path in self.folder.iterdir():
             if path.name.partition(".")[0] not in keep or path.match("head.*.tmp"):
                 # Windows keeps a file that a reader has mapped. A later update tries again.

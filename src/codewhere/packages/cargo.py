@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from codewhere.files.manifests import entries, items, string, subfolder, table, toml_value
-from codewhere.packages.package import Package, ProjectFolder, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted, user_folder
 
 MANIFEST, LOCK = "Cargo.toml", "Cargo.lock"
 _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -62,15 +62,28 @@ def _source_of(package: Package, source: str, folder: str) -> str:
     return ""
 
 
+def _crates_in(checkout: str) -> Iterator[str]:
+    """Cargo looks for a crate in all of a git repository. The nearest come first."""
+    pending = [checkout]
+    for folder in pending:
+        names = entries(folder)
+        if MANIFEST in names:
+            yield folder
+        pending += [
+            os.path.join(folder, name) for name in names if names[name] and name not in (".git", "target")
+        ]
+
+
 def _places(package: Package, source: str, folder: str) -> Iterator[str]:
-    home = os.path.realpath(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"))
+    home = user_folder("CARGO_HOME", "~/.cargo")
     versioned = f"{package.name}-{package.version}"
     yield from (subfolder(folder, f"vendor/{name}") for name in (versioned, package.name))
     if source.startswith("git+"):
-        commit = source.rpartition("#")[2][:7]
+        commit = source.rpartition("#")[2]
         for repository in entries(os.path.join(home, "git", "checkouts")):
-            for inner in ("", f"/{package.name}", f"/crates/{package.name}"):
-                yield subfolder(home, f"git/checkouts/{repository}/{commit}{inner}")
+            checkouts = subfolder(home, f"git/checkouts/{repository}")
+            for short in filter(commit.startswith, entries(checkouts)):
+                yield from _crates_in(subfolder(checkouts, short))
     else:
         for registry in entries(os.path.join(home, "registry", "src")):
             yield subfolder(home, f"registry/src/{registry}/{versioned}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from codewhere.files.manifests import items, json_value, string, subfolder, table
+from codewhere.files.manifests import entries, items, json_value, string, subfolder, table
 from codewhere.packages.package import Package, ProjectFolder, Wanted, anchor_in, is_inside
 
 MANIFEST = "composer.json"
@@ -28,6 +28,19 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
         yield from (Package("composer", name) for name in filter(wanted, sorted(declared - provided)))
 
 
+def _is_placed(folder: str, entry: Any) -> bool:
+    """Whether an installer put the package in this folder of the project, as it puts Drupal in `web/core`.
+
+    Ignore rules do not apply in a package, so the folder must itself say that it is this one.
+    """
+    name = string(entry, "name")
+    is_named = string(json_value(folder, MANIFEST), "name") == name
+    has_info = f"{name.rpartition('/')[2]}.info.yml" in entries(folder)
+    return (
+        string(entry, "dist", "type") != "path" and "vendor" not in entries(folder) and (is_named or has_info)
+    )
+
+
 def _installed(project: ProjectFolder, vendor: str, entry: Any) -> Package | None:
     package = Package("composer", string(entry, "name"), string(entry, "version"))
     if string(entry, "type") == "metapackage":  # It has no files.
@@ -39,7 +52,9 @@ def _installed(project: ProjectFolder, vendor: str, entry: Any) -> Package | Non
     if not is_inside(vendor, folder):
         state = project.state_of_link(folder)
         # An installer has put it in `wp-content`, where it is found as a plugin or a theme.
-        is_placed = state == "own" and string(entry, "type").startswith("wordpress-")
-        return None if is_placed else package._replace(state=state)
+        if state == "own" and string(entry, "type").startswith("wordpress-"):
+            return None
+        if state != "own" or folder != os.path.normpath(path) or not _is_placed(folder, entry):
+            return package._replace(state=state)
     anchor = anchor_in(folder, MANIFEST)
     return package._replace(state="installed", anchor=anchor) if anchor else package

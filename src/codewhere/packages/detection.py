@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from codewhere.errors import CodewhereError
 from codewhere.notices.packages import INDEX_LINK_TARGET, SEE_DETECTED, SIMILAR_DEPENDENCIES
-from codewhere.packages import cargo, composer, go, npm, python, wordpress
+from codewhere.packages import bundler, cargo, composer, go, maven, npm, nuget, python, wordpress
 from codewhere.packages.package import Package, ProjectFolder, Wanted
 
 MAX_NAME_CHARACTERS = 250
@@ -18,6 +18,13 @@ FINDERS: dict[str, Callable[[ProjectFolder, Wanted], Iterator[Package]]] = {
     "python": python.packages,
     "go": go.packages,
     "cargo": cargo.packages,
+    "maven": maven.packages,
+    "gem": bundler.packages,
+    "nuget": nuget.packages,
+}
+_GETTING_SOURCE = {
+    "maven": "Download it with `mvn dependency:sources`, or with your IDE for a Gradle build.",
+    "nuget": "Few NuGet packages carry any. Clone the package's repository, and search that.",
 }
 
 
@@ -81,7 +88,7 @@ def ambiguous(asked: str, choices: Collection[str]) -> CodewhereError:
 
 def _aliases(package: Package) -> set[str]:
     """What it is imported as, and the end of its name."""
-    ending = package.name.removesuffix(".php").rpartition("/")[2]
+    ending = package.name.removesuffix(".php").replace(":", "/").rpartition("/")[2]
     return {name.lower() for name in (*package.modules, ending)}
 
 
@@ -101,5 +108,13 @@ def _unusable(package: Package) -> CodewhereError:
     if package.state == "linked":
         message = f"{package.name} is a link that leads out of the package folders, so it is not followed."
         return CodewhereError("linked_package", message, INDEX_LINK_TARGET())
+    if package.state == "no_source":
+        message = f"{package.label} is installed, but its source is not on disk."
+        return CodewhereError("no_source", message, _GETTING_SOURCE[package.type])
+    if package.state == "unknown_version":
+        message = (
+            f"Several versions of {package.name} are on disk, and no manifest says which is the project's."
+        )
+        return CodewhereError("unknown_version", message, "Declare its version, or lock the dependencies.")
     message = f"{package.name} ({package.type}) is declared, but not installed."
     return CodewhereError("not_installed", message, "Install it with the project's package manager.")

@@ -48,6 +48,8 @@ ECOSYSTEMS = {
     "go": Ecosystem(("go",), has_re_exports=False),
     "cargo": Ecosystem(("rust",), self_prefix="crate::"),
 }
+# In these, each file declares its own package. Ruby's files do not, so calls into gems are not linked.
+_DECLARING_LANGUAGES = {"maven": ("java", "kotlin"), "nuget": ("csharp",), "gem": ()}
 
 
 class Export(NamedTuple):
@@ -64,7 +66,7 @@ class Export(NamedTuple):
 
 def of_package(package: Package) -> list[Export]:
     if package.type not in ECOSYSTEMS:
-        return [Export("", Ecosystem(("php",)))]
+        return [Export("", Ecosystem(_DECLARING_LANGUAGES.get(package.type, ("php",))))]
     return [
         Export(module, ECOSYSTEMS[package.type], module.replace(".", "/") if package.type == "python" else "")
         for module in package.modules or (package.name,)

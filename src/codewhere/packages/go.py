@@ -7,37 +7,50 @@ from collections.abc import Iterator
 
 import platformdirs
 
-from codewhere.files.manifests import subfolder, text
+from codewhere.files.manifests import entries, subfolder, text
 from codewhere.packages.package import Package, ProjectFolder, Wanted, anchor_in
 
-MANIFEST = "go.mod"
+MANIFEST, WORKSPACE = "go.mod", "go.work"
+
+Directive = tuple[str, list[str], str]
 
 
 def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     members = {folder: list(_directives(text(folder, MANIFEST))) for folder in project.folders_with(MANIFEST)}
-    own = {module_of(folder) for folder in members} if project.folders_with("go.work") else set()
     cache = _cache() if members else ""
     for folder, directives in members.items():
-        replaced = {
-            tuple(words[: words.index("=>")]): words[words.index("=>") + 1 :]
-            for verb, words, _ in directives
-            if verb == "replace" and "=>" in words
-        }
+        workspace = next((each for each in project.up_to_top(folder) if WORKSPACE in entries(each)), folder)
+        shared = list(_directives(text(workspace, WORKSPACE)))
+        used = (os.path.join(workspace, words[0]) for verb, words, _ in shared if verb == "use" and words)
+        own = {module_of(os.path.realpath(each)) for each in used if project.state_of_link(each) == "own"}
+        replaced = _replacements(workspace, shared), _replacements(folder, directives)  # The first wins.
         for verb, words, comment in directives:
             if verb != "require" or len(words) != 2 or not wanted(words[0]):
                 continue
             package = Package("go", words[0], words[1], direct=not comment.startswith("indirect"))
-            source = replaced.get(tuple(words)) or replaced.get((words[0],)) or words
+            keys = tuple(words), (words[0],)
+            source = next((each[key] for each in replaced for key in keys if each.get(key)), words)
             if package.name in own:
                 yield package._replace(state="own")
             elif len(source) == 1:
-                yield package._replace(state=project.state_of_link(os.path.join(folder, source[0])))
+                yield package._replace(state=project.state_of_link(source[0]))
             else:
                 escaped = re.sub("[A-Z]", lambda letter: "!" + letter[0].lower(), "@".join(source))
-                place = subfolder(folder, f"vendor/{package.name}") or subfolder(cache, escaped)
+                vendored = (subfolder(each, f"vendor/{package.name}") for each in (workspace, folder))
+                place = next(filter(None, vendored), "") or subfolder(cache, escaped)
                 anchor = anchor_in(place, MANIFEST)
                 state = "installed" if anchor else package.state
                 yield package._replace(version=source[1], state=state, anchor=anchor)
+
+
+def _replacements(folder: str, directives: list[Directive]) -> dict[tuple[str, ...], list[str]]:
+    """What stands for a module or one of its versions: another module and version, or one absolute path."""
+    found = {}
+    for verb, words, _ in directives:
+        if verb == "replace" and "=>" in words:
+            old, new = words[: words.index("=>")], words[words.index("=>") + 1 :]
+            found[tuple(old)] = [os.path.join(folder, new[0])] if len(new) == 1 else new
+    return found
 
 
 def module_of(folder: str) -> str:
@@ -45,7 +58,7 @@ def module_of(folder: str) -> str:
     return next((words[0] for verb, words, _ in directives if verb == "module" and words), "")
 
 
-def _directives(manifest: str) -> Iterator[tuple[str, list[str], str]]:
+def _directives(manifest: str) -> Iterator[Directive]:
     """Each one's verb, words and comment, whether it stands alone or in a block."""
     block = ""
     for line in manifest.splitlines():

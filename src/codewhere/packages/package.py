@@ -12,7 +12,8 @@ from codewhere.files.roots import upwards, work_tree
 
 # `own` is the project's own code, which a workspace link or an editable install leads back to.
 # `linked` leads out of both the project and the package folders, and is not followed.
-State = Literal["installed", "not_installed", "own", "linked"]
+# `no_source` is on disk only in compiled form. `unknown_version` is there in several versions.
+State = Literal["installed", "not_installed", "own", "linked", "no_source", "unknown_version"]
 Wanted = Callable[[str], bool]
 
 # Replies list the packages of each type under these keys.
@@ -24,6 +25,9 @@ GROUPS = {
     "python": "python_packages",
     "go": "go_modules",
     "cargo": "cargo_crates",
+    "maven": "maven_artifacts",
+    "gem": "ruby_gems",
+    "nuget": "nuget_packages",
 }
 
 MAX_DEPTH = 3
@@ -44,6 +48,7 @@ class Package(NamedTuple):
     anchor: str = ""
     only: tuple[str, ...] = ()  # In a shared folder, these files and folders are its own.
     modules: tuple[str, ...] = ()  # Code imports it by these names, if not by its own.
+    is_archive: bool = False  # The anchor is an archive of its code.
 
     @property
     def label(self) -> str:
@@ -56,6 +61,11 @@ class Package(NamedTuple):
 
 def is_inside(folder: str, path: str) -> bool:
     return path.startswith(os.path.join(folder, ""))
+
+
+def user_folder(variable: str, default: str) -> str:
+    """Where a package manager keeps its files. A project never has a say in that."""
+    return os.path.realpath(os.environ.get(variable) or os.path.expanduser(default))
 
 
 def anchor_in(folder: str, manifest: str) -> str:

@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from urllib.parse import unquote, urlsplit
 
 from codewhere.files.installed import ENVIRONMENT_MARKERS
@@ -18,10 +18,11 @@ from codewhere.files.manifests import (
     text,
     toml_value,
 )
-from codewhere.packages.package import Package, ProjectFolder, Wanted
+from codewhere.packages.package import Package, ProjectFolder, Wanted, user_folder
 
-_INFO = ".dist-info"
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
+_INFO, _EGG_INFO = _INFOS = ".dist-info", ".egg-info"
+_CONDA_MANIFESTS = ("environment.yml", "environment.yaml")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", *_CONDA_MANIFESTS)
 
 
 def normal(name: str) -> str:
@@ -32,10 +33,12 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     members = [folder for folder, names in project.folders.items() if any(map(_is_manifest, names))]
     declared = {normal(name): name for folder in members for name in _declared(folder)}
     installed = set()
-    for site in (site for environment in _environments(project, members) for site in _sites(environment)):
+    for site in (
+        site for environment in _environments(project, members, declared) for site in _sites(environment)
+    ):
         for info, is_folder in entries(site).items():
-            name = info.partition("-")[0]
-            if is_folder and info.endswith(_INFO) and wanted(name):
+            name = _label(info)[0]
+            if is_folder and info.endswith(_INFOS) and wanted(name):
                 installed.add(normal(name))
                 yield _installed(project, site, info)._replace(direct=normal(name) in declared)
     yield from (
@@ -65,6 +68,7 @@ def _declared(folder: str) -> Iterator[str]:
         f"requirements/{name}" for name in entries(subfolder(folder, "requirements")) if name.endswith(".txt")
     ]
     lines += [line for file in files for line in text(folder, file).splitlines()]
+    lines += [line for name in _CONDA_MANIFESTS for line in _conda_requirements(text(folder, name))]
     for line in lines:
         if isinstance(line, str) and (
             match := re.match(r"\s*([A-Za-z0-9][\w.-]*)(?=$|[\s\[(<>=!~;@])", line)
@@ -72,8 +76,16 @@ def _declared(folder: str) -> Iterator[str]:
             yield match[1]
 
 
-def _environments(project: ProjectFolder, members: list[str]) -> list[str]:
-    """The environments beside a manifest or above the root, or else the one that is activated."""
+def _conda_requirements(manifest: str) -> list[str]:
+    section = re.search(r"(?ms)^dependencies:(.*?)(?=^\w|\Z)", manifest)
+    names = re.findall(
+        r"""(?m)^ *- +["']?(?:[\w-]+::)?(\w[\w.-]*)(?![\w.+:-])""", section[1] if section else ""
+    )
+    return [name for name in names if name not in ("python", "pip")]
+
+
+def _environments(project: ProjectFolder, members: list[str], declared: Collection[str]) -> list[str]:
+    """The environments beside a manifest or above the root, or else one from outside the project."""
     found = [
         os.path.join(folder, name)
         for folder in dict.fromkeys([*project.up_to_top(project.root), *members])
@@ -81,18 +93,39 @@ def _environments(project: ProjectFolder, members: list[str]) -> list[str]:
         if is_folder
         and any(os.path.lexists(os.path.join(folder, name, mark)) for mark in ENVIRONMENT_MARKERS)
     ]
-    if found or not members or not os.environ.get("VIRTUAL_ENV"):
+    if found or not members:
         return found
-    active = os.path.realpath(os.environ["VIRTUAL_ENV"])
-    # It may be another project's. Pipenv notes whose it is, and other tools install the project in it.
-    owners = [
-        _editable_source(site, info)
-        for site in _sites(active)
-        for info in entries(site)
-        if info.endswith(_INFO)
-    ]
-    owners.append(text(active, ".project").strip())
-    return [active] if any(owner and project.state_of_link(owner) == "own" for owner in owners) else []
+    activated = (os.environ.get(name) for name in ("VIRTUAL_ENV", "CONDA_PREFIX"))
+    virtual, conda = (path and os.path.realpath(path) for path in activated)
+    outside = filter(None, (virtual, *_named_for_conda(members), conda))
+    return [each for each in outside if _serves(project, each, declared)][:1]
+
+
+def _named_for_conda(members: list[str]) -> list[str]:
+    """The environments that `environment.yml` names, among those that conda has recorded for the user."""
+    files = (text(folder, name) for folder in members for name in _CONDA_MANIFESTS)
+    names = {name for file in files for name in re.findall(r"""(?m)^name: *["']?([\w.-]+)""", file)}
+    recorded = text(user_folder("", "~/.conda"), "environments.txt").splitlines()
+    return [os.path.realpath(path) for path in recorded if os.path.basename(path) in names]
+
+
+def _serves(project: ProjectFolder, environment: str, declared: Collection[str]) -> bool:
+    """A shell may have another project's environment activated, whose versions would mislead."""
+    infos = [(site, info) for site in _sites(environment) for info in entries(site) if info.endswith(_INFOS)]
+    noted = text(environment, ".project").strip()  # Pipenv and virtualenvwrapper note whose it is.
+    owners = filter(None, [noted, *(_editable_source(*each) for each in infos)])
+    if any(project.state_of_link(owner) == "own" for owner in owners):
+        return True
+    parent, name = os.path.split(environment)
+    in_project = parent != user_folder("", "~") and (
+        name == ".venv" or any(map(_is_manifest, entries(parent)))
+    )
+    return not (noted or in_project) and any(normal(_label(info)[0]) in declared for _, info in infos)
+
+
+def _label(info: str) -> tuple[str, str]:
+    name, version, *_ = *info.rpartition(".")[0].split("-"), ""
+    return name, version
 
 
 def _sites(environment: str) -> list[str]:
@@ -103,18 +136,19 @@ def _sites(environment: str) -> list[str]:
 
 
 def _installed(project: ProjectFolder, site: str, info: str) -> Package:
-    name, _, version = info.removesuffix(_INFO).partition("-")
-    spelled = re.search(r"^Name: *([\w.-]+)", text(site, f"{info}/METADATA"), re.M)
+    name, version = _label(info)
+    metadata = f"{info}/METADATA" if info.endswith(_INFO) else f"{info}/PKG-INFO"
+    spelled = re.search(r"^Name: *([\w.-]+)", text(site, metadata), re.M)
     package = Package(
         "python", spelled[1] if spelled and normal(spelled[1]) == normal(name) else name, version
     )
     if source := _editable_source(site, info):
         return package._replace(state=project.state_of_link(source))
-    only = _own_paths(text(site, f"{info}/RECORD"))
+    only = _own_paths(text(site, f"{info}/RECORD")) or _top_level(site, info)
     code = (path.removesuffix(".py").removesuffix(".pyi").replace("-stubs", "").split("/") for path in only)
     modules = sorted({".".join(parts) for parts in code if all(map(str.isidentifier, parts))})
     # With METADATA, which holds its README, `only` is never empty and so never means the whole folder.
-    only = (*only, f"{info}/METADATA")
+    only = (*only, metadata)
     return package._replace(
         state="installed", anchor=os.path.join(site, info), only=only, modules=tuple(modules)
     )
@@ -130,6 +164,13 @@ def _editable_source(site: str, info: str) -> str:
     except ValueError:
         return os.sep
     return (path.removeprefix("/") if os.name == "nt" else path) or os.sep
+
+
+def _top_level(site: str, info: str) -> tuple[str, ...]:
+    """Some conda packages have no RECORD, and only name their modules."""
+    names = entries(site)
+    modules = text(site, f"{info}/top_level.txt").split()
+    return tuple(path for module in modules for path in (module, f"{module}.py") if path in names)
 
 
 def _own_paths(record: str) -> tuple[str, ...]:

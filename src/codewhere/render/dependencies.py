@@ -11,10 +11,13 @@ PER_LINE = 8
 _SECTIONS = {
     ("installed", True): "",
     ("not_installed", True): ", declared but not installed",
+    ("no_source", True): ", installed but without source on disk",
+    ("unknown_version", True): ", on disk in several versions, of which the project names none",
     ("own", True): ", the project's own code",
     ("linked", True): ", linked from elsewhere and not followed",
     ("installed", False): ", indirect",
     ("not_installed", False): ", indirect and not installed",
+    ("no_source", False): ", indirect and without source on disk",
 }
 
 

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from codewhere.files.scan import Rules
 from codewhere.index.jobs import Job
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.registry import Registry
-from codewhere.index.root_index import Check, RootIndex
+from codewhere.index.root_index import UNPACKED, Check, RootIndex
 from codewhere.index.snapshot import Snapshot
 from codewhere.index.store import Store
 from codewhere.notices import workspace as notices
@@ -87,6 +88,13 @@ class Repository:
 
     def become_package(self, label: str, only: tuple[str, ...]) -> None:
         self._rules, self.package = replace(self._rules, package=True, only=only), label
+
+    def unpack(self) -> None:
+        """The root is an archive, and its files are read from a copy that goes with the index."""
+        from codewhere.files.archives import unpack
+
+        unpack(Path(self.root), self.index.folder / UNPACKED, self._rules)
+        self._rules = replace(self._rules, unpacked=str(self.index.folder / UNPACKED))
 
     @property
     def rules(self) -> Rules:

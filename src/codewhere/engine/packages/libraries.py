@@ -38,6 +38,8 @@ class Libraries:
     def repository(self, package: Package) -> Repository:
         repository = self._workspace.repository(package.anchor)
         repository.become_package(package.label, package.only)
+        if package.is_archive:
+            repository.unpack()
         return repository
 
     def is_in_reach(self, package: Package) -> bool:
@@ -104,12 +106,16 @@ class Libraries:
         """Find the added dependency that has the file at this absolute path, if any does."""
         for project in roots_in_scope(self._workspace):
             added = self._added.of(project)
-            near = [each for each in added if relative_to(os.path.dirname(each.anchor), path)]
+            near = [each for each in added if any(relative_to(at, path) for at in self._folders_of(each))]
             for package in self.current(project, near):
-                inner = relative_to(package.folder, path)
+                inner = relative_to(self.repository(package).base, path)
                 if inner and any(f"{inner}/".startswith(own and own + "/") for own in package.only or ("",)):
                     return [self.repository(package)]
         return []
+
+    def _folders_of(self, added: AddedDependency) -> tuple[str, str]:
+        """An archive's files lie beside its index."""
+        return os.path.dirname(added.anchor), str(self._workspace.store.folder_of(added.anchor))
 
     def build_missing_later(self, project: str, packages: Sequence[Package]) -> None:
         """A search builds indexes one by one, and only until its deadline. This goes on after its reply."""

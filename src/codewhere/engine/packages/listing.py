@@ -16,7 +16,7 @@ class ProjectPackage(Struct, kw_only=True):
     type: str
     version: str
     direct: bool = True
-    state: str = "not_installed"  # The others are installed, own and linked.
+    state: str = "not_installed"  # The others are those of a detected package.
     added: bool = False
     chunks: int | None = None  # It is None unless the package was added and has an index.
 

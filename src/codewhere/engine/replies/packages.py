@@ -13,7 +13,7 @@ class DetectedPackage(Struct, kw_only=True):
     version: str
     direct: bool
     installed: bool
-    state: str  # It is installed, not_installed, own or linked.
+    state: str  # It is installed, not_installed, own, linked, no_source or unknown_version.
     path: str
 
 

@@ -8,7 +8,13 @@ import { filterField, notice, page, table, tag } from "../parts/widgets.js";
 import { followStatus, inScope, isOpen, status } from "../status.js";
 
 const MAX_ROWS = 300;
-const STATES = { not_installed: "not installed", own: "this project", linked: "linked elsewhere" };
+const STATES = {
+  not_installed: "not installed",
+  own: "this project",
+  linked: "linked elsewhere",
+  no_source: "no source on disk",
+  unknown_version: "version unknown",
+};
 
 export function dependenciesView(life) {
   const live = new Live(life, (answer) => list((reply = answer)));

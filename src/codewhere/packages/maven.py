@@ -1,0 +1,42 @@
+"""The artifacts that Maven and Gradle builds declare, with their source archives in either tool's cache."""
+
+import os
+from collections.abc import Iterator
+
+from codewhere.files.manifests import entries, subfolder
+from codewhere.packages import gradle
+from codewhere.packages.package import Package, ProjectFolder, Wanted, user_folder
+from codewhere.packages.pom import MANIFEST, Poms, local_repository
+
+
+def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
+    repository = local_repository()
+    poms = Poms(project, repository)
+    members = [poms.at(folder) for folder in project.folders_with(MANIFEST)]
+    own = {pom.name for pom in members}
+    declared = [pair for pom in members for pair in poms.dependencies(pom)]
+    for name, version in dict.fromkeys([*declared, *gradle.dependencies(project)]):
+        if wanted(name):
+            yield Package("maven", name, state="own") if name in own else _located(name, version, repository)
+
+
+def _located(name: str, version: str, repository: str) -> Package:
+    group, _, artifact = name.partition(":")
+    in_maven = subfolder(repository, f"{group.replace('.', '/')}/{artifact}")
+    gradle_home = user_folder("GRADLE_USER_HOME", "~/.gradle")
+    in_gradle = subfolder(gradle_home, f"caches/modules-2/files-2.1/{group}/{artifact}")
+    on_disk = {
+        each for cache in (in_maven, in_gradle) for each, is_folder in entries(cache).items() if is_folder
+    }
+    if not version and len(on_disk) > 1:
+        return Package("maven", name, state="unknown_version")
+    package = Package("maven", name, version or min(on_disk, default=""))
+    if package.version not in on_disk:
+        return package
+    folders = [os.path.join(cache, package.version) for cache in (in_maven, in_gradle) if cache]
+    # Gradle keeps each file in a folder that is named for its checksum.
+    folders += [subfolder(folder, checksum) for folder in folders for checksum in entries(folder)]
+    files = {file: os.path.join(folder, file) for folder in folders for file in entries(folder)}
+    if archive := files.get(f"{artifact}-{package.version}-sources.jar"):
+        return package._replace(state="installed", anchor=archive, is_archive=True)
+    return package._replace(state="no_source") if files else package
