@@ -1,0 +1,94 @@
+"""Chooses overloads by their labels, in a language whose extensions add to any type, as Swift's do."""
+
+from msgspec.structs import replace
+
+from codewhere.graph.labels import takes_labels
+from codewhere.graph.overloads import Candidate, OverloadRanker, function_of
+from codewhere.graph.receivers import ReceiverLookup
+from codewhere.graph.values import (
+    Declaration,
+    External,
+    ExternalName,
+    LoadedFile,
+    ScopeValue,
+    Value,
+    Values,
+    has_flag,
+    is_in_project,
+)
+from codewhere.syntax import links
+from codewhere.syntax.link_rules import LinkRules
+
+
+class LabelledCalls(ReceiverLookup):
+    """It changes nothing for a language without `OverloadRules.by_labels`."""
+
+    def _strict_callees(self, file: LoadedFile, call: links.Call) -> Values:
+        if not _by_labels(file.rules):
+            return super()._strict_callees(file, call)
+        callee = file.expressions[call.of]
+        number = callee.of if type(callee) is links.Apply else call.of
+        found = self.find(file, number, links.FUNCTION)
+        candidates = [
+            (one, function)
+            for named in found
+            for one in (named.values if type(named) is ExternalName else (named,))
+            if (function := function_of(one)) and takes_labels(function.definition, call)
+            if function.file is file or not has_flag(one, links.PRIVATE)
+        ]
+        if candidates:
+            return self._best_labelled(candidates, file, call)
+        # What a library's class inherits is not known, so the project may have added the method to a base.
+        return tuple(
+            replace(one, undeclared=True) if type(one) is ExternalName and not one.values else one
+            for one in self.find(file, number, links.VALUE | links.TYPE)
+        )
+
+    def _best_labelled(self, candidates: list[Candidate], file: LoadedFile, call: links.Call) -> Values:
+        if len(candidates) == 1:
+            return (candidates[0][0],)
+        assert file.rules.overloads
+        ranker = OverloadRanker(self, file.rules.overloads, file.rules.implicit, call)
+        best = ranker.best(candidates, [self.evaluate(file, item) for item in call.items])
+        (nearest, function), *rivals = [one for one in candidates if one[0] in best] or candidates
+        if not is_in_project(function):
+            return (nearest,)
+        if _holder_kind(nearest) == links.CLASS:  # An extension's twin is only the default of a requirement.
+            rivals = [
+                (one, other)
+                for one, other in rivals
+                if _holder_kind(one) != links.EXTENSION or not ranker.is_alike(function, other, len(call.items))
+            ]
+        return (nearest, *(one for one, _ in rivals))
+
+    def ancestors(self, value: Value) -> Values:
+        """A library's type also has the bases that the project's extensions give it."""
+        if not isinstance(value, External) or not _by_labels(value.rules):
+            return super().ancestors(value)
+        found: Values = self.cached(self._added_bases, value)
+        return (value, *found)
+
+    def _added_bases(self, value: External) -> Values:
+        return tuple(
+            ancestor
+            for extension in self.cached(self._library_extensions, value.name, value.rules)
+            for base in extension.definition.bases
+            for one in self.instances(self.evaluate(extension.file, base))
+            if is_in_project(one)
+            for ancestor in self.ancestors(one)
+        )
+
+    def _undeclared_member(self, owner: ScopeValue, order: Values, name: str, role: links.Roles) -> Values:
+        """The project may have added it to a library's class among the ancestors."""
+        for ancestor in order if _by_labels(owner.file.rules) else ():
+            if isinstance(ancestor, External) and (found := self._extension_member(ancestor, name, role)):
+                return found
+        return super()._undeclared_member(owner, order, name, role)
+
+
+def _by_labels(rules: LinkRules) -> bool:
+    return rules.overloads is not None and rules.overloads.by_labels
+
+
+def _holder_kind(found: Value) -> links.ScopeKind | None:
+    return found.file.scopes[found.scope].kind if type(found) is Declaration else None
