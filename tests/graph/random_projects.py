@@ -97,6 +97,20 @@ KOTLIN = Project(
     ],
     {},
 )
+SWIFT = Project(
+    dict.fromkeys(["Sources/P/a.swift", "Sources/P/b.swift"], "")
+    | dict.fromkeys(["Sources/Q/a.swift", "Sources/Q/b.swift"], "import P\n"),
+    [""],
+    [
+        "class @C: @D { func @f() -> @D { @D() } }",
+        "protocol @C { func @f(by: Int) -> @D }",
+        "extension @C { func @f(by: Int = 0) -> @D { stop() } }",
+        "extension @C { func @f(at: Int = 0) -> @D { run(by: 1) } }",
+        "extension @C: @D { var part: @D { @D() } }",
+        "func work(x: @C) { x.run().stop(by: 1); x.part.run(at: 1) }",
+    ],
+    {},
+)
 SCALA = Project(
     dict.fromkeys(["p/a.scala", "p/b.scala"], "package p\n")
     | dict.fromkeys(["q/a.scala", "q/b.scala"], "package q\nimport p._\n"),
@@ -158,6 +172,7 @@ PROJECTS = {
     "java": JAVA,
     "kotlin": KOTLIN,
     "scala": SCALA,
+    "swift": SWIFT,
     "c": C,
     "php": PHP,
     "ruby": RUBY,

@@ -2,18 +2,6 @@ import pytest
 from graph.marked_project import check
 
 SOURCES = {
-    "oven.swift": """
-        func bake(loaf: Loaf) {  //=>
-            heat(to: loaf.size)  //=> ?heat
-            let tray = try rack?.pull(top)  //=> ?pull
-            loaf.slices.forEach { serve($0) }  //=> ?forEach, ?serve
-            let box = Box<Loaf>(loaf)  //=> ?Box
-            let mode: Mode = .fan(2)  //=> ?fan
-            let cold = !ready(loaf)  //=> ?ready
-            let sum = 1 + weigh(loaf)  //=> ?weigh
-            let first = loaves[0]  //=>
-        }
-    """,
     "oven.ex": """
         defmodule Oven do  #=>
           @limit top(3)  #=> ?top

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from codewhere.graph.inference import TypeInference
+from codewhere.graph.labels import places
 from codewhere.graph.overloads import (
     IMPOSSIBLE,
     UNSURE,
@@ -133,6 +134,8 @@ class CallEvaluation(TypeInference):
         values: Values = ()
         for function in narrow_overloads(self, functions, file, call):
             assert isinstance(function, Function)
-            declared = self._parameter((function,), position)
+            labels = function.definition.labels
+            placed = [position] if labels is None else (places(labels, call.labels or ()) or [])[position:]
+            declared = self._parameter((function,), placed[0]) if placed else ()
             values += substitute(declared, self._infer_type_arguments(function, file, call))
         return distinct(values)

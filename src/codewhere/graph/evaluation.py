@@ -1,11 +1,12 @@
 """Works out the values that an expression may have.
 
-`Evaluator` is built in layers, a file each: scopes, classes, lookup, inference, calls, receivers, and this.
-They recur into each other, so an earlier layer declares as abstract what it needs of a later one.
+`Evaluator` is built in layers, a file each: scopes, classes, lookup, inference, calls, receivers,
+labelled_calls, and this. They recur into each other, so an earlier layer declares as abstract what it needs
+of a later one.
 """
 
 from codewhere.graph.calls import MAX_ITEMS
-from codewhere.graph.receivers import ReceiverLookup
+from codewhere.graph.labelled_calls import LabelledCalls
 from codewhere.graph.values import (
     Class,
     External,
@@ -25,7 +26,7 @@ from codewhere.graph.values import (
 from codewhere.syntax import links
 
 
-class Evaluator(ReceiverLookup):
+class Evaluator(LabelledCalls):
     def evaluate(self, file: LoadedFile, number: int) -> Values:
         if not number:
             return ()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from codewhere.graph.labels import parameters_for
 from codewhere.graph.lookup import NameLookup
 from codewhere.graph.values import (
     Class,
@@ -119,7 +120,7 @@ class TypeInference(NameLookup):
     def _infer_type_arguments(self, function: Function, file: LoadedFile, call: links.Call) -> TypeArguments:
         """Infers the function's type arguments from the call's arguments."""
         inferred: dict[TypeVariable, Values] = {}
-        parameters = function.definition.parameters
+        parameters = parameters_for(function.definition, call)
         for parameter, argument in zip(parameters, call.items, strict=False):
             expected = self.evaluate(function.file, parameter) if argument else ()
             if function.arguments:  # An extension has its own names for the class's type parameters.

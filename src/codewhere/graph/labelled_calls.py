@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from codewhere.graph.labels import takes_labels
+from codewhere.graph.labels import parameters_for, takes_labels
 from codewhere.graph.overloads import Candidate, OverloadRanker, function_of
 from codewhere.graph.receivers import ReceiverLookup
 from codewhere.graph.values import (
     Declaration,
     External,
     ExternalName,
+    Function,
     LoadedFile,
     ScopeValue,
     Value,
@@ -49,7 +50,9 @@ class LabelledCalls(ReceiverLookup):
             return (candidates[0][0],)
         assert file.rules.overloads
         ranker = OverloadRanker(self, file.rules.overloads, file.rules.implicit, call)
-        best = ranker.best(candidates, [self.evaluate(file, item) for item in call.items])
+        actual = [self.evaluate(file, item) for item in call.items]
+        candidates = [one for one in candidates if self._suits_closures(one[1], call, actual)] or candidates
+        best = ranker.best(candidates, actual)
         (nearest, function), *rivals = [one for one in candidates if one[0] in best] or candidates
         if not is_in_project(function):
             return (nearest,)
@@ -57,9 +60,32 @@ class LabelledCalls(ReceiverLookup):
             rivals = [
                 (one, other)
                 for one, other in rivals
-                if _holder_kind(one) != links.EXTENSION or not ranker.is_alike(function, other, len(call.items))
+                if _holder_kind(one) != links.EXTENSION
+                or not ranker.is_alike(function, other, len(call.items))
             ]
         return (nearest, *(one for one, _ in rivals))
+
+    def _suits_closures(self, function: Function, call: links.Call, actual: list[Values]) -> bool:
+        """Tells whether it gives each closure as many arguments as that names."""
+        return all(
+            given.definition.fewest <= len(wanted.definition.parameters) <= given.definition.most
+            for parameter, values in zip(parameters_for(function.definition, call), actual, strict=False)
+            for given in values
+            if isinstance(given, Function)
+            for wanted in self.evaluate(function.file, parameter)
+            if isinstance(wanted, Function)
+        )
+
+    def _bare_member(self, file: LoadedFile, at: int, name: str, role: links.Roles) -> Values:
+        """An extension's members overload those of its type."""
+        found = (
+            one
+            for this in (self.instances_of_scope(file, at) if _by_labels(file.rules) else ())
+            for named in self.member(this, name, role)
+            for one in (named.values if type(named) is ExternalName else (named,))
+        )
+        declared = tuple(one for one in found if type(one) is Declaration)
+        return declared or super()._bare_member(file, at, name, role)
 
     def ancestors(self, value: Value) -> Values:
         """A library's type also has the bases that the project's extensions give it."""

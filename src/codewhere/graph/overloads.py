@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from codewhere.graph.labels import parameters_for
 from codewhere.graph.lookup import NameLookup
 from codewhere.graph.values import (
     Class,
@@ -39,7 +40,14 @@ class _Overload(NamedTuple):
 class OverloadRanker:
     """Makes the strict choice. An overload is left out only if it surely loses."""
 
-    def __init__(self, lookup: NameLookup, rules: OverloadRules, implicit: ImplicitMethods) -> None:
+    def __init__(
+        self,
+        lookup: NameLookup,
+        rules: OverloadRules,
+        implicit: ImplicitMethods,
+        call: links.Call | None = None,
+    ) -> None:
+        self._call = call  # Its labels place the arguments.
         self._lookup = lookup
         self._rules = rules
         self._implicit = implicit
@@ -65,7 +73,8 @@ class OverloadRanker:
 
     def _rank(self, found: Value, function: Function, actual: Sequence[Values]) -> _Overload:
         scope = function.definition
-        declared = [self._lookup.evaluate(function.file, one) for one in scope.parameters[: len(actual)]]
+        parameters = parameters_for(scope, self._call)[: len(actual)]
+        declared = [self._lookup.evaluate(function.file, one) for one in parameters]
         if function.arguments:
             declared = [substitute(one, function.arguments) for one in declared]
         expected = declared + (declared[-1:] or [()]) * (len(actual) - len(declared))

@@ -62,11 +62,7 @@ class ScopeLookup(ABC):
                 if not found and bindings and any(binding.role & role for binding in bindings):
                     return ()  # An import that leads nowhere still hides what lies further out.
             elif rules.bare_members == "methods":
-                found = self._declared_in(file, at, name, role) if scope.kind == EXTENSION else ()
-                for this in () if found else self.instances_of_scope(file, at):
-                    found += tuple(
-                        one for one in self.member(this, name, role) if isinstance(one, Declaration)
-                    )
+                found = self._bare_member(file, at, name, role)
             elif at == start:
                 found = self._declared_in(file, at, name, role)
             if found:
@@ -75,6 +71,16 @@ class ScopeLookup(ABC):
         if found := self._visible_in_space(file, "", name, role) or self.in_prelude(rules, name, role):
             return found
         return (ExternalName(name, (External(name, rules),), name not in rules.library.builtins),)
+
+    def _bare_member(self, file: LoadedFile, at: int, name: str, role: links.Roles) -> Values:
+        """An extension's own members hide those of its type."""
+        own = self._declared_in(file, at, name, role) if file.scopes[at].kind == EXTENSION else ()
+        return own or tuple(
+            one
+            for this in self.instances_of_scope(file, at)
+            for one in self.member(this, name, role)
+            if isinstance(one, Declaration)
+        )
 
     def in_prelude(self, rules: LinkRules, name: str, role: links.Roles = ANY) -> Values:
         prelude = prelude_of(rules)

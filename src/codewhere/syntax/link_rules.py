@@ -94,6 +94,7 @@ class OverloadRules:
     is_subtype: Callable[[str, str], bool] = lambda name, base: False
     # What does not fit gives way to what lies farther out, such as an extension of an implicit receiver.
     falls_through: bool = False
+    by_labels: bool = False  # Only the overloads whose labels fit the call's are compared.
 
 
 @dataclass(frozen=True)

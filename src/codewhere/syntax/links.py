@@ -74,6 +74,7 @@ BindingFlags = int  # Members of `BindingFlag` are joined with `|`.
 
 SELF = "Self"  # The type parameter of this name stands for the receiver's own type.
 MANY = 255  # A variadic function takes this many arguments at most.
+TRAILING = "{"  # This is the label of a closure that follows the brackets of a call.
 INHERITED = "*"  # A shared scope that has bases adds this name to its space.
 # Where types satisfy interfaces without saying so, each interface binds one of its methods' names to
 # itself in this space. A type asks which it satisfies by an IMPLEMENTS reference to its own `Definition`.
@@ -109,6 +110,7 @@ class Call(Expression, tag=3, frozen=True):
     items: tuple[int, ...] = ()  # These are the arguments.
     spread: bool = False  # There may be more arguments.
     may_read: bool = False  # It has no brackets, so it reads a value unless its name finds a function.
+    labels: tuple[str, ...] | None = None  # Each argument has one, which may be "" or `TRAILING`.
 
 
 class Import(Expression, tag=4, frozen=True):
@@ -239,6 +241,15 @@ class Binding(msgspec.Struct, array_like=True, frozen=True, gc=False):
     definition: int = UNKNOWN  # If the binding is a prototype, edges lead to what this names.
 
 
+class Label(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """How a call names a parameter. The name is "" for one that is given by position."""
+
+    name: str
+    is_optional: bool = False
+    is_variadic: bool = False
+    may_trail: bool = False
+
+
 class Scope(msgspec.Struct, array_like=True, gc=False):
     kind: ScopeKind
     parent: int
@@ -254,6 +265,7 @@ class Scope(msgspec.Struct, array_like=True, gc=False):
     fewest: int = 0  # It takes from `fewest` to `most` arguments.
     most: int = MANY
     result: int = UNKNOWN
+    labels: tuple[Label, ...] | None = None  # Each parameter has one, where calls have `labels`.
 
 
 class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):

@@ -82,10 +82,15 @@ class SwiftDeclarations(SwiftNames):
         """Only a class's first base can be its superclass."""
         children, bases = self.children(node), list[int]()
         for specifier in parts(node):
-            if specifier.type == "inheritance_specifier" and (written := parts(specifier)[-1]).type == "user_type":
+            if (
+                specifier.type == "inheritance_specifier"
+                and (written := parts(specifier)[-1]).type == "user_type"
+            ):
                 extends = "protocol" in children or ("class" in children and not bases)
                 named = self.named_type(written)
-                self.refer(links.EXTENDS if extends else links.IMPLEMENTS, named, written, self.class_symbol(node))
+                self.refer(
+                    links.EXTENDS if extends else links.IMPLEMENTS, named, written, self.class_symbol(node)
+                )
                 bases.append(self.as_written(named, written))
         return tuple(bases)
 
@@ -99,7 +104,11 @@ class SwiftDeclarations(SwiftNames):
 
     def on_associatedtype_declaration(self, node: Node) -> int:
         name = self.children(node).get("type_identifier", node)
-        self.declare(name, self.add(links.TypeParameter(self.scope, self.text(name), self.stated_type(node))), role=TYPE)
+        self.declare(
+            name,
+            self.add(links.TypeParameter(self.scope, self.text(name), self.stated_type(node))),
+            role=TYPE,
+        )
         return UNKNOWN
 
     def on_enum_entry(self, node: Node) -> int:
@@ -155,7 +164,12 @@ class SwiftDeclarations(SwiftNames):
         text = self.text(parameter)
         if parts(parameter)[-1].type in _NEVER_CLOSURES or "@autoclosure" in text:
             return False
-        return not has_default or "->" in text or "@escaping" in text or text.rstrip("?)").endswith(_CLOSURE_NAMES)
+        return (
+            not has_default
+            or "->" in text
+            or "@escaping" in text
+            or text.rstrip("?)").endswith(_CLOSURE_NAMES)
+        )
 
     def body(self, node: Node | None, result: int) -> int:
         """Reads code in braces, whose only expression may be its result."""

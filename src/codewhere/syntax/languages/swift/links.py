@@ -25,6 +25,7 @@ class SwiftExtractor(SwiftStatements):
 
     def is_contextual(self, node: Node) -> bool:
         """`.red` is a member of the type that is expected."""
+        node = parts(node)[-1] if node.type in ("try_expression", "await_expression") else node
         return node.type in self.contextual or self.parsed.source.startswith((b".", b"\\."), node.start_byte)
 
     # Values
@@ -59,8 +60,13 @@ class SwiftExtractor(SwiftStatements):
         return self.string
 
     on_multi_line_string_literal = on_line_string_literal
-    on_try_expression = on_await_expression = on_directly_assignable_expression = SwiftStatements.visit_last
+    on_directly_assignable_expression = SwiftStatements.visit_last
     on_as_expression = SwiftStatements.visit_sequence
+
+    def on_try_expression(self, node: Node) -> int:
+        return self.visit_as(parts(node)[-1], self.take_expected())
+
+    on_await_expression = on_try_expression
 
     def on_postfix_expression(self, node: Node) -> int:
         return self.visit(parts(node)[0])
@@ -134,7 +140,11 @@ class SwiftExtractor(SwiftStatements):
             return self.item(holder, int(text[:2]))
         value = self.first(*(self.add(Member(holder, text, role)) for role in (VALUE | TYPE, FUNCTION)))
         self.refer(QUALIFIES, value, name)
-        return UNKNOWN if self.parsed.source.startswith(b"\\", node.start_byte) and self._ends_path(node) else value
+        return (
+            UNKNOWN
+            if self.parsed.source.startswith(b"\\", node.start_byte) and self._ends_path(node)
+            else value
+        )
 
     def _ends_path(self, node: Node) -> bool:
         return node.parent is None or node.parent.type != "navigation_expression"
@@ -152,7 +162,9 @@ class SwiftExtractor(SwiftStatements):
             if child.type == "value_arguments":
                 for one in parts(child):
                     name = one.child_by_field_name("name")
-                    arguments.append(Argument(self.text(name).strip("`") if name else "", (parts(one) or [one])[-1]))
+                    arguments.append(
+                        Argument(self.text(name).strip("`") if name else "", (parts(one) or [one])[-1])
+                    )
             elif child.type == "lambda_literal":
                 arguments.append(Argument(label, child))
             else:
@@ -175,7 +187,9 @@ class SwiftExtractor(SwiftStatements):
             return self._construct(callee, arguments, name)
         value = self.record(self.applied_to(callee, arguments), name)
         selected = self.expressions[callee]
-        return self.instance(selected.of) if type(selected) is Member and selected.name == INITIALIZER else value
+        return (
+            self.instance(selected.of) if type(selected) is Member and selected.name == INITIALIZER else value
+        )
 
     def _callee(self, node: Node, expected: int) -> tuple[int, Node]:
         """Returns what is called, and the node of its name."""
@@ -213,9 +227,12 @@ class SwiftExtractor(SwiftStatements):
         head = children.get("lambda_function_type")
         listed = parts(self.children(head).get("lambda_function_type_parameters"))
         scope = self.open(links.CALLABLE)
+        scope.fewest, scope.most = len(listed), len(listed) or links.MANY
         with self.block():
             for captured in parts(children.get("capture_list")):
-                if (given := captured.child_by_field_name("value")) and (name := captured.child_by_field_name("name")):
+                if (given := captured.child_by_field_name("value")) and (
+                    name := captured.child_by_field_name("name")
+                ):
                     self.let(self.text(name), self.visit(given))
             for position in range(_SHORTHAND_PARAMETERS):
                 self.let(f"${position}", UNKNOWN)
@@ -226,8 +243,9 @@ class SwiftExtractor(SwiftStatements):
                 value = self.stated_type(one) or self._closure_parameter(expected, position, len(listed))
                 self.let(self.text(self.children(one).get("simple_identifier", one)), value)
             scope.result = self.stated_type(head)
+            wanted = scope.result or (expected and self.add(links.Call(expected)))
             statements = parts(children.get("statements"))
-            values = [self.visit(one) for one in statements]
+            values = [self.visit_as(one, wanted) for one in statements]
             scope.result = scope.result or (values[0] if len(values) == 1 else UNKNOWN)
         return self.close()
 
@@ -247,7 +265,10 @@ RULES = LinkRules(
     implicit=ImplicitMethods(constructor=INITIALIZER, call="callAsFunction", iteration=("nextElement",)),
     overloads=OverloadRules(
         # A number's literal takes the type that is expected of it.
-        conversions={"Int": ("Int64", "Int32", "UInt", "UInt64", "UInt32", "UInt8", *_FRACTIONS), "Double": _FRACTIONS},
+        conversions={
+            "Int": ("Int64", "Int32", "UInt", "UInt64", "UInt32", "UInt8", *_FRACTIONS),
+            "Double": _FRACTIONS,
+        },
         root_type="Any",
         by_labels=True,
     ),

@@ -29,7 +29,9 @@ class SwiftStatements(SwiftDeclarations):
         end = self.children(node).get("else", node.children[-1]).start_byte
         with self.block():
             self._conditions(node)
-            values = [self.visit(one) for one in parts(node) if one.type == "statements" and one.start_byte < end]
+            values = [
+                self.visit(one) for one in parts(node) if one.type == "statements" and one.start_byte < end
+            ]
         return self.either(values + [self.visit(one) for one in parts(node) if one.start_byte > end])
 
     on_while_statement = on_if_statement
@@ -58,7 +60,9 @@ class SwiftStatements(SwiftDeclarations):
     def on_for_statement(self, node: Node) -> int:
         item, items = node.children_by_field_name("item")[0], node.child_by_field_name("collection")
         with self.block():
-            self.bind_pattern(item, self.element(self.visit(items)), declares="case" not in self.children(item))
+            self.bind_pattern(
+                item, self.element(self.visit(items)), declares="case" not in self.children(item)
+            )
             self.visit(self.children(node).get("where_clause"))
             self.visit(self.children(node).get("statements"))
         return UNKNOWN
