@@ -26,6 +26,7 @@ KINDS = {
 }  # fmt: skip
 # Ctags would take these languages' files for others, by their extensions.
 FORCED = {"c": "C", "cpp": "C++", "objc": "ObjectiveC"}
+ANONYMOUS = ("<lambda>", "_")
 NEARBY_LINES = 3
 
 
@@ -48,7 +49,8 @@ def definitions(language: str, paths: list[Path]) -> Iterator[tuple[Path, str, i
     command = ["ctags", "--options=NONE", "--output-format=json", "--fields=+n", "--extras=-{anonymous}"]
     output = subprocess.run([*command, *forced, *paths], capture_output=True, check=True).stdout
     for tag in map(json.loads, output.decode("utf-8", "replace").splitlines()):
-        if tag.get("kind") in KINDS or (language == "python" and tag.get("kind") == "member"):
+        is_wanted = tag.get("kind") in KINDS or (language == "python" and tag.get("kind") == "member")
+        if is_wanted and tag["name"] not in ANONYMOUS:
             yield Path(tag["path"]), tag["name"], tag["line"]
 
 
@@ -56,7 +58,7 @@ def is_found(name: str, line: int, symbols: list[Symbol]) -> bool:
     """The two tools spell operators, selectors and qualified names differently, so words are compared."""
     words = set(re.findall(r"\w+", name))
     near = (symbol for symbol in symbols if _is_near(symbol, line))
-    return any(symbol.name == name or words & set(re.findall(r"\w+", symbol.name)) for symbol in near)
+    return any(name.endswith(symbol.name) or words & set(re.findall(r"\w+", symbol.name)) for symbol in near)
 
 
 def _is_near(symbol: Symbol, line: int) -> bool:
