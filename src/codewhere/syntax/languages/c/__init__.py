@@ -35,7 +35,7 @@ def refine(found: OutlineMatch) -> bool:
         found.kind = "prototype"
     elif found.node.type == "type_definition":
         _refine_typedef(found)
-    return found.name.text not in _KEYWORDS
+    return found.kind == "method" or found.name.text not in _KEYWORDS  # Objective-C has `- (Class)class`.
 
 
 def _refine_typedef(found: OutlineMatch) -> None:

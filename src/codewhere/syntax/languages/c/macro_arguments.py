@@ -4,9 +4,7 @@ import re
 
 from codewhere.syntax.language import blank
 
-_DESIGNATOR = (
-    rb"(?<=[(,{])\s*+(?:(?://[^\n]*+|/\*[^\n]{0,200}?\*/)\s*+)*+(?P<designator>\.[\w.\[\]]++\s*+=(?!=))"
-)
+_DESIGNATOR = rb"(?<=[(,{])\s*+(?:(?://[^\n]{0,200}+|/\*[^\n]{0,200}?\*/)\s*+){0,8}+(?P<designator>\.[\w.\[\]]++\s*+=(?!=))"
 _HAS_DESIGNATOR = re.compile(_DESIGNATOR)
 _TOKEN = re.compile(
     _DESIGNATOR + rb"""|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'|[(){}]"""

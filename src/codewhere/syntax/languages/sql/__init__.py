@@ -23,6 +23,7 @@ _KINDS = {
     b"procedure": "function",
     b"proc": "function",
     b"trigger": "function",
+    b"package": "module",
     b"index": "variable",
     b"sequence": "variable",
 }
@@ -33,7 +34,7 @@ _MODIFIER = (
 )
 _DEFINITION = re.compile(
     rb"\b(?:create\s++(?:(?:%s)\s++){0,6}(?P<keyword>%s)|alter\s++table)\s++"
-    rb"(?:(?:only|concurrently)\s++|if\s++exists\s++only\s++)?+(?!on\b)%s"
+    rb"(?:(?:only|concurrently|(?<=package )body)\s++|if\s++exists\s++only\s++)?+(?!on\b)%s"
     % (_MODIFIER, b"|".join(_KINDS), _NAME),
     re.IGNORECASE,
 )
@@ -53,6 +54,8 @@ _ADDED_COLUMN = re.compile(
     % (_NOT_COLUMN, _IDENTIFIER, _NAME),
     re.IGNORECASE,
 )
+_PACKAGE_END = re.compile(rb"^(?:/[ \t]*+$|create\b)|\Z", re.IGNORECASE | re.MULTILINE)
+_PACKAGED = re.compile(rb"^[ \t]*+(?:function|procedure)\s++" + _NAME, re.IGNORECASE | re.MULTILINE)
 _COLUMN_LIST = re.compile(rb"\s*+\(")
 
 
@@ -66,7 +69,11 @@ def _declarations(outline: TextOutline) -> Iterator[Declaration]:
     end = 0
     while found := _DEFINITION.search(outline.code, end):
         kind = _KINDS[found["keyword"].lower()] if found["keyword"] else "extension"
-        end = _statement_end(outline.code, found.end(), has_blocks=kind == "function")
+        if kind == "module":
+            end = next(_PACKAGE_END.finditer(outline.code, found.end())).start()
+            yield from _packaged_routines(outline.code, found.end(), end)
+        else:
+            end = _statement_end(outline.code, found.end(), has_blocks=kind == "function")
         yield Declaration(kind, found.start(), _bare_name(found, 0), end)
         if kind == "extension":
             yield from _columns(outline, _ADDED_COLUMN, found.end(), end)
@@ -78,6 +85,13 @@ def _declarations(outline: TextOutline) -> Iterator[Declaration]:
 def _columns(outline: TextOutline, pattern: re.Pattern[bytes], start: int, end: int) -> Iterator[Declaration]:
     for found in pattern.finditer(outline.top_level(start, end)):
         yield Declaration("field", start + found.start("head"), _bare_name(found, start), start + found.end())
+
+
+def _packaged_routines(code: bytes, start: int, end: int) -> Iterator[Declaration]:
+    """Oracle's packages hold routines, each of which runs up to the next."""
+    for found in reversed(list(_PACKAGED.finditer(code, start, end))):
+        yield Declaration("function", found.start(), _bare_name(found, 0), end)
+        end = found.start()
 
 
 def _bare_name(found: re.Match[bytes], offset: int) -> tuple[int, int]:
