@@ -69,6 +69,7 @@ def greet(channel):
 """,
     "connect.ts": 'import { createClient } from "@connectrpc/connect";\n'
     "export const greeterServiceClient = createClient(Greeter, transport);\n",
+    "money.js": "function convert() {}\nnew grpc.Server().addService(shop.Money.service, { convert });\n",
     "page.ts": 'import { greeterServiceClient } from "./connect";\n'
     "function page() { greeterServiceClient.sayHello({}); }\n",
 }
@@ -136,6 +137,7 @@ def test_a_remote_procedure_leads_to_its_implementation(engine):
     assert requests(engine, "server.SayHello") == {"greet": "resolved", "page": "resolved"}
     assert requests(engine, "other.SayHello") == {}
     assert requests(engine, "RPC /Cart/AddItem") == {"ask": "resolved"}
+    assert [each.symbol for each in engine.uses("RPC /Money/Convert").definitions] == ["RPC /Money/Convert"]
     assert {route.method for route in engine.routes().routes} == {"GET", "DELETE", "ANY"}
 
 

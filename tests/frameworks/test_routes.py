@@ -22,7 +22,7 @@ settings = Settings()
 """,
             "items.py": """
 from fastapi import APIRouter
-router = APIRouter(prefix="/items")
+router = SignedInAPIRouter(prefix="/items")
 @router.get("/")
 def every(): ...
 def ping(): return {}.get("/not/a/route", ping)
@@ -138,7 +138,9 @@ export default books;
     ),
     "nest": (
         {
-            "main.ts": "async function start(app) { app.setGlobalPrefix('api'); app.enableVersioning(); }",
+            "main.ts": "async function start(app) { app.setGlobalPrefix(get('app.prefix')); }",
+            "versions.ts": "app.enableVersioning();",
+            "config.ts": "registerAs('app', () => ({ prefix: process.env.PREFIX || 'api' }));",
             "cats.ts": """
 @Controller('cats')
 export class Cats {

@@ -17,9 +17,10 @@ class _FastApi(RouterReader):
         },
         makers={"FastAPI": NOWHERE, "APIRouter": Argument(keyword="prefix")},
         mounts={"include_router": Mounting(Argument(keyword="prefix")), "mount": Mounting(_PATH)},
+        subclassed=("APIRouter",),
         router_type="APIRouter|FastAPI",
         keeps_trailing_slash=True,
     )
 
 
-RULE = Rule(web=_FastApi.read, languages=("python",), triggers=("fastapi", "router.", "@app."))
+RULE = Rule(web=_FastApi.read, languages=("python",), triggers=("fastapi", "router.", "APIRouter", "@app."))

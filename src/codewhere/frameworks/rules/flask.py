@@ -20,6 +20,7 @@ class _Flask(RouterReader):
         },
         makers={"Flask": NOWHERE, "Quart": NOWHERE, "Blueprint": _PREFIX},
         mounts={"register_blueprint": Mounting(_PREFIX, MountKind.INSTEAD)},
+        subclassed=("Blueprint",),
         unmistakable=("add_url_rule", "add_resource"),
         keeps_trailing_slash=True,
     )

@@ -70,6 +70,7 @@ class Vocabulary:
     makers: Mapping[str, Argument] = field(default_factory=dict)  # Each makes a router, with this prefix.
     groups: Mapping[str, Argument] = field(default_factory=dict)  # Each gives a router below its receiver.
     mounts: Mapping[str, Mounting] = field(default_factory=dict)
+    subclassed: Collection[str] = ()  # A class whose name ends in one of these makers is taken for it.
     prefixers: Collection[str] = ()  # These set their receiver's own prefix.
     chained: Collection[str] = ()  # These give their receiver, as verbs and mounts do.
     unmistakable: Collection[str] = ()  # These verbs declare a route, whatever they are called on.
@@ -89,7 +90,12 @@ class RouterReader:
         self._nesting = 0
         self._variables: set[str] = set()  # These may hold routers.
         words = self.words
-        self._names = {*words.verbs, *words.makers, *words.groups, *words.mounts, *words.prefixers}
+        self._makers = dict(words.makers)
+        for base in words.subclassed:
+            self._makers |= {
+                name: words.makers[base] for name, _ in web.outlined.matches(rf"= (\w+{base})\(")
+            }
+        self._names = {*words.verbs, *self._makers, *words.groups, *words.mounts, *words.prefixers}
 
     @classmethod
     def read(cls, web: WebFile) -> None:
@@ -232,8 +238,8 @@ class RouterReader:
 
     def _result(self, call: Call) -> Found:
         name, made = call.name, Router(made_at=call)
-        if name in self.words.makers and self.is_maker(call):
-            if prefix := self.words.makers[name].of(call):
+        if name in self._makers and self.is_maker(call):
+            if prefix := self._makers[name].of(call):
                 self.web.mount(None, made, self.path_of(prefix), MountKind.OWN)
             holder = Router(symbol=flow.symbol_of(flow.function_around(call)))
             self.web.mount(holder, made, kind=MountKind.HELD)
