@@ -2,12 +2,18 @@
 
 import re
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
-from codewhere.frameworks.call_reader import ancestors
+from codewhere.frameworks.call_reader import CallReader, ancestors
 from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.syntax.facts import Symbol
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Each file's fields are sought once, however often they are used.
+_FIELDS: "WeakKeyDictionary[CallReader, dict[str, list[Node]]]" = WeakKeyDictionary()
 _DECLARED_NAME = re.compile(r"(?<![\w$.])[\w$]+\b(?!\.\w|::)")
 _RECEIVER = re.compile(r"(&(mut )?)?self|cls")
 
@@ -95,11 +101,18 @@ def parameter(value: Value) -> Parameter | None:
 
 def field_value(value: Value) -> Value | None:
     """Gives what a member of the receiver, such as `this.base`, is assigned, if the file does so once."""
-    reader, syntax = value.reader, value.reader.syntax
+    reader = value.reader
     receiver, _ = reader.member_parts(value.node)
     if not receiver or not value.name or reader.parsed.text(receiver) not in ("this", "self", "$this"):
         return None
-    found = []
+    known = _FIELDS.setdefault(reader, {})
+    if value.text not in known:
+        known[value.text] = _assigned_to_field(value)
+    return Value(reader, nodes[0]) if len(nodes := known[value.text]) == 1 else None
+
+
+def _assigned_to_field(value: Value) -> "list[Node]":
+    reader, syntax, found = value.reader, value.reader.syntax, []
     for name in reader.spelled([value.name]):
         for assignment in islice(ancestors(name), 2):
             if assignment.type in syntax.assignments or assignment.child_by_field_name("default_value"):
@@ -107,5 +120,5 @@ def field_value(value: Value) -> Value | None:
                 text = reader.parsed.text(target)
                 is_declaration = text.lstrip("$") == value.name and not is_local(Site(reader, assignment))
                 if rest and (is_declaration or text == value.text):
-                    found.append(Value(reader, reader.innermost(rest[-1])))
-    return found[0] if len(found) == 1 else None
+                    found.append(reader.innermost(rest[-1]))
+    return found

@@ -54,16 +54,11 @@ class _Express(RouterReader):
 
     def add_route(self, call: Call, verb: Verb, router: Router | None) -> None:
         path, last = verb.path.of(call), call.arguments[-1]
-        if self._follows_route(call):
+        made = router and router.made_at
+        if isinstance(made, Call) and made.name == "route":  # The verbs of `route("/users")` have no path.
             self.add([verb.method], (), router, call, last)
         elif path and spelled(url_of((path.items or [path])[0])).startswith(("/", "*", "{", ":")):
             super().add_route(call, verb._replace(handler=Argument(-1, "handler")), router)
-
-    def _follows_route(self, call: Call | None) -> bool:
-        """In `router.route("/users").get(list).post(add)`, the verbs have no path of their own."""
-        while call and call.name in self.words.verbs:
-            call = flow.previous_call(call)
-        return bool(call and call.name == "route" and len(call.arguments) == 1)
 
     def may_make_router(self, value: Value) -> bool:
         return not _CLIENTS.search(value.text[:80])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from codewhere.frameworks import flow
+from codewhere.frameworks.call_reader import ancestors
 from codewhere.frameworks.calls import Call, Site, Value
 from codewhere.frameworks.rule import Rule
 from codewhere.frameworks.web.php_callables import callable_of
@@ -49,11 +50,13 @@ class _Laravel(RouterReader):
 
     def _load(self, name: Site, loaded: Router) -> None:
         """A file is loaded by a group, by `require` in a group, or by the application's `withRouting`."""
-        for call in self.web.calls(("group", "withRouting")):
+        reader = name.reader
+        for call in (Call(reader, node) for node in ancestors(name.node) if reader.is_call(node)):
             if call.name == "withRouting" and (api := call.keywords.get("api")) and _holds(api, name):
                 self.web.mount(None, loaded, url_of(call.keywords.get("apiPrefix")) or ("api",))
                 return
-            if any(_holds(each, name) and not flow.is_function(each) for each in call.arguments):
+            given = (each for each in call.arguments if _holds(each, name))
+            if call.name == "group" and not all(map(flow.is_function, given)):
                 self.web.mount(self.result(call).router, loaded)
                 return
         self.web.mount(self.around(name), loaded)

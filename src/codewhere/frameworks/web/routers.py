@@ -87,6 +87,7 @@ class RouterReader:
     def __init__(self, web: WebFile) -> None:
         self.web = web
         self._results: dict[Call, Found] = {}
+        self._followed: set[Call] = set()
         self._nesting = 0
         self._variables: set[str] = set()  # These may hold routers.
         words = self.words
@@ -294,7 +295,10 @@ class RouterReader:
 
     def _follow(self, call: Call, router: Router) -> None:
         """Says where a router goes: into a variable that other files can name, or into a function."""
+        if call in self._followed:
+            return
         while (outer := flow.next_call(call)) and self.result(outer).router == router:
+            self._followed.add(outer)
             self._hand_over(call, router)
             call = outer
         if target := call.assigned_to:

@@ -8,7 +8,7 @@ from codewhere.frameworks import flow
 from codewhere.frameworks.call_reader import ancestors
 from codewhere.frameworks.calls import Call, Elements, Site, Value
 
-MAX_ROWS = 500
+MAX_ROWS = 200
 
 
 @dataclass(frozen=True)
