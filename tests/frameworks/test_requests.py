@@ -109,7 +109,8 @@ def test_a_route_is_a_symbol(engine, symbol, routes):
 def test_a_route_is_searched_for_and_outlined(engine):
     assert [hit.symbol for hit in engine.search("GET /api/users/7").results] == ["show"]
     symbols = {each.name: each for each in engine.outline("shop/users.py").symbols}
-    assert symbols["GET /{id}"].type == "route"
+    assert "GET /{id}" in [each.name for each in engine.outline("shop/users.py", kind="route").symbols]
+    assert [hit.path for hit in engine.search("drop", kind="route").results][:1] == ["shop/users.py"]
     assert symbols["show"].decorators == ['@router.get("/{id}")']
 
 

@@ -78,6 +78,8 @@ def allowed_chunks(corpus: Corpus, filters: Filters) -> Mask:
         bits = sum(1 << KINDS.index(kind) for kind in kinds)
         own = np.isin(corpus.column("kind"), [KINDS.index(kind) for kind in kinds])
         among_others = (corpus.column("kind") >= len(KINDS)) & (corpus.column("kinds") & bits != 0)
+        if "route" in kinds:  # A route that a decorator declares has the chunk of its handler.
+            own |= corpus.column("kinds") & 1 << KINDS.index("route") != 0
         allowed &= own | among_others
     corpus.cache[Filters] = filters, allowed
     return allowed

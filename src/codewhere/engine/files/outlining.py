@@ -13,6 +13,7 @@ from codewhere.lazy import Lazy
 from codewhere.notices import search as notices
 from codewhere.search.filters import kinds_in
 from codewhere.settings import BYTES_PER_TOKEN
+from codewhere.syntax.facts import Symbol
 from codewhere.workspace.excluding import explanation
 from codewhere.workspace.repository import Repository
 from codewhere.workspace.scope import ALL, is_in_reach, resolve_scope, roots_in_scope
@@ -60,7 +61,7 @@ def outline(
                 decorators=list(symbol.decorators),
             )
             for symbol, level in zip(symbols, depths, strict=True)
-            if (not kinds or symbol.kind in kinds)
+            if (symbol.kind in kinds if kinds else not _is_shown_as_decorator(symbol))
             and level <= (depth or level)
             and symbol.line >= (start_line or 1)
         ]
@@ -90,6 +91,10 @@ def outline(
         if error.code == "not_found" and (asked := name_before(workspace, "qdrant", path)):
             return answer_in_scope(workspace, "qdrant", asked, read, blank)
         raise
+
+
+def _is_shown_as_decorator(symbol: Symbol) -> bool:
+    return symbol.kind == "route" and bool(symbol.decorators)
 
 
 def _within(symbols: list[SymbolInfo], max_tokens: int | None) -> list[SymbolInfo]:

@@ -28,6 +28,9 @@ class _Turn(Call):
 
 def turns(call: Call) -> list[Call]:
     """Gives the call once for each row of the table, or else as it is."""
+    # A loop gives the path or the router first, and its call begins a chain.
+    if flow.previous_call(call) or not (call.keywords or any(each.name for each in call.arguments[:1])):
+        return [call]
     variables, table = _loop_around(call)
     rows = (table.assigned or table).items[:MAX_ROWS] if table else []
     values = [_values(variables, row) for row in rows]

@@ -109,7 +109,8 @@ class WebFile:
             symbol = of
         elif own := of or (at.decorated if isinstance(at, Call) else None):
             symbol = self.outlined.define(name, "route", own)
-            symbol.line = at.line if at else own.line
+            if at and at.line < own.line:
+                symbol.line, symbol.decorators = at.line, own.decorators
             handlers = handlers or [Handler(own)]
         else:
             assert at
