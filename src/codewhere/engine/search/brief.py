@@ -7,11 +7,11 @@ from codewhere.engine.search.excerpts import Draft
 from codewhere.engine.search.request import Request
 from codewhere.search.key_lines import key_lines
 
-# A hit with the first chance shows code, and one with the second gets a line. benchmarks/lean.py scores them.
-SHOWN_CHANCE, LISTED_CHANCE = 0.04, 0.006
-LEAST_LISTED, MOST_SHOWN = 3, 4
-# Each hit that shows code gets a few lines, and more by its chance.
-LEAST_BYTES, BYTES_PER_CHANCE = 250, 900
+# A hit shows code, or else gets a line, if it has these shares of the best hit's chance.
+SHOWN_SHARE, LISTED_SHARE = 0.12, 0.015
+LEAST_LISTED, MOST_SHOWN = 3, 6
+# Each hit that shows code gets a few lines, and more by its chance. benchmarks/lean.py scores all these.
+LEAST_BYTES, LEAST_LEAD_BYTES, BYTES_PER_CHANCE = 250, 500, 800
 DEFINITION_BYTES = 1500
 
 
@@ -28,10 +28,12 @@ def mark_brief(
 
 def _mark_likely(drafts: Sequence[Draft], words: Mapping[str, float], least_listed: int) -> None:
     for number, draft in enumerate(drafts):
-        chance = draft.hit.score
-        if not number or (chance >= SHOWN_CHANCE and number < MOST_SHOWN):
-            _mark(draft, words, LEAST_BYTES + int(BYTES_PER_CHANCE * (chance if number else 1)))
-        elif number < least_listed or chance >= LISTED_CHANCE:
+        chance, best = draft.hit.score, drafts[0].hit.score
+        if chance >= SHOWN_SHARE * best and number < MOST_SHOWN:
+            _mark(
+                draft, words, (LEAST_BYTES if number else LEAST_LEAD_BYTES) + int(BYTES_PER_CHANCE * chance)
+            )
+        elif number < least_listed or chance >= LISTED_SHARE * best:
             draft.hit.key_lines = []
 
 
