@@ -1,8 +1,11 @@
 """Finds the tags, attributes and braces of markup, in one pass and with no tree."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from codewhere.syntax.links import ReferenceKind
 
 Span = tuple[int, int]
 
@@ -13,8 +16,29 @@ _TAG_OR_TEXT = re.compile(_OPAQUE + rb"|<(?P<end>/)?(?P<tag>[A-Za-z][\w.:-]*+)|\
 _TAG_OR_BRACE = re.compile(
     _OPAQUE + rb"|(?P<name><[A-Z][\w.]*+|\s[a-z]++:[\w$]++(?!=\S)|\suse:[\w$]++)|\{", re.S
 )
-_IN_BRACES = re.compile(rb"""[{}]|"(?:[^"\\\n]|\\.){0,500}+"|(?<!\w)'(?:[^'\\\n]|\\.){0,500}+'""")
+_STRING = re.compile(rb""""(?:[^"\\\n]|\\.){0,500}+"|(?<!\w)'(?:[^'\\\n]|\\.){0,500}+'""")
+_FIXED = re.compile(rb"(#\{[^}]*+\})|[^#]++|#")
+_BRACKET_OR_STRING = re.compile(rb"[{}()]|" + _STRING.pattern)
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+
+
+class Use(NamedTuple):
+    kind: ReferenceKind
+    expression: int
+    offset: int
+
+
+class Lines:
+    def __init__(self, source: bytes) -> None:
+        self._starts = [0, *(match.end() for match in re.finditer(b"\n", source))]
+
+    def at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def point(self, offset: int) -> tuple[int, int]:
+        """Gives the row and the column, which count from 0."""
+        row = self.at(offset) - 1
+        return row, offset - self._starts[row]
 
 
 class Attribute(NamedTuple):
@@ -68,9 +92,21 @@ def braces(source: bytes, position: int = 0) -> Iterator[Attribute | Span]:
         if match["name"]:
             yield Attribute(match["name"][1:].decode(), match.start() + 1, None)
         elif match[0] == b"{":
-            depth = 1
-            while depth and (token := _IN_BRACES.search(source, position)):
-                position, depth = token.end(), depth + (token[0] == b"{") - (token[0] == b"}")
-            if depth:
+            if (position := end_of_group(source, position, b"{}")) < 0:
                 return
-            yield match.end(), position - 1
+            yield match.end(), position
+
+
+def end_of_group(source: bytes, position: int, brackets: bytes) -> int:
+    """Gives the offset of the bracket that closes a group whose code starts here, or -1."""
+    depth = 1
+    for token in _BRACKET_OR_STRING.finditer(source, position):
+        depth += (token[0] == brackets[:1]) - (token[0] == brackets[1:])
+        if not depth:
+            return token.start()
+    return -1
+
+
+def without_strings(code: bytes) -> bytes:
+    """Blanks each string, but for what Ruby's `#{ }` puts into it."""
+    return _STRING.sub(lambda text: _FIXED.sub(lambda part: part[1] or b" " * len(part[0]), text[0]), code)

@@ -1,0 +1,41 @@
+"""Blade: the PHP in a view's echoes, directives and bound attributes."""
+
+import re
+from collections.abc import Iterator
+
+from codewhere.frameworks.code_file import CodeFile
+from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.templates.fragments import Fragments
+from codewhere.frameworks.templates.markup import Span, end_of_group
+
+# Each of these starts some code, but for a comment and an escaped echo. The value ends it.
+_CLOSERS = {b"{{--": b"--}}", b"@{{": b"}}", b"{{": b"}}", b"{!!": b"!!}", b"@php": b"@endphp"}
+_START = re.compile(rb"""(?P<directive>(?<![\w@])@\w++ ?\()|\{\{--|@?\{\{|\{!!|@php\b|\s:[\w-]++=\"""")
+
+
+def read(file: CodeFile) -> None:
+    import tree_sitter_php
+    from tree_sitter import Language
+
+    fragments = Fragments(file, Language(tree_sitter_php.language_php_only()))
+    file.extractor.scope = 0
+    for start, end, is_list in _code(file.source):
+        fragments.evaluate((start, end), *((b"[", b"];") if is_list else (b"", b";")))
+
+
+def _code(source: bytes) -> Iterator[tuple[*Span, bool]]:
+    """Yields each piece, and whether it lists a directive's arguments. A loop gives only its items."""
+    position = 0
+    while match := _START.search(source, position):
+        start, closer = match.end(), _CLOSERS.get(match[0], b'"')
+        position = end_of_group(source, start, b"()") if match["directive"] else source.find(closer, start)
+        if position < 0:
+            return
+        if match["directive"]:
+            loop = source.find(b" as ", start, position) if match[0].startswith(b"@for") else -1
+            yield start, position if loop < 0 else loop, True
+        elif match[0] not in (b"{{--", b"@{{"):
+            yield start, position, False
+
+
+RULE = Rule(read=read, languages=("php",), paths=r"\.blade\.php$")

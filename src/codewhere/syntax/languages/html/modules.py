@@ -1,0 +1,3 @@
+from codewhere.syntax.languages.template.modules import RULES
+
+__all__ = ["RULES"]
