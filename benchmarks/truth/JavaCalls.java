@@ -3,10 +3,13 @@
 //     java benchmarks/truth/JavaCalls.java CHECKOUT SOURCE_FOLDER OUTPUT/NAME [CLASSPATH]
 //
 // Constructing is a call to the class, and so is a written `super(...)`. Members that the compiler
-// makes up, such as an enum's `values`, count as outside. Nothing of the checkout is run.
+// makes up, such as an enum's `values`, count as outside, but for a record's accessors. Annotation
+// processors on the CLASSPATH are run, and what Lombok adds to a class is defined in that class's file.
+// Files that a processor writes count as outside. Nothing of the checkout is run.
 
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
+import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
@@ -34,7 +37,10 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         var problems = new DiagnosticCollector<JavaFileObject>();
         var files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-        var options = List.of("-proc:none", "-XDshould-stop.ifError=FLOW", "-cp", arguments.length > 3 ? arguments[3] : "");
+        String classpath = arguments.length > 3 ? arguments[3] : "";
+        String written = Files.createTempDirectory("java-calls").toString();
+        var options = new ArrayList<>(List.of("-XDshould-stop.ifError=FLOW", "-cp", classpath, "-d", written));
+        options.addAll(classpath.isEmpty() ? List.of("-proc:none") : List.of("-processorpath", classpath));
         var task = (JavacTask) compiler.getTask(null, files, problems, options, null, files.getJavaFileObjectsFromPaths(sources));
         var units = task.parse();
         task.analyze();
@@ -71,12 +77,15 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
     private void write(Tree callee, Element target) {
         CompilationUnitTree unit = getCurrentPath().getCompilationUnit();
         long end = trees.getSourcePositions().getEndPosition(unit, callee);
-        if (end < 0) {
+        if (end < 0 || isGenerated(unit, callee)) {
             return; // not written in the source
         }
         String row = place(unit, end) + "\t" + target.getSimpleName();
         TreePath definition = trees.getPath(target);
-        if (definition == null) {
+        if (definition == null && isAccessor(target)) {
+            definition = trees.getPath(target.getEnclosingElement());
+        }
+        if (definition == null || !pathOf(definition.getCompilationUnit()).startsWith(checkout)) {
             outside.add(row);
         } else {
             CompilationUnitTree home = definition.getCompilationUnit();
@@ -84,8 +93,27 @@ public class JavaCalls extends TreePathScanner<Void, Void> {
         }
     }
 
+    /** Lombok gives the code that it adds the position of its annotation. */
+    private boolean isGenerated(CompilationUnitTree unit, Tree code) {
+        int start = (int) trees.getSourcePositions().getStartPosition(unit, code);
+        try {
+            return start < 0 || unit.getSourceFile().getCharContent(true).charAt(start) == '@';
+        } catch (IOException problem) {
+            throw new UncheckedIOException(problem);
+        }
+    }
+
+    private static boolean isAccessor(Element member) {
+        return member.getEnclosingElement() instanceof TypeElement owner
+                && owner.getRecordComponents().stream().anyMatch(one -> member.equals(one.getAccessor()));
+    }
+
+    private static Path pathOf(CompilationUnitTree unit) {
+        return Path.of(unit.getSourceFile().toUri());
+    }
+
     private String place(CompilationUnitTree unit, long offset) {
-        Path path = checkout.relativize(Path.of(unit.getSourceFile().toUri()));
+        Path path = checkout.relativize(pathOf(unit));
         return path.toString().replace('\\', '/') + "\t" + unit.getLineMap().getLineNumber(offset);
     }
 }

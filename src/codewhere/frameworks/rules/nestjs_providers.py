@@ -5,7 +5,8 @@ from codewhere.frameworks.rule import Rule
 
 _PROVIDERS = EntryPoints(
     started=(
-        "Cron", "Interval", "Timeout", "OnEvent", "MessagePattern", "EventPattern", "Process", "SubscribeMessage",
+        "Cron", "Interval", "Timeout", "OnEvent", "MessagePattern", "EventPattern", "Process",
+        "SubscribeMessage",
     ),
     registered=("Injectable", "Module", "Controller", "Resolver", "Catch", "Processor", "WebSocketGateway"),
     methods={"process": "WorkerHost", "run": "CommandRunner"},

@@ -8,4 +8,6 @@ _COMMANDS = EntryPoints(
     methods={"handle": "Command|ShouldQueue", "execute": "Command"},
 )
 
-RULE = Rule(outline=_COMMANDS.outline, languages=("php",), triggers=("extends Command", "ShouldQueue", "#[As"))
+RULE = Rule(
+    outline=_COMMANDS.outline, languages=("php",), triggers=("extends Command", "ShouldQueue", "#[As")
+)

@@ -5,8 +5,8 @@ from codewhere.frameworks.rule import Rule
 
 _TASKS = EntryPoints(
     started=(
-        "task", "shared_task", "periodic_task", "db_task", "db_periodic_task", "actor", "job", "scheduled_job",
-        "receiver", "connect", "connect_via", "listens_for", "on_event",
+        "task", "shared_task", "periodic_task", "db_task", "db_periodic_task", "actor", "job",
+        "scheduled_job", "receiver", "connect", "connect_via", "listens_for", "on_event",
     ),
     methods={"run": r"Task"},
 )  # fmt: skip
