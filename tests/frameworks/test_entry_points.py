@@ -74,3 +74,12 @@ def test_what_a_framework_starts_or_makes_has_its_role(path):
     symbols = facts_of(text, language_of(path), path).symbols
     for role, names in ((SymbolRole.ENTRY_POINT, started), (SymbolRole.REGISTERED, registered)):
         assert sorted(one.name for one in symbols if one.roles & role) == sorted(names.split())
+
+
+def test_the_overview_lists_console_scripts(machine, tmp_path):
+    package = tmp_path / "shop" / "src" / "shop"
+    package.mkdir(parents=True)
+    (package / "cli.py").write_text("def launch(): ...\ndef plugin(): ...\n")
+    manifest = '[project.scripts]\nshop = "shop.cli:launch"\n[project.entry-points.x]\ny = "shop.cli:plugin"\n'
+    (tmp_path / "shop" / "pyproject.toml").write_text(manifest)
+    assert [one.symbol for one in machine.engine(tmp_path / "shop").overview().entry_points] == ["launch"]
