@@ -80,6 +80,8 @@ def test_the_overview_lists_console_scripts(machine, tmp_path):
     package = tmp_path / "shop" / "src" / "shop"
     package.mkdir(parents=True)
     (package / "cli.py").write_text("def launch(): ...\ndef plugin(): ...\n")
-    manifest = '[project.scripts]\nshop = "shop.cli:launch"\n[project.entry-points.x]\ny = "shop.cli:plugin"\n'
+    manifest = (
+        '[project.scripts]\nshop = "shop.cli:launch"\n[project.entry-points.x]\ny = "shop.cli:plugin"\n'
+    )
     (tmp_path / "shop" / "pyproject.toml").write_text(manifest)
     assert [one.symbol for one in machine.engine(tmp_path / "shop").overview().entry_points] == ["launch"]

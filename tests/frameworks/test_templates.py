@@ -25,6 +25,7 @@ import { CartService } from './cart.service';
 export class Pay {
   row = 0;
   rows = [];
+  carts: CartService[] = [];
   constructor(public cart: CartService) {}
   settle() {}
 }
@@ -32,6 +33,7 @@ export class Pay {
 <a (click)="settle(); cart.clear()">  //=> pay.component.ts:Pay.settle, cart.service.ts:CartService.clear
 <app-price />  //=> references ~price.ts:Price
 <li *ngFor="let row of rows" title="{{ row.total() }}">  //=> references pay.component.ts:Pay.rows, ?total
+@for (one of carts; track one) { {{ one.clear() }} }  //=> cart.service.ts:CartService.clear
 @if (settle('cart.clear()')) {}  //=> pay.component.ts:Pay.settle
 """)
 
@@ -80,4 +82,4 @@ def test_a_template_only_reaches_the_language_that_renders_it(machine, tmp_path)
         (root / path).write_text(text)
     engine = machine.engine(root)
     for symbol, path in (("Cart.grand_total", "pay.html"), ("Basket.grand_total", "pay.html.erb")):
-        assert [(one.path, one.resolution) for one in engine.usages(symbol).usages] == [(path, "possible")]
+        assert [(one.path, one.certainty) for one in engine.usages(symbol).usages] == [(path, "possible")]

@@ -1,6 +1,7 @@
 """Angular's templates use the members of their component, and name other components, directives and pipes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from codewhere.frameworks.templates.components import REGISTERED
@@ -15,6 +16,7 @@ SIGNS = re.compile(
 
 _BLOCK = re.compile(rb"@(?:if|else if|for|switch|case|defer) ?\(|@let \w+ =([^;]{0,500});")
 _LOCAL = re.compile(rb"""(?:\blet[ -]|\bas |\s#|@for ?\()([\w$]+)""")
+_LOOP = re.compile(rb"""(?:\blet |@for ?\()([\w$]+) of ([\w$.?!()]++)\s*[;"]""")
 _TOKEN = re.compile(
     rb"(?:(?P<dot>[?!]?\.)|(?P<pipe>(?<!\|)\|\s*+))?(?P<name>[A-Za-z_$][\w$]*+)(?P<call>\()?|[()]"
 )
@@ -24,7 +26,7 @@ _WORDS = {b"let", b"of", b"as", b"track", b"trackBy", b"else", b"then", b"true",
 
 def uses(source: bytes, table: ExpressionTable, view: int) -> Iterator[Use]:
     """A variable of the template hides the member of that name in all of it."""
-    hidden, registered = {*_LOCAL.findall(source), *_WORDS}, table.add(Space(REGISTERED))
+    hidden, registered = _variables(source, table, view), table.add(Space(REGISTERED))
     spans = list(_blocks(source))
     for piece in elements(source):
         if isinstance(piece, Tag):
@@ -45,6 +47,16 @@ def uses(source: bytes, table: ExpressionTable, view: int) -> Iterator[Use]:
             yield Use(kind, value, start + offset)
 
 
+def _variables(source: bytes, table: ExpressionTable, view: int) -> dict[bytes, int]:
+    """Only a loop's variable has a known value, and only if nothing else has its name."""
+    counts = Counter(_LOCAL.findall(source))
+    variables = dict.fromkeys([*counts, *_WORDS], UNKNOWN)
+    for name, items in _LOOP.findall(source):
+        if counts[name] == 1 and (found := list(_chains(items, table, view, variables))):
+            variables[name] = table.element(found[-1].expression)
+    return variables
+
+
 def _echoes(text: bytes) -> Iterator[re.Match[bytes]]:
     return re.finditer(rb"\{\{([^{}]*+)\}\}", text)
 
@@ -58,7 +70,7 @@ def _blocks(source: bytes) -> Iterator[Span]:
         yield match.start(1) if match[1] else match.end(), position
 
 
-def _chains(code: bytes, table: ExpressionTable, view: int, hidden: set[bytes]) -> Iterator[Use]:
+def _chains(code: bytes, table: ExpressionTable, view: int, hidden: dict[bytes, int]) -> Iterator[Use]:
     value, end = UNKNOWN, 0
     results: list[int] = []  # Each bracket that is open gives one of these when it closes.
     for token in _TOKEN.finditer(code):
@@ -71,7 +83,9 @@ def _chains(code: bytes, table: ExpressionTable, view: int, hidden: set[bytes]) 
             yield Use(QUALIFIES, pipe, token.start("name"))
         elif name == b"this":
             value = view
-        elif name and (token["dot"] or name not in hidden):
+        elif name in hidden and not token["dot"]:
+            value = hidden[name]
+        elif name:
             value = table.add(Member(holder if token["dot"] else view, name.decode()))
             value = table.add(Call(value, spread=True)) if token["call"] else value
             yield Use(CALLS if token["call"] else QUALIFIES, value, token.start("name"))
