@@ -77,8 +77,8 @@ class MemoryProject:
 
 def misread_nodes(text, language):
     """The nodes that a language's extractor tripped over. Sound code has none."""
-    rules = link_rules(language)
-    parsed = rules and parse(text, load_language(language))
+    rules, grammar = link_rules(language), load_language(language)
+    parsed = rules and grammar and parse(text, grammar)
     if not parsed:
         return []
     extractor = rules.extractor(parsed)

@@ -126,6 +126,8 @@ class _Change:
                 self.touched_apis.add(PUBLIC_API + path)
                 self.touched_names.update(BOUND + rules.folded(name) for name in names)
         family = rules.family if rules else entry.language
+        if rules and rules.family_varies and encoded:
+            family = decode_links(encoded).family or family
         return self.ids[path], path, entry.key, entry.language, family if encoded else ""
 
     def _names_changed(self, entry: Entry, encoded: bytes) -> set[str] | None:

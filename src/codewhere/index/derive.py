@@ -127,11 +127,13 @@ def facts_of(text: str, language: str, path: str, parse: bool = True) -> Facts:
     """This runs in a worker. The parser is imported here, so that the parent never loads it."""
     from codewhere.frameworks.environment import add_environment
     from codewhere.frameworks.registry import rules_for
+    from codewhere.frameworks.templates.dialects import add_template_uses
     from codewhere.syntax.analysis import analyze, analyze_plain
 
     if not parse:
         return analyze_plain(text)
-    return add_environment(analyze(text, language, rules_for(text, language, path)), text, language)
+    facts = analyze(text, language, rules_for(text, language, path))
+    return add_environment(add_template_uses(facts, text, path), text, language)
 
 
 def _record(source: SourceFile, analyze: Callable[[str, str, str], Facts]) -> ContentRecord:
@@ -143,7 +145,7 @@ def _record(source: SourceFile, analyze: Callable[[str, str, str], Facts]) -> Co
         text = to_text(source.data, source.suffix, source.language, source.is_translation)
     except Skipped as skip:
         return ContentRecord(source.key, skip.reason)
-    facts = analyze(text.text, source.language, source.path)
+    facts = analyze(text.text, source.language, source.path or source.suffix)
     postings, rows = file_postings(text.text, facts)
     return ContentRecord(
         source.key,

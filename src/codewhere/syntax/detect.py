@@ -85,7 +85,7 @@ _DATA = {
     "html": "html htm xhtml",
     "ini": "ini cfg conf properties /.editorconfig /.gitconfig",
     "json": "json jsonc json5 jsonl",
-    "template": "erb eex heex ejs hbs mustache jinja jinja2 j2 twig liquid njk tmpl tpl haml cshtml",
+    "template": "erb eex heex ejs hbs mustache jinja jinja2 j2 twig liquid njk tmpl tpl haml cshtml razor",
     "toml": "toml /pipfile",
     "xml": "xml xsd xsl xslt svg plist csproj props targets xaml resx",
     "yaml": "yaml yml",

@@ -122,6 +122,7 @@ class LinkRules:
     # A class has members of its own, which are bound with this prefix. The prefix alone binds its mixins.
     class_side: str = ""
     ignores_case: bool = False  # Spaces, types and functions are then bound in lower case.
+    family_varies: bool = False  # A file's links may name another family, as a template's do.
     classes_are_values: bool = False  # `Apply` then takes values, so that a list can hold classes.
 
     @cached_property

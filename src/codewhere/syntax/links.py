@@ -302,6 +302,7 @@ class Links(Header):
     expressions: list[AnyExpression]
     references: list[Reference]
     default_export_line: int = 0  # A value is exported as the module itself on this line.
+    family: str = ""  # A template's calls by name are into this family, which renders it.
 
 
 decode_header = msgspec.msgpack.Decoder(Header).decode

@@ -10,12 +10,13 @@ from codewhere.engine.graph.routes import routes
 from codewhere.engine.replies.graph import Location
 from codewhere.engine.replies.overview import FolderSummary, FolderUse, KeySymbol, OverviewReply
 from codewhere.errors import CodewhereError
-from codewhere.graph.queries import structure
+from codewhere.graph.queries import structure, subjects
 from codewhere.graph.queries.reader import ECHO_KINDS, Node
 from codewhere.graph.queries.source import GraphSource
 from codewhere.graph.queries.structure import ProjectFile
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
 from codewhere.notices import overview as notices
+from codewhere.packages.console_scripts import console_scripts
 from codewhere.search.paths import relative_to
 from codewhere.settings import BYTES_PER_TOKEN
 from codewhere.syntax.detect import role_of
@@ -128,6 +129,7 @@ class _FolderSurvey:
     def entry_points(self) -> list[Location]:
         """Those of the source come first, and among them the nearest to the top."""
         marked = self.source.reader.symbols(f"roles & {int(SymbolRole.ENTRY_POINT)}")
+        marked += [node for node in self._installed_commands() if node not in marked]
         found = [self._location(node) for node in marked if self.holds(node.path) and not node.is_test]
         paths = {each.path for each in found} | {self._by_id[node >> KEY_BITS].path for _, node in self._uses}
         for file in self._subjects:
@@ -136,6 +138,19 @@ class _FolderSurvey:
                 found.append(Location(symbol="", repo_name=self.source.name, path=file.path, line=1))
         is_subject = {file.path for file in self._subjects}.__contains__
         return sorted(found, key=lambda at: (not is_subject(at.path), at.path.count("/"), at.path, at.line))
+
+    def _installed_commands(self) -> list[Node]:
+        """A published graph has no manifests to read."""
+        reader, snapshot = self.source.reader, self.source.snapshot
+        if not snapshot:
+            return []
+
+        def text_of(path: str) -> str:
+            entry = snapshot.entry(path)
+            return snapshot.document(entry).text if entry else ""
+
+        scripts = dict.fromkeys(console_scripts({file.path for file in self._by_id.values()}, text_of))
+        return [node for path, name in scripts for node in subjects.seen_from(reader, path, name)[:1]]
 
     def key_symbols(self) -> list[KeySymbol]:
         """A file gives at most two, so that one toolkit does not fill the list."""
