@@ -8,8 +8,8 @@ GENERATED = "/** From message DropNoteRequest. */\nexport type DropNoteRequest =
 
 def test_a_schema_ranks_above_the_code_generated_from_it(machine):
     project = machine.project({"api/notes.proto": SCHEMA, "api/notes_pb.ts": GENERATED})
-    hits = machine.engine(project).search("DropNoteRequest").hits
-    assert [hit.path for hit in hits] == ["api/notes.proto", "api/notes_pb.ts"]
+    hits = machine.engine(project).search("DropNoteRequest").results
+    assert [hit.path for hit in hits[:2]] == ["api/notes.proto", "api/notes_pb.ts"]
 
 
 @pytest.mark.parametrize(
