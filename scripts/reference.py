@@ -19,7 +19,7 @@ def row(*cells: object) -> str:
 
 
 def shown(default: object) -> str:
-    if default is None or default == "" or default is msgspec.NODEFAULT:
+    if default in (None, "", (), msgspec.NODEFAULT):
         return ""
     return f"`{str(default).lower() if isinstance(default, bool) else default}`"
 

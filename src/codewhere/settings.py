@@ -63,6 +63,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     indexer_volume: Annotated[str, Meta(description="A Docker volume for their data folder.")] = ""
     max_files: Annotated[Count, Meta(description="A root with more files is refused.")] = 500_000
     max_file_bytes: Annotated[Count, Meta(description="Larger files are skipped and counted.")] = 8 << 20
+    languages: Annotated[
+        tuple[tuple[str, str], ...],
+        Meta(description="Globs and their languages: a table, or `GLOB=LANGUAGE` with commas between."),
+    ] = ()
     workers: Annotated[
         int, Meta(ge=0, description="Worker processes; 0 goes by the CPUs and memory available.")
     ] = 0
@@ -135,12 +139,18 @@ def _read_config(path: Path) -> dict[str, Any]:
     return values
 
 
+def _pairs(table: object) -> object:
+    if isinstance(table, str):
+        return [[word.strip() for word in pair.rsplit("=", 1)] for pair in table.split(",")]
+    return list(table.items()) if isinstance(table, dict) else table
+
+
 def _checked(name: str, value: object, source: str) -> Any:
     annotation = Settings.__annotations__[name]
     if annotation.__origin__ is bool and isinstance(value, str):
         value = SWITCHES.get(value.lower(), value)
     try:
-        return msgspec.convert(value, annotation, strict=False)
+        return msgspec.convert(_pairs(value) if name == "languages" else value, annotation, strict=False)
     except msgspec.ValidationError:
         limits, description = annotation.__metadata__[0], annotation.__metadata__[-1].description
         number = f"a whole number from {limits.ge or 0}"

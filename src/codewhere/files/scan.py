@@ -56,7 +56,7 @@ def scan(
         sweep.close()
     result = Scan(sweep.tree, [], [], [])
     for path in sweep.listed:
-        _compare(result, path, old.folders.get(path))
+        _compare(result, path, old.folders.get(path), touch_all=rules.languages != old.rules.languages)
     if len(old.folders) + sum(path not in old.folders for path in sweep.listed) > len(sweep.tree.folders):
         _note_lost_folders(result, old)
     if previous is not None and sweep.tree == previous:
@@ -181,11 +181,13 @@ def _known_parent(path: str, tree: Tree) -> str:
     return path
 
 
-def _compare(result: Scan, path: str, old: Folder | None) -> None:
+def _compare(result: Scan, path: str, old: Folder | None, *, touch_all: bool) -> None:
     new, prefix = result.tree.folders[path], prefix_of(path)
     before = old.files if old else {}
     result.touched += [
-        prefix + name for name, stamp in new.files.items() if stamp == UNTRUSTED or stamp != before.get(name)
+        prefix + name
+        for name, stamp in new.files.items()
+        if touch_all or stamp == UNTRUSTED or stamp != before.get(name)
     ]
     lost = [name for name in before if name not in new.files]
     result.gone += [prefix + name for name in lost]

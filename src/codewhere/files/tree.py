@@ -37,7 +37,7 @@ class Excludes(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    """What a scan leaves out, besides what ignore files and names decide."""
+    """What a scan leaves out, besides what ignore files and names decide, and how its files are read."""
 
     excludes: tuple[Excludes, ...]
     max_files: int
@@ -46,6 +46,7 @@ class Rules(Struct, frozen=True):
     package: bool = False  # The root is an installed package, where git's ignore files do not apply.
     only: tuple[str, ...] = ()  # If packages share the folder, only these files and folders count.
     unpacked: str = ""  # A package that comes as an archive has its files in this folder.
+    languages: tuple[tuple[str, str], ...] = ()  # The files that match each glob are in its language.
 
     def base(self, root: str) -> str:
         """The folder that an index covers. Packages can share one, so the root of each is its manifest."""

@@ -14,9 +14,9 @@ import msgspec
 from codewhere.errors import CodewhereError
 from codewhere.files.translations import is_translation_file
 from codewhere.index.content import ContentRecord, Outline
+from codewhere.index.language_globs import LanguageGlobs, language_under
 from codewhere.index.merkle import content_key
 from codewhere.index.workers import WorkerLost, Workers
-from codewhere.syntax.detect import language_of
 from codewhere.syntax.facts import Facts
 
 Item = TypeVar("Item")
@@ -36,11 +36,11 @@ class SourceFile(NamedTuple):
     path: str = ""  # It is empty unless a framework's rule reads it, so that files can share a record.
 
 
-def source_of(path: str, data: bytes) -> SourceFile:
+def source_of(path: str, data: bytes, languages: LanguageGlobs = ()) -> SourceFile:
     """All that a record takes from the path goes into the key."""
     from codewhere.frameworks.registry import reads_path
 
-    suffix, language = posixpath.splitext(path)[1].lower(), language_of(path, data)
+    suffix, language = posixpath.splitext(path)[1].lower(), language_under(languages, path, data)
     is_translation = is_translation_file(path)
     path = path if reads_path(path) else ""
     key = content_key(data, suffix, language, is_translation, path)

@@ -92,7 +92,7 @@ class Update:
     def _read(self, path: str, rules: Rules) -> SourceFile | None:
         """The file's content, unless it is gone, unreadable or as it was indexed."""
         try:
-            source = _source(rules.base(self._root), path, rules.max_file_bytes)
+            source = _source(rules.base(self._root), path, rules)
         except (FileNotFoundError, Skipped) as error:
             self._remove(path)
             if isinstance(error, Skipped):
@@ -146,8 +146,8 @@ class Update:
         return parts, kept, moved
 
 
-def _source(root: str, path: str, max_bytes: int) -> SourceFile:
-    return source_of(path, read_bytes(root, path, max_bytes))
+def _source(root: str, path: str, rules: Rules) -> SourceFile:
+    return source_of(path, read_bytes(root, path, rules.max_file_bytes), rules.languages)
 
 
 def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:
@@ -156,7 +156,7 @@ def changed_files(snapshot: Snapshot, scan: Scan) -> list[str]:
     def is_as_indexed(path: str) -> bool:
         with suppress(FileNotFoundError, Skipped):
             if entry := snapshot.entry(path):
-                return entry.key == _source(snapshot.base, path, scan.tree.rules.max_file_bytes).key
+                return entry.key == _source(snapshot.base, path, scan.tree.rules).key
         return False
 
     return [*scan.gone, *(path for path in scan.touched if not is_as_indexed(path))]

@@ -122,10 +122,14 @@ def language_of(path: str, head: bytes = b"") -> str:
 
 def languages_named(word: str) -> frozenset[str]:
     """Returns the languages that a user means by a name, an alias or an extension."""
-    name = _named(word.strip().lower().removeprefix("."))
+    name = language_named(word)
     if name == "typescript":
         return frozenset({name, "tsx"})
     return frozenset({name} if name else ())
+
+
+def language_named(word: str) -> str | None:
+    return _named(word.strip().lower().removeprefix("."))
 
 
 def known_languages() -> list[str]:
@@ -159,7 +163,8 @@ def _opens_php(head: bytes) -> bool:
 def _looks_like_objc(source: bytes) -> bool:
     """A header that asks whether it is compiled as Objective-C is also C."""
     lines = b"\n" + source
-    return (b"\n@interface " in lines or b"\n@protocol " in lines) and b"__OBJC__" not in source
+    starts = (b"\n@interface ", b"\n@protocol ", b"\n#import <")
+    return any(start in lines for start in starts) and b"__OBJC__" not in source
 
 
 def _looks_like_cpp(source: bytes) -> bool:

@@ -14,6 +14,7 @@ from codewhere.descriptors import raise_if_exhausted
 from codewhere.errors import CodewhereError
 from codewhere.files.scan import Rules
 from codewhere.index.jobs import Job
+from codewhere.index.language_globs import checked_language_globs
 from codewhere.index.progress import Cancelled, Progress
 from codewhere.index.registry import Registry
 from codewhere.index.root_index import UNPACKED, Check, RootIndex
@@ -73,7 +74,8 @@ class Repository:
         self.is_paused = False  # An update was cancelled, and nobody has asked for another.
         self._store, self._registry, self._scheduler = store, registry, scheduler
         settings, home = store.settings, os.path.realpath(store.settings.home)
-        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,))
+        languages = checked_language_globs(settings.languages)
+        self._rules = Rules((), settings.max_files, settings.max_file_bytes, (home,), languages=languages)
         self._collected_at = self._scheduler.clock()
         self._lock = threading.RLock()
         self._update: Task[Snapshot] | None = None
@@ -87,7 +89,7 @@ class Repository:
         return self._rules.base(self.root)
 
     def become_package(self, label: str, only: tuple[str, ...]) -> None:
-        self._rules, self.package = replace(self._rules, package=True, only=only), label
+        self._rules, self.package = replace(self._rules, package=True, only=only, languages=()), label
 
     def unpack(self) -> None:
         """The root is an archive, and its files are read from a copy that goes with the index."""

@@ -122,7 +122,7 @@ class CommitComparer:
             for path, data in commit.contents(paths, snapshot.head.tree.rules.max_file_bytes):
                 if data.startswith(LARGE_FILE_POINTER):
                     continue
-                source = derive.source_of(path, data)
+                source = derive.source_of(path, data, snapshot.head.tree.rules.languages)
                 files[path] = source.language, (key := source.key)
                 try:
                     outline, text, links = self._store.content.get(key, "outline, text, links")
@@ -154,7 +154,7 @@ def _on_disk(snapshot: Snapshot, path: str) -> _Version:
 def _blob_ids_of(snapshot: Snapshot, entry: Entry, length: int) -> set[str]:
     with suppress(Skipped, FileNotFoundError):
         data = read_bytes(snapshot.root, entry.path, snapshot.head.tree.rules.max_file_bytes)
-        if derive.source_of(entry.path, data).key == entry.key:
+        if derive.source_of(entry.path, data, snapshot.head.tree.rules.languages).key == entry.key:
             return blob_ids(data, length)
     return set()  # It has changed since the snapshot, so the texts are compared.
 
