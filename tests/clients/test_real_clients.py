@@ -75,3 +75,21 @@ def test_a_client_and_install_agree_on_a_moved_file(machine, offline, client, va
     assert not any(machine.home.iterdir())
     listed = offline(*LISTS[client][0], cwd=shop, env={variable: moved.root})
     assert "codewhere" in listed.out + listed.err and LISTS[client][1] in listed.out + listed.err
+
+
+# Each command prints the client's prompt or skills, or sends its prompt to the mock model.
+PROMPTS = {
+    "claude-code": "ANTHROPIC_BASE_URL=$DEEPSEEK_BASE_URL ANTHROPIC_API_KEY=for-the-mock claude -p hello",
+    "codex": "codex debug prompt-input hello",
+    "opencode": "opencode debug skill",
+}
+
+
+@pytest.mark.parametrize("choice", [*PROMPTS, *(f"{client} --project" for client in PROMPTS)])
+def test_a_client_loads_the_guide(machine, offline, choice):
+    shop = machine.project(FILES).commit()
+    Project(machine.home).write(settings_of_a_user_who_trusts(shop.root))
+    assert machine.run("install", *choice.split(), cwd=shop).status == 0
+    run = offline("sh", "-c", PROMPTS[choice.split()[0]], cwd=shop)
+    seen = run.out + json.dumps(offline.requests)
+    assert "Finding code with codewhere" in seen or "codewhere/SKILL.md" in seen, run

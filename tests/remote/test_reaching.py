@@ -145,8 +145,8 @@ def test_a_missing_extra_is_named(machine, monkeypatch, down):
 def test_clones_have_one_origin_without_credentials(machine, remote):
     config = f'[remote "fork"]\nurl = git@example.com:me/shop\n[remote "origin"]\nurl = {remote}\n'
     project = machine.project({".git/config": config, "ui/a.ts": ""})
-    assert origin_of(project.root) == "example.com/acme/shop"
-    assert origin_of(str(project.path / "ui")) == "example.com/acme/shop//ui"
+    assert origin_of(project.root, machine.folder) == "example.com/acme/shop"
+    assert origin_of(str(project.path / "ui"), machine.folder) == "example.com/acme/shop//ui"
 
 
 @pytest.mark.parametrize(
@@ -154,4 +154,17 @@ def test_clones_have_one_origin_without_credentials(machine, remote):
 )
 def test_with_no_remote_the_origin_is_the_folder_on_this_machine(machine, config):
     project = machine.project({".git/config": config})
-    assert origin_of(project.root) == f"{socket.gethostname()}:{project.root}"
+    assert origin_of(project.root, machine.folder) == f"{socket.gethostname()}:{project.root}"
+
+
+def test_a_recreated_container_still_owns_what_it_published(machine, monkeypatch, tmp_path):
+    shop, env = (
+        machine.project({"a.py": "def tally(): ..."}),
+        {"CODEWHERE_QDRANT_URL": str(tmp_path / "qdrant")},
+    )
+    for hostname in ("3f2a9c", "b71e04"):
+        monkeypatch.setattr(socket, "gethostname", lambda name=hostname: name)
+        machine.engine(shop, env).index(name="shop", publish=True)
+    stranger = machine.engine(shop, env | {"CODEWHERE_HOME": str(tmp_path / "other")})
+    with pytest.raises(CodewhereError, match="belongs to 3f2a9c:"):
+        stranger.index(name="shop", publish=True)

@@ -3,17 +3,30 @@
 import os
 import re
 import socket
+from contextlib import suppress
+from pathlib import Path
 
 from codewhere.files.roots import work_tree
+from codewhere.storage import Damaged, read_checksummed, write_checksummed
 
 
-def origin_of(root: str) -> str:
+def origin_of(root: str, data: Path) -> str:
     """`host/path` of its git remote, then `//subfolder`. With no remote, `machine:folder`."""
     top = work_tree(root)
     remote = _remote(top) if top else ""
     if not top or not remote:
-        return f"{socket.gethostname()}:{root}"
+        return f"{_machine_name(data)}:{root}"
     return remote if root == top else f"{remote}//{os.path.relpath(root, top).replace(os.sep, '/')}"
+
+
+def _machine_name(data: Path) -> str:
+    """The data folder keeps the first hostname, since a recreated container gets another."""
+    file = data / "machine-name"
+    with suppress(FileNotFoundError, Damaged):
+        return str(read_checksummed(file), "utf-8")
+    name = socket.gethostname()
+    write_checksummed(file, name.encode(), durable=True)
+    return name
 
 
 def _remote(top: str) -> str:

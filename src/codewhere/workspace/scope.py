@@ -62,7 +62,8 @@ def _with_published(
         published = [each for each in published if each.name in workspace.added_names]
     local_names = {repository.name for repository in present}
     published = [each for each in published if each.name not in local_names]
-    local_origins = {origin_of(repository.root) for repository in present} if published else set()
+    data = workspace.settings.data
+    local_origins = {origin_of(repository.root, data) for repository in present} if published else set()
     published = [each for each in published if each.origin not in local_origins]
     names = {each.name for each in published}
     return Scope([each for each in local if each in present or each.name not in names], published)

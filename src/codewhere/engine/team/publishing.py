@@ -141,7 +141,8 @@ class Publisher:
                 except GraphOutOfDate:
                     raise Superseded from None
 
-            vectors, origin = workspace.embeddings.vectors(), origin_of(repository.root)
+            vectors = workspace.embeddings.vectors()
+            origin = origin_of(repository.root, workspace.settings.data)
             progress.begin("publishing", 0)
             return store.publish(Publication(repository.name, origin, snapshot, vectors, graph), progress)
 
