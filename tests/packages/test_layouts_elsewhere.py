@@ -104,12 +104,13 @@ def test_maven_sources_are_searched_and_linked(machine, home):
                 "<properties><v>2.0</v></properties>" + managed(artifact("money", "${v}"))
             ),
             f"{cache}/money/1.0/money-1.0.jar": "",
+            f"{cache}/vague/9/vague-9-sources.jar": "",
             f"{cache}/closed/3/closed-3.jar": "",
         }
     )
     sources = home.path / cache / "money/2.0/money-2.0-sources.jar"
     jar(sources, {"com/acme/Money.java": MONEY, "../Escape.java": MONEY})
-    listed = artifact("money") + artifact("closed", "3") + artifact("absent", "1")
+    listed = artifact("money") + artifact("closed", "3") + artifact("absent", "1") + artifact("vague")
     project = machine.project(
         {
             "pom.xml": pom(artifact("base", "1", "parent") + f"<dependencies>{listed}</dependencies>"),
@@ -120,6 +121,7 @@ def test_maven_sources_are_searched_and_linked(machine, home):
     assert states(engine) == {
         "com.acme:money": ("2.0", "installed", True),
         "com.acme:closed": ("3", "no_source", True),
+        "com.acme:vague": ("", "unknown_version", True),
         "com.acme:absent": ("1", "not_installed", True),
     }
     with pytest.raises(CodewhereError, match=r"source is not on disk.*dependency:sources"):
@@ -157,7 +159,7 @@ def test_gradle_bundler_and_nuget(machine, home):
             "Gemfile.lock": "GIT\n  remote: https://example.com/kit.git\n"
             "  revision: 0123456789abcdef\n  specs:\n"
             "    forked (0.1)\n      native (>= 1)\n\nGEM\n  specs:\n    native (1.2-x86_64-linux)\n\n"
-            "DEPENDENCIES\n  forked!\n",
+            "DEPENDENCIES\n  forked!\n\nPLATFORMS\n  ruby\n\nBUNDLED WITH\n  4.0.3\n",
             "vendor/bundle/ruby/3.3.0/bundler/gems/kit-0123456789ab/lib/forked.rb": "def settle; end",
             "app/App.csproj": '<Project><PackageReference Include="Acme.Closed" Version="1.*" />'
             '<PackageReference Include="Acme.Open" /></Project>',

@@ -30,7 +30,8 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
     for folder in project.folders_with(MANIFEST):
         homes, lock = _homes(folder), text(folder, LOCK)
         direct = {*re.findall(r"""(?m)^[ \t]*gem[ (]+["']([\w.-]+)""", text(folder, MANIFEST))}
-        direct |= {*re.findall(r"(?m)^  ([\w.-]+)(?:[ !\r]|$)", lock)}
+        asked = re.search(r"(?ms)^DEPENDENCIES(.*?)(?=^[A-Z]|\Z)", lock)
+        direct |= {*re.findall(r"(?m)^  ([\w.-]+)", asked[1] if asked else "")}
         locked = set()
         for section in re.split(r"(?m)^(?=[A-Z])", lock):
             source = dict(re.findall(r"(?m)^  (remote|revision): (\S+)", section))

@@ -112,9 +112,7 @@ def _unusable(package: Package) -> CodewhereError:
         message = f"{package.label} is installed, but its source is not on disk."
         return CodewhereError("no_source", message, _GETTING_SOURCE[package.type])
     if package.state == "unknown_version":
-        message = (
-            f"Several versions of {package.name} are on disk, and no manifest says which is the project's."
-        )
-        return CodewhereError("unknown_version", message, "Declare its version, or lock the dependencies.")
+        message = f"{package.name} is on disk, but no manifest says which version is the project's."
+        return CodewhereError("unknown_version", message, "Build the project, or declare the version.")
     message = f"{package.name} ({package.type}) is declared, but not installed."
     return CodewhereError("not_installed", message, "Install it with the project's package manager.")

@@ -20,17 +20,22 @@ def packages(project: ProjectFolder, wanted: Wanted) -> Iterator[Package]:
             yield Package("maven", name, state="own") if name in own else _located(name, version, repository)
 
 
+def _versions(cache: str) -> list[str]:
+    return [name for name, is_folder in entries(cache).items() if is_folder]
+
+
 def _located(name: str, version: str, repository: str) -> Package:
     group, _, artifact = name.partition(":")
     in_maven = subfolder(repository, f"{group.replace('.', '/')}/{artifact}")
     gradle_home = user_folder("GRADLE_USER_HOME", "~/.gradle")
     in_gradle = subfolder(gradle_home, f"caches/modules-2/files-2.1/{group}/{artifact}")
-    on_disk = {
-        each for cache in (in_maven, in_gradle) for each, is_folder in entries(cache).items() if is_folder
-    }
-    if not version and len(on_disk) > 1:
+    on_disk = {*_versions(in_maven), *_versions(in_gradle)}
+    # A Gradle plugin often sets the version. The build has then left it in Gradle's cache.
+    if not version and len(candidates := _versions(in_gradle)) == 1:
+        version = candidates[0]
+    if not version and on_disk:
         return Package("maven", name, state="unknown_version")
-    package = Package("maven", name, version or min(on_disk, default=""))
+    package = Package("maven", name, version)
     if package.version not in on_disk:
         return package
     folders = [os.path.join(cache, package.version) for cache in (in_maven, in_gradle) if cache]

@@ -12,7 +12,7 @@ from codewhere.files.roots import upwards, work_tree
 
 # `own` is the project's own code, which a workspace link or an editable install leads back to.
 # `linked` leads out of both the project and the package folders, and is not followed.
-# `no_source` is on disk only in compiled form. `unknown_version` is there in several versions.
+# `no_source` is on disk only in compiled form. `unknown_version` may be there as any version.
 State = Literal["installed", "not_installed", "own", "linked", "no_source", "unknown_version"]
 Wanted = Callable[[str], bool]
 

@@ -12,7 +12,7 @@ _SECTIONS = {
     ("installed", True): "",
     ("not_installed", True): ", declared but not installed",
     ("no_source", True): ", installed but without source on disk",
-    ("unknown_version", True): ", on disk in several versions, of which the project names none",
+    ("unknown_version", True): ", on disk but of unknown version",
     ("own", True): ", the project's own code",
     ("linked", True): ", linked from elsewhere and not followed",
     ("installed", False): ", indirect",
