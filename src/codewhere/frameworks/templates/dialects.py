@@ -30,7 +30,7 @@ _RUBY_WORDS = re.compile(
 )
 _RAZOR_SKIPPED = re.compile(rb"@\*.*?(?:\*@|\Z)|@(?:using|model|namespace|inject|inherits) [^\n]*", re.S)
 _RAZOR_NAME = re.compile(
-    rb"""(?:[.@(="!,{;>]\s*+|\b(?:new|await|return|in|else)\s++|\n\s*+)([A-Z]\w*+)\(|\s@?[oO]n\w++="@?([A-Z]\w*+)\""""
+    rb"""(?:[.@(="!,{;>]\s*+|\b(?:new|await|return|in|else)\s++|\n[ \t]*+)([A-Z]\w*+)\(|\s@?[oO]n\w++="@?([A-Z]\w*+)\""""
 )
 _RAZOR_CHAIN = re.compile(rb"(?<!\w)@\w++((?:\??\.\w++)++)")
 
