@@ -31,8 +31,7 @@ def uses(source: bytes, table: ExpressionTable, view: int) -> Iterator[Use]:
     for piece in elements(source):
         if isinstance(piece, Tag):
             spans += [one.value for one in piece.attributes if one.value and one.name[0] in "([*"]
-            for _, _, value in piece.attributes:
-                start, end = value or (0, 0)
+            for start, end in (one.value for one in piece.attributes if one.value):
                 spans += [(start + at.start(1), start + at.end(1)) for at in _echoes(source[start:end])]
             if "-" in piece.name:
                 yield Use(QUALIFIES, table.add(Member(registered, piece.name)), piece.offset)

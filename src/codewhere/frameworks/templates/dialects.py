@@ -30,7 +30,8 @@ _RUBY_WORDS = re.compile(
 )
 _RAZOR_SKIPPED = re.compile(rb"@\*.*?(?:\*@|\Z)|@(?:using|model|namespace|inject|inherits) [^\n]*", re.S)
 _RAZOR_NAME = re.compile(
-    rb"""(?:[.@(="!,{;>]\s*+|\b(?:new|await|return|in|else)\s++|\n[ \t]*+)([A-Z]\w*+)\(|\s@?[oO]n\w++="@?([A-Z]\w*+)\""""
+    rb"""(?:[.@(="!,{;>]\s*+|\b(?:new|await|return|in|else)\s++|\n[ \t]*+)([A-Z]\w*+)\("""
+    rb"""|\s@?[oO]n\w++="@?([A-Z]\w*+)\""""
 )
 _RAZOR_CHAIN = re.compile(rb"(?<!\w)@\w++((?:\??\.\w++)++)")
 
@@ -40,7 +41,8 @@ def add_template_uses(facts: Facts, text: str, path: str) -> Facts:
     extension = splitext(f"_{path}")[1].lower()
     if extension not in _DIALECTS:
         return facts
-    source, table, found = text.encode("utf-8", "replace"), ExpressionTable(), []
+    source, table = text.encode("utf-8", "replace"), ExpressionTable()
+    found: list[Use] = []
     family, read_names = _DIALECTS[extension]
     if extension == ".html" and b"{%" not in source:
         view = table.add(links.Member(table.add(links.Import(".ts")), angular.VIEW))
