@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from product import eventually
 
+from codewhere.embedding import ollama_loader
 from codewhere.embedding.base import unit
 from codewhere.embedding.models import open_model
 from codewhere.errors import CodewhereError
@@ -72,3 +73,14 @@ def test_vectors_are_right_beside_over_long_texts(connect, provider):
 def test_an_unknown_model_names_the_remedy(connect):
     with pytest.raises(CodewhereError, match="ollama pull absent"):
         connect("ollama:absent").embed_query("anything")
+
+
+def test_the_loader_has_a_model_loaded(ollama, tmp_path):
+    def run(*arguments):
+        environment = os.environ | {"OLLAMA_HOST": ollama, "HOME": str(tmp_path)}
+        return subprocess.run(["ollama", *arguments], env=environment, capture_output=True, text=True).stdout
+
+    run("stop", "all-minilm")
+    eventually(lambda: "all-minilm" not in run("ps"), pause=0.1)
+    ollama_loader.start(f"http://{ollama}", "all-minilm", Settings(home=str(tmp_path)))
+    eventually(lambda: "all-minilm" in run("ps"), pause=0.1)
