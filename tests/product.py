@@ -116,7 +116,7 @@ class Machine:
         self.home, self.data = self.folder / "user", self.folder / "data"
         self.home.mkdir(parents=True)
         unwanted = ("CODEWHERE_", "XDG_", "GIT_", "OLLAMA_")
-        unwanted += ("APPDATA", "CLAUDE_", "CLINE_", "CODEX_", "DSH_", "GEMINI_", "OPENCODE_")
+        unwanted += ("APPDATA", "LOCALAPPDATA", "CLAUDE_", "CLINE_", "CODEX_", "DSH_", "GEMINI_", "OPENCODE_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
         self.env |= {"HOME": str(self.home), "USERPROFILE": str(self.home)}
         self.env |= {"CODEWHERE_HOME": str(self.data), "CODEWHERE_EMBEDDINGS": "off"}
