@@ -22,6 +22,7 @@ MORE = {
     "sum.rs": "use crate::purse::Purse;\nimpl Purse {\n    pub fn total(&self) {}\n}\n",
     "hooks.php": "<?php\nfunction hook_up() {\n    add_action(\n        'init', 'load_theme');\n}\n",
     "it's größe.py": "def größe():\n    print('`\"')\n",
+    "api.py": '@app.get("/purses/{id}")\ndef show_purse(id): ...\ndef ask(): client.get("/purses/7")\n',
     "notes.md": "# Notes\n",
 }
 
@@ -70,6 +71,13 @@ def test_nodes_and_edges_equal_the_embedded_ones(checkout, engine):
     nodes, edges = graph_in(engine)
     assert (nodes, edges) == graph_in(checkout) and len(nodes) > 50 and len(edges) > 70
     assert engine.cypher("RETURN 1").published and not checkout.cypher("RETURN 1").published
+
+
+def test_routes_and_their_requests_are_published(engine):
+    assert [(route.route, route.handler) for route in engine.routes().routes] == [
+        ("/purses/{id}", "show_purse")
+    ]
+    assert [row.caller for row in engine.usages("GET /purses/7").usages] == ["ask"]
 
 
 def test_every_reply_equals_that_of_the_checkout(checkout, engine):
