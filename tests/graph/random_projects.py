@@ -111,6 +111,22 @@ SWIFT = Project(
     ],
     {},
 )
+DART = Project(
+    {
+        "a.dart": "import 'b.dart';\npart 'c.dart';\n",
+        "b.dart": "export 'd.dart';\n",
+        "c.dart": "part of 'a.dart';\n",
+        "d.dart": "import 'a.dart';\n",
+    },
+    [""],
+    [
+        "class @C extends @D { @D @f() => @D(); }",
+        "class @C with @D { @C.@f(); }",
+        "extension on @C { @D get part => @D(); @D @f() => stop(); }",
+        "void work(@C x) { x.run().stop(); x.part.run(); @D.run(); }",
+    ],
+    {},
+)
 SCALA = Project(
     dict.fromkeys(["p/a.scala", "p/b.scala"], "package p\n")
     | dict.fromkeys(["q/a.scala", "q/b.scala"], "package q\nimport p._\n"),
@@ -172,6 +188,7 @@ PROJECTS = {
     "java": JAVA,
     "kotlin": KOTLIN,
     "scala": SCALA,
+    "dart": DART,
     "swift": SWIFT,
     "c": C,
     "php": PHP,

@@ -701,3 +701,35 @@ class Oven 6-9
 enum State 10-10
   constant Cold 10-10 enum:State
 """
+
+SAMPLES["dart"] = """\
+const limit = 3;
+
+/// It bakes.
+class Oven extends Base {
+  final int size;
+
+  Oven.small() : size = 1;
+
+  @override
+  void heat(int degrees) {
+    final next = degrees + 1;
+    print(next);
+  }
+
+  bool get isHot => true;
+}
+
+int bake(Oven oven) {
+  return oven.size;
+}
+"""
+OUTLINES["dart"] = """\
+constant limit 1-1
+class Oven 3-16
+  field size 5-5 class:Oven
+  method small 7-7 class:Oven
+  method heat 9-13 class:Oven
+  property isHot 15-15 class:Oven
+function bake 18-20
+"""

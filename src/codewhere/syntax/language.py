@@ -25,6 +25,11 @@ class OutlineMatch:
     abstract: bool  # It is a signature with no code.
     clause: bool  # The next declaration continues it, if that has the same name.
 
+    @property
+    def last_node(self) -> Node:
+        """A grammar may put the body after the declaration's node, as Dart's does."""
+        return self.body if self.body and self.body.end_byte > self.node.end_byte else self.node
+
 
 @dataclass(frozen=True)
 class Language:

@@ -68,7 +68,7 @@ def read_outline(parsed: ParsedFile) -> None:
         _extend_leads(parsed)
     # Outer before inner; a declaration before the anonymous function that is the same node.
     events: list[tuple[int, int, int, OutlineMatch | Node]] = [
-        (found.node.start_byte, -found.node.end_byte, start, found) for start, found in declarations.items()
+        (found.node.start_byte, -found.last_node.end_byte, start, found) for start, found in declarations.items()
     ]
     events += [(node.start_byte, -node.end_byte, len(parsed.source), node) for node in scopes]
     events.sort(key=itemgetter(0, 1, 2))
@@ -206,7 +206,7 @@ class _Nesting:
             return
         index = self.last_child.get(frame.symbol, -1)
         if index >= 0 and index == self.unfinished and parsed.symbols[index].name == name:
-            parsed.symbols[index].last_line = parsed.last_line(found.node)
+            parsed.symbols[index].last_line = parsed.last_line(found.last_node)
             parsed.abstract.discard(index)
         else:
             index = self._append(found, name, frame)
@@ -240,11 +240,11 @@ class _Nesting:
         while parsed.leads.get(first - 1, 0) > floor:
             first = parsed.leads[first - 1]
         line = found.name.start_point[0] + 1
-        last = max(line, parsed.last_line(found.node))
+        last = max(line, parsed.last_line(found.last_node))
         kind = _kind_in_context(found, name, holder)
         signature = _signature(parsed.source, found)
         symbols.append(Symbol(name, kind, line, min(first, line), last, frame.symbol, owner, signature))
-        parsed.spans.append(found.node.byte_range)
+        parsed.spans.append((found.node.start_byte, found.last_node.end_byte))
         if first < line:
             symbols[index].decorators = decorators_in(parsed.lines[first - 1 : line - 1])
         self.last_child[frame.symbol] = index

@@ -1,0 +1,61 @@
+from graph.marked_project import check
+
+
+def test_packages_exports_and_parts():
+    check("""
+        //- shop/pubspec.yaml
+        name: shop
+        //- shop/lib/shop.dart
+        export 'src/cart.dart' show Cart, fill;
+        //- shop/lib/src/price.dart
+        int price() => 1;
+        //- shop/lib/src/cart.dart
+        import 'price.dart';  //=> imports shop/lib/src/price.dart
+        part 'bag.dart';
+        class Cart { void add() => _pack(); }  //=> shop/lib/src/bag.dart:_pack
+        void fill() {}
+        void spill() {}
+        //- shop/lib/src/bag.dart
+        part of 'cart.dart';
+        void _pack() {
+          price();  //=> shop/lib/src/price.dart:price
+          fill();  //=> shop/lib/src/cart.dart:fill
+        }
+        //- app/main.dart
+        import 'package:shop/shop.dart';
+        import 'package:shop/shop.dart' as shop;
+        void main(Cart cart) {
+          cart.add();  //=> shop/lib/src/cart.dart:Cart.add
+          shop.fill();  //=> shop/lib/src/cart.dart:fill
+          price();  //=> !price, ?price
+          spill();  //=> !spill, ?spill
+        }
+    """)
+
+
+def test_mixins_extensions_constructors_and_closures():
+    check("""
+        //- oven.dart
+        class Base { void heat() {} void cool() {} }
+        mixin Fan { void heat() {} }
+        class Oven extends Base with Fan {  //=> extends oven.dart:Base, extends oven.dart:Fan
+          final Base base;
+          Oven(this.base);
+          Oven.small() : this(Base());  //=> oven.dart:Oven, oven.dart:Base
+          bool get isHot => true;
+          void load({int level = 0, void Function(Base)? then}) {}
+          Future<Oven> later() async => this;
+        }
+        extension Loud on String { void shout() {} }
+        extension on Oven { void clean() => cool(); }  //=> oven.dart:Base.cool
+        void bake(List<Oven> ovens, Object thing, mystery) async {
+          final oven = Oven.small();  //=> oven.dart:Oven.small
+          oven..heat()..clean();  //=> oven.dart:Fan.heat, oven.dart:Oven.clean
+          oven.load(then: (it) => it.cool());  //=> oven.dart:Oven.load, oven.dart:Base.cool
+          (await oven.later()).base.heat();  //=> oven.dart:Oven.later, oven.dart:Base.heat
+          for (final one in ovens) one.isHot;  //=> references oven.dart:Oven.isHot
+          if (thing is Base) thing.cool();  //=> oven.dart:Base.cool
+          'a'.shout();  //=> oven.dart:Loud.shout
+          mystery.heat();  //=> ?heat
+        }
+    """)
