@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-CALLED = re.compile(r"(?:<[^()=;]*>)?\(")
+CALLED = re.compile(r"(?:<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)?\(")
 CALLABLE_KINDS = ("METHOD", "FUNCTION", "CONSTRUCTOR", "CLASS")
 
 

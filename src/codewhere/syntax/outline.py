@@ -68,7 +68,8 @@ def read_outline(parsed: ParsedFile) -> None:
         _extend_leads(parsed)
     # Outer before inner; a declaration before the anonymous function that is the same node.
     events: list[tuple[int, int, int, OutlineMatch | Node]] = [
-        (found.node.start_byte, -found.last_node.end_byte, start, found) for start, found in declarations.items()
+        (found.node.start_byte, -found.last_node.end_byte, start, found)
+        for start, found in declarations.items()
     ]
     events += [(node.start_byte, -node.end_byte, len(parsed.source), node) for node in scopes]
     events.sort(key=itemgetter(0, 1, 2))

@@ -156,7 +156,8 @@ class SwiftDeclarations(SwiftNames):
                     is_variadic=is_variadic,
                     may_trail=self._may_be_closure(node, has_default),
                 )
-                self.add_parameter(scope, label, value)
+                is_deferred = value and "@autoclosure" in self.text(node)  # A call gives only its result.
+                self.add_parameter(scope, label, self.add(links.Call(value)) if is_deferred else value)
                 self.let(names[-1], self.array(value) if is_variadic else value)
 
     def _may_be_closure(self, parameter: Node, has_default: bool) -> bool:

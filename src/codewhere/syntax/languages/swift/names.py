@@ -20,7 +20,7 @@ class SwiftNames(LabelledExtractor):
 
     def __init__(self, parsed: ParsedFile) -> None:
         super().__init__(parsed)
-        self.imported: set[str] = set()
+        self.imported = {"Swift"}
         self._everywhere = 0
         if not self.is_prelude:
             self._everywhere = self.add_scope(links.MODULE, EVERYWHERE)
