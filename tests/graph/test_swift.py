@@ -68,3 +68,17 @@ def test_a_name_is_sought_in_the_own_module_and_then_in_the_imported():
         import Mill  //=> imports Sources/Mill/Start.swift
         func run() { start() }  //=> Sources/Mill/Start.swift:start
     """)
+
+
+def test_an_extension_of_an_alias_reaches_the_library_type_and_its_subclasses():
+    check("""
+        //- Alias.swift
+        typealias PlatformView = UIView
+        //- Pin.swift
+        extension PlatformView { func pin() {} }
+        func lay(view: UIView) {
+            view.pin()  //=> Pin.swift:PlatformView.pin
+            let button = UIButton()
+            button.pin()  //=> Pin.swift:PlatformView.pin
+        }
+    """)

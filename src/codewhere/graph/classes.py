@@ -178,11 +178,16 @@ class ClassLookup(ScopeLookup):
         return preferred(found)
 
     def _library_extensions(self, full_name: str, rules: LinkRules) -> tuple[Namespace, ...]:
-        name = full_name.rpartition(rules.library.separator)[2]
+        """Finds the extensions that name the type itself, and then those that name an alias of it."""
         subject = External(full_name, rules, is_instance=True)
+        direct = self._extensions_named(full_name.rpartition(rules.library.separator)[2], subject)
+        aliases = dict.fromkeys(alias for one in direct for alias in one.definition.aliases)
+        return direct + tuple(one for alias in aliases for one in self._extensions_named(alias, subject))
+
+    def _extensions_named(self, name: str, subject: External) -> tuple[Namespace, ...]:
         return tuple(
             Namespace(file, index)
-            for file in self.files.providers(provided_extension(rules, name))
+            for file in self.files.providers(provided_extension(subject.rules, name))
             for index in self.cached(_extension_scopes, file).get(name, ())
             if subject in self.instances_of_scope(file, index) and not self._implements_external(file, index)
         )

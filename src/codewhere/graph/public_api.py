@@ -40,7 +40,7 @@ def _public_api(file: Links, hidden: set[str]) -> list[object]:
     def describe_scope(own: links.Scope) -> object:
         is_local = own.kind >= links.CALLABLE  # Its names matter only where they are used.
         return (
-            (own.kind, own.name, own.symbol, own.shares, own.fewest, own.most, own.labels),
+            (own.kind, own.name, own.symbol, own.shares, own.fewest, own.most, own.labels, own.aliases),
             own.parent >= 0 and scope(own.parent),
             is_local or {name: bindings(bound) for name, bound in own.bindings.items() if name not in hidden},
             [

@@ -266,6 +266,7 @@ class Scope(msgspec.Struct, array_like=True, gc=False):
     most: int = MANY
     result: int = UNKNOWN
     labels: tuple[Label, ...] | None = None  # Each parameter has one, where calls have `labels`.
+    aliases: tuple[str, ...] = ()  # Other extensions may call this extension's subject by these names.
 
 
 class Reference(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):

@@ -60,7 +60,7 @@ class SwiftDeclarations(SwiftNames):
     def _extension(self, node: Node, name: Node) -> int:
         if name.type == "user_type":
             self.refer(links.REFERENCES, subject := self.named_type(name), name)
-            text = self.text(name).partition("<")[0].rpartition(".")[2]
+            text = self._own_name(name)
         else:
             subject, text = self.visit(name), "Array" if name.type == "array_type" else "Dictionary"
         with self.block():
@@ -100,7 +100,13 @@ class SwiftDeclarations(SwiftNames):
             scope.generics = self.declare_type_parameters(self.constraints(self.children(node)), self.scope)
             scope.result = self.stated_type(node)
         self.publish(scope.name, Binding(self.close(), scope.symbol, flags, TYPE))
+        if (written := parts(node)[-1]).type == "user_type":
+            marker = self.scopes[self.add_scope(links.EXTENSION)]
+            marker.name, marker.subject, marker.aliases = self._own_name(written), scope.result, (scope.name,)
         return UNKNOWN
+
+    def _own_name(self, written: Node) -> str:
+        return self.text(written).partition("<")[0].rpartition(".")[2]
 
     def on_associatedtype_declaration(self, node: Node) -> int:
         name = self.children(node).get("type_identifier", node)
