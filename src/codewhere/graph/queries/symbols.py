@@ -112,13 +112,18 @@ def _in_files(
     return found
 
 
+def _distance(node: Node) -> tuple[int, int, int]:
+    """A field's line means the field, and not an accessor that is generated from it."""
+    return node.last_line - node.first_line, node.roles & SymbolRole.GENERATED, -len(node.qualified_name)
+
+
 def _at_line(reader: Reader, file: Node, line: int) -> list[Node]:
     """In a language with no overloads, definitions of one name are one thing, and its uses go to the last."""
     in_file = reader.in_file_of(file)
     # A route that a decorator declares has the lines of its handler, which is what they are taken to mean.
     written = (node for node in in_file if node.kind != "route" or not node.roles & SymbolRole.GENERATED)
     around = (node for node in written if node.first_line <= line <= node.last_line)
-    innermost = min(around, key=lambda n: (n.last_line - n.first_line, -len(n.qualified_name)), default=file)
+    innermost = min(around, key=_distance, default=file)
     namesakes = [node for node in in_file if node.qualified_name == innermost.qualified_name]
     if len(namesakes) < 2:
         return [innermost]
