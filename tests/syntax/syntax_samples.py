@@ -130,6 +130,18 @@ variable count 1-1
 function reset 3-3
 """
 
+SAMPLES["astro"] = """\
+---
+function first() {}
+---
+<p>function no() {}</p>
+<script>function second() {}</script>
+"""
+OUTLINES["astro"] = """\
+function first 2-2
+function second 5-5
+"""
+
 SAMPLES["php"] = """\
 <?php
 namespace Kitchen;
