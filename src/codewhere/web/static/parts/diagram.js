@@ -58,7 +58,7 @@ export function diagram(parts, addressOf) {
     ),
     el(
       "p.summary",
-      "Each part uses those to its right. Point at one for all its arrows, or click to enter it.",
+      "An arrow leads to what a part uses. Point at a part for all its arrows, or click to enter it.",
     ),
   );
 }
