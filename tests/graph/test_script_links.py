@@ -170,12 +170,9 @@ def test_components_and_ambient_declarations():
 
 def test_languages_without_rules_call_by_name():
     check("""
-        //- till.rb
-        class Till
-          def close
-            drawer.flush(1)  #=> ?flush
-            Receipt.new  #=> ?new, ?Receipt
-            lock  #=> ?lock
-          end
+        //- till.lua
+        function close(drawer)
+          drawer:flush(1)  #=> ?flush
+          lock()  #=> ?lock
         end
     """)

@@ -53,7 +53,7 @@ def guess(thing):
     "pong.py": "import ping\n",
     "sink.go": "package main\n\nfunc flush() {}\n\nfunc main() {\n\tflush()\n}\n",
     "theme.php": "<?php\nfunction load_theme() {\n    wp_enqueue_script('a');\n}\n",
-    "oven.rb": "def bake\nend\n\ndef burn\nend\n\ndef dinner\n  bake(1)\nend\n",
+    "oven.lua": "function bake()\nend\n\nfunction burn()\nend\n\nfunction dinner()\n  bake(1)\nend\n",
     "tests/test_till.py": "from till import close_day\n\n\ndef test_day():\n    close_day()\n",
 }
 

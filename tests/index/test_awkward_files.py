@@ -60,7 +60,8 @@ def test_extreme_files_fit_in_bounded_memory_and_time(machine):
 
     run = search("sign_cookie")
     assert run.stdout.startswith("shop/sessions.py:9") and not run.stderr
-    assert "1 too_large" in run.stdout and "crashed" not in run.stdout
+    skipped = search("sign_cookie", "--json").stdout
+    assert '"too_large": 1' in skipped and "crashed" not in skipped
     assert "the limit is 3" in search("sign_cookie", CODEWHERE_MAX_FILES="3").stderr
 
 

@@ -103,7 +103,7 @@ def test_only_what_changed_is_sent(machine, neo4j, member):
     assert publish(engine).startswith(f"files {len(FILES)}, ") and publish(engine) == ""
     project.write({"tax.py": FILES["tax.py"] + "\n\ndef extra():\n    spare()\n"})
     assert publish(engine) == "files 1, nodes 2, edges 2."
-    project.write({"oven.rb": None})
+    project.write({"oven.lua": None})
     assert publish(engine) == "files 0, 1 removed, nodes 0, edges 0."
 
 
