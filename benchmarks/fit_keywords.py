@@ -1,15 +1,13 @@
 """Fit the second stage for keywords, and report its figures out of fold, with folds by repository.
 
-KEYWORDS is a JSON file that maps each repository's name to its questions, and each of those to a string of
-keywords. Every question is also asked with worse guesses, so that the model does not trust them blindly.
+The keywords are those of `keywords.json`. Every question is also asked with worse guesses, so that the model
+does not trust them blindly.
 """
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 from statistics import mean
 
 import fusion_fitting
@@ -82,7 +80,6 @@ def show(pairs: Iterable[tuple[Sample, Fusion]]) -> None:
 
 def main() -> None:
     parser = suites.arguments(__doc__)
-    parser.add_argument("keywords", type=Path)
     parser.add_argument("--suite", action="append", choices=suites.SEARCH_SUITES, help="default: behaviour")
     parser.add_argument("--repository", action="append", help="default: all")
     parser.add_argument(
@@ -90,9 +87,9 @@ def main() -> None:
     )
     parser.add_argument("--write", action="store_true", help="fit on everything and replace the weights")
     options = parser.parse_args()
-    cases = suites.cases(options.suites, options.checkouts, options.suite or ["behaviour"])
+    cases = list(suites.cases(options.suites, options.checkouts, options.suite or ["behaviour"]))
     chosen = [case for case in cases if not options.repository or case.repository in options.repository]
-    samples = list(collect(chosen, json.loads(options.keywords.read_text("utf-8"))))
+    samples = list(collect(chosen, suites.guessed_keywords(cases)))
     if options.committed:
         show((sample, fusions()["keywords"]) for sample in samples)
     else:

@@ -1,12 +1,10 @@
 """Measure a search's default text: its bytes, and whether it names the right file and shows the right code.
 
-KEYWORDS is as for `fit_keywords.py`. The right code is shown if a line of a labelled span is printed.
+The keywords are those of `keywords.json`. The right code is shown if a line of a labelled span is printed.
 """
 
-import json
 import re
 from itertools import groupby
-from pathlib import Path
 from statistics import mean, median
 
 import suites
@@ -37,12 +35,11 @@ def score(case: Case, text: str) -> tuple[int, bool, bool]:
 
 def main() -> None:
     parser = suites.arguments(__doc__)
-    parser.add_argument("keywords", type=Path)
     parser.add_argument("--suite", action="append", choices=suites.SEARCH_SUITES, help="default: behaviour")
     parser.add_argument("--repository", action="append", help="default: all")
     options = parser.parse_args()
-    guesses = json.loads(options.keywords.read_text("utf-8"))
-    cases = suites.cases(options.suites, options.checkouts, options.suite or ["behaviour"])
+    cases = list(suites.cases(options.suites, options.checkouts, options.suite or ["behaviour"]))
+    guesses = suites.guessed_keywords(cases)
     cases = (case for case in cases if case.targets and case.query in guesses.get(case.repository, ()))
     cases = (case for case in cases if not options.repository or case.repository in options.repository)
     rows: dict[str, list[tuple[int, bool, bool]]] = {"with keywords": [], "without": []}

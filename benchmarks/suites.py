@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 MAX_HIT_LINES = 120
 SEARCH_SUITES = ("public", "behaviour", "monorepo")
@@ -51,6 +52,16 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("suites", type=Path, help="the suites' folder")
     parser.add_argument("checkouts", type=Path, help="a folder with each repository under its name")
     return parser
+
+
+def guessed_keywords(asked: Sequence[Case]) -> dict[str, dict[str, str]]:
+    """Gives model-written keywords by repository and question. The file knows a question by its CRC-32."""
+    stored = json.loads(Path(__file__).with_name("keywords.json").read_text("utf-8"))
+    guesses: dict[str, dict[str, str]] = {}
+    for case in asked:
+        if words := stored.get(case.repository, {}).get(f"{crc32(case.query.encode()):08x}"):
+            guesses.setdefault(case.repository, {})[case.query] = words
+    return guesses
 
 
 def cases(suites: Path, checkouts: Path, names: Sequence[str] = SEARCH_SUITES) -> Iterator[Case]:
