@@ -48,6 +48,7 @@ def test_mixins_extensions_constructors_and_closures():
         }
         extension Loud on String { void shout() {} }
         extension on Oven { void clean() => cool(); }  //=> oven.dart:Base.cool
+        T find<T>(Object key) => key as T;
         void bake(List<Oven> ovens, Object thing, mystery) async {
           final oven = Oven.small();  //=> oven.dart:Oven.small
           oven..heat()..clean();  //=> oven.dart:Fan.heat, oven.dart:Oven.clean
@@ -56,6 +57,7 @@ def test_mixins_extensions_constructors_and_closures():
           for (final one in ovens) one.isHot;  //=> references oven.dart:Oven.isHot
           if (thing is Base) thing.cool();  //=> oven.dart:Base.cool
           'a'.shout();  //=> oven.dart:Loud.shout
+          find<Base>(thing).cool();  //=> oven.dart:find, oven.dart:Base.cool
           mystery.heat();  //=> ?heat
         }
     """)

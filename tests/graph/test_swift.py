@@ -82,3 +82,16 @@ def test_an_extension_of_an_alias_reaches_the_library_type_and_its_subclasses():
             button.pin()  //=> Pin.swift:PlatformView.pin
         }
     """)
+
+
+def test_a_condition_chooses_among_extensions():
+    check("""
+        //- Kit.swift
+        struct Kit<Base> {}
+        protocol Equipped {}
+        extension Equipped { var kit: Kit<Self> { Kit() } }
+        extension URL: Equipped {}
+        extension Kit where Base == URL { func load() {} }
+        extension Kit where Base == Data { func load() {} }
+        func open(url: URL) { url.kit.load() }  //=> Kit.swift:Kit.load@5
+    """)

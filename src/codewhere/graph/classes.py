@@ -99,7 +99,11 @@ class ClassLookup(ScopeLookup):
 
     def _extensions(self, file: LoadedFile, number: int) -> tuple[Namespace, ...]:
         """Finds the scopes that add to a class, each with the class's type parameters put in for its own."""
-        name = file.scopes[number].name
+        direct = self._class_extensions(file, number, file.scopes[number].name)
+        aliases = _aliases_in(direct)
+        return direct + tuple(one for alias in aliases for one in self._class_extensions(file, number, alias))
+
+    def _class_extensions(self, file: LoadedFile, number: int, name: str) -> tuple[Namespace, ...]:
         if not name:
             return ()
         files = [file] if file.is_prelude else []
@@ -181,7 +185,7 @@ class ClassLookup(ScopeLookup):
         """Finds the extensions that name the type itself, and then those that name an alias of it."""
         subject = External(full_name, rules, is_instance=True)
         direct = self._extensions_named(full_name.rpartition(rules.library.separator)[2], subject)
-        aliases = dict.fromkeys(alias for one in direct for alias in one.definition.aliases)
+        aliases = _aliases_in(direct)
         return direct + tuple(one for alias in aliases for one in self._extensions_named(alias, subject))
 
     def _extensions_named(self, name: str, subject: External) -> tuple[Namespace, ...]:
@@ -198,6 +202,10 @@ class ClassLookup(ScopeLookup):
         return bool(bases) and not any(
             is_in_project(one) for base in bases for one in self.evaluate(file, base)
         )
+
+
+def _aliases_in(extensions: tuple[Namespace, ...]) -> list[str]:
+    return list(dict.fromkeys(alias for one in extensions for alias in one.definition.aliases))
 
 
 def _full_name(owner: ScopeValue, name: str) -> str:

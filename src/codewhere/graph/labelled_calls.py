@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from codewhere.graph.labels import parameters_for, takes_labels
-from codewhere.graph.overloads import Candidate, OverloadRanker, function_of
+from codewhere.graph.overloads import UNSURE, Candidate, OverloadRanker, function_of
 from codewhere.graph.receivers import ReceiverLookup
 from codewhere.graph.values import (
     Declaration,
@@ -12,10 +12,12 @@ from codewhere.graph.values import (
     Function,
     LoadedFile,
     ScopeValue,
+    TypeVariable,
     Value,
     Values,
     has_flag,
     is_in_project,
+    substitute,
 )
 from codewhere.syntax import links
 from codewhere.syntax.link_rules import LinkRules
@@ -53,7 +55,11 @@ class LabelledCalls(ReceiverLookup):
         actual = [self.evaluate(file, item) for item in call.items]
         candidates = [one for one in candidates if self._suits_closures(one[1], call, actual)] or candidates
         best = ranker.best(candidates, actual)
-        (nearest, function), *rivals = [one for one in candidates if one[0] in best] or candidates
+        candidates = [one for one in candidates if one[0] in best] or candidates
+        costs = [self._condition_cost(one, ranker) for one, _ in candidates]
+        closest = min((cost for cost in costs if cost is not None and cost < UNSURE), default=UNSURE)
+        held = [one for one, cost in zip(candidates, costs, strict=True) if cost is None or cost <= closest]
+        (nearest, function), *rivals = held or candidates
         if not is_in_project(function):
             return (nearest,)
         if _holder_kind(nearest) == links.CLASS:  # An extension's twin is only the default of a requirement.
@@ -64,6 +70,18 @@ class LabelledCalls(ReceiverLookup):
                 or not ranker.is_alike(function, other, len(call.items))
             ]
         return (nearest, *(one for one, _ in rivals))
+
+    def _condition_cost(self, found: Value, ranker: OverloadRanker) -> int | None:
+        """An extension may hold only where each of its `generics` has the type in its `parameters`."""
+        if type(found) is not Declaration or _holder_kind(found) != links.EXTENSION:
+            return None
+        file, extension = found.file, found.file.scopes[found.scope]
+        costs = []
+        for variable, bound in zip(extension.generics, extension.parameters, strict=True):
+            actual = substitute(self.evaluate(file, variable), found.arguments)
+            known = tuple(one for one in actual if not isinstance(one, TypeVariable))
+            costs.append(ranker.cost(known, self.evaluate(file, bound)))
+        return max(costs, default=None)
 
     def _suits_closures(self, function: Function, call: links.Call, actual: list[Values]) -> bool:
         """Tells whether it gives each closure as many arguments as that names."""
@@ -104,6 +122,13 @@ class LabelledCalls(ReceiverLookup):
             for ancestor in self.ancestors(one)
         )
 
+    def _extension_member(self, owner: External, name: str, role: links.Roles) -> Values:
+        """In what a protocol gives to a library's type, `Self` is that type."""
+        found = super()._extension_member(owner, name, role)
+        if not _by_labels(owner.rules):
+            return found
+        return tuple(_with_self(one, owner) if type(one) is Declaration else one for one in found)
+
     def _undeclared_member(self, owner: ScopeValue, order: Values, name: str, role: links.Roles) -> Values:
         """The project may have added it to a library's class among the ancestors."""
         for ancestor in order if _by_labels(owner.file.rules) else ():
@@ -114,6 +139,15 @@ class LabelledCalls(ReceiverLookup):
 
 def _by_labels(rules: LinkRules) -> bool:
     return rules.overloads is not None and rules.overloads.by_labels
+
+
+def _with_self(member: Declaration, receiver: External) -> Declaration:
+    def is_self(variable: TypeVariable) -> bool:
+        declared = variable.file.expressions[variable.expression]
+        return type(declared) is links.TypeParameter and declared.name == links.SELF
+
+    arguments = tuple((key, (receiver,) if is_self(key) else values) for key, values in member.arguments)
+    return replace(member, arguments=arguments)
 
 
 def _holder_kind(found: Value) -> links.ScopeKind | None:

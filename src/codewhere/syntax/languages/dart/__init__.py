@@ -1,8 +1,25 @@
-import tree_sitter_dart
+import re
 
-from codewhere.syntax.language import Language, OutlineMatch
+import tree_sitter_dart
+from tree_sitter import Parser
+
+from codewhere.syntax.language import Language, OutlineMatch, blank
 
 _WRAPPERS = ("method_signature", "declaration")
+_TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[\w$.,<> ]{1,200}>(?=\()")
+
+
+def prepare(source: bytes) -> bytes:
+    """Blanks the type arguments of each call like `make<Cart>(a)` that the grammar reads as comparisons."""
+    if not _TYPE_ARGUMENTS.search(source):
+        return source
+    root = Parser(LANGUAGE.compiled_grammar).parse(source).root_node
+
+    def rewritten(match: re.Match[bytes]) -> bytes:
+        sign = root.named_descendant_for_byte_range(match.start(), match.start() + 1)
+        return blank(match[0]) if sign and sign.type == "relational_operator" else match[0]
+
+    return _TYPE_ARGUMENTS.sub(rewritten, source)
 
 
 def refine(found: OutlineMatch) -> bool:
@@ -20,4 +37,4 @@ def refine(found: OutlineMatch) -> bool:
     return True
 
 
-LANGUAGE = Language(tree_sitter_dart.language, ("dart/outline.scm",), refine=refine)
+LANGUAGE = Language(tree_sitter_dart.language, ("dart/outline.scm",), refine=refine, prepare=prepare)

@@ -18,6 +18,7 @@ from codewhere.syntax.nominal import CONSTRUCTOR
 INDEX, AWAITED = "[]", "awaited"
 
 _TYPE_NAME = re.compile(r"[_$]*[A-Z]")
+_TYPE_ARGUMENT = re.compile(rb"<(\w+)>")  # `prepare` hides it from the grammar.
 _STEPS = ("identifier", "argument_part", "index_selector", "type_arguments")
 
 
@@ -126,6 +127,8 @@ class DartExtractor(DartStatements):
     def _call(self, callee: int, part: Node, at: Node) -> int:
         children = self.children(part)
         callee = self.as_written(callee, children.get("type_arguments"))
+        if blanked := _TYPE_ARGUMENT.match(self.parsed.source, at.end_byte, part.start_byte):
+            callee = self.applied(callee, (self.type_named(blanked[1].decode(), at),))
         return self.record(self.applied_to(callee, self.arguments(children.get("arguments"))), at)
 
     def on_identifier(self, node: Node) -> int:

@@ -129,11 +129,16 @@ class DartNames(LabelledExtractor):
     def _type_at(self, first: Node, run: Run) -> int:
         if first.type != "type_identifier":
             return self.visit(first)
-        name = self.text(first)
-        if (parameter := self.type_parameter(name)) is not None or name == "dynamic":
-            return parameter or UNKNOWN
+        if len(run) == 1:
+            return self.type_named(self.text(first), first)
         self.refer(links.REFERENCES, named := self.named_type(run), first)
         return self.instance(self.as_written(named, run[-1]))
+
+    def type_named(self, name: str, at: Node) -> int:
+        if (parameter := self.type_parameter(name)) is not None or name == "dynamic":
+            return parameter or UNKNOWN
+        self.refer(links.REFERENCES, named := self.free_name(name, TYPE), at)
+        return self.instance(named)
 
     def type_of(self, run: Run) -> int:
         return self._type_at(run[0], run)

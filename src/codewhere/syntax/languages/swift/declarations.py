@@ -64,11 +64,14 @@ class SwiftDeclarations(SwiftNames):
         else:
             subject, text = self.visit(name), "Array" if name.type == "array_type" else "Dictionary"
         with self.block():
+            conditions = {}
             for parameter, bounds in self.constraints(self.children(node)).items():
-                self.let("<" + parameter, self.either(map(self.visit, bounds)))
+                self.let("<" + parameter, bound := self.either(map(self.visit, bounds)))
+                conditions[self.add(links.Member(subject, parameter, TYPE))] = bound
             bases = self._bases(node)
             scope = self.open(links.EXTENSION)
             scope.name, scope.symbol, scope.bases = text, self.class_symbol(node), bases
+            scope.generics, scope.parameters = tuple(conditions), tuple(conditions.values())
             scope.subject = self.either((subject, self.type_parameter("Self") or UNKNOWN))
             self._members(node)
         self.close()
