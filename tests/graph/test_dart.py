@@ -58,6 +58,8 @@ def test_mixins_extensions_constructors_and_closures():
           if (thing is Base) thing.cool();  //=> oven.dart:Base.cool
           'a'.shout();  //=> oven.dart:Loud.shout
           find<Base>(thing).cool();  //=> oven.dart:find, oven.dart:Base.cool
+          mystery = () => oven..cool();  //=> oven.dart:Base.cool
+          Provider.of<Base>(thing).cool();  //=> !Provider.of, oven.dart:Base.cool
           mystery.heat();  //=> ?heat
         }
     """)

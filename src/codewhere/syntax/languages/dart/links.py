@@ -34,6 +34,14 @@ def _steps(selectors: Iterable[Node]) -> list[Node]:
     return found
 
 
+def _strayed_steps(section: Node) -> list[Node]:
+    """The grammar reads `() => a..b()` as a call of the function `() => a..b`."""
+    body = section.parent
+    ends_function = body and body.type == "function_expression_body" and body.end_byte == section.end_byte
+    after = body.parent.next_named_sibling if ends_function and body and body.parent else None
+    return _steps([after]) if after and after.type == "selector" else []
+
+
 class DartExtractor(DartStatements):
     skipped = (
         "comment",
@@ -59,7 +67,8 @@ class DartExtractor(DartStatements):
         head = run[0]
         if head.type == "type_identifier":
             return self.type_of(run)
-        steps = _steps(run[1:])
+        is_arrow = head.type == "function_expression" and "=>" in self.children(parts(head)[-1])
+        steps = [] if is_arrow else _steps(run[1:])
         if head.type in ("identifier", "identifier_dollar_escaped"):
             value = self._follow(None, [head, *steps], is_target)
         else:
@@ -72,7 +81,7 @@ class DartExtractor(DartStatements):
     def _cascade(self, receiver: int, section: Node) -> None:
         sign = next((one for one in section.children if one.type.endswith("=")), None)
         end = sign.start_byte if sign else section.end_byte
-        steps = _steps(one for one in parts(section) if one.start_byte < end)
+        steps = _steps(one for one in parts(section) if one.start_byte < end) + _strayed_steps(section)
         self._follow(receiver, steps, is_target=sign is not None)
         for run in runs([one for one in section.children if one.start_byte > end]):
             self.value_of(run)
