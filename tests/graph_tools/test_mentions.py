@@ -50,10 +50,30 @@ def test_unused_leaves_out_what_may_be_reached(ledger):
     assert "public in a library" in reply.hint
 
 
+def test_unused_leaves_out_what_a_compiler_or_a_framework_needs(machine):
+    files = {
+        "package.json": '{"private": true}',
+        "app/robots.ts": "export default function robots() {}\n",
+        "app/page.ts": "import { track } from '../track'\ntrack()\n",
+        "track.ts": "declare global {\n  interface Window { seen: boolean }\n}\n"
+        "export function track() {}\ninterface Spare { size: number }\n",
+        "go.mod": "module shop\n",
+        "main.go": "package main\ntype Store interface {\n\tListTags()\n\tShutDown()\n}\n"
+        "type base struct{}\nfunc (b *base) ListTags() {}\nfunc (b *base) DropTags() {}\n"
+        "func (b *base) warmUp() {}\ntype disk struct{ base }\nfunc (d *disk) ShutDown() {}\n"
+        "func main() {\n\td := &disk{}\n\td.warmUp()\n\tvar s Store = d\n\ts.ListTags()\n}\n",
+    }
+    listed = machine.engine(machine.project(files)).unused().unused
+    assert {row.symbol for row in listed} == {"Spare", "base.DropTags"}
+
+
 def test_code_that_was_not_read_is_named(machine):
     files = {"a.js": "function lone() {}\n", "b.min.js": "lone()", "out/c.js": "lone()\n"}
     project = machine.project(files).commit().write({".gitignore": "out/\n"})
-    hint = machine.engine(project).usages("lone").hint
+    engine = machine.engine(project)
+    hint = engine.usages("lone").hint
+    status = engine.status()
+    assert status.status == "ready" and "out/c.js" in status.hint
     assert "b.min.js" in hint and "out/c.js" in hint and "Nothing here" not in hint
 
 

@@ -84,6 +84,7 @@ def repositories(workspace: Workspace) -> RepositoriesReply:
 
 
 def status(workspace: Workspace, graphs: "Graphs", repo_name: str | None) -> StatusReply:
+    from codewhere.engine.graph.gaps import ignored
     from codewhere.engine.graph.state import graph_state
 
     states = _states(workspace, repo_name)
@@ -93,14 +94,15 @@ def status(workspace: Workspace, graphs: "Graphs", repo_name: str | None) -> Sta
     cache, model = workspace.store.vectors, workspace.embeddings.model
     roots = {state.path for state in states}
     latest = next((job for job in workspace.jobs.all() if job.repo_path in roots), None)
+    built = [state.path for state in states if _is_built(state)]
     return StatusReply(
         status=overall,
-        notices=notices,
+        notices=notices + ignored(workspace.repository(root).index.snapshot() for root in built),
         code_db=CodeState(
             chunks, vectors, round(vectors / max(chunks, 1), 4), model.name if model else "off", overall
         ),
         knowledge_db=_dependency_state(workspace, roots),
-        graph_db=graph_state(workspace, graphs, [state.path for state in states if _is_built(state)]),
+        graph_db=graph_state(workspace, graphs, built),
         index=IndexState(sum(state.indexed_files for state in states), chunks),
         cache=CacheState(
             model is not None,
@@ -147,7 +149,7 @@ def _root_task(workspace: Workspace, graphs: "Graphs") -> TaskReply:
     files, progress = overall.index.indexed_files, overall.repositories[0].progress
     if overall.status == "ready" and (progress is UNSET or progress.phase == "scanning"):
         progress = JobProgress("done", files, files, 100.0, chunks_indexed=overall.index.total_chunks)
-    message = worded(overall.notices) or f"{files:,} files are indexed."
+    message = f"{files:,} files are indexed." if overall.status == "ready" else worded(overall.notices)
     return TaskReply(status=overall.status, message=message, progress=progress, skipped=overall.skipped)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from codewhere.files.unread import names_in
 from codewhere.graph.queries.source import GraphSource
 from codewhere.index.gaps import Gap, ignored_source, skipped_source
+from codewhere.index.snapshot import Snapshot
 from codewhere.notices import graph as notices
 from codewhere.notices.base import Notice
 
@@ -13,7 +14,7 @@ NAMED_PATHS = 3
 
 def unread(sources: Sequence[GraphSource], names: Collection[str], families: Collection[str]) -> list[Notice]:
     """`families` are those of the definitions. Ignored files are never read, so they are only named."""
-    skipped, ignored = [], []
+    skipped = []
     for source in sources:
         if snapshot := source.snapshot:
             skipped += [
@@ -22,10 +23,15 @@ def unread(sources: Sequence[GraphSource], names: Collection[str], families: Col
                 if gap.reason != "minified" or _is_kin(source, gap, families)
                 if names_in(snapshot.base, gap.path, names) != set()
             ]
-            ignored += [_shown(gap.path) for gap in ignored_source(snapshot)]
     published = [source.name for source in sources if not source.snapshot]
-    lists = (notices.SKIPPED_CODE, skipped), (notices.IGNORED_CODE, ignored), (notices.NO_TEXT, published)
-    return [template(paths=some_of(paths)) for template, paths in lists if paths]
+    lists = (notices.SKIPPED_CODE, skipped), (notices.NO_TEXT, published)
+    named = [template(paths=some_of(paths)) for template, paths in lists if paths]
+    return named + ignored(source.snapshot for source in sources)
+
+
+def ignored(snapshots: Iterable[Snapshot | None]) -> list[Notice]:
+    paths = [_shown(gap.path) for snapshot in snapshots if snapshot for gap in ignored_source(snapshot)]
+    return [notices.IGNORED_CODE(paths=some_of(paths))] if paths else []
 
 
 def spelled_in_skipped(sources: Sequence[GraphSource], names: Collection[str]) -> set[str]:

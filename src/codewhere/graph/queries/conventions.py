@@ -25,6 +25,10 @@ LOADED_BY_PATH = re.compile(
     r"(^|/)(pages|routes|layouts|api|functions|plugins?|commands|hooks|middleware|tasks|jobs|listeners)/",
     re.I,
 )
+# A framework takes the default exports of this folder's files by their paths.
+DEFAULT_LOADED_BY_PATH = re.compile(r"(^|/)app/")
+# What such a block declares is merged into a definition made elsewhere.
+AMBIENT = re.compile(r"^declare (global|module|namespace)\b", re.M)
 # It begins a decorator, an annotation, an attribute or a directive.
 ANNOTATION = re.compile(r"\s*(@|#?\[|//(export|go:)|__attribute__)")
 # Strings like "handle_" + kind begin or end a name that is put together at run time.

@@ -71,6 +71,7 @@ class DeadCode:
             or self._is_annotated(node)
             or self._is_part_of_more(node)
             or self._has_twin(node)
+            or self._is_ambient(node)
         ):
             return True
         if node.is_member:
@@ -90,7 +91,7 @@ class DeadCode:
             return True
         if reader.counterparts(method, upwards=True) or reader.counterparts(method, upwards=False):
             return True
-        if conventions.CALLED_MEMBER.fullmatch(method.name):
+        if conventions.CALLED_MEMBER.fullmatch(method.name) or self._is_in_an_interface(method.name):
             return True
         kin = [owner.id, *reader.related(owner.id, upwards=True), *reader.related(owner.id, upwards=False)]
         types = reader.nodes([*kin, method.parent]).values()
@@ -108,12 +109,19 @@ class DeadCode:
         is_short = len(terms.parts(method.name)) < 2
         return not self._is_private(method) and (is_short or not self._has_live_members(owner))
 
+    def _is_in_an_interface(self, name: str) -> bool:
+        """A type may lend its method to one that embeds it, and so complete an interface that it lacks."""
+        owners = self._reader.nodes([each.owner for each in self._reader.named(name) if each.owner])
+        return any(owner.kind == "interface" for owner in owners.values())
+
     def _may_be_loaded(self, node: Node) -> bool:
         """A file that nothing imports is loaded by a tool, unless it is named for this one definition."""
         file = node.id >> KEY_BITS
         query = f"SELECT 1 FROM edges WHERE target BETWEEN ? AND ? AND source >> {KEY_BITS} != ? LIMIT 1"
         if self._reader.execute(query, (file << KEY_BITS, (file + 1 << KEY_BITS) - 1, file)).fetchall():
             return "default " in self._head(node)
+        if "default " in self._head(node) and conventions.DEFAULT_LOADED_BY_PATH.search(node.path):
+            return True
         stem = posixpath.basename(node.path).partition(".")[0]
         if terms.parts(stem) != terms.parts(node.name) or conventions.LOADED_BY_PATH.search(node.path):
             return True
@@ -151,6 +159,10 @@ class DeadCode:
             and (other.kind in ECHO_KINDS or posixpath.dirname(other.path) == folder)
             for other in self._reader.named(node.name)
         )
+
+    def _is_ambient(self, node: Node) -> bool:
+        document = self._document(node.path)
+        return document.lines[node.line - 1][:1].isspace() and bool(conventions.AMBIENT.search(document.text))
 
     def _is_annotated(self, node: Node) -> bool:
         lines = self._document(node.path).lines[node.first_line - 1 : node.line]
