@@ -77,6 +77,11 @@ def next_call(site: Site) -> Call | None:
     return None
 
 
+def is_returned(site: Site) -> bool:
+    """Whether a function returns it, bare or in a wrapper."""
+    return any(outer.type == "return_statement" for outer in islice(ancestors(site.node), 4))
+
+
 def previous_call(call: Call) -> Call | None:
     return call.receiver.call if call.receiver else None
 

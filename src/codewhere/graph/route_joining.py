@@ -30,6 +30,7 @@ class _Whole(NamedTuple):
     pattern: str
     file: _File
     declared: PlacedRoute
+    spellings: tuple[str, ...]  # A request may fit any of these patterns.
 
 
 def join_routes(connection: sqlite3.Connection) -> None:
@@ -72,7 +73,7 @@ def join_routes(connection: sqlite3.Connection) -> None:
 
 
 def _table(routes: list[_Whole]) -> RouteTable[_Whole]:
-    return RouteTable((route.declared.method, route.pattern, route) for route in routes)
+    return RouteTable((route.declared.method, each, route) for route in routes for each in route.spellings)
 
 
 def _clear(connection: sqlite3.Connection, files: list[_File]) -> None:
@@ -92,8 +93,8 @@ def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes)
     nodes = {node.id: node for node in Reader(connection).symbols(*_in_file(file))}
     taken, named, seen = set(nodes), set(), set()
     for route in file.facts.routes:
-        for prefix in prefixes.of(route.router, file.path):
-            pattern = route_pattern(route.details.expanded(joined(prefix, route.path)))
+        for path in map(route.details.expanded, prefixes.of(route.router, file.path, route.path)):
+            pattern = route_pattern(joined(route.base, path) if route.base else path)
             name = f"{route.method} {shown(pattern)}"
             if (route.node, name) in seen:
                 continue
@@ -105,7 +106,10 @@ def _add_routes(connection: sqlite3.Connection, file: _File, prefixes: Prefixes)
                     node = file.id << KEY_BITS | (node + 1) & KEY_MASK
             taken.add(node)
             named.add(node)
-            whole = _Whole(node, pattern, file, route)
+            is_optional = route.base and route.details.is_deployed_below
+            whole = _Whole(
+                node, pattern, file, route, (pattern, route_pattern(path)) if is_optional else (pattern,)
+            )
             _write(connection, whole, name, nodes[route.node])
             yield whole
 

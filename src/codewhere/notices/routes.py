@@ -10,6 +10,11 @@ NO_ROUTES = Template(
 ROUTES_IN_TESTS = Template(
     "routes_in_tests", "Tests set up {count:,} more; a path filter for their folder lists them."
 )
+UNKNOWN_PREFIXES = Template(
+    "unknown_prefixes",
+    "In {count:,} of these, `/...` stands for a prefix that could not be read. A configuration file sets it,"
+    " or a function that mounts the router; `usages` of the function that makes the router leads there.",
+)
 PROCEDURES = Template(
     "remote_procedures",
     "There are also {count:,} gRPC methods. Each is a symbol, as in `RPC /Service/Method`.",

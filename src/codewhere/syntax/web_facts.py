@@ -7,6 +7,7 @@ import msgspec
 ANY_METHOD = "ANY"
 RPC_METHOD = "RPC"  # A remote procedure has this in place of a method. It fits no other.
 BASE_TOKEN = "[base]"
+UNKNOWN_PREFIX = "/..."  # It stands in a route for a prefix that could not be read.
 BY_NAME = "name "  # A request's URL begins with this if it is the name of a route.
 
 
@@ -15,6 +16,7 @@ class Variable(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
     name: str
     expression: int = 0
+    parameter: "Router | None" = None  # It is this parameter of a function, so callers may spell it.
 
 
 Text = tuple[str | Variable, ...]
@@ -38,6 +40,8 @@ class MountKind(IntEnum):
     HELD = 2  # The child was made in this function or file, and goes with it unless it is mounted itself.
     OWN = 3  # The child has this prefix wherever it is mounted, and there is no parent.
     SAME = 4  # The parent is a variable that holds the child.
+    GIVEN = 5  # The child is a parameter that is mounted, and stands for whatever callers pass.
+    RETURNED = 6  # The function that made the child returns it, and there is no parent.
 
 
 class Mount(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -45,6 +49,9 @@ class Mount(msgspec.Struct, array_like=True, frozen=True, gc=False):
     parent: Router | None
     child: Router
     prefix: Text = ()
+    arguments: tuple[
+        Text, ...
+    ] = ()  # If a call passes the parent to the child, these are all that it passes.
 
 
 class Handler(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -65,6 +72,8 @@ class RouteDetails(msgspec.Struct, array_like=True, frozen=True, gc=False, kw_on
     # Given this pattern, the handler must override a member of a base whose name matches it. The pattern's
     # first group then stands for `BASE_TOKEN` in the path.
     overrides: str = ""
+    configured_by: str = ""  # This framework's configuration files may give it a prefix.
+    is_deployed_below: bool = False  # That prefix is the server's, so clients and tests may leave it out.
 
     def expanded(self, path: str) -> str:
         for token, text in self.tokens:

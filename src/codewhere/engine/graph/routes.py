@@ -7,7 +7,7 @@ from codewhere.engine.replies.routes import RouteInfo, RoutesReply
 from codewhere.graph.queries.routes import ServedRoute, routes_of
 from codewhere.graph.queries.source import GraphSource
 from codewhere.notices import routes as notices
-from codewhere.syntax.web_facts import RPC_METHOD
+from codewhere.syntax.web_facts import RPC_METHOD, UNKNOWN_PREFIX
 
 
 def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
@@ -27,6 +27,8 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     reply.omitted = len(rows) - len(reply.routes)
     reply.notices = wanted.notices(len(admitted), len(found) - len(admitted), "route")
     reply.notices += page.notices(len(reply.routes), len(rows), "routes")
+    if unknown := sum(row.route.startswith(UNKNOWN_PREFIX) for row in reply.routes):
+        reply.notices.append(notices.UNKNOWN_PREFIXES(count=unknown))
     if by_url and (procedures := len(served) - len(by_url)):
         reply.notices.append(notices.PROCEDURES(count=procedures))
     if in_tests := len(admitted) - max(len(served), len(rows)):

@@ -17,6 +17,7 @@ class _Chi(RouterReader):
         groups={"Route": FIRST, "Group": NOWHERE},
         mounts={"Mount": Mounting()},
         chained=("With",),
+        requires_prefix=True,
         router_type=r"chi\.(?:Router|Mux)",
         router_name="(?i)router$|mux$",
     )

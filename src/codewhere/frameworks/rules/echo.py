@@ -15,6 +15,7 @@ class _Echo(RouterReader):
         packages=("echo",),
         groups={"Group": FIRST},
         unmistakable=_VERBS,
+        requires_prefix=True,
         router_type=r"echo\.(?:Echo|Group)",
         keeps_trailing_slash=True,
     )

@@ -15,6 +15,7 @@ class _Gin(RouterReader):
         groups={"Group": FIRST},
         chained=("Use",),
         unmistakable=_VERBS,
+        requires_prefix=True,
         router_type=r"gin\.(?:Engine|RouterGroup|IRouter|IRoutes)",
         router_name="(?i)router$|engine$|group$",
         keeps_trailing_slash=True,

@@ -4,6 +4,7 @@ import re
 
 from codewhere.frameworks.calls import Call, Value
 from codewhere.frameworks.rule import Rule
+from codewhere.frameworks.web.configuration import SPRING
 from codewhere.frameworks.web.controllers import Annotations, ControllerReader
 from codewhere.frameworks.web.routers import Argument
 from codewhere.frameworks.web.urls import VERBS, Url
@@ -18,6 +19,8 @@ class _Spring(ControllerReader):
         path=(Argument(0, "value"), Argument(keyword="path")),
         methods=Argument(keyword="method"),
         clients=("FeignClient",),
+        configured_by=SPRING,
+        is_deployed_below=True,
     )
 
     def paths(self, call: Call) -> list[Url]:

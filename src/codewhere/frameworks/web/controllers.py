@@ -28,6 +28,8 @@ class Annotations:
     application_prefix: str = ""  # This call or annotation gives that router its prefix.
     clients: tuple[str, ...] = ()  # In a type with one of these, the same annotations declare requests.
     others: tuple[str, ...] = ()  # A subclass of the reader asks about these.
+    configured_by: str = ""  # This and the next are fields of `RouteDetails`.
+    is_deployed_below: bool = False
 
 
 class ControllerReader:
@@ -117,7 +119,16 @@ class ControllerReader:
         controller: Symbol,
         action: Symbol,
     ) -> None:
-        self.web.route(methods, url, router, at, of=action, tokens=self.tokens(controller, action))
+        self.web.route(
+            methods,
+            url,
+            router,
+            at,
+            of=action,
+            tokens=self.tokens(controller, action),
+            configured_by=self.words.configured_by,
+            is_deployed_below=self.words.is_deployed_below,
+        )
 
     def base_of(self, controller: Symbol, path: Url) -> Router | None:
         """Gives the router from which a class without a prefix has one."""

@@ -79,6 +79,7 @@ class Vocabulary:
     router_type: str = NEVER  # The declaration of a parameter that is a router matches this.
     router_name: str = NEVER  # What is named so is taken for a router, wherever it comes from.
     keeps_trailing_slash: bool = False
+    requires_prefix: bool = False  # What stands in the place of a prefix is always one.
 
 
 class RouterReader:
@@ -116,6 +117,8 @@ class RouterReader:
                 words = re.findall(r"\w+", declaration)
                 self._variables.add(words[0] if re.search(self.words.router_type, words[-1]) else words[-1])
         for use in self.web.outlined.uses(self._variables):
+            if flow.is_returned(use) and (made := self.router_of(use).router) and made.made_at:
+                self.web.mount(None, made, kind=MountKind.RETURNED)
             if flow.passed_to(use) or flow.next_call(use):
                 router, is_sure = self.router_of(use)
                 if router and is_sure:
@@ -263,6 +266,8 @@ class RouterReader:
 
     def prefix_of(self, value: Value | None) -> Value | None:
         """The place of a prefix may hold a router or a callback instead."""
+        if self.words.requires_prefix:
+            return value
         is_text = value and any(isinstance(part, str) for part in url_of((value.items or [value])[0]))
         return (
             value if value and (is_text or not value.template or _NAMES_A_PATH.search(value.name)) else None
@@ -280,6 +285,8 @@ class RouterReader:
                 if (child.name or child.call) and (router := self.router_of(child).router):
                     for each in one_or_many(prefix):
                         self.web.mount(parent.router, router, self.path_of(each), kind)
+                    if prefix and parent.is_sure and flow.parameter(child):
+                        self.web.mount(parent.router, router, kind=MountKind.GIVEN)
 
     def _add_group(self, call: Call, prefix: Value | None, parent: Found) -> Found:
         group = Router(made_at=call)
@@ -310,7 +317,8 @@ class RouterReader:
     def _hand_over(self, use: Site, router: Router) -> None:
         if (taker := flow.passed_to(use)) and taker[0].name not in self._names:
             function = flow.callee(taker[0])
-            self.web.mount(router, Router(named_by=function, slot=taker[1] + 1))
+            arguments = [url_of(each) for each in taker[0].arguments]
+            self.web.mount(router, Router(named_by=function, slot=taker[1] + 1), arguments=arguments)
         elif (extension := flow.next_call(use)) and extension.name not in self._names:
             self.web.mount(router, Router(shared_as=extension.name))
 

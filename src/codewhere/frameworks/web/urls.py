@@ -35,6 +35,10 @@ def _parts(value: Value, nesting: int) -> Iterator[str | Value]:
             yield part
         elif (call := part.call) and call.name in (*_FORMATTERS, *_CONVERTERS):
             yield from _formatted(call, nesting - 1) or [part]
+        elif call and call.name == "Join" and call.receiver and call.receiver.text == "path":
+            for index, argument in enumerate(call.arguments):
+                yield from ("/",) * bool(index)
+                yield from _parts(argument, nesting - 1)
         elif default := _default(part):
             yield from _parts(default, nesting - 1)
         elif (given := part.assigned or flow.field_value(part)) and _spells_path(

@@ -50,6 +50,8 @@ class _Details(TypedDict, total=False):
     tokens: tuple[tuple[str, str], ...]
     provided_by: tuple[str, ...] | None
     overrides: str
+    configured_by: str
+    is_deployed_below: bool
 
 
 class _Route(NamedTuple):
@@ -66,7 +68,7 @@ class WebFile:
         self.outlined = outlined
         self._symbols: dict[Site, Symbol] = {}
         self._routes: list[_Route] = []
-        self._mounts: list[tuple[MountKind, Router | None, Router, Url]] = []
+        self._mounts: list[tuple[MountKind, Router | None, Router, Url, Sequence[Url]]] = []
         self._requests: list[tuple[Call, str, Url, Router | None]] = []
         self._taken: set[int] = set()
 
@@ -122,9 +124,14 @@ class WebFile:
         self._routes += [_Route(symbol, each, path, router, handlers, known) for each in methods]
 
     def mount(
-        self, parent: Router | None, child: Router, prefix: Url = (), kind: MountKind = MountKind.BELOW
+        self,
+        parent: Router | None,
+        child: Router,
+        prefix: Url = (),
+        kind: MountKind = MountKind.BELOW,
+        arguments: Sequence[Url] = (),
     ) -> None:
-        self._mounts.append((kind, parent, child, prefix))
+        self._mounts.append((kind, parent, child, prefix, arguments))
 
     def request(self, method: str, url: Url, at: Call, client: Router | None = None) -> None:
         self._taken.add(at.node.id)
@@ -140,10 +147,16 @@ class WebFile:
         for symbol, method, path, router, handlers, details in self._routes:
             own = encoder.text(path), encoder.router(router), tuple(map(encoder.handler, handlers))
             facts.routes.append(web_facts.Route(file.key(symbol), method, *own, details))
-        for kind, parent, child, prefix in self._mounts:
+        for kind, parent, child, prefix, arguments in self._mounts:
             if inner := encoder.router(child):
                 facts.mounts.append(
-                    web_facts.Mount(kind, encoder.router(parent), inner, encoder.text(prefix))
+                    web_facts.Mount(
+                        kind,
+                        encoder.router(parent),
+                        inner,
+                        encoder.text(prefix),
+                        tuple(map(encoder.text, arguments)),
+                    )
                 )
         facts.mounts = list(dict.fromkeys(facts.mounts))
         for at, method, url, client in self._requests:
@@ -160,7 +173,16 @@ class _Encoder:
         return tuple(part if isinstance(part, str) else self._variable(part) for part in url)
 
     def _variable(self, value: Value) -> Variable:
-        return Variable(placeholder(value), self._file.expression(value) if value.name else 0)
+        expression = self._file.expression(value) if value.name else 0
+        return Variable(placeholder(value), expression, self._parameter(value))
+
+    def _parameter(self, value: Value) -> web_facts.Router | None:
+        """Callers are known only for a function that lies in no other."""
+        found = None if value.assigned else flow.parameter(value)
+        if not found or flow.is_local(found.function):
+            return None
+        symbol = flow.symbol_of(found.function)
+        return self.router(Router(symbol=symbol, slot=found.slot)) if symbol else None
 
     def router(self, router: Router | None) -> web_facts.Router | None:
         if router is None:

@@ -4,9 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from codewhere.frameworks.web.configuration import CONFIGURED_PREFIXES
 from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.routes.constants import Constants
-from codewhere.graph.routes.placed import SHARED, Placed, PlacedMount, PlacedRequest, PlacedRoute
+from codewhere.graph.routes.placed import (
+    SHARED,
+    Placed,
+    PlacedMount,
+    PlacedRequest,
+    PlacedRoute,
+    filled,
+    parameter_number,
+)
 from codewhere.graph.tracking_cache import DepthExceeded
 from codewhere.graph.values import (
     Class,
@@ -50,10 +59,11 @@ class WebResolver:
             with suppress(DepthExceeded):
                 if child := self._router(mount.child):
                     parent, prefix = self._router(mount.parent), self._text(mount.prefix)
-                    placed.mounts.append(PlacedMount(mount.kind, parent, child, prefix))
+                    arguments = self._arguments(child, mount.arguments)
+                    placed.mounts.append(PlacedMount(mount.kind, parent, child, prefix, arguments))
         for request in facts.requests:
             with suppress(DepthExceeded):
-                url, client = self._text(request.url), self._router(request.client)
+                url, client = filled(self._text(request.url)), self._router(request.client)
                 source = self._node_id((path, request.source))
                 placed.requests.append(PlacedRequest(source, request.line, request.method, url, client))
         return placed
@@ -68,7 +78,7 @@ class WebResolver:
         if (
             len(route.path) == 1
             and isinstance(route.path[0], Variable)
-            and path == f"{{{route.path[0].name}}}"
+            and path == self._placeholder(route.path[0])
         ):
             return []  # Code that makes routes for its callers declares none itself.
         if route.details.overrides:
@@ -76,14 +86,25 @@ class WebResolver:
                 return []
             path = path.replace(BASE_TOKEN, base)
         ids = list(dict.fromkeys(map(self._node_id, handlers)))
-        return [PlacedRoute(node, route.method, path, router, ids, route.details)]
+        configured = CONFIGURED_PREFIXES.get(route.details.configured_by)
+        prefix = configured(self._evaluator.files, self._file.path) if configured else ""
+        return [PlacedRoute(node, route.method, path, router, ids, route.details, prefix)]
+
+    def _arguments(self, taker: str, arguments: Sequence[Text]) -> tuple[tuple[str, str], ...]:
+        function = taker.rpartition("/")[0]
+        given = ((f"{function}/{slot}", text) for slot, text in enumerate(arguments, 1) if text)
+        return tuple((parameter_number(one), self._text(text)) for one, text in given if one != taker)
 
     def _text(self, text: Text) -> str:
         return "".join(part if isinstance(part, str) else self._constant(part) for part in text)
 
     def _constant(self, variable: Variable) -> str:
         known = self._constants.text(self._file, variable.expression) if variable.expression else None
-        return f"{{{variable.name}}}" if known is None else known
+        return self._placeholder(variable) if known is None else known
+
+    def _placeholder(self, variable: Variable) -> str:
+        number = f"@{parameter_number(self._router(variable.parameter))}" if variable.parameter else ""
+        return f"{{{variable.name}{number}}}"
 
     # Routers
 
