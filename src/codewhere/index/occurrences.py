@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,17 +35,23 @@ def files_spelling(snapshot: Snapshot, name: str) -> Iterator[Entry]:
 def occurrences(snapshot: Snapshot, entry: Entry, name: str) -> Iterator[Occurrence]:
     data, packed_comments = snapshot.content.get(entry.key, "CAST(text AS BLOB), comments")
     comment_edges = memoryview(packed_comments).cast("I")
-    # In bytes only ASCII makes a word, so a line with other letters is checked again as text.
-    in_bytes, in_text = re.compile(word_pattern(name).encode()), word_pattern(name)
+    in_bytes, in_text = _patterns(name)
     line, start, end = 1, 0, 0
     while match := in_bytes.search(data, end):
         line += data.count(b"\n", start, match.start())
         start, end = data.rfind(b"\n", 0, match.start()) + 1, data.find(b"\n", match.end())
         end = len(data) if end < 0 else end
         text = data[start:end].decode()
-        if text.isascii() or re.search(in_text, text):
+        if text.isascii() or in_text.search(text):
             places = (each.start() for each in in_bytes.finditer(data, match.start(), end))
             yield Occurrence(line, text, sum(bisect_right(comment_edges, at) % 2 == 0 for at in places))
+
+
+@lru_cache(maxsize=64)
+def _patterns(name: str) -> tuple[re.Pattern[bytes], re.Pattern[str]]:
+    """In bytes only ASCII makes a word, so a line with other letters is checked again as text."""
+    pattern = word_pattern(name)
+    return re.compile(pattern.encode()), re.compile(pattern)
 
 
 def _holding(segment: Segment, code: int) -> NDArray[np.bool_]:

@@ -168,7 +168,9 @@ def _collect(sought: Sequence[Sought]) -> list[_Found]:
         near.update(entry.path for entry in (files_spelling(snapshot, qualifier) if qualifier else ()))
         languages = {node.language for node in nodes}
         file_ranks: dict[str, tuple[bool, bool, bool]] = {}
-        for mention in mentions_of(source.reader, snapshot, name, nodes, usages):
+        with snapshot.content.database.reading():  # Borrowing a connection costs as much as reading a file.
+            mentions = list(mentions_of(source.reader, snapshot, name, nodes, usages))
+        for mention in mentions:
             kind, path, language, line, _ = mention
             if path not in file_ranks:
                 is_sideline = bool(traits_of(path, language) & _SIDELINES)
