@@ -147,3 +147,24 @@ def test_generics_async_and_lambdas():
             void Show(Tag tag) {}
         }
     """)
+
+
+def test_an_indexer_is_chosen_by_its_arguments():
+    check("""
+        //- Shelf.cs
+        class Shelf : System.Collections.ObjectModel.Collection<string> {
+            public string this[string key] => null;
+        }
+        class Grid {
+            public int this[int row] => 0;
+            public int this[int row, int column] => 0;
+        }
+        //- Use.cs
+        class Use {
+            void Run(Shelf shelf, Grid grid, int i) {
+                var named = shelf["a"];  //=> Shelf.cs:Shelf.this
+                var inherited = shelf[i];  //=>
+                var cell = grid[i, i];  //=> Shelf.cs:Grid.this@6
+            }
+        }
+    """)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codewhere.graph.evaluation import Evaluator
-from codewhere.graph.overloads import function_of
+from codewhere.graph.overloads import OverloadRanker, function_of, with_arity
 from codewhere.graph.values import Declaration, LoadedFile, Object, SuperObject, TypeVariable, Value, Values
 from codewhere.syntax import links
 
@@ -14,6 +14,8 @@ _MAX_RENAMINGS = 4
 def implied_methods(evaluator: Evaluator, file: LoadedFile, number: int) -> Values:
     """Finds what an IMPLIES reference calls. A class does not answer with its instances' methods."""
     named = file.expressions[number]
+    if type(named) is links.Call:
+        return _best_suited(evaluator, file, implied_methods(evaluator, file, named.of), named)
     for choice in named.items if type(named) is links.First else (number,):
         member = file.expressions[choice]
         assert type(member) is links.Member
@@ -60,6 +62,16 @@ def stored_functions(evaluator: Evaluator, file: LoadedFile, number: int) -> Ite
             for name in literal.definition.bindings:
                 if functions := tuple(filter(function_of, evaluator.member(literal, name))):
                     yield functions, _methods(evaluator, evaluator.evaluate(file, field), name)
+
+
+def _best_suited(evaluator: Evaluator, file: LoadedFile, methods: Values, call: links.Call) -> Values:
+    """Even a lone method may not suit, as a library's base can have the overload that is meant."""
+    if not methods or not (rules := file.rules.strict_overloads):
+        return methods
+    actual = [evaluator.evaluate(file, item) for item in call.items]
+    return OverloadRanker(evaluator, rules, file.rules.implicit).best(
+        with_arity(methods, len(actual), 0), actual
+    )
 
 
 def _methods(evaluator: Evaluator, receivers: Values, name: str) -> Values:

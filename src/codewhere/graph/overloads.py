@@ -142,7 +142,10 @@ class OverloadRanker:
                 return distance
             if isinstance(ancestor, External) and name and rules.is_subtype(ancestor.name, name):
                 return distance + 1
-        conversion = self._implicit.conversion
+        # Between two listed types, the list has every conversion.
+        conversion = (
+            "" if own in rules.conversions and name in rules.conversions else self._implicit.conversion
+        )
         if isinstance(expected, Object) and conversion and lookup.member(expected, conversion):
             return UNSURE
         if not name or name in rules.conversions or own in rules.conversions or own == rules.root_type:

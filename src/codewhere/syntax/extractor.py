@@ -321,10 +321,11 @@ class FactExtractor(ExpressionTable):
         if field and type(self.expressions[value]) in (*_NAMED, Member, Call, Instance):
             self.refer(STORES, self.add(Group((field, value))), at)
 
-    def imply(self, receiver: int, at: Node, *methods: str) -> None:
+    def imply(self, receiver: int, at: Node, *methods: str, arguments: tuple[int, ...] = ()) -> None:
         """Records a call that the language makes, of the first of these methods that the receiver has."""
         if receiver and receiver not in self.builtin_values:
-            self.refer(IMPLIES, self.any_of(self.add(Member(receiver, name)) for name in methods), at)
+            named = self.any_of(self.add(Member(receiver, name)) for name in methods)
+            self.refer(IMPLIES, self.add(Call(named, arguments)) if arguments else named, at)
 
     def source_at(self, line: int) -> int:
         """Returns the key of the symbol that code on this line, in the current scope, belongs to."""

@@ -56,7 +56,9 @@ class ReferenceKind(IntEnum):
     REFERENCES = 4
     QUALIFIES = 5  # The `Cart` of `Cart.empty()` becomes a REFERENCES edge.
     IMPORTS_NAME = 6  # The `Cart` of `from shop import Cart` becomes an IMPORTS edge.
-    IMPLIES = 7  # The language calls this `Member` of an instance, as `a + b` does. A `First` lists several.
+    # The language calls this `Member` of an instance, as `a + b` does. A `First` lists several, and a `Call`
+    # of either has the arguments that choose among overloads.
+    IMPLIES = 7
     SETS = 8  # The `size` of `Cart(size=2)` is written, if it is a field.
     STORES = 9  # Of a `Group` of two, the first is a field that is given the second, which may be a function.
 

@@ -184,8 +184,7 @@ class CSharpExtractor(CSharpDeclarations):
     def on_element_access_expression(self, node: Node) -> int:
         holder = self._receiver(node.children[0])
         subscript = node.children[-1]
-        self.visit(subscript)
-        self.imply(holder, subscript, INDEXER)
+        self.imply(holder, subscript, INDEXER, arguments=tuple(map(self.visit, parts(subscript))))
         return (
             holder
             if subscript.named_children[0].children[-1].type == "range_expression"
