@@ -86,6 +86,7 @@ def test_a_prefix_is_read_or_shown_as_unknown(reply, name):
 
 def test_a_notice_counts_the_unknown_prefixes(reply):
     assert "In 4 of these, `/...` stands for a prefix" in reply.hint
+    assert "In 1 of these, such as `/{value}/auth/in`, a name in braces" in reply.hint
 
 
 def test_routes_follow_a_change_of_their_configuration(machine):

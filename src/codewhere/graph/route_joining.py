@@ -143,7 +143,7 @@ def _write(connection: sqlite3.Connection, whole: _Whole, name: str, symbol: Nod
 def _add_request(
     connection: sqlite3.Connection, request: PlacedRequest, base: str, tables: list[RouteTable[_Whole]]
 ) -> None:
-    url = joined(base, request.url) if base and "://" not in request.url else request.url
+    url = joined(shown(base), request.url) if base and "://" not in request.url else request.url
     is_placed = request.method != RPC_METHOD or url.startswith("/")  # Else the receiver is no client.
     if not is_placed or not (pattern := request_pattern(url)):
         return

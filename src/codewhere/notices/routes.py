@@ -15,6 +15,11 @@ UNKNOWN_PREFIXES = Template(
     "In {count:,} of these, `/...` stands for a prefix that could not be read. A configuration file sets it,"
     " or a function that mounts the router; `usages` of the function that makes the router leads there.",
 )
+UNREAD_VARIABLES = Template(
+    "unread_variables",
+    "In {count:,} of these, such as `{example}`, a name in braces is a variable whose text could not be read,"
+    " and no parameter of the URL.",
+)
 PROCEDURES = Template(
     "remote_procedures",
     "There are also {count:,} gRPC methods. Each is a symbol, as in `RPC /Service/Method`.",

@@ -6,6 +6,7 @@ from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting
 from codewhere.engine.replies.routes import RouteInfo, RoutesReply
 from codewhere.graph.queries.routes import ServedRoute, routes_of
 from codewhere.graph.queries.source import GraphSource
+from codewhere.graph.routes.patterns import has_unread
 from codewhere.notices import routes as notices
 from codewhere.syntax.web_facts import RPC_METHOD, UNKNOWN_PREFIX
 
@@ -17,7 +18,8 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     admitted = [(name, route) for name, route in found if wanted.admits(name, route.node.path)]
     served = [(name, route) for name, route in admitted if not route.node.is_test]
     by_url = [(name, route) for name, route in served if route.method != RPC_METHOD]
-    rows = [route_info(name, route) for name, route in by_url or served or admitted * bool(wanted)]
+    listed = by_url or served or admitted * bool(wanted)
+    rows = [route_info(name, route) for name, route in listed]
 
     def cost(row: RouteInfo) -> int:
         return headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
@@ -29,6 +31,9 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     reply.notices += page.notices(len(reply.routes), len(rows), "routes")
     if unknown := sum(row.route.startswith(UNKNOWN_PREFIX) for row in reply.routes):
         reply.notices.append(notices.UNKNOWN_PREFIXES(count=unknown))
+    on_page = listed[page.rows(len(rows))][: len(reply.routes)]
+    if unread := [route.path for _, route in on_page if has_unread(route.pattern)]:
+        reply.notices.append(notices.UNREAD_VARIABLES(count=len(unread), example=unread[0]))
     if by_url and (procedures := len(served) - len(by_url)):
         reply.notices.append(notices.PROCEDURES(count=procedures))
     if in_tests := len(admitted) - max(len(served), len(rows)):

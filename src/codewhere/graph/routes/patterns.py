@@ -31,11 +31,22 @@ def joined(prefix: str, path: str) -> str:
     return f"{prefix.rstrip('/')}/{path.lstrip('/')}" if path else prefix
 
 
+def unread(name: str, number: str = "") -> str:
+    """Writes a variable whose text is not known. It fits what a parameter of the URL would."""
+    return f"{{{name}@{number}}}"
+
+
+def has_unread(pattern: str) -> bool:
+    return "@}" in pattern
+
+
 def route_pattern(path: str) -> str:
     """Writes each parameter as `{name}`, or as `{name*}` if it takes the rest of the path."""
 
     def parameter(match: re.Match[str]) -> str:
         name = match["braced"] or match["angled"] or match["named"] or match["starred"] or "path"
+        if match["rest"] == "@":
+            return match[0]
         takes_rest = (
             match["stars"]
             or (match["starred"] is not None and "/" not in match.string[match.end() :])
@@ -49,7 +60,7 @@ def route_pattern(path: str) -> str:
 
 
 def shown(pattern: str) -> str:
-    return pattern.replace("*}", "}")
+    return pattern.replace("*}", "}").replace("@}", "}")
 
 
 def request_pattern(url: str) -> str | None:

@@ -5,16 +5,17 @@ from zlib import crc32
 
 import msgspec
 
+from codewhere.graph.routes.patterns import unread
 from codewhere.syntax.web_facts import MountKind, RouteDetails
 
 SHARED = "@"  # The id of a router that files share by name begins with this.
-_PARAMETER = re.compile(r"\{(?P<name>\w+)@(?P<number>\d+)\}")  # A function's parameter stands in a path so.
+_PARAMETER = re.compile(r"\{(?P<name>\w+)@(?P<number>\d*)\}")  # A function's parameter stands in a path so.
 
 
 def filled(path: str, arguments: tuple[tuple[str, str], ...] = ()) -> str:
-    """Puts in the arguments. A parameter that is given none keeps its name, in braces."""
+    """Puts in the arguments. A parameter that is given none stays a variable that was not read."""
     given = dict(arguments)
-    return _PARAMETER.sub(lambda found: given.get(found["number"], f"{{{found['name']}}}"), path)
+    return _PARAMETER.sub(lambda found: given.get(found["number"], unread(found["name"])), path)
 
 
 def parameter_number(router: str) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from codewhere.frameworks.web.configuration import CONFIGURED_PREFIXES
 from codewhere.graph.evaluation import Evaluator
 from codewhere.graph.routes.constants import Constants
+from codewhere.graph.routes.patterns import shown, unread
 from codewhere.graph.routes.placed import (
     SHARED,
     Placed,
@@ -63,7 +64,7 @@ class WebResolver:
                     placed.mounts.append(PlacedMount(mount.kind, parent, child, prefix, arguments))
         for request in facts.requests:
             with suppress(DepthExceeded):
-                url, client = filled(self._text(request.url)), self._router(request.client)
+                url, client = _as_sent(self._text(request.url)), self._router(request.client)
                 source = self._node_id((path, request.source))
                 placed.requests.append(PlacedRequest(source, request.line, request.method, url, client))
         return placed
@@ -103,8 +104,8 @@ class WebResolver:
         return self._placeholder(variable) if known is None else known
 
     def _placeholder(self, variable: Variable) -> str:
-        number = f"@{parameter_number(self._router(variable.parameter))}" if variable.parameter else ""
-        return f"{{{variable.name}{number}}}"
+        number = parameter_number(self._router(variable.parameter)) if variable.parameter else ""
+        return unread(variable.name, number)
 
     # Routers
 
@@ -189,6 +190,11 @@ class WebResolver:
     def _ancestors(self, found: Values) -> list[Value]:
         classes = self._evaluator.instances(self._evaluator.values_of(found))
         return [each for one in classes for each in self._evaluator.ancestors(one)]
+
+
+def _as_sent(url: str) -> str:
+    """In a request, whatever is not known varies, so nothing is marked as unread."""
+    return shown(filled(url))
 
 
 def _name_of(base: Value) -> str:
