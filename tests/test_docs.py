@@ -18,6 +18,7 @@ ASKED_ABOUT = {
     "shop/vault.py": "def mask_secrets(text): ...\n",
     "shop/login.py": "from shop.sessions import SessionStore\n\nSessionStore().sign_cookie(b'', b'')\n",
     "ui/gen/schema.ts": "export type Schema = {};\n",
+    "shop/web.py": "import flask\napp = flask.Flask('shop')\n@app.get('/users/<id>')\ndef user(id): ...\n",
 }
 BILLING = {"ledger/books.py": "def post(entry): ...\n\n\ndef refund_order(order):\n    post(order)\n"}
 
