@@ -79,7 +79,8 @@ def page(machine, project):
 
     def usages(symbol):
         reply = served.call("surroundings", symbol=symbol)
-        return reply | {"usages": reply.get("callers", {}).get("ties", [])}
+        callers = reply.get("callers", {}).get("ties", [])
+        return reply | {"usages": [site for caller in callers for site in caller["sites"]]}
 
     with closing(served.http):
         yield Way(
