@@ -51,13 +51,6 @@ class JvmExtractor(NominalExtractor):
         self.packages = PackageScopes(self)
         self.label = ""  # The lambda that is read next is passed to the function of this name.
 
-    def children(self, node: Node | None) -> dict[str, Node]:
-        """Gives the last child of each type, keywords included."""
-        return {child.type: child for child in node.children} if node else {}
-
-    def is_local(self) -> bool:
-        return self.scopes[self.scope].kind >= CALLABLE
-
     def function_object(self, parameters: Sequence[int], result: int, generic: str = "Function") -> int:
         """Returns a value of a function type, as an instance of the prelude's `Function1` or its kin."""
         if len(parameters) > MAX_FUNCTION_ARITY:
@@ -94,7 +87,7 @@ class JvmExtractor(NominalExtractor):
         return self.call(callee, values, at)
 
     def is_lambda(self, node: Node) -> bool:
-        return node.type in self.contextual
+        return self.is_contextual(node)
 
     def lambda_shape(self, node: Node) -> int:
         """Returns what is known of a lambda before it is read, which helps to choose an overload."""

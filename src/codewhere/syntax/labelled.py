@@ -19,22 +19,6 @@ class Argument(NamedTuple):
 class LabelledExtractor(NominalExtractor):
     library_types = {}  # noqa: RUF012
 
-    def children(self, node: Node | None) -> dict[str, Node]:
-        """Gives the last child of each type, keywords included."""
-        return {child.type: child for child in node.children} if node else {}
-
-    def is_local(self) -> bool:
-        return self.scopes[self.scope].kind >= CALLABLE
-
-    def is_contextual(self, node: Node) -> bool:
-        return node.type in self.contextual
-
-    def visit_as(self, node: Node | None, expected: int) -> int:
-        self.expected = expected if node and self.is_contextual(node) else UNKNOWN
-        value = self.visit(node)
-        self.expected = UNKNOWN
-        return value
-
     def add_parameter(self, scope: Scope, label: Label, value: int) -> None:
         scope.labels = (*(scope.labels or ()), label)
         scope.parameters += (value,)

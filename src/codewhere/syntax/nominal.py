@@ -53,6 +53,13 @@ class NominalExtractor(LexicalExtractor):
         self._numbers_by_width = [self.primitive(name) for name in self.number_names]
         self.integer = self._numbers_by_width[0]
 
+    def children(self, node: Node | None) -> dict[str, Node]:
+        """Gives the last child of each type, keywords included."""
+        return {child.type: child for child in node.children} if node else {}
+
+    def is_local(self) -> bool:
+        return self.scopes[self.scope].kind >= CALLABLE
+
     # Names
 
     def lookup_scope(self) -> int:
@@ -156,8 +163,11 @@ class NominalExtractor(LexicalExtractor):
         expected, self.expected = self.expected, UNKNOWN
         return expected
 
+    def is_contextual(self, node: Node) -> bool:
+        return node.type in self.contextual
+
     def visit_as(self, node: Node | None, expected: int) -> int:
-        self.expected = expected if node and node.type in self.contextual else UNKNOWN
+        self.expected = expected if node and self.is_contextual(node) else UNKNOWN
         value = self.visit(node)
         self.expected = UNKNOWN
         return value
