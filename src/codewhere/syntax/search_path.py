@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import takewhile
-from posixpath import basename
+from posixpath import basename, dirname, join
 
 from codewhere.syntax.link_rules import Files, ImportTarget, ModuleRules
 
@@ -20,6 +20,17 @@ def ending_in(files: Files, *endings: str) -> list[str]:
 def nearest(importer: str, paths: list[str]) -> str | None:
     others = (path for path in paths if path != importer)
     return min(others, key=lambda path: (-shared_folders(importer, path), len(path)), default=None)
+
+
+def file_above(files: Files, folder: str, *names: str) -> str | None:
+    """Finds a file with one of these names in the folder, or else in the nearest folder above it."""
+    while True:
+        for name in names:
+            if files.exists(path := join(folder, name)):
+                return path
+        if not folder:
+            return None
+        folder = dirname(folder)
 
 
 def module_rules(locate: Callable[[Files, str, str], ImportTarget | None]) -> ModuleRules:

@@ -5,6 +5,7 @@ from posixpath import basename, dirname, join, normpath
 
 from codewhere.syntax.link_rules import Files, ImportTarget
 from codewhere.syntax.links import INTERFACES
+from codewhere.syntax.search_path import file_above
 
 # A folder has several spaces: its package, and these.
 COMMAND, EXTERNAL_TESTS = "main", "_test"
@@ -34,7 +35,7 @@ def locate(files: Files, path: str, specifier: str) -> ImportTarget:
         is_within = import_path == module or import_path.startswith(module + "/")
         if is_within and files.is_folder(folder := (root + import_path[len(module) :]).lstrip("/")):
             return ImportTarget("space", f"{folder}/{part}")
-    if files.cached(_nearest, dirname(path), "go.mod") is None and "." in import_path.partition("/")[0]:
+    if files.cached(file_above, dirname(path), "go.mod") is None and "." in import_path.partition("/")[0]:
         # The indexed folder is a part of a module, or has none.
         _, is_named, rest = f"{import_path}/".rpartition(f"/{files.root_name}/")
         if is_named and files.is_folder(folder := rest.rstrip("/")):
@@ -42,16 +43,8 @@ def locate(files: Files, path: str, specifier: str) -> ImportTarget:
     return ImportTarget("outside", import_path)
 
 
-def _nearest(files: Files, folder: str, name: str) -> str | None:
-    while not files.exists(join(folder, name)):
-        if not folder:
-            return None
-        folder = dirname(folder)
-    return join(folder, name)
-
-
 def _visible_modules(files: Files, folder: str) -> list[tuple[str, str]]:
-    manifests = [files.cached(_nearest, folder, name) for name in ("go.mod", "go.work")]
+    manifests = [files.cached(file_above, folder, name) for name in ("go.mod", "go.work")]
     return files.cached(_modules_for, *filter(None, manifests))
 
 

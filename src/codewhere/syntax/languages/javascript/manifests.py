@@ -29,16 +29,6 @@ def manifest(files: Files, path: str) -> dict[str, Any]:
         return {}
 
 
-def nearest(files: Files, folder: str, *names: str) -> str | None:
-    while True:
-        for name in names:
-            if files.exists(path := join(folder, name)):
-                return path
-        if not folder:
-            return None
-        folder = dirname(folder)
-
-
 def workspace(files: Files) -> dict[str, str]:
     """Returns the folder of each package, by name. Of two with one name, that nearest the root wins."""
     folders: dict[str, str] = {}

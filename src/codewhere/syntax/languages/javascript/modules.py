@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from posixpath import dirname, join, splitext
 
 from codewhere.syntax.languages.javascript import bundlers, manifests
-from codewhere.syntax.languages.javascript.manifests import inside, manifest, matching, nearest
+from codewhere.syntax.languages.javascript.manifests import inside, manifest, matching
 from codewhere.syntax.link_rules import Files, ImportTarget
+from codewhere.syntax.search_path import file_above
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte", ".json")
 _SOURCES = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -51,7 +52,7 @@ def _file_at(files: Files, stem: str) -> str | None:
 
 
 def _bare(files: Files, folder: str, specifier: str) -> ImportTarget | None:
-    if config := files.cached(nearest, folder, "tsconfig.json", "jsconfig.json"):
+    if config := files.cached(file_above, folder, "tsconfig.json", "jsconfig.json"):
         aliases = files.cached(manifests.aliases, config)
         stems = matching(aliases.paths, specifier)
         if aliases.base_url is not None:
@@ -61,7 +62,7 @@ def _bare(files: Files, folder: str, specifier: str) -> ImportTarget | None:
     if place := _first_of(files, matching(files.cached(bundlers.nearest_aliases, folder), specifier)):
         return place
     if specifier.startswith(("#", "@/", "@@/", "~/", "~~/", "$lib", "/")) or not specifier:
-        own = files.cached(nearest, folder, "package.json") or ""
+        own = files.cached(file_above, folder, "package.json") or ""
         targets = matching(files.cached(manifest, own).get("imports"), specifier)
         return _first_of(files, _with_sources(dirname(own), targets or matching(_CUSTOMARY, specifier)))
     package, rest = manifests.split_package(specifier)

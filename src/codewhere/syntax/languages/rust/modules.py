@@ -9,6 +9,7 @@ from posixpath import basename, dirname, join, normpath
 from typing import Any
 
 from codewhere.syntax.link_rules import Files, ImportTarget
+from codewhere.syntax.search_path import file_above
 
 _OTHER_SYSTEMS = frozenset(("windows", "win", "win32", "wasm", "wasm32", "wasi", "macos", "darwin"))
 STANDARD = ("std", "core", "alloc")
@@ -111,11 +112,8 @@ def _table(holder: object, *keys: str) -> dict[str, Any]:
 
 
 def _package_of(files: Files, folder: str) -> str | None:
-    while not files.exists(join(folder, _MANIFEST)):
-        if not folder:
-            return None
-        folder = dirname(folder)
-    return folder
+    manifest = file_above(files, folder, _MANIFEST)
+    return manifest and dirname(manifest)
 
 
 def _below(folder: str, relative: object) -> str:
