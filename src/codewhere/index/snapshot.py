@@ -147,6 +147,11 @@ class Snapshot:
     def document(self, entry: Entry) -> Document:
         return _documents.get(self.content, self.root, entry)
 
+    def text(self, path: str) -> str:
+        """A file that is not indexed reads as empty."""
+        entry = self.entry(path)
+        return self.document(entry).text if entry else ""
+
     def symbols(self, entry: Entry) -> list[Symbol]:
         return self.content.decoded(*self.content.get(entry.key, "outline")).symbols
 

@@ -144,12 +144,7 @@ class _FolderSurvey:
         reader, snapshot = self.source.reader, self.source.snapshot
         if not snapshot:
             return []
-
-        def text_of(path: str) -> str:
-            entry = snapshot.entry(path)
-            return snapshot.document(entry).text if entry else ""
-
-        scripts = dict.fromkeys(console_scripts({file.path for file in self._by_id.values()}, text_of))
+        scripts = dict.fromkeys(console_scripts({file.path for file in self._by_id.values()}, snapshot.text))
         return [node for path, name in scripts for node in subjects.seen_from(reader, path, name)[:1]]
 
     def key_symbols(self) -> list[KeySymbol]:

@@ -14,8 +14,7 @@ def commands_for(source: GraphSource, tests: Iterable[Node], *, from_anywhere: b
 
     @cache
     def text(path: str) -> str:
-        entry = source.snapshot and source.snapshot.entry(path)
-        return source.snapshot.document(entry).text if source.snapshot and entry else ""
+        return source.snapshot.text(path) if source.snapshot else ""
 
     if not (cases := list(map(_case, tests))):
         return []

@@ -49,8 +49,7 @@ class _RestoredProject:
         return self._snapshot.links(entry) if entry else b""
 
     def text(self, path: str) -> str:
-        entry = self._snapshot.entry(path)
-        return self._snapshot.document(entry).text if entry else ""
+        return self._snapshot.text(path)
 
     def providers(self, name: str) -> Sequence[str]:
         rows = self._reader.execute(
