@@ -29,7 +29,7 @@ class GraphStore:
         if not self.database.path.exists():
             return snapshot.file_count
         with self._transaction() as connection:
-            if _snapshot_of(connection) == snapshot.id:
+            if stored_version(connection) == snapshot.id:
                 return 0
             stored = dict(connection.execute("SELECT path, key FROM files"))
         changed = sum(stored.pop(entry.path, None) != entry.key for entry in snapshot.entries())
@@ -42,12 +42,12 @@ class GraphStore:
         """
         if self.database.path.exists():
             with self.database.reading() as connection:
-                if _snapshot_of(connection) == snapshot.id:
+                if stored_version(connection) == snapshot.id:
                     return
         from codewhere.graph.update import update
 
         with progress.waiting_for(self._lock), self.database.transaction() as connection:
-            if _snapshot_of(connection) != snapshot.id:
+            if stored_version(connection) != snapshot.id:
                 if not update(connection, snapshot, self._workers, progress, most_files):
                     raise GraphOutOfDate
                 connection.execute("UPDATE state SET snapshot = ?", (snapshot.id,))
@@ -56,7 +56,7 @@ class GraphStore:
     def reading(self, snapshot: Snapshot) -> Iterator[sqlite3.Connection]:
         """One read transaction on the snapshot's graph, or `GraphOutOfDate`. Writers do not disturb it."""
         with self._transaction() as connection:
-            if _snapshot_of(connection) != snapshot.id:
+            if stored_version(connection) != snapshot.id:
                 raise GraphOutOfDate
             yield connection
 
@@ -68,5 +68,6 @@ class GraphStore:
                 yield connection
 
 
-def _snapshot_of(connection: sqlite3.Connection) -> str:
+def stored_version(connection: sqlite3.Connection) -> str:
+    """Gives the id of the snapshot, or the published version, whose graph the tables hold."""
     return str(connection.execute("SELECT snapshot FROM state").fetchall()[0][0])

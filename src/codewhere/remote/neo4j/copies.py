@@ -9,6 +9,7 @@ from pathlib import Path
 from codewhere.graph import schema
 from codewhere.graph.queries.reader import Reader
 from codewhere.graph.schema import KEY_BITS, KEY_MASK
+from codewhere.graph.store import stored_version
 from codewhere.remote.neo4j.commits import wait_for_commits
 from codewhere.remote.neo4j.connection import Neo4jConnection
 from codewhere.remote.neo4j.first_release import add_labels
@@ -41,7 +42,7 @@ class GraphCopy:
 
     def has(self, version: str) -> bool:
         with self._retry_if_damaged(), self._database.reading() as copy:
-            return _version(copy) == version
+            return stored_version(copy) == version
 
     def sync(self, version: str, *, remask: bool) -> None:
         """Fetches the records that differ. Raises `Superseded` unless they add up to that version."""
@@ -51,7 +52,7 @@ class GraphCopy:
                 self._retry_if_damaged(),
                 self._database.transaction() as copy,
             ):
-                if _version(copy) != version:
+                if stored_version(copy) != version:
                     self._fetch(copy, version, remask)
         except Superseded:
             wait_for_commits(self._connection)
@@ -62,7 +63,7 @@ class GraphCopy:
         with self._retry_if_damaged(), self._database.reading() as copy:
             copy.execute("BEGIN")
             with copy:
-                if _version(copy) != version:
+                if stored_version(copy) != version:
                     raise Superseded
                 yield copy
 
@@ -118,10 +119,6 @@ def quoted_line(reader: Reader, path: str, number: int) -> str:
 @lru_cache(maxsize=16)
 def _unpacked_lines(data: bytes) -> dict[int, str]:
     return dict(unpacked(data, dict[int, str]))
-
-
-def _version(copy: sqlite3.Connection) -> str:
-    return str(copy.execute("SELECT snapshot FROM state").fetchall()[0][0])
 
 
 def _delete(copy: sqlite3.Connection, file: int) -> None:
