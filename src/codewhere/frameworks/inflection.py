@@ -1,4 +1,4 @@
-"""The English inflections by which Rails derives one name from another, for the common kinds of word."""
+"""The English inflections by which frameworks derive one name from another, for the common kinds of word."""
 
 import re
 
@@ -7,10 +7,15 @@ _SINGULARS = {plural: singular for singular, plural in _IRREGULAR.items()}
 _UNCOUNTABLE = ("news", "series", "species", "information", "equipment")
 
 
+def capitalised(word: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return word[:1].upper() + word[1:]
+
+
 def camelize(name: str) -> str:
     """`admin/user_notes` becomes `Admin::UserNotes`."""
     parts = (part.split("_") for part in name.split("/"))
-    return "::".join("".join(word[:1].upper() + word[1:] for word in words) for words in parts)
+    return "::".join("".join(map(capitalised, words)) for words in parts)
 
 
 def singularize(name: str) -> str:

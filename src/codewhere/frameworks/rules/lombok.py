@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codewhere.frameworks.calls import Call
 from codewhere.frameworks.code_file import CodeFile, OutlinedFile
-from codewhere.frameworks.inflection import singularize
+from codewhere.frameworks.inflection import capitalised, singularize
 from codewhere.frameworks.java_classes import Declared, JavaClass, member_symbols
 from codewhere.frameworks.rule import Rule
 from codewhere.syntax import links
@@ -83,10 +83,6 @@ def _option(annotation: Call | None, name: str) -> str:
     return (value.text if value.string is None else value.string) if value else ""
 
 
-def _capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]
-
-
 def _accessors(declared: Declared) -> Iterator[_Accessor]:
     written = {(method.name.lower(), len(method.parameters)) for method in declared.methods}
     for field in declared.fields:
@@ -111,9 +107,9 @@ def _generates(declared: Declared, field: Declared, verb: str) -> bool:
 
 def _accessor_name(field: Declared, verb: str) -> str:
     if field.type_name != "boolean":
-        return verb + _capitalised(field.name)
+        return verb + capitalised(field.name)
     stem = field.name[2:] if field.name[:2] == "is" and field.name[2:3].isupper() else field.name
-    return ("is" if verb == "get" else verb) + _capitalised(stem)
+    return ("is" if verb == "get" else verb) + capitalised(stem)
 
 
 def _add_accessor(file: CodeFile, owner: JavaClass, accessor: _Accessor, key: int) -> None:
@@ -193,9 +189,9 @@ def _add_builder(
             given = singular.argument(0, "value")
             name = (given and given.string) or singularize(source.name)
             setters.append((name, [UNKNOWN] * (1 + ("Map<" in source.type_name))))
-            inner.add_method(f"clear{_capitalised(source.name)}", (), inner.self_type, key)
+            inner.add_method(f"clear{capitalised(source.name)}", (), inner.self_type, key)
         for name, taken in setters:
-            inner.add_method(prefix + _capitalised(name) if prefix else name, taken, inner.self_type, key)
+            inner.add_method(prefix + capitalised(name) if prefix else name, taken, inner.self_type, key)
     inner.add_method(builder.finish, (), result, keys[builder.finish])
     for name in builder.starts:
         owner.add_method(name, (), inner.instance, keys[name])

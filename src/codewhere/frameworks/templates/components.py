@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from codewhere.frameworks.code_file import CodeFile, OutlinedFile
+from codewhere.frameworks.inflection import capitalised
 from codewhere.frameworks.templates.fragments import Fragments
 from codewhere.frameworks.templates.markup import Span
 from codewhere.syntax import links
@@ -20,7 +21,7 @@ _NAME = re.compile(rb"(?<![\w$.])[A-Za-z_$][\w$]*+(?!\s*:)")
 
 
 def pascal_case(name: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[-_.]", name))
+    return "".join(map(capitalised, re.split(r"[-_.]", name)))
 
 
 def define_component(file: OutlinedFile) -> None:
