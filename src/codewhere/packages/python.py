@@ -20,7 +20,8 @@ from codewhere.files.manifests import (
 )
 from codewhere.packages.package import Package, ProjectFolder, Wanted, user_folder
 
-_INFO, _EGG_INFO = _INFOS = ".dist-info", ".egg-info"
+_INFO = ".dist-info"
+_INFOS = (_INFO, ".egg-info")
 _CONDA_MANIFESTS = ("environment.yml", "environment.yaml")
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", *_CONDA_MANIFESTS)
 
