@@ -5,7 +5,7 @@ import json
 # Nearly any bytes are valid in a single-byte encoding, so one listed here would claim the UTF-8 files that
 # hold a stray byte, and garble all their other text.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5", "cp932", "euc-jp", "iso-2022-jp", "cp949"),
 )
 
