@@ -61,7 +61,7 @@ export class Live {
       const reply = await call(...this.#question, signal);
       if (signal.aborted) return;
       const isFinal = reply.status !== "indexing";
-      if (isFinal) this.#answer = { reply, scope, at: performance.now() };
+      if (isFinal) this.#answer = { reply, scope: scope ?? scopeState(), at: performance.now() };
       // What is on show stays while an edit is indexed. The header says that work is going on.
       if (isFinal || !isRefresh) await this.#show(reply, { signal, isRefresh });
       if (isFinal) return;
@@ -71,8 +71,9 @@ export class Live {
 
   #check() {
     const answer = this.#answer;
+    // A page's first question is put beside its first poll, whose scope is therefore the answer's.
+    if (answer) answer.scope ??= scopeState();
     if (!answer || status.failure || status.askedAt < answer.at) return;
-    answer.scope ??= scopeState();
     const read = Object.entries(answer.reply.snapshots ?? {});
     const hasMovedOn = read.some(([name, snapshot]) => (status.snapshots[name] ?? snapshot) !== snapshot);
     if (PASSING.has(answer.reply.code)) this.refresh();
