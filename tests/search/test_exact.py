@@ -142,3 +142,12 @@ def test_an_agent_gives_match_and_keywords(shared_machine, shop):
         assert page.startswith("shop/cart.py:6: return") and "offset=2" in page
         found = server.text("search_code", query="what is owed to the state", keywords="TAX net total")
         assert found.startswith("shop/cart.py:")
+
+
+def test_a_manual_that_quotes_a_question_does_not_come_before_the_code(machine):
+    files = {
+        "README.md": '# Usage\n\nRun `shop ask "where are secrets masked"`.\n',
+        "vault.py": 'def mask_secrets(text):\n    """Secrets are masked here."""\n',
+    }
+    reply = machine.engine(machine.project(files)).search("where are secrets masked")
+    assert reply.results[0].path == "vault.py"

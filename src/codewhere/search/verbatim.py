@@ -30,7 +30,8 @@ def holders(corpus: Corpus, text: str, allowed: Mask, ranked: Sequence[int] = ()
     chosen = [chunk for chunk in ranked if chunk in traits]
     if is_quote:
         chosen = list(dict.fromkeys([*chosen, *corpus.in_order(traits)]))
-    if not is_long:
+    # A manual or a test that quotes a question does not answer it.
+    if not is_long or re.match(r"(?:where|how|what|why|which|who) ", text):
         chosen = [chunk for chunk in chosen if not traits[chunk] & (TESTS | Trait.PROSE)]
     chosen.sort(key=lambda chunk: bool(traits[chunk] & (TESTS | Trait.PROSE)))
     chosen = chosen[: MAX_READ if is_quote else MAX_READ_FOR_TOPIC]
