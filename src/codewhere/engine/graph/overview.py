@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from codewhere.engine.graph.paging import HeadingCosts, Page, fitting, size
-from codewhere.engine.graph.routes import routes
+from codewhere.engine.graph.paging import Page, fitting, size
+from codewhere.engine.graph.routes import route_costs, routes
 from codewhere.engine.replies.graph import Location
 from codewhere.engine.replies.overview import FolderSummary, FolderUse, KeySymbol, OverviewReply
 from codewhere.errors import CodewhereError
@@ -55,17 +55,11 @@ def overview(sources: Sequence[GraphSource], folder: str, max_tokens: int) -> Ov
     ]
     reply.total_folders, reply.total_entry_points, reply.total_routes = len(parts), len(starts), len(served)
 
-    budget, headings = _Budget(max_tokens * BYTES_PER_TOKEN - FRAME_BYTES), HeadingCosts()
+    budget = _Budget(max_tokens * BYTES_PER_TOKEN - FRAME_BYTES)
     reply.folders = budget.take(parts, _part_cost, 0.5)
     reply.entry_points = budget.take(starts[:MOST_ENTRY_POINTS], _location_cost, 0.2)
     reply.key_symbols = budget.take(keys[:MOST_KEY_SYMBOLS], _location_cost, 0.4)
-    reply.routes = budget.take(
-        served,
-        lambda row: (
-            headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
-        ),
-        1,
-    )
+    reply.routes = budget.take(served, route_costs(), 1)
     reply.omitted = len(parts) + len(served) - len(reply.folders) - len(reply.routes)
     if reply.omitted:
         reply.notices.append(notices.OVERVIEW_CUT())

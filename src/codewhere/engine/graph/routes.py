@@ -1,6 +1,6 @@
 """Which URLs the repositories in scope serve, and with what."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from codewhere.engine.graph.paging import HeadingCosts, Page, RowFilter, fitting, size
 from codewhere.engine.replies.routes import RouteInfo, RoutesReply
@@ -13,7 +13,7 @@ from codewhere.syntax.web_facts import RPC_METHOD, UNKNOWN_PREFIX
 
 def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     """Remote procedures, and then the routes of tests, are listed only if a filter leaves no others."""
-    wanted, headings = RowFilter(page, sources), HeadingCosts()
+    wanted = RowFilter(page, sources)
     found = [(source.name, route) for source in sources for route in routes_of(source.reader)]
     admitted = [(name, route) for name, route in found if wanted.admits(name, route.node.path)]
     served = [(name, route) for name, route in admitted if not route.node.is_test]
@@ -21,11 +21,8 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
     listed = by_url or served or admitted * bool(wanted)
     rows = [route_info(name, route) for name, route in listed]
 
-    def cost(row: RouteInfo) -> int:
-        return headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
-
     reply = RoutesReply(total_routes=len(rows), spans_repositories=len(sources) > 1)
-    reply.routes = fitting(rows[page.rows(len(rows))], cost, page.room)
+    reply.routes = fitting(rows[page.rows(len(rows))], route_costs(), page.room)
     reply.omitted = len(rows) - len(reply.routes)
     reply.notices = wanted.notices(len(admitted), len(found) - len(admitted), "route")
     reply.notices += page.notices(len(reply.routes), len(rows), "routes")
@@ -42,6 +39,16 @@ def routes(sources: Sequence[GraphSource], page: Page) -> RoutesReply:
         reply.status = "empty"
         reply.notices += [] if found else [notices.NO_ROUTES()]
     return reply
+
+
+def route_costs() -> Callable[[RouteInfo], int]:
+    """Gives the cost of each next row of one list, in which a file's heading is written once."""
+    headings = HeadingCosts()
+
+    def cost(row: RouteInfo) -> int:
+        return headings.cost(row.repo_name, row.path) + size(row.line, row.method, row.route, row.handler)
+
+    return cost
 
 
 def route_info(repo_name: str, route: ServedRoute) -> RouteInfo:
